@@ -1,0 +1,12 @@
+# NAME_fuzzer.cc becomes fuzz-NAME. Its seeds are the files in seeds/NAME/.
+get_property(layers GLOBAL PROPERTY TICKSCOPE_LAYERS)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cc)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME)
+  string(REPLACE "_fuzzer.cc" "" name ${name})
+  add_executable(fuzz-${name} ${source})
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz-${name} PRIVATE ${layers})
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

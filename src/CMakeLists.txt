@@ -1,0 +1,14 @@
+# Each folder is a layer: a library that may include only the layers it names here.
+# scripts/lint checks the includes against this list.
+function(tickscope_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  list(TRANSFORM layer_USES PREPEND tickscope_)
+  list(TRANSFORM layer_LIBRARIES PREPEND tickscope_dep_)
+  add_library(tickscope_${name} STATIC ${sources})
+  target_include_directories(tickscope_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(tickscope_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES} Threads::Threads)
+  set_property(GLOBAL APPEND PROPERTY TICKSCOPE_LAYERS tickscope_${name})
+endfunction()
+
+tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace tickscope::internal {
+
+// Input or output that cannot be used. The message is one line that names the file, the place and
+// the remedy. The command line reports it with status 1.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Arguments that make no sense. The command line reports it with status 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The system's description of the current `errno`.
+std::string LastSystemError();
+
+}  // namespace tickscope::internal

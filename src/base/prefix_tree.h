@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/hash.h"
+#include "base/table.h"
+
+namespace tickscope::internal {
+
+// Paths of labels, shared by prefix. A parent's id is lower than its children's, so one forward
+// pass can rewrite every path and one backward pass can total them.
+//
+// Most nodes are added right after their parent, as the tail of a new path. Those are found by
+// position and stay out of the hash index, which so holds at most one entry per path.
+template <typename NodeId, typename Label>
+class PrefixTree {
+ public:
+  // The empty path. It has no parent and no label.
+  static constexpr NodeId kRoot{0};
+
+  PrefixTree() { nodes_.push_back({kNo<NodeId>, kNo<Label>}); }
+
+  // Returns the path `parent` extended by `label`, adding it if new. Amortised O(1).
+  NodeId Intern(NodeId parent, Label label) {
+    const Node wanted{parent, label};
+    const uint32_t next = Index(parent) + 1;
+    if (next == nodes_.size()) {
+      nodes_.push_back(wanted);
+      return NodeId{next};
+    }
+    return nodes_[next] == wanted ? NodeId{next} : InternBranch(wanted);
+  }
+
+  NodeId parent(NodeId id) const { return nodes_[Index(id)].parent; }
+  Label label(NodeId id) const { return nodes_[Index(id)].label; }
+  size_t size() const { return nodes_.size(); }
+  IdRange<NodeId> ids() const { return IdRange<NodeId>(nodes_.size()); }
+
+  // The labels on the path, outermost first.
+  std::vector<Label> Labels(NodeId id) const {
+    std::vector<Label> labels;
+    for (; id != kRoot; id = parent(id)) labels.push_back(label(id));
+    std::reverse(labels.begin(), labels.end());
+    return labels;
+  }
+
+ private:
+  struct Node {
+    NodeId parent;
+    Label label;
+    bool operator==(const Node&) const = default;
+  };
+  struct Branch {
+    Node node;
+    NodeId id = kRoot;  // kRoot marks a free slot.
+  };
+
+  Branch& SlotFor(Node node) {
+    const size_t mask = branches_.size() - 1;
+    size_t slot = MixBits(uint64_t{Index(node.parent)} << 32 | Index(node.label)) & mask;
+    while (branches_[slot].id != kRoot && branches_[slot].node != node) slot = (slot + 1) & mask;
+    return branches_[slot];
+  }
+
+  NodeId InternBranch(Node wanted) {
+    if (branch_count_ * 2 >= branches_.size()) Grow();
+    Branch& slot = SlotFor(wanted);
+    if (slot.id == kRoot) {
+      slot = {wanted, static_cast<NodeId>(nodes_.size())};
+      nodes_.push_back(wanted);
+      ++branch_count_;
+    }
+    return slot.id;
+  }
+
+  void Grow() {
+    std::vector<Branch> old(std::max<size_t>(256, branches_.size() * 2));
+    old.swap(branches_);
+    for (const Branch& branch : old) {
+      if (branch.id != kRoot) SlotFor(branch.node) = branch;
+    }
+  }
+
+  std::vector<Node> nodes_;
+  std::vector<Branch> branches_;
+  size_t branch_count_ = 0;
+};
+
+}  // namespace tickscope::internal

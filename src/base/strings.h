@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace tickscope::internal {
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+constexpr bool Contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// Removes `prefix` from `text` if it is there, and says whether it was.
+constexpr bool ConsumePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Returns the text before the first `separator`, or all of it, and moves `text` past both.
+constexpr std::string_view TakeUntil(std::string_view& text, char separator) {
+  const size_t at = text.find(separator);
+  const std::string_view head = text.substr(0, at);
+  text.remove_prefix(at == std::string_view::npos ? text.size() : at + 1);
+  return head;
+}
+
+// The pieces between separators. Empty text has none.
+std::vector<std::string_view> Split(std::string_view text, char separator);
+
+std::string_view Trim(std::string_view text);
+
+// The last part of a path, with either kind of slash.
+std::string_view BaseName(std::string_view path);
+
+// Each parser takes the whole text or fails, and knows no locale.
+std::optional<int64_t> ParseInteger(std::string_view text);
+std::optional<uint64_t> ParseHex(std::string_view text);   // "0x" is optional.
+std::optional<double> ParseNumber(std::string_view text);  // Finite values only.
+
+}  // namespace tickscope::internal

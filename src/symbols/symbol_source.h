@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/notes.h"
+
+namespace tickscope::internal {
+
+// An executable mapping of a file, as the log gave it. Addresses are the profiled process's.
+struct Mapping {
+  uint64_t start = 0;
+  uint64_t end = 0;
+};
+
+// A file that the profiled process had loaded. An empty path stands for addresses in no library.
+struct LoadedModule {
+  std::string path;
+  std::vector<Mapping> mappings;
+  uint64_t slide = 0;  // macOS: the distance from the linked address to the loaded one.
+  // On Linux, V8 6.4 and later subtract a mapping's file offset from its start.
+  bool starts_exclude_file_offset = true;
+};
+
+struct Symbol {
+  uint64_t start = 0;  // In the profiled process.
+  uint64_t size = 0;
+  std::string name;  // Demangled.
+};
+
+struct SymbolMatches {
+  static constexpr uint32_t kNone = UINT32_MAX;
+  std::vector<Symbol> symbols;           // Only those that cover an address that was asked for.
+  std::vector<uint32_t> symbol_indexes;  // One per address: an index into `symbols`, or kNone.
+};
+
+// Gives names to native addresses.
+class SymbolSource {
+ public:
+  virtual ~SymbolSource() = default;
+
+  // Finds the innermost symbol over each of `addresses`, which are sorted and distinct. A file
+  // that is missing, damaged or not the profiled one gives a note and no symbols.
+  virtual SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
+                             Notes& notes) = 0;
+
+  // Every function of the module, by address.
+  virtual std::vector<Symbol> List(const LoadedModule& module, Notes& notes) = 0;
+};
+
+struct BinarySearchPaths {
+  std::string target_root;  // Where copies of another machine's binaries are.
+  std::string apk_library;  // Stands in for every module named *.apk.
+  std::string debug_root = "/usr/lib/debug";
+};
+
+// Reads the binaries that modules name: ELF, Mach-O, PE, or an MSVC map beside a PE file.
+std::unique_ptr<SymbolSource> OpenBinaries(BinarySearchPaths paths);
+
+// Reads one perf map or MSVC map, and opens no binary. Throws Error if it is neither.
+std::unique_ptr<SymbolSource> OpenSymbolMap(const std::string& path);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,60 @@
+#include <gtest/gtest.h>
+
+#include "base/error.h"
+#include "base/json_reader.h"
+#include "base/json_writer.h"
+#include "base/notes.h"
+#include "base/strings.h"
+#include "base/unicode.h"
+
+namespace tickscope::internal {
+namespace {
+
+TEST(Unicode, ControlSequencesBecomeVisible) {
+  EXPECT_EQ(Printable("a\x1b[2J\n\xc2\x9b\xe2\x80\xae\xe2\x80\xac é\xff"),
+            "a\\x1b[2J\\n\\x9b\\u202e\\u202c é\uFFFD");
+}
+
+TEST(Unicode, ClipsByColumnsAndNeverInsideACharacter) {
+  EXPECT_EQ(DisplayWidth("日本語"), 6);
+  EXPECT_EQ(ClipEnd("日本語です", 6), "日本…");
+  EXPECT_EQ(ClipStart("/very/long/path.js", 8), "…path.js");
+  EXPECT_EQ(ClipEnd("fits", 4), "fits");
+}
+
+TEST(Strings, NumbersAreWholeOrRefused) {
+  EXPECT_EQ(ParseInteger("-12"), -12);
+  EXPECT_EQ(ParseHex("0x1F"), 31);
+  EXPECT_FALSE(ParseInteger("12x"));
+  EXPECT_FALSE(ParseHex("0x"));
+  EXPECT_FALSE(ParseNumber("inf"));
+}
+
+TEST(Json, WrittenNamesReadBackUnchanged) {
+  const std::string name = "say \"hi\"\\\n\x01 🔥";
+  StringSink out;
+  JsonWriter(out)
+      .BeginObject()
+      .Field("name", name)
+      .FieldOrNull("line", 0)
+      .Field("ms", 1e6)
+      .EndObject();
+  EXPECT_EQ(out.text(), R"({"name":"say \"hi\"\\\n\u0001 🔥","line":null,"ms":1000000})");
+  EXPECT_EQ(JsonDocument(out.text(), "x").root()["name"].String(), name);
+}
+
+TEST(Json, DeepOrCutInputIsAnErrorNotACrash) {
+  EXPECT_THROW(JsonDocument(std::string(200'000, '['), "x"), Error);
+}
+
+TEST(Notes, KeepOneLinePerKindWithTheFirstPlace) {
+  Notes notes;
+  notes.Add("bad", "skipped", {"a.log", 3});
+  notes.Add("bad", "other words", {"b.log", 9});
+  ASSERT_EQ(notes.all().size(), 1);
+  EXPECT_EQ(Describe(notes.all()[0]), "a.log:3: skipped (2 times)");
+}
+
+}  // namespace
+
+}  // namespace tickscope::internal

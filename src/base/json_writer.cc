@@ -12,12 +12,13 @@ namespace {
 class NumberText {
  public:
   template <typename Number, typename... Format>
-  explicit NumberText(Number number, Format... format)
-      : size_(std::to_chars(text_.begin(), text_.end(), number, format...).ptr - text_.begin()) {}
+  explicit NumberText(Number number, Format... format) {
+    size_ = std::to_chars(text_.begin(), text_.end(), number, format...).ptr - text_.begin();
+  }
   std::string_view view() const { return {text_.data(), size_}; }
 
  private:
-  std::array<char, 48> text_{};
+  std::array<char, 48> text_;
   size_t size_;
 };
 

@@ -12,3 +12,4 @@ function(tickscope_layer name)
 endfunction()
 
 tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd)
+tickscope_layer(symbols USES base)

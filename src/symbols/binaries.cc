@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "base/mapped_file.h"
+#include "symbols/demangler.h"
+#include "symbols/elf.h"
+#include "symbols/module_paths.h"
+#include "symbols/symbol_collector.h"
+#include "symbols/symbol_source.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Why a module has no symbols.
+struct Obstacle {
+  std::string_view note_kind;
+  std::string cause;
+};
+
+Obstacle Mismatch(const std::string& path) {
+  return {"binary-mismatch", path + " is not the build that was profiled"};
+}
+
+Obstacle Unreadable(const std::string& path, std::string_view cause) {
+  return {"binary-unreadable", fmt::format("{} cannot be read ({})", path, cause)};
+}
+
+class BinarySource final : public SymbolSource {
+ public:
+  explicit BinarySource(BinarySearchPaths search) : search_(std::move(search)) {}
+
+  SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
+                     Notes& notes) override {
+    if (addresses.empty()) return {};
+    return Collect(module, SymbolCollector(addresses), notes);
+  }
+
+  std::vector<Symbol> List(const LoadedModule& module, Notes& notes) override {
+    return Collect(module, SymbolCollector(), notes).symbols;
+  }
+
+ private:
+  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) {
+    if (IsPseudoPath(module.path)) return collector.Finish();
+    if (const std::optional<Obstacle> obstacle = ReadModule(module, collector)) {
+      notes.Add(obstacle->note_kind,
+                obstacle->cause +
+                    ", so its functions have no names. Run `tickscope symbols` where the log was "
+                    "recorded and give the result to --symbols.");
+    }
+    SymbolMatches matches = collector.Finish();
+    demangler_.Demangle(matches.symbols);
+    return matches;
+  }
+
+  // Reads the first candidate that fits. If none does, tells of the first that exists.
+  std::optional<Obstacle> ReadModule(const LoadedModule& module, SymbolCollector& out) {
+    std::optional<Obstacle> obstacle;
+    for (const std::string& path : CandidatePaths(module.path, search_)) {
+      try {
+        const std::optional<std::string_view> file = Load(path);
+        if (!file) continue;
+        if (ReadBinary(*file, module, out)) return std::nullopt;
+        if (!obstacle) obstacle = Mismatch(path);
+      } catch (const Error& error) {
+        out.Clear();
+        if (!obstacle) obstacle = Unreadable(path, error.what());
+      }
+    }
+    return obstacle ? *obstacle : Missing(module.path);
+  }
+
+  bool ReadBinary(std::string_view file, LoadedModule module, SymbolCollector& out) {
+    if (IsElf(file)) {
+      // V8 leaves the file offset in, since it is the library's place in the archive.
+      if (module.path.ends_with(".apk")) module.starts_exclude_file_offset = false;
+      return ReadElf(
+          file, module, [this](std::string_view id) { return LoadDebugFile(id); }, out);
+    }
+    throw Error("it is not an ELF, Mach-O or PE file");
+  }
+
+  Obstacle Missing(const std::string& path) const {
+    std::string cause = path + " was not found";
+    if (!search_.target_root.empty()) {
+      cause += " under " + search_.target_root;
+    } else if (IsDeletedPath(path)) {
+      cause = path + " was removed or replaced while the program ran";
+    }
+    return {"binary-missing", cause};
+  }
+
+  std::string_view LoadDebugFile(std::string_view build_id) {
+    const std::string path = fmt::format("{}/.build-id/{}/{}.debug", search_.debug_root,
+                                         build_id.substr(0, 2), build_id.substr(2));
+    std::optional<std::string_view> file = Load(path);
+    if (!file && !search_.target_root.empty()) file = Load(search_.target_root + "/" + path);
+    return file.value_or("");
+  }
+
+  // Nothing if there is no such file. Throws Error if there is one that cannot be read.
+  std::optional<std::string_view> Load(const std::string& path) {
+    if (const auto known = files_.find(path); known != files_.end()) return known->second.bytes();
+    std::optional<MappedFile> file = MappedFile::Open(path);
+    if (file) return files_.emplace(path, std::move(*file)).first->second.bytes();
+    if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return std::nullopt;
+    throw Error(errno == EINVAL ? "it is not a regular file" : LastSystemError());
+  }
+
+  const BinarySearchPaths search_;
+  std::map<std::string, MappedFile> files_;  // Kept, so that later logs find their pages mapped.
+  Demangler demangler_;
+};
+
+}  // namespace
+
+std::unique_ptr<SymbolSource> OpenBinaries(BinarySearchPaths paths) {
+  return std::make_unique<BinarySource>(std::move(paths));
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "symbols/symbol_source.h"
+
+namespace tickscope::internal {
+
+// An executable segment of an ELF file.
+struct CodeSegment {
+  uint64_t file_offset = 0;
+  uint64_t linked_address = 0;
+  uint64_t size = 0;
+};
+
+struct ElfLayout {
+  std::vector<CodeSegment> segments;
+  bool has_fixed_address = false;
+  bool may_have_large_pages = false;  // Of 16 or 64 KiB; x86 has only 4 KiB.
+};
+
+// Says that the code linked at [linked_start, linked_end) ran `bias` bytes higher, modulo 2^64.
+struct ElfPlacement {
+  uint64_t bias = 0;
+  uint64_t linked_start = 0;
+  uint64_t linked_end = 0;
+};
+
+// Works out where the process had the file's code, with one placement for each time it was mapped.
+// Returns none if the mappings cannot have come from this file. A segment may be mapped in pieces,
+// with holes, but the pieces must reach its last page exactly: logs hold no other proof of
+// identity.
+std::vector<ElfPlacement> PlaceElf(const ElfLayout& layout, const LoadedModule& module);
+
+}  // namespace tickscope::internal

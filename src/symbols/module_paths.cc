@@ -1,0 +1,66 @@
+#include "symbols/module_paths.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr std::string_view kDeletedSuffix = " (deleted)";
+
+// "C:\app\node.exe" becomes "/app/node.exe".
+std::string AsPosixPath(std::string_view path) {
+  ConsumePrefix(path, R"(\\?\)");
+  if (path.size() >= 2 && path[1] == ':') path.remove_prefix(2);
+  std::string posix(path);
+  std::replace(posix.begin(), posix.end(), '\\', '/');
+  return posix;
+}
+
+}  // namespace
+
+bool IsPseudoPath(std::string_view path) {
+  if (path.empty() || path.starts_with('[') || path.starts_with("/memfd:") ||
+      path.starts_with("/dev/zero") || path.starts_with("/anon_hugepage")) {
+    return true;
+  }
+  const std::string_view first = TakeUntil(path, '-');
+  return ParseHex(first) && ParseHex(path);
+}
+
+bool IsDeletedPath(std::string_view path) { return path.ends_with(kDeletedSuffix); }
+
+std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearchPaths& search) {
+  const bool is_deleted = IsDeletedPath(path);
+  if (is_deleted) path.remove_suffix(kDeletedSuffix.size());
+  if (path.ends_with(".apk") && !search.apk_library.empty()) {
+    // As in Node's tool, the stand-in may itself be relative to the target.
+    std::vector<std::string> paths = CandidatePaths(search.apk_library, {search.target_root});
+    paths.insert(paths.begin(), search.apk_library);
+    return paths;
+  }
+  if (search.target_root.empty()) {
+    // What now has the name of a deleted file is most likely its upgrade, which may well fit.
+    if (is_deleted) return {};
+    return {std::string(path)};
+  }
+  std::vector<std::string> paths;
+  for (const std::string& tail :
+       {std::string(path), AsPosixPath(path), std::string(BaseName(path))}) {
+    for (const char* slash : {"", "/"}) {
+      std::string candidate = search.target_root + slash + tail;
+      if (std::find(paths.begin(), paths.end(), candidate) == paths.end()) {
+        paths.push_back(std::move(candidate));
+      }
+    }
+  }
+  return paths;
+}
+
+std::string_view WithoutExtension(std::string_view path) {
+  const size_t dot = path.find_last_of("./\\");
+  return dot != std::string_view::npos && path[dot] == '.' ? path.substr(0, dot) : path;
+}
+
+}  // namespace tickscope::internal

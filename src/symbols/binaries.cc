@@ -9,7 +9,10 @@
 #include "base/mapped_file.h"
 #include "symbols/demangler.h"
 #include "symbols/elf.h"
+#include "symbols/macho.h"
 #include "symbols/module_paths.h"
+#include "symbols/msvc_map.h"
+#include "symbols/pe.h"
 #include "symbols/symbol_collector.h"
 #include "symbols/symbol_source.h"
 
@@ -28,6 +31,13 @@ Obstacle Mismatch(const std::string& path) {
 
 Obstacle Unreadable(const std::string& path, std::string_view cause) {
   return {"binary-unreadable", fmt::format("{} cannot be read ({})", path, cause)};
+}
+
+// A map that an earlier build left behind is passed over.
+bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& module) {
+  // Older versions of lld write 0 for a time stamp.
+  const uint32_t timestamp = map.timestamp.value_or(0);
+  return (timestamp == 0 || timestamp == PeTimestamp(pe_file)) && MsvcMapFits(map, module);
 }
 
 class BinarySource final : public SymbolSource {
@@ -64,8 +74,11 @@ class BinarySource final : public SymbolSource {
     for (const std::string& path : CandidatePaths(module.path, search_)) {
       try {
         const std::optional<std::string_view> file = Load(path);
-        if (!file) continue;
-        if (ReadBinary(*file, module, out)) return std::nullopt;
+        const MsvcMap* map = !file || IsPe(*file) ? LoadMapBeside(path) : nullptr;
+        if (!file && map == nullptr) continue;
+        if (file ? ReadBinary(*file, map, module, out) : AddMsvcFunctions(*map, module, out)) {
+          return std::nullopt;
+        }
         if (!obstacle) obstacle = Mismatch(path);
       } catch (const Error& error) {
         out.Clear();
@@ -75,14 +88,22 @@ class BinarySource final : public SymbolSource {
     return obstacle ? *obstacle : Missing(module.path);
   }
 
-  bool ReadBinary(std::string_view file, LoadedModule module, SymbolCollector& out) {
+  bool ReadBinary(std::string_view file, const MsvcMap* map, LoadedModule module,
+                  SymbolCollector& out) {
     if (IsElf(file)) {
       // V8 leaves the file offset in, since it is the library's place in the archive.
       if (module.path.ends_with(".apk")) module.starts_exclude_file_offset = false;
       return ReadElf(
           file, module, [this](std::string_view id) { return LoadDebugFile(id); }, out);
     }
-    throw Error("it is not an ELF, Mach-O or PE file");
+    if (IsMachO(file)) return ReadMachO(file, module, out);
+    if (!IsPe(file)) throw Error("it is not an ELF, Mach-O or PE file");
+    if (!ReadPe(file, module, out)) return false;
+    if (map != nullptr && IsMapOf(*map, file, module)) {
+      out.Clear();  // The map has the exports too, and knows where they end.
+      AddMsvcFunctions(*map, module, out);
+    }
+    return true;
   }
 
   Obstacle Missing(const std::string& path) const {
@@ -103,6 +124,14 @@ class BinarySource final : public SymbolSource {
     return file.value_or("");
   }
 
+  const MsvcMap* LoadMapBeside(const std::string& binary_path) {
+    const std::string path = std::string(WithoutExtension(binary_path)) + ".map";
+    if (const auto known = maps_.find(path); known != maps_.end()) return &known->second;
+    const std::optional<std::string_view> text = Load(path);
+    if (!text || !IsMsvcMap(*text)) return nullptr;
+    return &maps_.emplace(path, ParseMsvcMap(*text, path)).first->second;
+  }
+
   // Nothing if there is no such file. Throws Error if there is one that cannot be read.
   std::optional<std::string_view> Load(const std::string& path) {
     if (const auto known = files_.find(path); known != files_.end()) return known->second.bytes();
@@ -114,6 +143,7 @@ class BinarySource final : public SymbolSource {
 
   const BinarySearchPaths search_;
   std::map<std::string, MappedFile> files_;  // Kept, so that later logs find their pages mapped.
+  std::map<std::string, MsvcMap> maps_;
   Demangler demangler_;
 };
 

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "symbols/itanium_names.h"
+#include "symbols/msvc_names.h"
+#include "symbols/rust_names.h"
 #include "symbols/symbol_collector.h"
 
 namespace tickscope::internal {
@@ -18,14 +20,19 @@ void Demangler::Demangle(std::span<Symbol> symbols) {
   std::vector<std::string*> risky;
   uint64_t written_bytes = 0;
   for (Symbol& symbol : symbols) {
-    if (!IsItaniumName(symbol.name)) continue;
-    if (!IsCheapToDemangle(symbol.name)) {
-      risky.push_back(&symbol.name);
-    } else if (written_bytes < kMaxTotalNameBytes) {
-      std::string readable = DemangleItanium(symbol.name);
-      written_bytes += readable.size();
-      if (readable.size() <= kMaxDemangledBytes) symbol.name = std::move(readable);
+    if (written_bytes >= kMaxTotalNameBytes) break;
+    std::optional<std::string> readable = UndecorateMsvc(symbol.name);
+    if (!readable) readable = DemangleRust(symbol.name);
+    if (!readable && IsItaniumName(symbol.name)) {
+      if (IsCheapToDemangle(symbol.name)) {
+        readable = DemangleItanium(symbol.name);
+      } else {
+        risky.push_back(&symbol.name);
+      }
     }
+    if (!readable) continue;
+    written_bytes += readable->size();
+    if (readable->size() <= kMaxDemangledBytes) symbol.name = std::move(*readable);
   }
   DemangleRisky(risky);
 }

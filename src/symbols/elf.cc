@@ -21,7 +21,7 @@ constexpr uint8_t kStbLocal = 0, kStbWeak = 2;
 constexpr uint32_t kNtGnuBuildId = 3;
 
 constexpr size_t kMaxCodeSegments = 256;
-constexpr size_t kMaxNotes = 64;
+constexpr size_t kMaxNotes = 65'536;
 constexpr size_t kMaxBuildIdBytes = 64;
 
 struct ElfSymbolTable {
@@ -66,7 +66,7 @@ class ElfFile {
     for (uint64_t i = 0, count = SectionCount(); i < count; ++i) {
       if (Section(i).U32(4) != kShtNote) continue;
       const ByteReader notes = Contents(Section(i));
-      for (uint64_t at = 0, next = 0; at + 16 <= notes.size() && next < kMaxNotes; ++next) {
+      for (uint64_t at = 0; at + 16 <= notes.size() && notes_seen < kMaxNotes; ++notes_seen) {
         const uint64_t value_at = at + 12 + Padded(notes.U32(at));
         const uint64_t value_bytes = notes.U32(at + 4);
         if (notes.U32(at + 8) == kNtGnuBuildId && notes.Slice(at + 12, 4).String(0) == "GNU" &&
@@ -75,7 +75,6 @@ class ElfFile {
         }
         at = value_at + Padded(value_bytes);
       }
-      if (++notes_seen == kMaxNotes) break;
     }
     return {};
   }
@@ -139,7 +138,9 @@ class ElfFile {
       // Assembly code often has no type, or that of data. Both are numbered below functions.
       const bool may_be_code = (info & 15) <= kSttFunc || (info & 15) == kSttGnuIfunc;
       if (!may_be_code || section == kShnUndefined || section == kShnAbsolute) continue;
-      out.Add({address + placement.bias, size, table.names.String(entry.U32(0)), BindingOf(info)});
+      const std::string_view name = table.names.String(entry.U32(0));
+      if (placement.has_only_builtins && !name.starts_with("Builtins_")) continue;
+      out.Add({address + placement.bias, size, name, BindingOf(info)});
     }
   }
 

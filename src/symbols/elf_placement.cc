@@ -19,6 +19,7 @@ struct PageRun {
 struct LoadedRun {
   PageRun run;
   uint64_t bias = 0;
+  bool is_partial_copy = false;
 };
 
 std::vector<PageRun> PageRuns(std::span<const CodeSegment> segments, uint64_t page_bytes) {
@@ -71,13 +72,12 @@ std::vector<LoadedRun> FindWholeRuns(std::span<const PageRun> runs, bool has_fix
   return whole;
 }
 
-// V8 maps the pages that hold its builtins a second time, close to the code that it generates.
 std::optional<LoadedRun> AsPartialCopy(std::span<const PageRun> runs, Mapping mapping) {
   for (PageRun run : runs) {
     const uint64_t bias = mapping.start - run.file_origin;
     if (!IsPieceOf({run, bias}, mapping, true)) continue;
     run.end = mapping.end - bias;
-    return LoadedRun{run, bias};
+    return LoadedRun{run, bias, true};
   }
   return std::nullopt;
 }
@@ -109,7 +109,7 @@ std::vector<ElfPlacement> JoinByBias(std::span<const LoadedRun> loaded) {
     const auto same = std::find_if(placements.begin(), placements.end(),
                                    [&](const ElfPlacement& old) { return old.bias == next.bias; });
     if (same == placements.end()) {
-      placements.push_back({next.bias, next.run.start, next.run.end});
+      placements.push_back({next.bias, next.run.start, next.run.end, next.is_partial_copy});
     } else {
       same->linked_start = std::min(same->linked_start, next.run.start);
       same->linked_end = std::max(same->linked_end, next.run.end);

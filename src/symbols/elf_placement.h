@@ -26,6 +26,9 @@ struct ElfPlacement {
   uint64_t bias = 0;
   uint64_t linked_start = 0;
   uint64_t linked_end = 0;
+  // V8 maps its builtins a second time, close to the code that it generates. The log does not say
+  // where that copy starts.
+  bool has_only_builtins = false;
 };
 
 // Works out where the process had the file's code, with one placement for each time it was mapped.

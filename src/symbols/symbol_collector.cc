@@ -47,17 +47,6 @@ std::vector<uint32_t> Innermost(std::span<const RawSymbol> symbols,
 
 }  // namespace
 
-void EndAtNextSymbol(std::vector<RawSymbol>& symbols) {
-  std::sort(symbols.begin(), symbols.end(),
-            [](const RawSymbol& a, const RawSymbol& b) { return a.start < b.start; });
-  size_t next = 0;
-  for (RawSymbol& symbol : symbols) {
-    while (next < symbols.size() && symbols[next].start <= symbol.start) ++next;
-    if (next == symbols.size()) break;
-    symbol.size = std::min(symbol.size, symbols[next].start - symbol.start);
-  }
-}
-
 SymbolCollector::SymbolCollector(std::span<const uint64_t> addresses)
     : wants_all_(false), addresses_(addresses) {
   if (addresses.empty()) return;

@@ -24,9 +24,6 @@ struct RawSymbol {
   Binding binding = Binding::kGlobal;
 };
 
-// For formats without sizes: sorts `symbols` and cuts each where the next one starts.
-void EndAtNextSymbol(std::vector<RawSymbol>& symbols);
-
 // Takes a file's symbols in any order, at their addresses in the profiled process, and keeps the
 // wanted ones. Only those are sorted and have their names read.
 class SymbolCollector {

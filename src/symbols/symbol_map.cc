@@ -8,6 +8,9 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "symbols/demangler.h"
+#include "symbols/module_paths.h"
+#include "symbols/msvc_map.h"
 #include "symbols/perf_map.h"
 #include "symbols/symbol_collector.h"
 
@@ -52,6 +55,58 @@ class PerfMapSource final : public SymbolSource {
   const std::vector<RawSymbol> symbols_;
 };
 
+// Compares as Windows does, for ASCII.
+bool SameFileName(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [&](char x, char y) { return lower(x) == lower(y); });
+}
+
+class MsvcMapSource final : public SymbolSource {
+ public:
+  MsvcMapSource(std::string text, const std::string& path)
+      : text_(std::move(text)),
+        path_(path),
+        map_(ParseMsvcMap(WithoutByteOrderMark(text_), path)) {}
+
+  SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
+                     Notes& notes) override {
+    return Collect(module, SymbolCollector(addresses), notes);
+  }
+
+  std::vector<Symbol> List(const LoadedModule& module, Notes& notes) override {
+    return Collect(module, SymbolCollector(), notes).symbols;
+  }
+
+ private:
+  // A map is for the module that its first line or its file name names. One without that line is
+  // also taken for the program's.
+  bool IsFor(std::string_view module_path) const {
+    const std::string_view stem = WithoutExtension(BaseName(module_path));
+    if (stem.empty()) return false;
+    return SameFileName(stem, map_.module_name) ||
+           SameFileName(stem, WithoutExtension(BaseName(path_))) ||
+           (map_.module_name.empty() &&
+            SameFileName(BaseName(module_path).substr(stem.size()), ".exe"));
+  }
+
+  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) const {
+    if (IsFor(module.path) && !AddMsvcFunctions(map_, module, collector)) {
+      notes.Add("binary-mismatch",
+                fmt::format("{} is not for the build of {} that was profiled, so its functions "
+                            "have no names. Give --symbols the map that was linked with it.",
+                            path_, module.path));
+    }
+    SymbolMatches matches = collector.Finish();
+    Demangler().Demangle(matches.symbols);
+    return matches;
+  }
+
+  const std::string text_;
+  const std::string path_;
+  const MsvcMap map_;
+};
+
 // Reads rather than maps, so that a pipe will do.
 std::string ReadMapText(const std::string& path) {
   const auto failure = [&](std::string_view cause) {
@@ -79,6 +134,9 @@ std::string ReadMapText(const std::string& path) {
 }  // namespace
 
 std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path) {
+  if (IsMsvcMap(WithoutByteOrderMark(text))) {
+    return std::make_unique<MsvcMapSource>(std::move(text), path);
+  }
   return std::make_unique<PerfMapSource>(std::move(text), path);
 }
 

@@ -1,0 +1,13 @@
+#include "symbols/elf.h"
+
+#include "symbol_fuzzing.h"
+
+namespace internal = tickscope::internal;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  internal::FuzzBinaryReader(data, size, [](std::string_view file, const auto& module, auto& out) {
+    const auto as_its_own_debug_file = [file](std::string_view) { return file; };
+    if (internal::IsElf(file)) internal::ReadElf(file, module, as_its_own_debug_file, out);
+  });
+  return 0;
+}

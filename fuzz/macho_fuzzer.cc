@@ -1,0 +1,12 @@
+#include "symbols/macho.h"
+
+#include "symbol_fuzzing.h"
+
+namespace internal = tickscope::internal;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  internal::FuzzBinaryReader(data, size, [](std::string_view file, const auto& module, auto& out) {
+    if (internal::IsMachO(file)) internal::ReadMachO(file, module, out);
+  });
+  return 0;
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tickscope::internal {
+
+// The qualified name in an MSVC decoration, without its types: "?Get@Map@v8@@QAEHXZ" gives
+// "v8::Map::Get". Gives nothing for templates, operators, and names that are not decorated.
+std::optional<std::string> UndecorateMsvc(std::string_view name);
+
+}  // namespace tickscope::internal

@@ -162,6 +162,14 @@ ElfSymbolTable DebugSymbolTable(const ElfFile& elf, const DebugFileLookup& find_
   }
 }
 
+// Whether the last builtin ends in the last page of `copy`.
+bool BuiltinsEndWith(ElfPlacement copy, const ElfFile& elf) {
+  SymbolCollector builtins;
+  elf.AddSymbols(elf.SymbolTable(kShtSymtab), {0, copy.linked_start, UINT64_MAX, true}, builtins);
+  const std::vector<Symbol> symbols = builtins.Finish().symbols;
+  return !symbols.empty() && copy.linked_end - (symbols.back().start + symbols.back().size) < 4096;
+}
+
 }  // namespace
 
 bool IsElf(std::string_view file) { return file.starts_with("\177ELF"); }
@@ -169,8 +177,13 @@ bool IsElf(std::string_view file) { return file.starts_with("\177ELF"); }
 bool ReadElf(std::string_view file, const LoadedModule& module,
              const DebugFileLookup& find_debug_file, SymbolCollector& out) {
   const ElfFile elf(file);
-  const std::vector<ElfPlacement> placements = PlaceElf(elf.Layout(), module);
-  if (placements.empty()) return false;
+  const ElfLayout layout = elf.Layout();
+  std::vector<ElfPlacement> placements = PlaceElf(layout, module);
+  if (placements.empty()) {
+    const std::optional<ElfPlacement> copy = PlaceAsBuiltinsCopy(layout, module);
+    if (!copy || !BuiltinsEndWith(*copy, elf)) return false;
+    placements.push_back(*copy);
+  }
 
   ElfSymbolTable full = elf.SymbolTable(kShtSymtab);
   const ElfSymbolTable dynamic = elf.SymbolTable(kShtDynsym);

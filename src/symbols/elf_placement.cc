@@ -45,6 +45,25 @@ bool IsPieceOf(const LoadedRun& loaded, Mapping mapping, bool start_excludes_off
          (start_excludes_offset ? start == loaded.run.file_origin : start >= loaded.run.start);
 }
 
+// One mapping can fit several runs, when they are equally long or end in the same page of the file.
+// It goes to the run whose bias most others share, and to none if that does not decide.
+std::vector<LoadedRun> WithoutRivals(const std::vector<LoadedRun>& candidates) {
+  const auto support = [&](const LoadedRun& loaded) {
+    return std::count_if(candidates.begin(), candidates.end(),
+                         [&](const LoadedRun& other) { return other.bias == loaded.bias; });
+  };
+  std::vector<LoadedRun> winners;
+  for (const LoadedRun& loaded : candidates) {
+    const auto is_rival = [&](const LoadedRun& other) {
+      return other.bias != loaded.bias &&
+             other.run.end + other.bias == loaded.run.end + loaded.bias &&
+             support(other) >= support(loaded);
+    };
+    if (std::none_of(candidates.begin(), candidates.end(), is_rival)) winners.push_back(loaded);
+  }
+  return winners;
+}
+
 // The runs whose two ends both show in the mappings.
 std::vector<LoadedRun> FindWholeRuns(std::span<const PageRun> runs, bool has_fixed_address,
                                      const LoadedModule& module) {
@@ -69,7 +88,7 @@ std::vector<LoadedRun> FindWholeRuns(std::span<const PageRun> runs, bool has_fix
       }
     }
   }
-  return whole;
+  return WithoutRivals(whole);
 }
 
 std::optional<LoadedRun> AsPartialCopy(std::span<const PageRun> runs, Mapping mapping) {
@@ -128,6 +147,15 @@ std::vector<ElfPlacement> PlaceElf(const ElfLayout& layout, const LoadedModule& 
     if (!layout.may_have_large_pages) break;
   }
   return {};
+}
+
+std::optional<ElfPlacement> PlaceAsBuiltinsCopy(const ElfLayout& layout,
+                                                const LoadedModule& module) {
+  if (module.mappings.size() != 1 || !module.starts_exclude_file_offset) return std::nullopt;
+  const std::optional<LoadedRun> copy =
+      AsPartialCopy(PageRuns(layout.segments, 4 << 10), module.mappings.front());
+  if (!copy) return std::nullopt;
+  return ElfPlacement{copy->bias, copy->run.start, copy->run.end, true};
 }
 
 }  // namespace tickscope::internal

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "symbols/symbol_source.h"
@@ -36,5 +36,10 @@ struct ElfPlacement {
 // with holes, but the pieces must reach its last page exactly: logs hold no other proof of
 // identity.
 std::vector<ElfPlacement> PlaceElf(const ElfLayout& layout, const LoadedModule& module);
+
+// Reads a lone mapping that ends inside a segment as the copy of the builtins. It is for the caller
+// to confirm that the builtins end there.
+std::optional<ElfPlacement> PlaceAsBuiltinsCopy(const ElfLayout& layout,
+                                                const LoadedModule& module);
 
 }  // namespace tickscope::internal

@@ -74,7 +74,8 @@ std::vector<std::string> ReadChildResults(int descriptor) {
 
 bool IsItaniumName(std::string_view name) {
   return (name.starts_with("_Z") || name.starts_with("_GLOBAL_")) &&
-         WithoutVersion(name).size() <= kMaxMangledBytes;
+         WithoutVersion(name).size() <= kMaxMangledBytes &&
+         name.find('\0') == std::string_view::npos;
 }
 
 // Counts without parsing, so letters inside identifiers count too. That errs on the safe side.

@@ -13,3 +13,5 @@ endfunction()
 
 tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd)
 tickscope_layer(symbols USES base)
+tickscope_layer(model USES base)
+tickscope_layer(v8log USES model symbols)

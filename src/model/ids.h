@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tickscope::internal {
+
+enum class ScriptId : uint32_t {};
+enum class FunctionId : uint32_t {};
+enum class CodeId : uint32_t {};
+enum class FrameId : uint32_t {};
+enum class StackId : uint32_t {};
+enum class ThreadId : uint32_t {};
+
+// A time on one thread's clock, or a duration, in microseconds.
+using Micros = int64_t;
+
+constexpr double ToMs(Micros time) { return static_cast<double>(time) / 1000; }
+
+}  // namespace tickscope::internal

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tickscope::internal {
+
+// How a V8 log writes the characters that would break its lines.
+enum class Escapes {
+  kCurrent,          // From 7.0: \\ \n \xNN \uNNNN, where NN is Latin-1.
+  kSingleBackslash,  // 6.4 to 6.9: the same, but a backslash stands for itself.
+  kWindowsPath,      // A path in such a log: \new and \x64 are folders.
+  kQuoted,           // To 6.3: also \, \" and "".
+};
+
+// Undoes the escapes, once and from the left. A backslash that starts none is kept.
+std::string Unescape(std::string_view text, Escapes escapes = Escapes::kCurrent);
+
+}  // namespace tickscope::internal

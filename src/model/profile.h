@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "base/prefix_tree.h"
+#include "base/string_pool.h"
+#include "base/table.h"
+#include "model/code.h"
+#include "model/thread.h"
+
+namespace tickscope::internal {
+
+using StackTree = PrefixTree<StackId, FrameId>;
+
+// Everything known about one or more runs. Every input becomes one; nothing changes it afterwards.
+struct Profile {
+  StringPool strings;
+  Table<ScriptId, Script> scripts;
+  Table<FunctionId, Function> functions;
+  Table<CodeId, Code> code;
+  Table<FrameId, Frame> frames;
+  StackTree stacks;
+  Table<ThreadId, Thread> threads;
+
+  const Code& CodeOf(FrameId frame) const { return code[frames[frame].code]; }
+  const Function& FunctionOf(FrameId frame) const { return functions[CodeOf(frame).function]; }
+};
+
+// The script's text as UTF-8, or nothing if it was not recorded. Takes time linear in its size.
+std::string SourceText(const Profile& profile, ScriptId script);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "model/ids.h"
+
+namespace tickscope::internal {
+
+// Both ends are included.
+struct TimeRange {
+  Micros start = std::numeric_limits<Micros>::min();
+  Micros end = std::numeric_limits<Micros>::max();
+
+  bool Contains(Micros time) const { return time >= start && time <= end; }
+  bool operator==(const TimeRange&) const = default;
+  bool is_everything() const { return *this == TimeRange(); }
+};
+
+}  // namespace tickscope::internal

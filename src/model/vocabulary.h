@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tickscope::internal {
+
+// What the engine was doing at a tick.
+enum class VmState : uint8_t {
+  kJs,
+  kGc,
+  kParser,
+  kBytecodeCompiler,
+  kCompiler,
+  kOther,
+  kExternal,
+  kAtomicsWait,
+  kIdle,
+  kLogging,
+};
+inline constexpr std::array<std::string_view, 10> kVmStateNames = {
+    "js",           "gc",   "parser", "bytecode-compiler", "compiler", "other", "external",
+    "atomics-wait", "idle", "logging"};
+
+constexpr bool IsBusy(VmState state) {
+  return state != VmState::kIdle && state != VmState::kLogging;
+}
+
+enum class FunctionKind : uint8_t {
+  kJs,
+  kWasm,
+  kRegExp,
+  kBuiltin,  // The engine's other generated code: stubs, inline caches, bytecode handlers.
+  kNative,
+  kLibrary,  // In a library, where no symbol covers the address.
+  kUnknown,
+  kMarker,  // Made up, such as "(truncated)".
+};
+inline constexpr std::array<std::string_view, 8> kFunctionKindNames = {
+    "js", "wasm", "regexp", "builtin", "native", "library", "unknown", "marker"};
+
+// Whether people write this kind of function, so that it owns the time of what it calls.
+constexpr bool IsScripted(FunctionKind kind) {
+  return kind == FunctionKind::kJs || kind == FunctionKind::kWasm;
+}
+
+enum class Tier : uint8_t {
+  kNone,
+  kInterpreted,  // Ignition, LLInt.
+  kBaseline,     // Sparkplug, full-codegen, Liftoff.
+  kMidTier,      // Maglev, DFG.
+  kOptimized,    // TurboFan, Crankshaft, FTL.
+};
+inline constexpr std::array<std::string_view, 5> kTierNames = {"", "interpreted", "baseline",
+                                                               "mid-tier", "optimized"};
+
+constexpr std::string_view NameOf(VmState state) {
+  return kVmStateNames[static_cast<size_t>(state)];
+}
+constexpr std::string_view NameOf(FunctionKind kind) {
+  return kFunctionKindNames[static_cast<size_t>(kind)];
+}
+constexpr std::string_view NameOf(Tier tier) { return kTierNames[static_cast<size_t>(tier)]; }
+
+// The inverse of NameOf: FromName<VmState>(kVmStateNames, "gc").
+template <typename Enum, size_t Count>
+constexpr std::optional<Enum> FromName(const std::array<std::string_view, Count>& names,
+                                       std::string_view name) {
+  for (size_t i = 0; i < Count; ++i) {
+    if (names[i] == name) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
+}
+
+inline constexpr std::string_view kAnonymousName = "(anonymous)";
+inline constexpr std::string_view kUnknownName = "(unknown)";
+inline constexpr std::string_view kTruncatedName = "(truncated)";
+
+}  // namespace tickscope::internal

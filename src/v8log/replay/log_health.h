@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/notes.h"
+
+namespace tickscope::internal {
+
+enum class Symptom : uint8_t {
+  kDamagedLine,
+  kCutLine,
+  kUnfamiliar,  // A record, tier marker or VM state.
+  kUnknownMove,
+  kOverflow,
+  kTimeRunsBackwards,
+  kSecondProfiler,
+  kSplicedLine,
+};
+
+// Collects what is wrong with one process's log, and reports causes, not symptoms: a missing head
+// or several writers explain much other damage, which then gets no note of its own.
+class LogHealth {
+ public:
+  // In strict mode a damaged or cut line throws Error.
+  LogHealth(std::string file, bool strict) : file_(std::move(file)), strict_(strict) {}
+
+  // `detail` names what was unfamiliar.
+  void Observe(Symptom symptom, uint64_t line, std::string_view detail = {});
+
+  void Report(bool has_head, bool has_ticks, Notes& notes) const;
+
+ private:
+  struct Tally {
+    uint64_t count = 0;
+    uint64_t first_line = 0;
+    std::string detail;
+  };
+  const Tally& Of(Symptom symptom) const { return tallies_[static_cast<size_t>(symptom)]; }
+
+  std::string file_;
+  bool strict_;
+  std::array<Tally, 8> tallies_;
+};
+
+}  // namespace tickscope::internal

@@ -1,0 +1,89 @@
+#include "v8log/replay/native_modules.h"
+
+#include <algorithm>
+
+#include "base/hash_map.h"
+#include "base/strings.h"
+
+namespace tickscope::internal {
+
+NativeModules::NativeModules(ProfileBuilder& builder) : builder_(builder) {
+  modules_.push_back(
+      {{}, builder_.InternCode(builder_.InternFunction(FunctionKind::kUnknown, kUnknownName))});
+}
+
+void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide,
+                        bool starts_exclude_file_offset) {
+  const auto [known, is_new] = by_path_.emplace(path, modules_.size());
+  if (is_new) {
+    const FunctionId function =
+        builder_.InternFunction(FunctionKind::kLibrary, BaseName(path), path);
+    modules_.push_back(
+        {{path, {}, slide, starts_exclude_file_offset},
+         builder_.profile().code.Add({.function = function, .address = mapping.start})});
+  }
+  Module& module = modules_[known->second];
+  module.loaded.mappings.push_back(mapping);
+  // A file with several executable segments is listed once for each, with one start and growing
+  // ends.
+  Range& range = by_start_[mapping.start];
+  range = {range.row == module.row ? std::max(range.end, mapping.end) : mapping.end, module.row};
+}
+
+CodeId NativeModules::RowAt(uint64_t address) const {
+  const auto after = by_start_.upper_bound(address);
+  const bool covered = after != by_start_.begin() && address < std::prev(after)->second.end;
+  return covered ? std::prev(after)->second.row : modules_.front().row;
+}
+
+void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {
+  HashMap<CodeId, std::vector<FrameId>> frames_by_row;
+  for (const Module& module : modules_) frames_by_row[module.row];
+  const Profile& profile = builder_.profile();
+  for (FrameId frame : profile.frames.ids()) {
+    if (auto found = frames_by_row.find(profile.frames[frame].code); found != frames_by_row.end())
+      found.value().push_back(frame);
+  }
+  for (const Module& module : modules_) {
+    if (const auto& frames = frames_by_row[module.row]; !frames.empty())
+      NameFramesIn(module, frames, symbols, notes);
+  }
+}
+
+void NativeModules::NameFramesIn(const Module& module, const std::vector<FrameId>& frames,
+                                 SymbolSource* symbols, Notes& notes) {
+  Profile& profile = builder_.profile();
+  std::vector<uint64_t> addresses;
+  addresses.reserve(frames.size());
+  for (FrameId frame : frames) addresses.push_back(profile.frames[frame].offset);
+  std::sort(addresses.begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+
+  SymbolMatches matches =
+      symbols != nullptr ? symbols->Find(module.loaded, addresses, notes) : SymbolMatches();
+  matches.symbol_indexes.resize(addresses.size(), SymbolMatches::kNone);
+  std::vector<CodeId> rows;
+  rows.reserve(matches.symbols.size());
+  for (const Symbol& symbol : matches.symbols) {
+    const FunctionId function =
+        builder_.InternFunction(FunctionKind::kNative, symbol.name, module.loaded.path);
+    rows.push_back(
+        profile.code.Add({.function = function, .address = symbol.start, .size = symbol.size}));
+  }
+  for (FrameId id : frames) {
+    Frame& frame = profile.frames[id];
+    const uint32_t symbol =
+        matches.symbol_indexes[std::lower_bound(addresses.begin(), addresses.end(), frame.offset) -
+                               addresses.begin()];
+    if (symbol != SymbolMatches::kNone) frame.code = rows[symbol];
+    frame.offset -= profile.code[frame.code].address;
+  }
+}
+
+std::vector<LoadedModule> NativeModules::List() const {
+  std::vector<LoadedModule> list;
+  for (size_t i = 1; i < modules_.size(); ++i) list.push_back(modules_[i].loaded);
+  return list;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,158 @@
+#include "v8log/replay/thread_recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "model/timing.h"
+#include "v8log/replay/event_record.h"
+#include "v8log/scan/framing.h"
+
+namespace tickscope::internal {
+
+void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers, size_t line_bytes,
+                             uint64_t line) {
+  from_.dialect.tick_layout = tick.layout;
+  if (tick.overflow) from_.health.Observe(Symptom::kOverflow, line);
+  if (first_line_of_state_[tick.state] == 0) first_line_of_state_[tick.state] = line;
+  if (tick.has_time()) {
+    if (!thread_.samples.empty() && tick.time < thread_.samples.back().time)
+      from_.health.Observe(Symptom::kTimeRunsBackwards, line);
+    thread_.has_times |= tick.time != 0;
+    SeeTime(tick.time);
+  }
+  Sample sample{.time = tick.time, .logged_state = tick.state};
+  const bool is_resolved = resolved_range_.Contains(tick.time);
+  // The last address of a line that V8 cut may be half of one.
+  const bool is_cut =
+      !callers.empty() &&
+      (tick.ends_in_fragment || (line_bytes == kCutRecordBytes && from_.dialect.is_quoted()));
+  if (is_resolved) {
+    const size_t unchanged = last_stack_is_reusable_ && !is_cut ? tick.shared_frames : 0;
+    StackId stack = from_.stacks.StackOf(callers.subspan(is_cut ? 1 : 0), unchanged,
+                                         is_cut || callers.size() == from_.dialect.frame_limit());
+    if (tick.top != 0 || tick.external) stack = AddCallerFromTop(tick, stack, sample);
+    sample.stack =
+        from_.builder.profile().stacks.Intern(stack, from_.stacks.FrameAt(tick.pc, false));
+  }
+  if (!callers.empty()) last_stack_is_reusable_ = is_resolved && !is_cut;
+  thread_.samples.push_back(sample);
+}
+
+StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample) {
+  Profile& profile = from_.builder.profile();
+  const auto& logged = from_.code.store().code;
+  FrameId caller = kNo<FrameId>;
+  if (tick.external) {
+    sample.in_callback = true;
+    caller = from_.stacks.FrameAt(tick.top, true);
+  } else if (tick.layout == TickLayout::kFunction && from_.oldest.has_closures()) {
+    // The running closure is the caller of a stub, which has no frame of its own.
+    const auto function = from_.oldest.CodeOfClosure(tick.top);
+    const auto leaf = from_.code.Find(tick.pc);
+    if (function && logged[*function].is_function && leaf && !logged[leaf->code].is_function) {
+      caller = from_.builder.InternFrame(
+          {.code = from_.code.RowOf(*function, profile), .is_caller = true});
+    }
+  } else if (const auto top = from_.code.Find(tick.top)) {
+    // A return address into a function means that its callee has not built a frame.
+    if (logged[top->code].sfi != kNo<SfiId>) {
+      caller = from_.stacks.FrameAt(tick.top, true);
+    } else {
+      sample.stack_top = from_.code.RowOf(top->code, profile);
+    }
+  }
+  if (caller == kNo<FrameId>) return stack;
+  sample.caller_from_top = !tick.external;
+  return profile.stacks.Intern(stack, caller);
+}
+
+bool ThreadRecorder::AddEvent(const Record& record) {
+  const auto event = ParseEventRecord(record);
+  if (!event) return false;
+  if (event->time) SeeTime(*event->time);
+  const bool is_resolved = !event->time || resolved_range_.Contains(*event->time);
+  Event::Kind kind = Event::Kind::kDeopt;
+  switch (record.kind) {
+    case RecordKind::kIc:
+      thread_.logs_ics = true;
+      if (is_resolved && Contains("PNG", {&event->new_state, 1})) {
+        thread_.ic_misses.push_back({event->time, from_.stacks.FrameAt(event->address, true),
+                                     event->line, event->column,
+                                     from_.builder.Intern(record.name()), InternText(event->name),
+                                     event->map, event->new_state});
+      }
+      return true;
+    case RecordKind::kCodeDeopt: {
+      const auto code = is_resolved ? from_.code.StartingAt(event->address) : std::nullopt;
+      thread_.deopts.push_back(
+          {*event->time, event->code_size,
+           code ? from_.code.RowOf(*code, from_.builder.profile()) : kNo<CodeId>,
+           event->inlining_id, event->script_offset, InternText(event->name),
+           InternText(event->position), InternText(event->reason)});
+      break;
+    }
+    case RecordKind::kTimerStart:
+      kind = Event::Kind::kTimerStart;
+      break;
+    case RecordKind::kTimerEnd:
+      kind = Event::Kind::kTimerEnd;
+      break;
+    case RecordKind::kTimerSpan:
+      kind = Event::Kind::kTimerSpan;
+      SeeTime(*event->time + event->duration);
+      break;
+    case RecordKind::kCurrentTime:
+      kind = Event::Kind::kClockRead;
+      break;
+    default:
+      kind = Event::Kind::kRuntimeTimer;
+  }
+  thread_.events.push_back({kind, InternText(event->name), event->time.value_or(0), event->duration,
+                            thread_.samples.size()});
+  return true;
+}
+
+StringId ThreadRecorder::InternText(std::string_view logged) {
+  return from_.builder.Intern(Unescape(logged, from_.dialect.escapes()));
+}
+
+void ThreadRecorder::SeeTime(Micros time) {
+  if (!seen_times_) seen_times_ = {time, time};
+  seen_times_ = {std::min(seen_times_->start, time), std::max(seen_times_->end, time)};
+}
+
+// Waits for the end because a log without a version may show its era after its first ticks.
+void ThreadRecorder::TranslateStates() {
+  std::array<VmState, 256> states{};
+  for (size_t logged = 0; logged < states.size(); ++logged) {
+    if (first_line_of_state_[logged] == 0) continue;
+    const auto state = from_.dialect.StateOf(logged);
+    states[logged] = state.value_or(VmState::kOther);
+    if (!state)
+      from_.health.Observe(Symptom::kUnfamiliar, first_line_of_state_[logged],
+                           fmt::format("VM state {}", logged));
+  }
+  for (Sample& sample : thread_.samples) sample.state = states[sample.logged_state];
+}
+
+Thread ThreadRecorder::Finish() && {
+  constexpr Micros kLongestInterval = 60'000'000;
+  TranslateStates();
+  thread_.has_times |= thread_.samples.empty() && seen_times_;
+  if (thread_.has_times) {
+    thread_.start = seen_times_->start;
+    thread_.end = seen_times_->end;
+  }
+  const Micros interval =
+      fixed_interval_ ? *fixed_interval_ : MedianGap(thread_).value_or(nominal_interval_);
+  thread_.interval = std::clamp<Micros>(interval, 1, kLongestInterval);
+  const bool saw_idle =
+      std::any_of(thread_.samples.begin(), thread_.samples.end(),
+                  [](const Sample& sample) { return sample.state == VmState::kIdle; });
+  WeighSamples(thread_, saw_idle || from_.dialect.marks_waits());
+  return std::move(thread_);
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,215 @@
+#include "v8log/rewrite.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "base/error.h"
+#include "v8log/compression/compress.h"
+#include "v8log/import.h"
+#include "v8log/replay/code_history.h"
+#include "v8log/replay/code_record.h"
+#include "v8log/replay/event_record.h"
+#include "v8log/scan/fields.h"
+
+namespace tickscope::internal {
+namespace {
+
+// What a first reading of the log found.
+struct RewritePlan {
+  struct Process {
+    Micros interval = 0;
+    std::set<int64_t> script_ids;
+  };
+  NeededRecords needed;
+  std::vector<Process> processes;
+};
+
+RewritePlan::Process PlanProcess(const Profile& profile) {
+  RewritePlan::Process process{profile.threads[ThreadId{0}].interval};
+  const auto keep = [&](ScriptId script) {
+    if (script != kNo<ScriptId>) process.script_ids.insert(profile.scripts[script].logged_id);
+  };
+  for (const Code& code : profile.code) {
+    keep(code.script);
+    for (const InlinedFunction& inlined : code.source.inlined) keep(inlined.script);
+  }
+  return process;
+}
+
+RewritePlan Plan(Input& input, const RewriteOptions& options, Notes& notes) {
+  RewritePlan plan;
+  const ImportOptions import{.scan = options.scan,
+                             .strict = options.strict,
+                             .needed = &plan.needed,
+                             .needed_range = options.range};
+  ImportV8Log(input, import, notes, [&](const Profile& profile) {
+    if (!options.range.is_everything() && !profile.threads[ThreadId{0}].has_times) {
+      throw Error(input.name() +
+                  ": its ticks have no times, so --range cannot select any; leave --range out");
+    }
+    plan.processes.push_back(PlanProcess(profile));
+  });
+  std::sort(plan.needed.records.begin(), plan.needed.records.end());
+  std::stable_sort(plan.needed.deaths.begin(), plan.needed.deaths.end(),
+                   [](const auto& a, const auto& b) { return a.record < b.record; });
+  return plan;
+}
+
+class LogCopier {
+ public:
+  LogCopier(const RewritePlan& plan, const RewriteOptions& options, std::string name, Sink& out)
+      : plan_(plan),
+        options_(options),
+        name_(std::move(name)),
+        out_(out),
+        next_death_(plan.needed.deaths.begin()) {
+    if (options.compress) compressor_.emplace(out);
+  }
+
+  void Copy(const Chunk& chunk, uint64_t first_line) {
+    const Tick* tick = chunk.ticks.data();
+    for (const Record& record : chunk.records) {
+      if (options_.compress && !FitsOldEncoding(record, tick)) {
+        throw Error(
+            fmt::format("{}:{}: --compress writes the encoding of V8 1.2 to 3.0, and this log is "
+                        "newer; use gzip or zstd",
+                        name_, first_line + record.line));
+      }
+      if (record.kind == RecordKind::kTick) {
+        if (options_.range.Contains(tick++->time)) CopyTick(record);
+      } else {
+        CopyOther(record);
+      }
+      ++number_;
+    }
+  }
+
+  void Finish() {
+    if (compressor_) compressor_->Flush();
+  }
+
+ private:
+  static bool FitsOldEncoding(const Record& record, const Tick* tick) {
+    if (record.kind == RecordKind::kTick) return tick->layout <= TickLayout::kFunction;
+    const auto code =
+        record.kind == RecordKind::kCodeCreation ? ParseCodeRecord(record.fields()) : std::nullopt;
+    return record.kind != RecordKind::kVersion &&
+           (!code || (code->number_fields == 0 && !code->sfi_address));
+  }
+
+  bool is_partial() const { return !options_.range.is_everything(); }
+  const RewritePlan::Process& process() const {
+    return plan_.processes[std::min(process_, plan_.processes.size() - 1)];
+  }
+
+  void CopyTick(const Record& record) {
+    if (is_partial() && !std::exchange(wrote_interval_, true))
+      out_.Print("tickscope-interval,{}\n", process().interval);
+    has_started_ = true;
+    Write(record);
+  }
+
+  void CopyOther(const Record& record) {
+    if (record.kind == RecordKind::kVersion && has_started_) {
+      ++process_;
+      wrote_interval_ = false;
+    }
+    has_started_ |= record.kind == RecordKind::kVersion || record.kind == RecordKind::kCodeCreation;
+    const bool keep = Keeps(record);
+    for (; next_death_ != plan_.needed.deaths.end() && next_death_->record == number_;
+         ++next_death_) {
+      if (!keep) out_.Print("code-delete,0x{:x}\n", next_death_->address);
+    }
+    if (!keep) return;
+    Write({options_.keep_source ? record.text : WithoutSource(record), 0, record.kind});
+  }
+
+  // A script keeps its id and URL, which help to tell a function's name from its file.
+  static std::string_view WithoutSource(const Record& record) {
+    if (record.kind != RecordKind::kScriptSource && record.kind != RecordKind::kScript)
+      return record.text;
+    Fields fields(record.fields());
+    if (!fields.NextIsInteger()) return record.text;
+    fields.Text();
+    fields.Text();
+    return record.text.substr(0, record.text.size() - fields.rest().size());
+  }
+
+  bool Keeps(const Record& record) const {
+    using enum RecordKind;
+    if (IsEventRecord(record.kind)) {
+      const auto event = ParseEventRecord(record);
+      // A timer keeps both its ends, or the lanes in the range would lose what encloses them.
+      const bool is_timer = record.kind == kTimerStart || record.kind == kTimerEnd;
+      return event && (is_timer || !event->time || options_.range.Contains(*event->time));
+    }
+    switch (record.kind) {
+      case kDamaged:
+      case kCutShort:
+        return false;
+      case kCodeDisassemble:  // It lists the program's constants.
+        return options_.keep_source && IsNeededCode();
+      case kCodeCreation:
+        return ParseCodeRecord(record.fields()) && IsNeededCode();
+      case kCodeMove:
+      case kCodeDelete:
+      case kCodeSourceInfo:
+        return IsNeededCode();
+      case kScriptDetails:  // An inline source map holds the source too.
+        return (options_.keep_source || !Contains(record.text, "data:")) && IsNeededScript(record);
+      case kScript:
+      case kScriptSource:
+        return IsNeededScript(record);
+      case kNew:
+        return !is_partial() || record.fields().starts_with("CodeRange,");
+      case kIgnored:
+      case kUnfamiliar:  // Whether such a record quotes the program is not known.
+        return record.name() == "shared-library-end" ||
+               (has_started_ && !is_partial() && options_.keep_source &&
+                !(options_.compress && record.kind == kUnfamiliar));
+      default:
+        return true;
+    }
+  }
+
+  bool IsNeededCode() const {
+    return !is_partial() ||
+           std::binary_search(plan_.needed.records.begin(), plan_.needed.records.end(), number_);
+  }
+  bool IsNeededScript(const Record& record) const {
+    return !is_partial() || process().script_ids.contains(Fields(record.fields()).Integer());
+  }
+
+  void Write(const Record& record) {
+    if (compressor_) return compressor_->Write(record);
+    out_.Write(record.text);
+    out_.Write('\n');
+  }
+
+  const RewritePlan& plan_;
+  const RewriteOptions& options_;
+  std::string name_;
+  Sink& out_;
+  std::optional<LogCompressor> compressor_;
+  std::vector<NeededRecords::Death>::const_iterator next_death_;
+  uint64_t number_ = 0;
+  size_t process_ = 0;
+  bool has_started_ = false;
+  bool wrote_interval_ = false;
+};
+
+}  // namespace
+
+void RewriteLog(const std::function<std::unique_ptr<Input>()>& open, const RewriteOptions& options,
+                Notes& notes, Sink& out) {
+  const RewritePlan plan = Plan(*open(), options, notes);
+  const std::unique_ptr<Input> input = open();
+  LogCopier copier(plan, options, input->name(), out);
+  ScanLog(*input, options.scan,
+          [&](const Chunk& chunk, uint64_t first_line) { copier.Copy(chunk, first_line); });
+  copier.Finish();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace tickscope::internal {
+
+enum class RecordKind : uint8_t {
+  kTick,
+  kCodeCreation,
+  kCodeMove,
+  kCodeDelete,
+  kCodeSourceInfo,
+  kCodeDisassemble,
+  kCodeDeopt,
+  kSfiMove,
+  kFunctionCreation,
+  kFunctionMove,
+  kFunctionDelete,
+  kCodeAllocate,
+  kRegionBegin,
+  kRegionEnd,
+  kScript,
+  kScriptSource,
+  kScriptDetails,
+  kSharedLibrary,
+  kVersion,
+  kPlatform,
+  kProfiler,
+  kNew,
+  kTimerStart,
+  kTimerEnd,
+  kTimerSpan,
+  kCurrentTime,
+  kRuntimeTimer,
+  kIc,
+  kInterval,    // Written by `rewrite`, so that a part of a log weighs its ticks as the whole did.
+  kIgnored,     // Known, and of no use to a profile.
+  kUnfamiliar,  // Shaped like a record, with a name that is not known.
+  kDamaged,
+  kCutShort,  // The last line, if nothing ends it.
+};
+
+struct Record {
+  std::string_view text;  // Without its line end. A function's name can make it span lines.
+  uint32_t line = 0;      // Lines before it in its chunk.
+  RecordKind kind = RecordKind::kDamaged;
+
+  std::string_view name() const { return text.substr(0, text.find(',')); }
+  std::string_view fields() const { return text.substr(std::min(text.size(), name().size() + 1)); }
+};
+
+// Judges by the name alone; the fields may still be wrong.
+RecordKind KindOfRecord(std::string_view line);
+
+}  // namespace tickscope::internal

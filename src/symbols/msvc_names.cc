@@ -32,8 +32,8 @@ std::optional<std::string> UndecorateMsvc(std::string_view name) {
   if (parts.empty()) return std::nullopt;
 
   std::string readable;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    readable.append(readable.empty() ? "" : "::").append(*part);
+  for (size_t i = parts.size(); i > 0; --i) {
+    readable.append(readable.empty() ? "" : "::").append(parts[i - 1]);
   }
   if (is_constructor || is_destructor) {
     readable.append(is_destructor ? "::~" : "::").append(parts.front());

@@ -134,6 +134,10 @@ std::string ReadMapText(const std::string& path) {
 }  // namespace
 
 std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path) {
+  const size_t line_count = std::count(text.begin(), text.end(), '\n') + 1;
+  if (text.size() + line_count * sizeof(RawSymbol) > kMaxTotalNameBytes) {
+    throw Error(path + ": its symbols take more than 512 MiB. Give a map of one process only.");
+  }
   if (IsMsvcMap(WithoutByteOrderMark(text))) {
     return std::make_unique<MsvcMapSource>(std::move(text), path);
   }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "symbols/itanium_names.h"
+
 namespace tickscope::internal {
 namespace {
 
@@ -41,12 +43,14 @@ TEST(DemanglerTest, NamesThatExplodeStayMangledAndSpareTheRest) {
   std::vector<Symbol> symbols = {{.name = endless_text},
                                  {.name = "_Z1fDp1bI" + DoublingTypes(1) + "E"},
                                  {.name = endless_search},
-                                 {.name = "_Z1fIJicEEvDpT_DpPS0_DpRS0_"},
+                                 {.name = "_Z1fIJicEEvDpT_DpPS0_DpRS0_DpOS0_"},
                                  {.name = "_Z1gv"}};
   const std::vector<Symbol> before = symbols;
   Demangler().Demangle(symbols);
   for (size_t i = 0; i < 3; ++i) EXPECT_EQ(symbols[i].name, before[i].name);
-  EXPECT_EQ(symbols[3].name, "void f<int, char>(int, char, int*, char*, int&, char&)");
+  EXPECT_EQ(symbols[3].name,
+            "void f<int, char>(int, char, int*, char*, int&, char&, int&&, char&&)");
+  EXPECT_FALSE(IsCheapToDemangle(before[3].name));
   EXPECT_EQ(symbols[4].name, "g()");
 }
 

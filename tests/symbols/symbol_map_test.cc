@@ -45,6 +45,12 @@ TEST(PerfMapTest, FileThatIsNoMapIsAnError) {
   }
 }
 
+TEST(PerfMapTest, TooManyLinesAreAnErrorThatNamesTheFile) {
+  EXPECT_THAT(
+      [] { ParseSymbolMap(std::string(kMaxTotalNameBytes / sizeof(RawSymbol), '\n'), "app.map"); },
+      ThrowsMessage<Error>(HasSubstr("app.map: its symbols take more")));
+}
+
 TEST(PerfMapTest, WritesOneLineForEachSymbolOfAModule) {
   Notes notes;
   std::vector<Symbol> symbols = ParseSymbolMap("2f0 a b c\n100 1 other\n200 10 a", "app.map")

@@ -15,3 +15,17 @@ tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd)
 tickscope_layer(symbols USES base)
 tickscope_layer(model USES base)
 tickscope_layer(v8log USES model symbols)
+tickscope_layer(analysis USES model LIBRARIES re2)
+tickscope_layer(text USES analysis)
+tickscope_layer(load USES v8log)
+tickscope_layer(cli USES load text)
+
+set_property(SOURCE cli/run_command_line.cc
+             PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")
+
+add_executable(tickscope main.cc)
+target_link_libraries(tickscope PRIVATE tickscope_cli)
+if(NOT TICKSCOPE_SANITIZE)
+  # Loading the shared C++ library would take a tenth of the time for a small log.
+  target_link_options(tickscope PRIVATE -static-libstdc++ -static-libgcc)
+endif()

@@ -4,19 +4,13 @@
 
 #include <algorithm>
 
+#include "v8log/log_name.h"
 #include "v8log/replay/describe_code.h"
 #include "v8log/replay/event_record.h"
 #include "v8log/scan/fields.h"
 
 namespace tickscope::internal {
 namespace {
-
-// V8 names a log isolate-<address>-<process id>-v8.log; before 7.0 without the process id.
-std::optional<int64_t> ProcessIdInName(std::string_view path) {
-  const std::vector<std::string_view> parts = Split(BaseName(path), '-');
-  if (parts.size() < 4 || parts[0] != "isolate") return std::nullopt;
-  return ParseInteger(parts[2]);
-}
 
 std::string RuntimeName(const Dialect& dialect, const std::vector<LoadedModule>& modules) {
   if (dialect.embedder.starts_with("-node")) return "node";
@@ -241,7 +235,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
                       ? fmt::format("V8 {}.{}", dialect_.version->major, dialect_.version->minor)
                       : "V8";
   thread.runtime = RuntimeName(dialect_, modules);
-  thread.process_id = ProcessIdInName(file_);
+  thread.process_id = ProcessIdInLogName(file_);
   builder_.profile().threads.Add(std::move(thread));
   return std::move(builder_).Finish();
 }

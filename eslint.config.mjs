@@ -1,0 +1,14 @@
+import { createRequire } from 'node:module';
+
+// The tools are installed beside the tests, which leaves the root's package.json to the product.
+const require = createRequire(new URL('tests/', import.meta.url));
+const js = require('@eslint/js');
+const globals = require('globals');
+
+export default [
+  { ignores: ['build*/', '**/node_modules/', 'fuzz/seeds/'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-eval': 'error' } },
+  { ignores: ['viewer/'], languageOptions: { globals: globals.node } },
+  { files: ['viewer/**'], languageOptions: { globals: globals.browser } },
+];

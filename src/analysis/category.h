@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/vocabulary.h"
+
+namespace tickscope::internal {
+
+enum class Category : uint8_t {
+  kApp,
+  kDependency,
+  kRuntime,
+  kWasm,
+  kRegExp,
+  kNative,
+  kGc,
+  kCompile,
+  kUnknown
+};
+inline constexpr std::array<std::string_view, 9> kCategoryNames = {
+    "app", "dependency", "runtime", "wasm", "regexp", "native", "gc", "compile", "unknown"};
+
+constexpr std::string_view NameOf(Category category) {
+  return kCategoryNames[static_cast<size_t>(category)];
+}
+
+// Never kGc or kCompile: those belong to samples.
+Category CategoryOfFunction(FunctionKind kind, std::string_view file);
+
+constexpr Category CategoryOfSample(VmState state, Category leaf) {
+  if (state == VmState::kGc) return Category::kGc;
+  const bool compiling = state == VmState::kParser || state == VmState::kBytecodeCompiler ||
+                         state == VmState::kCompiler;
+  return compiling ? Category::kCompile : leaf;
+}
+
+// "lodash" or "@scope/name" for a file of an installed package, else empty.
+std::string PackageOf(std::string_view file);
+
+}  // namespace tickscope::internal

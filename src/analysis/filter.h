@@ -1,0 +1,63 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/notes.h"
+#include "model/profile.h"
+#include "model/time_range.h"
+
+namespace tickscope::internal {
+
+// What the user asked to see. Empty members select everything.
+struct Filter {
+  TimeRange range;
+  std::vector<int64_t> process_ids;
+  std::vector<ThreadId> threads;
+  std::bitset<kVmStateNames.size()> states;
+  std::vector<std::string> focus;   // Keep samples with a frame that matches one of these.
+  std::vector<std::string> ignore;  // Drop such samples.
+  std::vector<std::string> hide;    // Drop such frames.
+  bool expand_inlined = true;
+  bool infer_gc_callers = true;
+
+  bool Selects(VmState state) const { return states.none() || states[static_cast<size_t>(state)]; }
+};
+
+// The threads that `filter` selects. Throws Error if it names one that the profile lacks, or gives
+// a range for one without times.
+std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter);
+
+// A filter's regular expressions, compiled.
+class Patterns {
+ public:
+  // Bits, so that the verdict on a stack is the union of those on its frames.
+  enum Verdict : uint8_t { kFocused = 1, kIgnored = 2, kHidden = 4 };
+
+  // Throws UsageError for an invalid expression.
+  explicit Patterns(const Filter& filter);
+  Patterns(const Patterns&) = delete;
+  Patterns& operator=(const Patterns&) = delete;
+  ~Patterns();
+
+  bool empty() const { return patterns_.empty(); }
+  uint8_t Match(std::string_view name, std::string_view file);
+  bool Keeps(uint8_t stack_verdict) const {
+    return (stack_verdict & (kFocused | kIgnored)) == (has_focus_ ? kFocused : 0);
+  }
+
+  // Warns of each expression that no call of Match() has matched.
+  void NoteUnmatched(Notes& notes) const;
+
+ private:
+  struct Pattern;
+  std::vector<std::unique_ptr<Pattern>> patterns_;
+  bool has_focus_;
+};
+
+}  // namespace tickscope::internal

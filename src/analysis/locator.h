@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "analysis/view.h"
+#include "base/hash_map.h"
+
+namespace tickscope::internal {
+
+// Says where in the user's program a frame is, and adds those places to a view.
+class Locator {
+ public:
+  Locator(View& view, Detail detail, bool expand_inlined);
+
+  // The frame's locations, outermost first: several for inlined calls, and none for an inlined
+  // frame that is not to be shown. The result lasts until the next call.
+  std::span<const LocationId> Locate(FrameId frame) {
+    if (extents_[frame].begin == kNotLocated) AddExtent(frame);
+    return {pool_.data() + extents_[frame].begin, extents_[frame].size};
+  }
+
+  LocationId Marker(std::string_view name);
+
+ private:
+  static constexpr uint32_t kNotLocated = UINT32_MAX;
+  struct Extent {
+    uint32_t begin = kNotLocated;
+    uint32_t size = 0;
+  };
+
+  void AddExtent(FrameId id);
+  ViewFunctionId InternFunction(FunctionId id, Tier tier);
+  LocationId InternLocation(Location location);
+
+  View& view_;
+  const Profile& profile_;
+  Detail detail_;
+  bool expand_inlined_;
+  Table<FrameId, Extent> extents_;
+  std::vector<LocationId> pool_;
+  HashMap<std::tuple<FunctionId, Tier>, ViewFunctionId> functions_;
+  HashMap<std::tuple<ViewFunctionId, uint32_t, bool>, LocationId> locations_;
+};
+
+}  // namespace tickscope::internal

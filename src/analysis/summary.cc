@@ -1,0 +1,19 @@
+#include "analysis/summary.h"
+
+namespace tickscope::internal {
+
+Summary Summarize(const View& view, size_t row_count) {
+  Summary summary{.hot_functions = FindHotFunctions(view, row_count)};
+  Table<ThreadId, Weight> by_thread(view.profile->threads.size());
+  for (const ViewSample& sample : view.samples) {
+    by_thread[sample.thread] += sample.weight();
+    if (sample.duration == 0) continue;
+    summary.categories[static_cast<size_t>(sample.category)] += sample.weight();
+    if (sample.callers_are_inferred) summary.inferred_gc += sample.weight();
+    if (view.OwnerOf(sample.path) == PathTree::kRoot) summary.outside_scripts += sample.weight();
+  }
+  for (ThreadId thread : view.threads) summary.threads.push_back({thread, by_thread[thread]});
+  return summary;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "analysis/hot_functions.h"
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+// The findings that the first screen shows.
+struct Summary {
+  struct ThreadLoad {
+    ThreadId thread{};
+    Weight weight;
+  };
+  std::vector<ThreadLoad> threads;
+  std::array<Weight, kCategoryNames.size()> categories{};
+  Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
+  Weight inferred_gc;      // Charged to what ran just before.
+  std::vector<HotFunction> hot_functions;
+};
+
+// `row_count` bounds each list; 0 means all.
+Summary Summarize(const View& view, size_t row_count);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "analysis/category.h"
+#include "analysis/time_budget.h"
+#include "analysis/weight.h"
+#include "base/prefix_tree.h"
+#include "model/profile.h"
+
+namespace tickscope::internal {
+
+enum class ViewFunctionId : uint32_t {};
+enum class LocationId : uint32_t {};
+enum class PathId : uint32_t {};
+
+// How finely a view tells frames apart.
+enum class Detail : uint8_t {
+  kFunction,  // One location for each function.
+  kTier,      // The same, but each tier of a function is a function of its own.
+  kLine,      // One location for each line of a function.
+};
+
+// A function as the user knows it. The strings last as long as the view and its profile.
+struct ViewFunction {
+  std::string_view name;
+  std::string_view file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  FunctionKind kind = FunctionKind::kUnknown;
+  Category category = Category::kUnknown;
+  Tier tier = Tier::kNone;  // Only at Detail::kTier.
+};
+
+// A place in a function. The members after the first are set only at Detail::kLine.
+struct Location {
+  ViewFunctionId function{};
+  uint32_t line = 0;        // In the function's file; 0 if the engine gave no position.
+  bool is_inlined = false;  // Into the location before it on the path.
+};
+
+struct ViewSample {
+  Micros time = 0;
+  Micros duration = 0;  // 0 for idle and logging samples, unless the filter asks for their state.
+  PathId path{};        // Never the empty path.
+  uint32_t ticks = 1;
+  ThreadId thread{};
+  VmState state = VmState::kJs;
+  Category category = Category::kUnknown;
+  bool callers_are_inferred =
+      false;  // A GC sample that was given the stack of the sample before it.
+
+  Weight weight() const { return {duration, ticks}; }
+};
+
+using PathTree = PrefixTree<PathId, LocationId>;
+
+// The part of a profile that a filter selects, in the user's terms. Every output reads one.
+// Its tables may hold rows that no sample uses.
+struct View {
+  const Profile* profile = nullptr;
+  StringPool strings;  // Names that the profile does not hold.
+  Table<ViewFunctionId, ViewFunction> functions;
+  Table<LocationId, Location> locations;
+  PathTree paths;
+
+  std::vector<ThreadId> threads;
+  std::vector<ViewSample> samples;  // Thread by thread, each in the profile's order.
+  TimeRange range;                  // As asked for.
+  Weight total;
+  TimeBudget time;
+
+  ViewFunctionId FunctionIdAt(PathId path) const { return locations[paths.label(path)].function; }
+  const ViewFunction& FunctionAt(PathId path) const { return functions[FunctionIdAt(path)]; }
+
+  // The innermost JavaScript or Wasm frame, which owns the time of what it calls; else the root.
+  PathId OwnerOf(PathId path) const {
+    while (path != PathTree::kRoot && !IsScripted(FunctionAt(path).kind)) path = paths.parent(path);
+    return path;
+  }
+};
+
+// A total order that does not depend on ids, for breaking ties.
+bool NamedBefore(const ViewFunction& a, const ViewFunction& b);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <tuple>
+
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "symbols/perf_map.h"
+#include "text/json_fields.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::vector<Symbol> SampledSymbols(const Profile& profile) {
+  std::vector<Symbol> symbols;
+  for (const Code& code : profile.code) {
+    const Function& function = profile.functions[code.function];
+    if (function.kind == FunctionKind::kNative && code.label.type == StringId::kEmpty &&
+        code.size > 0) {
+      symbols.push_back({code.address, code.size, std::string(profile.strings[function.name])});
+    }
+  }
+  const auto key = [](const Symbol& symbol) {
+    return std::tie(symbol.start, symbol.size, symbol.name);
+  };
+  std::sort(symbols.begin(), symbols.end(),
+            [&](const Symbol& a, const Symbol& b) { return key(a) < key(b); });
+  symbols.erase(std::unique(symbols.begin(), symbols.end(),
+                            [&](const Symbol& a, const Symbol& b) { return key(a) == key(b); }),
+                symbols.end());
+  return symbols;
+}
+
+int RunSymbols(Session& session) {
+  const std::vector<Symbol> symbols = SampledSymbols(
+      session.Load(session.InputFiles(), {.keep_source = false, .keep_all_code = true}));
+  if (!session.wants_json()) {
+    WritePerfMap(symbols, session.output());
+    return 0;
+  }
+  JsonOutput json(session.output());
+  json.Key("rows").BeginArray();
+  for (const Symbol& symbol : symbols) {
+    json.BeginObject()
+        .Field("name", symbol.name)
+        .Field("start", fmt::format("0x{:x}", symbol.start))
+        .Field("size", symbol.size)
+        .EndObject();
+  }
+  json.EndArray();
+  json.End();
+  return 0;
+}
+
+}  // namespace
+
+Command SymbolsCommand() {
+  return {.name = "symbols",
+          .answers = "The native symbols that a log needs, as a perf map",
+          .description =
+              "Run this where the log was recorded, and give its output to --symbols on a machine "
+              "that lacks the binaries. "
+              "The map serves the whole log, whatever the filters say.",
+          .examples = {{"tickscope symbols v8.log -o v8.map", "On the server"},
+                       {"tickscope v8.log --symbols v8.map", "On the laptop"}},
+          .run = RunSymbols};
+}
+
+}  // namespace tickscope::internal

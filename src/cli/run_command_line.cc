@@ -1,0 +1,95 @@
+#include "cli/run_command_line.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <new>
+#include <optional>
+
+#include "base/error.h"
+#include "cli/help.h"
+#include "cli/session.h"
+#include "cli/terminal.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr int kUnusable = 1;
+constexpr int kWrongUsage = 2;
+
+// Takes the command's name from the front of `words`; null if they name none.
+const Command* TakeCommand(std::vector<std::string>& words) {
+  if (words.empty()) return nullptr;
+  std::vector<std::string_view> names;
+  for (const Command& command : AllCommands()) {
+    if (command.name == words.front()) {
+      words.erase(words.begin());
+      return &command;
+    }
+    names.push_back(command.name);
+  }
+  const std::string& word = words.front();
+  const bool could_be_a_file =
+      word.find_first_of("./-") != std::string::npos || access(word.c_str(), F_OK) == 0;
+  if (const std::string_view meant = ClosestSpelling(word, names);
+      !could_be_a_file && !meant.empty()) {
+    throw UsageError(fmt::format("unknown command '{}'; did you mean '{}'?", word, meant));
+  }
+  return nullptr;
+}
+
+bool HasBeforeDashes(const std::vector<std::string>& words, std::string_view flag) {
+  const auto end = std::find(words.begin(), words.end(), "--");
+  return std::find(words.begin(), end, flag) != end;
+}
+
+int PrintHelp(const Command* command) {
+  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  command != nullptr ? WriteHelp(*command, *out) : WriteOverview(*out);
+  out->Close();
+  return 0;
+}
+
+int PrintVersion() {
+  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  out->Write("tickscope " TICKSCOPE_VERSION "\n");
+  out->Close();
+  return 0;
+}
+
+int RunInSession(const Command& command, const std::vector<std::string>& words) {
+  Session session(Arguments(command, words));
+  const int status = command.run(session);
+  session.CloseOutput();
+  for (const Note& note : session.notes().all()) PrintDiagnostic(Describe(note));
+  return status;
+}
+
+}  // namespace
+
+int RunCommandLine(std::vector<std::string> words) {
+  const Command* command = nullptr;
+  try {
+    const bool starts_with_help = !words.empty() && words.front() == "help";
+    if (starts_with_help) words.erase(words.begin());
+    command = TakeCommand(words);
+    if (starts_with_help || HasBeforeDashes(words, "--help") || HasBeforeDashes(words, "-h"))
+      return PrintHelp(command);
+    if (command == nullptr && HasBeforeDashes(words, "--version")) return PrintVersion();
+    return RunInSession(command != nullptr ? *command : AllCommands().front(), words);
+  } catch (const UsageError& error) {
+    PrintDiagnostic(fmt::format("{} (see `tickscope {}{}--help`)", error.what(),
+                                command != nullptr ? command->name : "",
+                                command != nullptr ? " " : ""));
+    return kWrongUsage;
+  } catch (const std::bad_alloc&) {
+    PrintDiagnostic(
+        "out of memory; read fewer inputs at once, or cut a log down with `tickscope rewrite "
+        "--range`");
+  } catch (const std::exception& error) {
+    PrintDiagnostic(error.what());
+  }
+  return kUnusable;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,115 @@
+#include "cli/session.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "analysis/build_view.h"
+#include "base/error.h"
+#include "cli/shared_options.h"
+#include "cli/terminal.h"
+#include "load/find_inputs.h"
+#include "load/load.h"
+#include "text/units.h"
+
+namespace tickscope::internal {
+namespace {
+
+bool Stat(const std::string& path, struct stat& status) {
+  return (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
+}
+
+// 0 if one of them is a pipe.
+uint64_t TotalBytes(const std::vector<std::string>& files) {
+  uint64_t total = 0;
+  for (const std::string& file : files) {
+    struct stat status {};
+    if (!Stat(file, status) || !S_ISREG(status.st_mode)) return 0;
+    total += status.st_size;
+  }
+  return total;
+}
+
+}  // namespace
+
+Session::Session(Arguments arguments) : arguments_(std::move(arguments)) {}
+Session::~Session() = default;
+
+const std::vector<std::string>& Session::InputFiles() {
+  if (!input_files_.empty()) return input_files_;
+  input_files_ = ExpandFolders(arguments_.Operands());
+  if (input_files_.empty()) {
+    constexpr size_t kMostNamed = 4;
+    input_files_ = NewestRunIn(".");
+    std::string names;
+    for (size_t i = 0; i < input_files_.size() && i < kMostNamed; ++i)
+      names.append(i == 0 ? "" : ", ").append(input_files_[i]);
+    if (input_files_.size() > kMostNamed)
+      names += " and " + FormatCount(input_files_.size() - kMostNamed, "more log");
+    PrintDiagnostic("reading " + names);
+  }
+  return input_files_;
+}
+
+const Profile& Session::Load(const std::vector<std::string>& files, ImportOptions options) {
+  RefuseToOverwrite(files);
+  options.scan = ScanOptionsFrom(arguments_);
+  options.strict = arguments_.Has("--strict");
+  options.symbols = &symbols();
+  ProgressBar progress(TotalBytes(files));
+  const LoadOptions load{std::move(options),
+                         [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
+  return *profiles_.emplace_back(std::make_unique<Profile>(LoadProfile(files, load, notes_)));
+}
+
+View Session::ViewOf(const Profile& profile, Detail detail) {
+  return BuildView(profile, FilterFrom(arguments_), detail, notes_);
+}
+
+View Session::LoadView(Detail detail) {
+  FilterFrom(arguments_);  // Wrong usage is reported before anything is read.
+  Limit(0);
+  return ViewOf(Load(InputFiles()), detail);
+}
+
+SymbolSource& Session::symbols() {
+  if (symbols_) return *symbols_;
+  if (const auto map = arguments_.Value("--symbols")) {
+    symbols_ = OpenSymbolMap(*map);
+  } else {
+    symbols_ = OpenBinaries({arguments_.Value("--target").value_or(""),
+                             arguments_.Value("--apk-embedded-library").value_or("")});
+  }
+  return *symbols_;
+}
+
+void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
+  struct stat output {};
+  if (!writes_to_file() || !Stat(*arguments_.Value("--output"), output) || !S_ISREG(output.st_mode))
+    return;
+  for (const std::vector<std::string>& paths :
+       {inputs, arguments_.Values("--symbols"), arguments_.Values("--source-map"),
+        arguments_.Values("--listing")}) {
+    for (const std::string& path : paths) {
+      struct stat input {};
+      if (Stat(path, input) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
+        throw Error(*arguments_.Value("--output") +
+                    ": is also an input, and is never overwritten; name another output");
+      }
+    }
+  }
+}
+
+Sink& Session::output() {
+  if (!output_)
+    output_ = writes_to_file() ? OpenFileSink(*arguments_.Value("--output"))
+                               : OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  return *output_;
+}
+
+TextStyle Session::output_style() const { return StyleFor(writes_to_file() ? -1 : STDOUT_FILENO); }
+
+void Session::CloseOutput() {
+  if (output_) std::exchange(output_, nullptr)->Close();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/view.h"
+#include "base/notes.h"
+#include "base/sink.h"
+#include "cli/arguments.h"
+#include "symbols/symbol_source.h"
+#include "text/style.h"
+#include "v8log/import_options.h"
+
+namespace tickscope::internal {
+
+// One run of one command: its arguments, and the steps that the shared options govern.
+class Session {
+ public:
+  explicit Session(Arguments arguments);
+  ~Session();
+
+  const Arguments& arguments() const { return arguments_; }
+  Notes& notes() { return notes_; }
+  bool wants_json() const { return arguments_.Has("--json"); }
+
+  // --limit, or else all rows for JSON and `text_rows` for text. 0 means all.
+  size_t Limit(size_t text_rows) const {
+    return arguments_.Count("--limit").value_or(wants_json() ? 0 : text_rows);
+  }
+
+  // The files that the operands stand for, or those of the newest run in the working folder.
+  const std::vector<std::string>& InputFiles();
+
+  // Reads `files` with --symbols, --strict and --jobs applied, showing progress. The profile lasts
+  // as long as the session. Throws Error if one of the files is the output.
+  const Profile& Load(const std::vector<std::string>& files, ImportOptions options = {});
+
+  // Applies the shared filters. Without a profile, loads the input files first.
+  View ViewOf(const Profile& profile, Detail detail);
+  View LoadView(Detail detail);
+
+  SymbolSource& symbols();
+
+  // The --output file or standard output, opened on first use.
+  Sink& output();
+  TextStyle output_style() const;
+  void RefuseToOverwrite(const std::vector<std::string>& inputs) const;
+
+  // Completes the output. Without this call, an output file never appears.
+  void CloseOutput();
+
+ private:
+  bool writes_to_file() const { return arguments_.Value("--output").value_or("-") != "-"; }
+
+  Arguments arguments_;
+  Notes notes_;
+  std::vector<std::string> input_files_;
+  std::vector<std::unique_ptr<Profile>> profiles_;
+  std::unique_ptr<SymbolSource> symbols_;
+  std::unique_ptr<Sink> output_;
+};
+
+}  // namespace tickscope::internal

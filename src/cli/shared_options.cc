@@ -1,0 +1,85 @@
+#include "cli/shared_options.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The values of an option that may be repeated, and may list several with commas.
+std::vector<std::string> ListedValues(const Arguments& arguments, std::string_view name) {
+  std::vector<std::string> values;
+  for (const std::string& list : arguments.Values(name)) {
+    if (list.empty()) values.emplace_back();
+    for (std::string_view value : Split(list, ',')) values.emplace_back(Trim(value));
+  }
+  return values;
+}
+
+template <typename Id>
+std::vector<Id> ListedIds(const Arguments& arguments, std::string_view name) {
+  std::vector<Id> ids;
+  for (const std::string& text : ListedValues(arguments, name)) {
+    const auto number = ParseInteger(text);
+    if (!number || *number < 0 || *number > INT32_MAX)
+      RejectValue(name, text, "a number from `tickscope summary`");
+    ids.push_back(static_cast<Id>(*number));
+  }
+  return ids;
+}
+
+unsigned AvailableProcessors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace
+
+TimeRange ParseRange(std::string_view text) {
+  constexpr std::string_view kForm = "START,END with START first, such as 100,400 or 1.5s,2m";
+  const std::vector<std::string_view> ends = Split(text, ',');
+  if (ends.size() != 2) RejectValue("--range", text, kForm);
+  const auto parse = [&](std::string_view end, Micros open) {
+    if (Trim(end).empty() || end == "auto") return open;
+    const auto time = ParseTime(end);
+    if (!time) RejectValue("--range", text, kForm);
+    return *time;
+  };
+  const TimeRange range{parse(ends[0], TimeRange().start), parse(ends[1], TimeRange().end)};
+  if (range.start > range.end) RejectValue("--range", text, kForm);
+  return range;
+}
+
+Filter FilterWithoutRange(const Arguments& arguments) {
+  Filter filter{.process_ids = ListedIds<int64_t>(arguments, "--process"),
+                .threads = ListedIds<ThreadId>(arguments, "--thread"),
+                .focus = arguments.Values("--focus"),
+                .ignore = arguments.Values("--ignore"),
+                .hide = arguments.Values("--hide"),
+                .expand_inlined = !arguments.Has("--no-inline"),
+                .infer_gc_callers = !arguments.Has("--no-gc-callers")};
+  for (const std::string& name : ListedValues(arguments, "--state")) {
+    const auto state = FromName<size_t>(kVmStateNames, name);
+    if (!state) RejectValue("--state", name, ListChoices(kVmStateNames));
+    filter.states.set(*state);
+  }
+  const Patterns checked(filter);  // A slip shows before a long load, not after it.
+  return filter;
+}
+
+Filter FilterFrom(const Arguments& arguments) {
+  Filter filter = FilterWithoutRange(arguments);
+  if (const auto range = arguments.Value("--range")) filter.range = ParseRange(*range);
+  return filter;
+}
+
+ScanOptions ScanOptionsFrom(const Arguments& arguments) {
+  const uint64_t jobs = arguments.Count("--jobs").value_or(0);
+  return {.jobs = jobs == 0 ? AvailableProcessors()
+                            : static_cast<unsigned>(std::min<uint64_t>(jobs, 1024))};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/input.h"
+#include "base/notes.h"
+#include "model/profile.h"
+#include "v8log/import_options.h"
+
+namespace tickscope::internal {
+
+struct LoadOptions {
+  ImportOptions import;
+  // Told now and then how many stored bytes of all inputs have been read.
+  std::function<void(uint64_t bytes_read)> on_progress;
+};
+
+// Reads one input, whose format is found from its content, and delivers its profiles.
+void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
+               const std::function<void(Profile)>& deliver);
+
+// Reads files, or "-", as the threads of one profile. Throws Error if one cannot be used.
+Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& options,
+                    Notes& notes);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,225 @@
+#include "text/summary_output.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/strings.h"
+#include "base/unicode.h"
+#include "text/json_fields.h"
+#include "text/names.h"
+#include "text/text_table.h"
+#include "text/time_line.h"
+#include "text/units.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Writes `items` three spaces apart, on as few lines as fit.
+void WriteFlowing(const std::vector<std::string>& items, std::string_view indent,
+                  const TextStyle& style, Sink& out) {
+  std::string line;
+  for (const std::string& item : items) {
+    if (!line.empty() &&
+        indent.size() + DisplayWidth(line) + 3 + DisplayWidth(item) > style.width) {
+      out.Print("{}{}\n", indent, std::exchange(line, ""));
+    }
+    line.append(line.empty() ? "" : "   ").append(item);
+  }
+  if (!line.empty()) out.Print("{}{}\n", indent, line);
+}
+
+// The outermost file of the app with the most time says more than a log's name.
+std::string_view ProgramName(const View& view) {
+  Table<ViewFunctionId, Weight> weights(view.functions.size());
+  const size_t stride = view.samples.size() / 1000 + 1;
+  for (size_t i = 0; i < view.samples.size(); i += stride) {
+    ViewFunctionId outermost = kNo<ViewFunctionId>;
+    for (PathId path = view.samples[i].path; path != PathTree::kRoot;
+         path = view.paths.parent(path)) {
+      if (view.FunctionAt(path).category == Category::kApp && !view.FunctionAt(path).file.empty())
+        outermost = view.FunctionIdAt(path);
+    }
+    if (outermost != kNo<ViewFunctionId>) weights[outermost] += view.samples[i].weight();
+  }
+  const auto heaviest = std::max_element(weights.begin(), weights.end());
+  if (heaviest != weights.end() && heaviest->ticks > 0)
+    return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
+  return view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
+}
+
+void WriteHeading(const View& view, const TextStyle& style, Sink& out) {
+  std::vector<std::string> items = {ClipStart(Printable(ProgramName(view)), 40)};
+  std::set<std::string> engines;
+  for (ThreadId id : view.threads) {
+    const Thread& thread = view.profile->threads[id];
+    const std::string engine = thread.runtime +
+                               (thread.runtime.empty() || thread.engine.empty() ? "" : ", ") +
+                               thread.engine;
+    if (!engine.empty() && engines.size() < 3 && engines.insert(engine).second)
+      items.push_back(ClipEnd(Printable(engine), 40));
+  }
+  if (view.threads.size() > 1) items.push_back(FormatCount(view.threads.size(), "thread"));
+  items.push_back(DescribeTime(view));
+  WriteFlowing(items, "", style, out);
+}
+
+void WriteCategories(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
+  std::vector<std::string> items;
+  for (size_t i = 0; i < summary.categories.size(); ++i) {
+    if (summary.categories[i].ticks == 0) continue;
+    items.push_back(fmt::format("{} {}", kCategoryNames[i],
+                                FormatWholePercent(Share(summary.categories[i], view.total))));
+  }
+  if (items.empty()) return;
+  out.Write('\n');
+  WriteFlowing(items, "  ", style, out);
+}
+
+void WriteThreads(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
+  using enum TextTable::Layout;
+  constexpr size_t kMostShown = 4;
+  if (summary.threads.size() < 2) return;
+  std::vector<Summary::ThreadLoad> busiest = summary.threads;
+  std::stable_sort(busiest.begin(), busiest.end(),
+                   [](const auto& a, const auto& b) { return a.weight > b.weight; });
+  busiest.resize(std::min(busiest.size(), kMostShown));
+  std::sort(busiest.begin(), busiest.end(),
+            [](const auto& a, const auto& b) { return a.thread < b.thread; });
+
+  TextTable table({kFixed, kNumber, kNumber, kFixed, kPath});
+  table.Add({{"Threads", Ink::kBold}, {"busy", Ink::kDim}});
+  for (const auto& [id, weight] : busiest) {
+    const Thread& thread = view.profile->threads[id];
+    table.Add({fmt::format("  {}", Index(id)),
+               FormatDuration(weight.time),
+               FormatWholePercent(Share(weight, view.total)),
+               thread.process_id ? fmt::format("process {}", *thread.process_id) : "",
+               {thread.name.empty() ? ShortPath(thread.input, style.working_folder) : thread.name,
+                Ink::kDim}});
+  }
+  out.Write('\n');
+  table.Write(style, out);
+  if (const size_t more = summary.threads.size() - busiest.size(); more > 0) {
+    out.Print("  {}\n",
+              style.Paint(fmt::format("and {} less busy; --json lists all", more), Ink::kDim));
+  }
+}
+
+std::string Advice(const View& view, const HotFunction& hot) {
+  if (hot.app_caller != kNo<ViewFunctionId> &&
+      view.functions[hot.app_caller].name != kAnonymousName) {
+    return "called by " + ShortName(view.functions[hot.app_caller]);
+  }
+  if (hot.mostly_gc) return "mostly garbage collection";
+  return hot.mostly_in != kNo<ViewFunctionId> ? "mostly " + ShortName(view.functions[hot.mostly_in])
+                                              : "";
+}
+
+void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle& style,
+                       Sink& out) {
+  using enum TextTable::Layout;
+  if (summary.hot_functions.empty()) return;
+  TextTable table({kName, kNumber, kNumber, kNumber, kPath, kName});
+  table.Add({{"Hot functions", Ink::kBold}, {"own", Ink::kDim}, "", {"total", Ink::kDim}});
+  for (const HotFunction& hot : summary.hot_functions) {
+    const ViewFunction& function = view.functions[hot.function];
+    const double share = Share(hot.totals.own, view.total);
+    if (share < 0.005 && &hot - summary.hot_functions.data() >= 3) break;
+    table.Add({{"  " + ShortName(function), InkOf(function.category)},
+               FormatDuration(hot.totals.own.time),
+               FormatWholePercent(share),
+               FormatDuration(hot.totals.total.time),
+               ShortPlace(function, style.working_folder),
+               {Advice(view, hot), Ink::kDim}});
+  }
+  const double outside = Share(summary.outside_scripts, view.total);
+  if (outside >= 0.05 && outside < 1) {
+    table.Add({{"  outside JavaScript", Ink::kDim},
+               FormatDuration(summary.outside_scripts.time),
+               FormatWholePercent(outside)});
+  }
+  out.Write('\n');
+  table.Write(style, out);
+  out.Print("  {}\n", style.Paint(ClipEnd("own: the function with the native code and GC it "
+                                          "causes. total: with all that it calls.",
+                                          style.width - 2),
+                                  Ink::kDim));
+}
+
+void WriteNextSteps(const View& view, const Summary& summary, std::string_view inputs,
+                    const TextStyle& style, Sink& out) {
+  if (summary.hot_functions.empty()) return;
+  const ViewFunction& hottest = view.functions[summary.hot_functions.front().function];
+  const bool by_place = hottest.name == kAnonymousName && !hottest.file.empty();
+  const std::string name = QuoteForShell(
+      by_place ? ShortPlace(BaseName(hottest.file), hottest.line, "") : ShortName(hottest));
+  const auto command = [&](std::string_view verb, std::string_view flags) {
+    return Printable(
+        Trim(fmt::format("tickscope {}{}{} {}", verb, inputs.empty() ? "" : " ", inputs, flags)));
+  };
+  std::vector<std::string> steps = {command("tree", "--bottom-up --root " + name),
+                                    command("top", "")};
+  std::erase_if(steps,
+                [&](const std::string& step) { return DisplayWidth(step) + 2 > style.width; });
+  if (steps.empty()) return;
+  out.Print("\n{}\n", style.Paint("Next", Ink::kBold));
+  WriteFlowing(steps, "  ", style, out);
+}
+
+void WriteFunctionName(JsonOutput& json, std::string_view key, const View& view,
+                       ViewFunctionId id) {
+  json.FieldOrNull(key, id == kNo<ViewFunctionId> ? "" : view.functions[id].name);
+}
+
+}  // namespace
+
+void WriteSummaryText(const View& view, const Summary& summary, std::string_view inputs,
+                      const TextStyle& style, Sink& out) {
+  WriteHeading(view, style, out);
+  WriteCategories(view, summary, style, out);
+  WriteThreads(view, summary, style, out);
+  WriteHotFunctions(view, summary, style, out);
+  WriteNextSteps(view, summary, inputs, style, out);
+}
+
+void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
+  JsonOutput json(out);
+  json.TimeFields(view);
+  json.Field("wall_ms", ToMs(view.time.wall));
+  json.WeightFields("outside_scripts", summary.outside_scripts);
+  json.WeightFields("inferred_gc", summary.inferred_gc);
+  json.Key("threads").BeginArray();
+  for (const auto& [id, weight] : summary.threads) {
+    const Thread& thread = view.profile->threads[id];
+    json.BeginObject()
+        .Field("thread", Index(id))
+        .FieldOrNull("process", thread.process_id.value_or(0))
+        .Field("input", thread.input);
+    json.FieldOrNull("name", thread.name)
+        .FieldOrNull("runtime", thread.runtime)
+        .FieldOrNull("engine", thread.engine);
+    json.WeightFields("ticks", weight);
+    json.EndObject();
+  }
+  json.EndArray().Key("categories").BeginArray();
+  for (size_t i = 0; i < summary.categories.size(); ++i) {
+    json.BeginObject().Field("name", kCategoryNames[i]);
+    json.WeightFields("self", summary.categories[i]);
+    json.EndObject();
+  }
+  json.EndArray().Key("functions").BeginArray();
+  for (const HotFunction& hot : summary.hot_functions) {
+    json.BeginObject();
+    json.FunctionFields(view.functions[hot.function]);
+    json.WeightFields("self", hot.totals.self);
+    json.WeightFields("own", hot.totals.own);
+    json.WeightFields("total", hot.totals.total);
+    WriteFunctionName(json, "mostly_in", view, hot.mostly_in);
+    WriteFunctionName(json, "app_caller", view, hot.app_caller);
+    json.EndObject();
+  }
+  json.EndArray();
+  json.End();
+}
+
+}  // namespace tickscope::internal

@@ -86,6 +86,8 @@ struct Thread {
   Micros start = 0;        // The first and last timestamps of any record.
   Micros end = 0;
   Micros interval = 1000;  // What a busy tick weighs.
+  // Times count from the start of a recorded run, and so compare with those of its other threads.
+  bool has_common_clock = false;
 
   std::vector<Sample> samples;  // In the order of the input.
   std::vector<Gap> gaps;

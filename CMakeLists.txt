@@ -9,6 +9,7 @@ set(TICKSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as addres
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(src)
 

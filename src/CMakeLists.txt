@@ -17,7 +17,8 @@ tickscope_layer(model USES base)
 tickscope_layer(v8log USES model symbols)
 tickscope_layer(analysis USES model LIBRARIES re2)
 tickscope_layer(text USES analysis)
-tickscope_layer(load USES v8log)
+tickscope_layer(formats USES analysis LIBRARIES protozero)
+tickscope_layer(load USES formats v8log)
 tickscope_layer(cli USES load text)
 
 set_property(SOURCE cli/run_command_line.cc

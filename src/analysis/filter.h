@@ -11,6 +11,7 @@
 #include "base/notes.h"
 #include "model/profile.h"
 #include "model/time_range.h"
+#include "source/source_options.h"
 
 namespace tickscope::internal {
 
@@ -25,6 +26,7 @@ struct Filter {
   std::vector<std::string> hide;    // Drop such frames.
   bool expand_inlined = true;
   bool infer_gc_callers = true;
+  SourceOptions sources;
 
   bool Selects(VmState state) const { return states.none() || states[static_cast<size_t>(state)]; }
 };

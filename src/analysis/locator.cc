@@ -39,6 +39,8 @@ ViewFunctionId Locator::InternFunction(FunctionId id, Tier tier) {
 
 LocationId Locator::InternLocation(Location location) {
   if (detail_ != Detail::kLine) location = {location.function};
+  if (detail_ == Detail::kLine) location.file = view_.functions[location.function].file;
+  if (location.line != 0) location.precision = Precision::kExact;
   auto [at, is_new] =
       locations_.try_emplace({location.function, location.line, location.is_inlined});
   if (is_new) at.value() = view_.locations.Add(location);

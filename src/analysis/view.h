@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -34,11 +35,20 @@ struct ViewFunction {
   Tier tier = Tier::kNone;  // Only at Detail::kTier.
 };
 
+// How far a location's line can be trusted.
+enum class Precision : uint8_t {
+  kUnplaced,     // The engine gave no position.
+  kApproximate,  // The function is right, but it may have moved on from the line.
+  kExact,
+};
+
 // A place in a function. The members after the first are set only at Detail::kLine.
 struct Location {
   ViewFunctionId function{};
-  uint32_t line = 0;        // In the function's file; 0 if the engine gave no position.
+  uint32_t line = 0;        // In `file`; 0 if unplaced.
   bool is_inlined = false;  // Into the location before it on the path.
+  Precision precision = Precision::kUnplaced;
+  std::string_view file;  // The function's, unless a source map puts the line in another.
 };
 
 struct ViewSample {
@@ -55,13 +65,16 @@ struct ViewSample {
   Weight weight() const { return {duration, ticks}; }
 };
 
+class Sources;
+
 using PathTree = PrefixTree<PathId, LocationId>;
 
 // The part of a profile that a filter selects, in the user's terms. Every output reads one.
 // Its tables may hold rows that no sample uses.
 struct View {
   const Profile* profile = nullptr;
-  StringPool strings;  // Names that the profile does not hold.
+  StringPool strings;                // Names that the profile does not hold.
+  std::shared_ptr<Sources> sources;  // Read it through analysis/places.h.
   Table<ViewFunctionId, ViewFunction> functions;
   Table<LocationId, Location> locations;
   PathTree paths;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+// The own time of one source line: its code, and the native code and GC that it asked for.
+struct LineWeight {
+  std::string_view file;
+  uint32_t line = 0;
+  ViewFunctionId function{};  // Of those that share the line, the one with the most time there.
+  Weight own;
+  Weight approximate;  // The part of `own` that may belong to another line of the function.
+  Weight inferred_gc;  // The part of `own` that is GC charged to what ran just before.
+};
+
+// The time of a function for which the engine gave no line.
+struct UnplacedWeight {
+  ViewFunctionId function{};
+  Weight own;
+};
+
+// The rows, `unplaced` and `outside_scripts` add up to the view's total.
+struct LineWeights {
+  std::vector<LineWeight> rows;                    // One for each file and line, hottest first.
+  std::vector<UnplacedWeight> unplaced_functions;  // Hottest first.
+  Weight unplaced;
+  Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
+  Weight approximate;      // These two are sums over the rows.
+  Weight inferred_gc;
+};
+
+// Needs a view at Detail::kLine.
+LineWeights WeighLines(const View& view);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,29 @@
+#include "source/source_file.h"
+
+#include <utility>
+
+namespace tickscope::internal {
+
+SourceFile::SourceFile(std::string text, Origin origin) : text_(std::move(text)), origin_(origin) {
+  const std::string_view all = text_;
+  if (!all.empty()) starts_.push_back(0);
+  for (size_t at = 0; at < all.size(); ++at) {
+    if (all[at] != '\n' && all[at] != '\r' && all[at] != '\xe2') continue;
+    const size_t ending = LineEndingBytes(all.substr(at));
+    if (ending == 0) continue;
+    at += ending - 1;
+    if (at + 1 < all.size()) starts_.push_back(at + 1);
+  }
+}
+
+std::string_view SourceFile::Line(uint32_t number) const {
+  if (number == 0 || number > starts_.size()) return {};
+  const size_t end = number < starts_.size() ? starts_[number] : text_.size();
+  const std::string_view line = text().substr(0, end).substr(starts_[number - 1]);
+  for (std::string_view ending : {"\r\n", "\n", "\r", "\u2028", "\u2029"}) {
+    if (line.ends_with(ending)) return line.substr(0, line.size() - ending.size());
+  }
+  return line;
+}
+
+}  // namespace tickscope::internal

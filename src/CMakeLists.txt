@@ -18,9 +18,10 @@ tickscope_layer(v8log USES model symbols)
 tickscope_layer(source USES model)
 tickscope_layer(analysis USES model source LIBRARIES re2)
 tickscope_layer(text USES analysis)
+tickscope_layer(render USES analysis text)
 tickscope_layer(formats USES analysis LIBRARIES protozero)
 tickscope_layer(load USES formats v8log)
-tickscope_layer(cli USES load text)
+tickscope_layer(cli USES load render text)
 
 set_property(SOURCE cli/run_command_line.cc
              PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")

@@ -2,11 +2,16 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+# Several sources to a compiler run: a whole build takes a third of the time, one edit longer.
+UNITY ?= ON
+SECONDS_EACH ?= 60
+LOGS ?= $(BUILD)/bench-logs
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
-CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING $(CMAKE_FLAGS)
+CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) \
+            -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test lint bench clean
+.PHONY: all deps demo test sanitized-build sanitize fuzz lint bench clean
 
 all: deps
 	@$(CONFIGURE)
@@ -27,12 +32,26 @@ test:
 	ctest --test-dir $(BUILD) --output-on-failure
 	scripts/e2e-tests
 
-lint:
+sanitized-build:
 	@scripts/install-deps test lint
-	scripts/lint
+	@CC=clang CXX=clang++ cmake -S . -B build-sanitize -G Ninja --log-level=WARNING \
+	    -DCMAKE_BUILD_TYPE=Checked -DCMAKE_CXX_FLAGS_CHECKED='-O1 -gline-tables-only' \
+	    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 -DTICKSCOPE_WERROR=ON \
+	    -DTICKSCOPE_TESTS=ON -DTICKSCOPE_FUZZ=ON -DTICKSCOPE_SANITIZE=address,undefined
+	@cmake --build build-sanitize -j $(JOBS) --target unit-tests fuzzers
+
+sanitize: sanitized-build
+	build-sanitize/unit-tests --gtest_brief=1
+
+fuzz: sanitized-build
+	scripts/fuzz build-sanitize $(SECONDS_EACH)
+
+lint: sanitized-build
+	scripts/lint build-sanitize
 
 bench: all
-	@scripts/install-deps bench
+	@scripts/install-deps test bench
+	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
 
 clean:

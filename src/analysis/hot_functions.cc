@@ -9,6 +9,7 @@ namespace {
 // What one hot function's own time went to.
 struct Evidence {
   std::map<ViewFunctionId, Weight> callees;
+  std::map<ViewFunctionId, Weight> regexps;
   std::map<ViewFunctionId, Weight> app_callers;
   Weight gc;
 };
@@ -17,6 +18,8 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
   if (sample.category == Category::kGc) {
     evidence.gc += sample.weight();
   } else {
+    if (sample.category == Category::kRegExp)
+      evidence.regexps[view.FunctionIdAt(sample.path)] += sample.weight();
     ViewFunctionId inner = kNo<ViewFunctionId>;
     for (PathId path = sample.path; path != owner; path = view.paths.parent(path)) {
       const bool is_named = view.FunctionAt(path).category != Category::kUnknown;
@@ -72,7 +75,10 @@ std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
       Gather(view, sample, owner, *found);
   }
   for (size_t i = 0; i < hot.size(); ++i) {
-    hot[i].mostly_in = Majority(view, evidence[i].callees, hot[i].totals.own);
+    // A regular expression says more than the builtin that ran it.
+    hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
+    if (hot[i].mostly_in == kNo<ViewFunctionId>)
+      hot[i].mostly_in = Majority(view, evidence[i].callees, hot[i].totals.own);
     hot[i].mostly_gc = Share(evidence[i].gc, hot[i].totals.own) > 0.5;
     hot[i].app_caller = Majority(view, evidence[i].app_callers, hot[i].totals.own);
   }

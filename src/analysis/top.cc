@@ -90,10 +90,14 @@ void AddCategories(const View& view, TopTable& table) {
   constexpr std::array kKinds = {kJs,     kJs,     kJs,     kWasm,   kRegExp,
                                  kNative, kNative, kNative, kUnknown};
   constexpr auto kIdleGroup = static_cast<uint32_t>(kCategoryNames.size());
-  const auto totals = SumByGroup(
-      view, kIdleGroup + 2,
-      [&](ViewFunctionId id) { return static_cast<uint32_t>(view.functions[id].category); },
-      [](const ViewSample& sample, uint32_t /*leaf*/) {
+  // Native frames do not count for their own category: those of the collector are "gc".
+  constexpr uint32_t kNoGroup = kIdleGroup + 2;
+  const auto group_of = [&](ViewFunctionId id) {
+    return IsScripted(view.functions[id].kind) ? static_cast<uint32_t>(view.functions[id].category)
+                                               : kNoGroup;
+  };
+  const auto totals =
+      SumByGroup(view, kNoGroup + 1, group_of, [](const ViewSample& sample, uint32_t /*leaf*/) {
         if (IsBusy(sample.state)) return static_cast<uint32_t>(sample.category);
         return sample.state == VmState::kIdle ? kIdleGroup : kIdleGroup + 1;
       });

@@ -27,7 +27,7 @@ std::string ShortSignature(std::string_view signature) {
     if (ConsumePrefix(rest, "operator")) {
       std::string symbol = "operator";
       TakeOperator(rest, symbol);
-      if (symbol == "operator" && ConsumePrefix(rest, " ")) symbol += ' ';
+      if (ConsumePrefix(rest, " ") && symbol == "operator") symbol += ' ';
       if (depth == 0) out += symbol;
       continue;
     }

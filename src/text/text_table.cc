@@ -11,6 +11,13 @@ namespace {
 
 constexpr size_t kColumnGap = 2;
 
+// Drops whole folders where it can.
+std::string ClipPath(std::string_view path, size_t width) {
+  const std::string clipped = ClipStart(path, width);
+  const size_t slash = clipped.find_first_of("/\\");
+  return clipped == path || slash == std::string::npos ? clipped : "…" + clipped.substr(slash);
+}
+
 }  // namespace
 
 TextTable::Cell::Cell(std::string cell_text, Ink cell_ink)
@@ -56,7 +63,7 @@ void TextTable::Write(const TextStyle& style, Sink& out, size_t indent) const {
   for (const std::vector<Cell>& row : rows_) {
     size_t owed = indent;  // Spaces are written only before text, so no line ends with any.
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string text = columns_[i] == Layout::kPath ? ClipStart(row[i].text, widths[i])
+      const std::string text = columns_[i] == Layout::kPath ? ClipPath(row[i].text, widths[i])
                                                             : ClipEnd(row[i].text, widths[i]);
       const size_t padding = widths[i] - std::min(widths[i], DisplayWidth(text));
       if (columns_[i] == Layout::kNumber) owed += padding;

@@ -1,6 +1,7 @@
 #include "text/tree_output.h"
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/unicode.h"
@@ -47,6 +48,12 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
 
   // An only child stays in its parent's column, so that a long chain of calls keeps to the screen.
   std::vector<std::string> guides = {""};
+  // A function that calls only itself, level after level, takes two lines.
+  const auto only_recurses = [&](const CallNode& node) {
+    return node.children.size() == 1 && tree[node.children[0]].function == node.function;
+  };
+  size_t folded_levels = 0;
+  Weight folded_total;
   const auto enter = [&](const CallNode& node, const CallNode& parent, size_t rank) {
     const bool is_root = guides.size() == 1;
     const bool is_last = rank + 1 == parent.children.size();
@@ -57,17 +64,22 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
                                                         : "├─ ");
     guides.push_back(guides.back() + (!forks ? "" : is_last ? "   " : "│  "));
 
+    if (folded_levels++ == 0) folded_total = node.total;
+    if (only_recurses(parent) && only_recurses(node)) return;
+    const size_t levels = std::exchange(folded_levels, 0);
+
     const ViewFunction& function = view.functions[node.function];
     const size_t room = std::max(style.width, kNumbersWidth + DisplayWidth(lead) + kNarrowestName) -
                         kNumbersWidth - DisplayWidth(lead);
-    const std::string place = Printable(ShortPlace(function, style.working_folder));
+    const std::string place = levels > 1 ? fmt::format("{} more levels", levels)
+                                         : Printable(ShortPlace(function, style.working_folder));
     const std::string name =
         ClipEnd(Printable(ShortName(function)), room - std::min(room / 3, DisplayWidth(place)) - 2);
-    out.Print(
-        "{:>9} {}  {:>9}   {}{}", FormatDuration(node.total.time),
-        style.Paint(fmt::format("{:>6}", FormatPercent(Share(node.total, view.total))), Ink::kDim),
-        node.self.ticks > 0 ? FormatDuration(node.self.time) : "", style.Paint(lead, Ink::kDim),
-        style.Paint(name, InkOf(function.category)));
+    out.Print("{:>9} {}  {:>9}   {}{}", FormatDuration(folded_total.time),
+              style.Paint(fmt::format("{:>6}", FormatPercent(Share(folded_total, view.total))),
+                          Ink::kDim),
+              node.self.ticks > 0 && levels == 1 ? FormatDuration(node.self.time) : "",
+              style.Paint(lead, Ink::kDim), style.Paint(name, InkOf(function.category)));
     if (!place.empty())
       out.Print("  {}", style.Paint(ClipStart(place, room - DisplayWidth(name) - 2), Ink::kDim));
     out.Write('\n');

@@ -27,26 +27,43 @@ void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide
   // A file with several executable segments is listed once for each, with one start and growing
   // ends.
   Range& range = by_start_[mapping.start];
-  range = {range.row == module.row ? std::max(range.end, mapping.end) : mapping.end, module.row};
+  const bool is_anonymous = path.find_first_not_of("0123456789abcdef-") == std::string::npos;
+  range = {range.row == module.row ? std::max(range.end, mapping.end) : mapping.end, module.row,
+           !is_anonymous};
 }
 
+// Ranges nest when Node moves part of its code to large pages: the moved part is listed without a
+// file's name, inside the range of the file that it still belongs to.
 CodeId NativeModules::RowAt(uint64_t address) const {
-  const auto after = by_start_.upper_bound(address);
-  const bool covered = after != by_start_.begin() && address < std::prev(after)->second.end;
-  return covered ? std::prev(after)->second.row : modules_.front().row;
+  constexpr int kMostNested = 8;
+  CodeId row = modules_.front().row;
+  auto at = by_start_.upper_bound(address);
+  for (int tried = 0; tried < kMostNested && at != by_start_.begin(); ++tried) {
+    const Range& range = (--at)->second;
+    if (address >= range.end) continue;
+    if (range.is_file) return range.row;
+    if (row == modules_.front().row) row = range.row;
+  }
+  return row;
 }
 
 void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {
-  HashMap<CodeId, std::vector<FrameId>> frames_by_row;
-  for (const Module& module : modules_) frames_by_row[module.row];
+  HashMap<CodeId, size_t> by_row;
+  std::vector<std::pair<const Module*, std::vector<FrameId>>> uses;
+  for (const Module& module : modules_) {
+    by_row[module.row] = uses.size();
+    uses.emplace_back().first = &module;
+  }
   const Profile& profile = builder_.profile();
   for (FrameId frame : profile.frames.ids()) {
-    if (auto found = frames_by_row.find(profile.frames[frame].code); found != frames_by_row.end())
-      found.value().push_back(frame);
+    if (const auto found = by_row.find(profile.frames[frame].code); found != by_row.end())
+      uses[found->second].second.push_back(frame);
   }
-  for (const Module& module : modules_) {
-    if (const auto& frames = frames_by_row[module.row]; !frames.empty())
-      NameFramesIn(module, frames, symbols, notes);
+  // Busiest first, so that a note on missing binaries names the one that matters.
+  std::stable_sort(uses.begin(), uses.end(),
+                   [](const auto& a, const auto& b) { return a.second.size() > b.second.size(); });
+  for (const auto& [module, frames] : uses) {
+    if (!frames.empty()) NameFramesIn(*module, frames, symbols, notes);
   }
 }
 

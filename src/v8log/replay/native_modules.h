@@ -36,6 +36,7 @@ class NativeModules {
   struct Range {
     uint64_t end;
     CodeId row;
+    bool is_file;
   };
 
   void NameFramesIn(const Module& module, const std::vector<FrameId>& frames, SymbolSource* symbols,

@@ -1,0 +1,76 @@
+// tickscope beside `node --prof-process` and `wc -l`, and its other commands beside `report`.
+// Usage: node bench/import.mjs BUILD LOGS, a folder of *.log files.
+// Set PEER_LIMIT_MB to spare Node's tool the logs above that size; it needs minutes for each 100 MB.
+import fs from 'node:fs';
+import path from 'node:path';
+import { measure, printTable, timeOnce } from './measure.mjs';
+
+const [build, folder] = process.argv.slice(2);
+const tickscope = path.resolve(build, 'tickscope');
+const peerLimit = Number(process.env.PEER_LIMIT_MB ?? Infinity);
+const logs = fs.readdirSync(folder).filter((name) => name.endsWith('.log'))
+  .map((name) => ({ name, file: path.join(folder, name), megabytes: fs.statSync(path.join(folder, name)).size / 1e6 }))
+  .sort((a, b) => a.megabytes - b.megabytes);
+if (logs.length === 0) throw new Error(`${folder} holds no *.log file`);
+
+const otherCommands = [
+  'summary', 'top', 'tree', 'tree --bottom-up', 'lines', 'deopts', 'ics', 'bytecode', 'stalls', 'timeline', 'flame', 'symbols',
+  'rewrite', 'html -o /dev/null',
+  ...['folded', 'pprof', 'cpuprofile', 'speedscope', 'trace', 'ndjson'].map((format) => `export --format ${format}`),
+];
+
+/** @param {string} label @param {import('./measure.mjs').Cost} cost @param {number} baseMs */
+const row = (label, { ms, megabytes }, baseMs) =>
+  [label, `${ms.toFixed(1)} ms`, `${megabytes.toFixed(0)} MB`, (ms / baseMs).toFixed(ms > 100 * baseMs ? 0 : 2)];
+
+/** @param {(typeof logs)[number]} log */
+function compareOn({ name, file, megabytes }) {
+  const report = [tickscope, 'report', file];
+  const [ours, counting] = measure([report, ['wc', '-l', file]], 12);
+  const rows = [[`${name}, ${megabytes.toFixed(1)} MB`, 'time', 'peak memory', 'time / report'], row('tickscope report', ours, ours.ms), row('wc -l', counting, ours.ms)];
+  if (megabytes <= peerLimit) {
+    rows.push(row('node --prof-process', measure([[process.execPath, '--prof-process', file]], megabytes < 5 ? 4 : 1)[0], ours.ms));
+  }
+  if (megabytes >= 5) {
+    const [again, ...others] = measure([report, ...otherCommands.map((words) => [tickscope, ...words.split(' '), file])], 4);
+    rows.push(...others.map((cost, index) => row(`tickscope ${otherCommands[index]}`, cost, again.ms)));
+  }
+  printTable(rows);
+}
+
+/**
+ * Writes one long log of one process: `log`, then its ticks again and again, each time later.
+ * @param {string} log @param {string} target @param {number} bytes
+ */
+function lengthen(log, target, bytes) {
+  const text = fs.readFileSync(log, 'latin1');
+  const ticks = [...text.matchAll(/^(tick,\w+,)(\d+)(,.*\n)/gm)];
+  const span = Number(ticks[ticks.length - 1][2]);
+  fs.writeFileSync(target, text, 'latin1');
+  for (let lap = 1; fs.statSync(target).size < bytes; lap++) {
+    fs.appendFileSync(target, ticks.map(([, head, time, tail]) => head + (Number(time) + lap * span) + tail).join(''), 'latin1');
+  }
+}
+
+/** The cost of a byte in the largest log and in one of 2 GB, from a file and through a gzip pipe. */
+function compareScale() {
+  const scratch = fs.mkdtempSync(path.join(build, 'scale-'));
+  try {
+    const largest = logs[logs.length - 1];
+    lengthen(largest.file, path.join(scratch, '2GB.log'), 2 ** 31);
+    const rows = [['report on', 'time', 'peak memory', 'ns / byte']];
+    for (const file of [largest.file, path.join(scratch, '2GB.log')]) {
+      const packed = path.join(scratch, 'packed.gz');
+      timeOnce(['sh', '-c', 'gzip -1 <"$1" >"$2" && sync', 'sh', file, packed]);
+      const costs = measure([[tickscope, 'report', file], ['sh', '-c', 'cat "$1" | "$2" report -', 'sh', packed, tickscope]], 4);
+      const bytes = fs.statSync(file).size;
+      rows.push(...costs.map((cost, piped) => row(`${path.basename(file)}${piped ? ', gzip pipe' : ''}`, cost, bytes / 1e6)));
+    }
+    printTable(rows);
+  } finally {
+    fs.rmSync(scratch, { recursive: true });
+  }
+}
+
+logs.forEach(compareOn);
+if (logs[logs.length - 1].megabytes >= 100) compareScale();

@@ -1,0 +1,55 @@
+// The log scanner and replay, through to the outputs. Also checks that chunks change nothing.
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "analysis/build_view.h"
+#include "analysis/top.h"
+#include "base/error.h"
+#include "model/merge.h"
+#include "text/report/classic_report.h"
+#include "text/report/tick_report.h"
+#include "text/top_output.h"
+#include "v8log/import.h"
+#include "v8log/rewrite.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string Outputs(std::string_view log, size_t chunk_bytes) {
+  Input input("fuzz", log);
+  Notes notes;
+  ProfileMerger merger;
+  ImportV8Log(input, {.scan = {1, chunk_bytes}}, notes,
+              [&](Profile part) { merger.Add(std::move(part)); });
+  const Profile profile = std::move(merger).Finish();
+  StringSink out;
+  const ReportTicks ticks = SelectReportTicks(profile, {}, notes);
+  WriteTickReport(profile, ticks, {}, out);
+  WriteClassicReport(profile, ticks, {.separate_ic = false}, out);
+  const View view = BuildView(profile, {}, Detail::kTier, notes);
+  WriteTopText(view, BuildTop(view, Grouping::kTier, TopOrder::kSelf), 0, {}, out);
+  for (const Note& note : notes.all()) out.Write(Describe(note));
+  return out.text();
+}
+
+void FuzzLog(std::string_view log) {
+  if (log.find("alias,") != std::string_view::npos) return;  // The decompressor has its own target.
+  if (Outputs(log, 1 << 16) != Outputs(log, 1 + log.size() % 97)) std::abort();
+  Notes notes;
+  StringSink out;
+  RewriteLog([&] { return std::make_unique<Input>("fuzz", log); },
+             {.range = {2, 5000}, .keep_source = false}, notes, out);
+}
+
+}  // namespace
+
+}  // namespace tickscope::internal
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  try {
+    tickscope::internal::FuzzLog({reinterpret_cast<const char*>(data), size});
+  } catch (const tickscope::internal::Error&) {  // A refusal is a right answer.
+  }
+  return 0;
+}

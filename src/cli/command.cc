@@ -14,6 +14,7 @@ std::span<const Command> AllCommands() {
       TopCommand(),
       TreeCommand(),
       ReportCommand(),
+      DiffCommand(),
       RewriteCommand(),
       SymbolsCommand(),
       // clang-format on

@@ -36,6 +36,9 @@ class Session {
   // as long as the session. Throws Error if one of the files is the output.
   const Profile& Load(const std::vector<std::string>& files, ImportOptions options = {});
 
+  // Frees what Load() has read. Its profiles and their views must no longer be used.
+  void ForgetProfiles() { profiles_.clear(); }
+
   // Applies the shared filters. Without a profile, loads the input files first.
   View ViewOf(const Profile& profile, Detail detail);
   View LoadView(Detail detail);

@@ -75,6 +75,14 @@ std::optional<LogFile> DescribeLogFile(const std::string& folder, const std::str
 
 }  // namespace
 
+std::vector<std::string> ProfilesIn(const std::string& folder) {
+  std::vector<std::string> files;
+  for (const std::string& name : FileNamesIn(folder)) {
+    if (IsNamedLikeProfile(name)) files.push_back(std::filesystem::path(folder) / name);
+  }
+  return files;
+}
+
 std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
@@ -83,11 +91,9 @@ std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths) {
       files.push_back(path);
       continue;
     }
-    const size_t before = files.size();
-    for (const std::string& name : FileNamesIn(path)) {
-      if (IsNamedLikeProfile(name)) files.push_back(std::filesystem::path(path) / name);
-    }
-    if (files.size() == before)
+    const std::vector<std::string> found = ProfilesIn(path);
+    files.insert(files.end(), found.begin(), found.end());
+    if (found.empty())
       throw Error(path +
                   ": the folder holds no *.log, *.cpuprofile, *.pprof or *.folded file; name the "
                   "files instead");

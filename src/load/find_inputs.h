@@ -5,6 +5,9 @@
 
 namespace tickscope::internal {
 
+// The files of `folder` that are named like profiles, by name.
+std::vector<std::string> ProfilesIn(const std::string& folder);
+
 // Replaces each folder by the profiles in it, by name. Throws Error for a folder with none.
 std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths);
 

@@ -1,0 +1,148 @@
+#include "analysis/diff/diff.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/diff/run_set.h"
+
+namespace tickscope::internal {
+namespace {
+
+// "Unchanged" is a claim too: the means must be close, and the runs able to show a real change.
+constexpr double kUnchangedWithin = 0.05;
+constexpr double kUnchangedNeedsToShow = 0.20;
+
+constexpr double kMicrosPerMs = 1000;
+
+Measurements BusyTimeOf(const RunSet& runs) {
+  Measurements busy{.count = runs.busy_times().size()};
+  for (const Micros time : runs.busy_times()) busy.Add(static_cast<double>(time));
+  return busy;
+}
+
+DiffSide DescribeSide(const RunSet& runs) {
+  const Measurements busy = BusyTimeOf(runs);
+  DiffSide side{.mean_ms = busy.Mean() / kMicrosPerMs,
+                .spread = busy.sum > 0 ? busy.Deviation() / busy.Mean() : 0};
+  for (const Micros time : runs.busy_times()) side.runs_ms.push_back(ToMs(time));
+  return side;
+}
+
+// A run's length is known to a tick, however well the runs agree.
+Estimate EstimateBusyTime(const RunSet& runs) {
+  const Measurements busy = BusyTimeOf(runs);
+  const double deviation = std::max(busy.Deviation(), static_cast<double>(runs.longest_tick()));
+  return {busy.count, busy.Mean(), std::min(1.0, deviation / busy.Mean())};
+}
+
+// Which function a tick meets is chance, so n ticks vary by at least the square root of n.
+Estimate EstimateOwnTime(const Measurements& own, const RunSet& runs) {
+  const auto tick = static_cast<double>(runs.longest_tick());
+  const double mean = std::max(own.Mean(), tick);
+  return {runs.busy_times().size(), mean, std::max(own.Deviation(), std::sqrt(mean * tick)) / mean};
+}
+
+// A row, and the functions of the two sides that it stands for.
+struct PairedRow {
+  DiffRow row;
+  size_t before = kUnmatched;
+  size_t after = kUnmatched;
+};
+
+std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
+  std::vector<PairedRow> pairs;
+  for (size_t j = 0; j < after.functions().size(); ++j)
+    pairs.push_back({{after.functions()[j].what}, kUnmatched, j});
+  const std::vector<size_t> partners = MatchFunctions(before.functions(), after.functions());
+  for (size_t i = 0; i < partners.size(); ++i) {
+    if (partners[i] == kUnmatched) {
+      pairs.push_back({{before.functions()[i].what}, i, kUnmatched});
+    } else {
+      pairs[partners[i]].before = i;
+    }
+  }
+  for (auto& [row, i, j] : pairs) {
+    const Measurements was = i == kUnmatched ? Measurements() : before.OwnTime(i);
+    const Measurements is = j == kUnmatched ? Measurements() : after.OwnTime(j);
+    row.before_ms = was.Mean() / kMicrosPerMs;
+    row.after_ms = is.Mean() / kMicrosPerMs;
+    row.is_beyond_noise =
+        row.change_ms() != 0 &&
+        EstimateChange(EstimateOwnTime(was, before), EstimateOwnTime(is, after)).is_beyond_noise();
+  }
+  return pairs;
+}
+
+DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
+  if (change.is_beyond_noise()) return change.low > 0 ? DiffVerdict::kSlower : DiffVerdict::kFaster;
+  const bool identical = std::all_of(
+      pairs.begin(), pairs.end(), [](const PairedRow& pair) { return pair.row.change_ms() == 0; });
+  const bool close = std::abs(change.measured) <= kUnchangedWithin &&
+                     change.smallest_detectable <= kUnchangedNeedsToShow;
+  return identical || close ? DiffVerdict::kUnchanged : DiffVerdict::kInconclusive;
+}
+
+void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
+  std::sort(pairs.begin(), pairs.end(), [](const PairedRow& a, const PairedRow& b) {
+    const auto size = [](const DiffRow& row) {
+      return std::pair(std::abs(row.change_ms()), row.after_ms);
+    };
+    if (size(a.row) != size(b.row)) return size(a.row) > size(b.row);
+    return NamedBefore(a.row.function, b.row.function);
+  });
+  if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return;
+  const auto cause = std::find_if(pairs.begin(), pairs.end(), [&](const PairedRow& pair) {
+    return verdict == DiffVerdict::kSlower ? pair.row.change_ms() > 0 : pair.row.change_ms() < 0;
+  });
+  if (cause != pairs.end()) std::rotate(pairs.begin(), cause, cause + 1);
+}
+
+std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
+                                const std::vector<PairedRow>& pairs) {
+  using Tree = RunSet::Tree;
+  Tree joined;
+  std::vector<DiffNode> nodes(1);
+  const auto add = [&](const RunSet& runs, size_t PairedRow::*function, double DiffNode::*time) {
+    std::vector<uint32_t> rows(runs.functions().size());
+    for (uint32_t row = 0; row < pairs.size(); ++row) {
+      if (pairs[row].*function != kUnmatched) rows[pairs[row].*function] = row;
+    }
+    Table<RunSet::NodeId, RunSet::NodeId> places(runs.tree().size(), Tree::kRoot);
+    for (RunSet::NodeId node : runs.tree().ids()) {
+      if (node != Tree::kRoot) {
+        const RunSet::NodeId parent = places[runs.tree().parent(node)];
+        const uint32_t row = rows[runs.tree().label(node)];
+        places[node] = joined.Intern(parent, row);
+        if (joined.size() > nodes.size()) nodes.push_back({Index(parent), row});
+      }
+      nodes[Index(places[node])].*time =
+          ToMs(runs.TotalTime(node)) / static_cast<double>(runs.busy_times().size());
+    }
+  };
+  add(before, &PairedRow::before, &DiffNode::before_ms);
+  add(after, &PairedRow::after, &DiffNode::after_ms);
+  return nodes;
+}
+
+}  // namespace
+
+Diff Compare(const RunSet& before, const RunSet& after) {
+  Diff diff{.before = DescribeSide(before), .after = DescribeSide(after)};
+  diff.spread_is_assumed =
+      std::min(diff.before.runs_ms.size(), diff.after.runs_ms.size()) < kRunsToMeasureSpread;
+  std::vector<PairedRow> pairs = PairRows(before, after);
+  if (diff.before.mean_ms > 0 && diff.after.mean_ms > 0) {
+    diff.change = EstimateChange(EstimateBusyTime(before), EstimateBusyTime(after));
+    diff.verdict = Judge(*diff.change, pairs);
+  }
+  OrderRows(pairs, diff.verdict);
+  diff.tree = JoinTrees(before, after, pairs);
+  for (const PairedRow& pair : pairs) {
+    ViewFunction& function = diff.rows.emplace_back(pair.row).function;
+    function.name = diff.strings[diff.strings.Intern(function.name)];
+    function.file = diff.strings[diff.strings.Intern(function.file)];
+  }
+  return diff;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/diff/statistics.h"
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+class RunSet;
+
+enum class DiffVerdict : uint8_t { kFaster, kSlower, kUnchanged, kInconclusive };
+
+constexpr std::string_view NameOf(DiffVerdict verdict) {
+  constexpr std::array<std::string_view, 4> kNames = {"faster", "slower", "unchanged",
+                                                      "inconclusive"};
+  return kNames[static_cast<size_t>(verdict)];
+}
+
+struct DiffSide {
+  std::vector<double> runs_ms;  // The busy time of each run.
+  double mean_ms = 0;
+  double spread = 0;  // The standard deviation between runs, as a share of the mean.
+};
+
+// A function's own time, as the mean of a side's runs. A side's rows add up to its `mean_ms`.
+struct DiffRow {
+  ViewFunction function;  // Where it is after the change, unless it was sampled only before.
+  double before_ms = 0;
+  double after_ms = 0;
+  bool is_beyond_noise = false;
+
+  double change_ms() const { return after_ms - before_ms; }
+};
+
+// A call path, with its total time as the mean of a side's runs.
+struct DiffNode {
+  uint32_t parent = 0;
+  uint32_t row = 0;
+  double before_ms = 0;
+  double after_ms = 0;
+};
+
+// The comparison of two sets of runs. It owns its strings. docs/diff.md explains the statistics.
+struct Diff {
+  DiffVerdict verdict = DiffVerdict::kInconclusive;
+  DiffSide before;
+  DiffSide after;
+  std::optional<Change> change;  // Absent if a side has no busy time.
+  bool spread_is_assumed = false;
+
+  // The largest change in the verdict's direction, then the others by size. Functions that only
+  // call others come last, with no time.
+  std::vector<DiffRow> rows;
+
+  // Parents come first. Node 0 stands for the whole program and has neither parent nor row.
+  std::vector<DiffNode> tree;
+
+  StringPool strings;
+};
+
+// Each side needs at least one run.
+Diff Compare(const RunSet& before, const RunSet& after);
+
+}  // namespace tickscope::internal

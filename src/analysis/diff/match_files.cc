@@ -1,0 +1,187 @@
+#include "analysis/diff/match_files.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analysis/category.h"
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Paths are told apart by at most this many of their last parts.
+constexpr size_t kDeepestEnding = 32;
+
+struct ScriptPath {
+  std::string_view recorded;
+  const std::set<std::string_view>* names = nullptr;
+  std::string plain;       // Starts with a slash.
+  std::string owner;       // The package, "node:" for the runtime, or empty for the app.
+  size_t least_depth = 1;  // So many of its last parts name it within its owner.
+  bool is_paired = false;
+
+  // The last `depth` parts with the slash before them, or nothing if there are fewer.
+  std::string_view Ending(size_t depth) const {
+    size_t at = plain.size();
+    for (; depth > 0; --depth) {
+      if (at == 0) return {};
+      at = plain.rfind('/', at - 1);
+    }
+    return std::string_view(plain).substr(at);
+  }
+  std::string FolderAbove(size_t depth) const {
+    return plain.substr(0, plain.size() - Ending(depth).size() + 1);
+  }
+};
+
+size_t CountSlashes(std::string_view path) { return std::count(path.begin(), path.end(), '/'); }
+
+ScriptPath ParseScriptPath(std::string_view recorded, const std::set<std::string_view>& names) {
+  std::string_view path = recorded;
+  const bool is_runtime = CategoryOfFunction(FunctionKind::kJs, path) == Category::kRuntime;
+  if (is_runtime) {
+    ConsumePrefix(path, "node:");
+    if (path.ends_with(".js")) path.remove_suffix(3);
+  } else if (Contains(path, "://")) {
+    path = path.substr(0, path.find('?'));
+    ConsumePrefix(path, "file://");
+  }
+  ConsumePrefix(path, "/");
+  ScriptPath script{recorded, &names, "/" + std::string(path),
+                    is_runtime ? "node:" : PackageOf(recorded)};
+  std::replace(script.plain.begin(), script.plain.end(), '\\', '/');
+  if (is_runtime) {
+    script.least_depth = CountSlashes(script.plain);
+  } else if (!script.owner.empty()) {
+    const size_t at = script.plain.rfind("/" + script.owner + "/");
+    if (at == std::string::npos) return script;
+    const auto inside = std::string_view(script.plain).substr(at + script.owner.size() + 1);
+    // Deno's cache has a folder for each version below the package's.
+    const bool has_version = !Contains(script.plain, "/node_modules/");
+    script.least_depth = std::max<size_t>(1, CountSlashes(inside) - (has_version ? 1 : 0));
+  }
+  return script;
+}
+
+size_t CountNamed(const std::set<std::string_view>& names) {
+  return names.size() - names.count(kAnonymousName);
+}
+
+class FileMatcher {
+ public:
+  FileMatcher(const SampledFiles& from, const SampledFiles& to) {
+    for (const auto& [path, names] : from) from_.push_back(ParseScriptPath(path, names));
+    for (const auto& [path, names] : to) to_.push_back(ParseScriptPath(path, names));
+  }
+
+  void PairEqualPaths() {
+    auto other = to_.begin();
+    for (ScriptPath& script : from_) {
+      while (other != to_.end() && other->recorded < script.recorded) ++other;
+      if (other != to_.end() && other->recorded == script.recorded) Pair(script, *other, 1);
+    }
+  }
+
+  // Pairs the files that are alone on each side in ending with the same `depth` parts.
+  void PairEqualEndings(size_t depth) {
+    using Rivals = std::array<std::vector<ScriptPath*>, 2>;
+    std::map<std::pair<std::string_view, std::string_view>, Rivals> groups;
+    for (const size_t side : {0, 1}) {
+      for (ScriptPath& script : side == 0 ? from_ : to_) {
+        if (script.is_paired || depth < script.least_depth) continue;
+        if (const std::string_view ending = script.Ending(depth); !ending.empty())
+          groups[{script.owner, ending}][side].push_back(&script);
+      }
+    }
+    for (const auto& [key, rivals] : groups) {
+      if (rivals[0].size() == 1 && rivals[1].size() == 1 &&
+          !AreElsewhereInCheckout(*rivals[0][0], *rivals[1][0], depth))
+        Pair(*rivals[0][0], *rivals[1][0], depth);
+    }
+  }
+
+  // Pairs files of one owner that have most of their function names in common, best first.
+  void PairRenamed() {
+    std::map<std::pair<std::string_view, std::string_view>, std::vector<size_t>> holders;
+    for (size_t j = 0; j < to_.size(); ++j) {
+      if (to_[j].is_paired) continue;
+      for (std::string_view name : *to_[j].names) {
+        if (name != kAnonymousName) holders[{to_[j].owner, name}].push_back(j);
+      }
+    }
+    std::vector<std::tuple<int64_t, size_t, size_t>> candidates;
+    for (size_t i = 0; i < from_.size(); ++i) {
+      if (from_[i].is_paired) continue;
+      std::map<size_t, size_t> shared_names;
+      for (std::string_view name : *from_[i].names) {
+        const std::vector<size_t>& files = holders[{from_[i].owner, name}];
+        constexpr size_t kTooCommon = 8;
+        if (files.size() >= kTooCommon) continue;
+        for (const size_t j : files) ++shared_names[j];
+      }
+      for (const auto& [j, shared] : shared_names) {
+        if (2 * shared >= std::max(CountNamed(*from_[i].names), CountNamed(*to_[j].names)))
+          candidates.emplace_back(-static_cast<int64_t>(shared), i, j);
+      }
+    }
+    std::sort(candidates.begin(), candidates.end());
+    for (const auto& [rank, i, j] : candidates) {
+      if (!from_[i].is_paired && !to_[j].is_paired) Pair(from_[i], to_[j], 1);
+    }
+  }
+
+  // slow.js against fast.js.
+  void PairOnlyScripts() {
+    ScriptPath* a = OnlyAppScript(from_);
+    ScriptPath* b = OnlyAppScript(to_);
+    if (a != nullptr && b != nullptr && !a->is_paired && !b->is_paired) Pair(*a, *b, 1);
+  }
+
+  FilePairs Finish() && { return std::move(pairs_); }
+
+ private:
+  static ScriptPath* OnlyAppScript(std::vector<ScriptPath>& scripts) {
+    const auto is_app = [](const ScriptPath& s) { return s.owner.empty() && !s.recorded.empty(); };
+    if (std::count_if(scripts.begin(), scripts.end(), is_app) != 1) return nullptr;
+    return &*std::find_if(scripts.begin(), scripts.end(), is_app);
+  }
+
+  void Pair(ScriptPath& a, ScriptPath& b, size_t depth) {
+    a.is_paired = b.is_paired = true;
+    pairs_[a.recorded] = b.recorded;
+    if (a.owner.empty() && a.FolderAbove(depth) != "/")
+      checkouts_.emplace(a.FolderAbove(depth), b.FolderAbove(depth));
+  }
+
+  // Once /old and /new are known to correspond, /old/a/index.js is not /new/b/index.js.
+  bool AreElsewhereInCheckout(const ScriptPath& a, const ScriptPath& b, size_t depth) const {
+    const std::pair folders(a.FolderAbove(depth), b.FolderAbove(depth));
+    if (!a.owner.empty() || checkouts_.contains(folders)) return false;
+    return std::any_of(checkouts_.begin(), checkouts_.end(), [&](const auto& known) {
+      return folders.first.starts_with(known.first) && folders.second.starts_with(known.second);
+    });
+  }
+
+  std::vector<ScriptPath> from_;
+  std::vector<ScriptPath> to_;
+  std::set<std::pair<std::string, std::string>> checkouts_;
+  FilePairs pairs_;
+};
+
+}  // namespace
+
+FilePairs MatchFiles(const SampledFiles& from, const SampledFiles& to, Renames renames) {
+  FileMatcher matcher(from, to);
+  matcher.PairEqualPaths();
+  for (size_t depth = kDeepestEnding; depth > 0; --depth) matcher.PairEqualEndings(depth);
+  if (renames == Renames::kFollowed) {
+    matcher.PairRenamed();
+    matcher.PairOnlyScripts();
+  }
+  return std::move(matcher).Finish();
+}
+
+}  // namespace tickscope::internal

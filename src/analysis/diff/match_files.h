@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string_view>
+
+namespace tickscope::internal {
+
+// The paths of a profile's scripts, each with the names of its sampled functions.
+using SampledFiles = std::map<std::string_view, std::set<std::string_view>>;
+
+// From a path of one profile to the same file's path in another.
+using FilePairs = std::map<std::string_view, std::string_view>;
+
+enum class Renames : uint8_t { kNotExpected, kFollowed };
+
+// Pairs files one to one, across checkout folders, package versions and Node's spellings of its own
+// modules. A renamed file is known by its functions. The result's keys are paths of `from`.
+FilePairs MatchFiles(const SampledFiles& from, const SampledFiles& to, Renames renames);
+
+}  // namespace tickscope::internal

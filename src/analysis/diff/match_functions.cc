@@ -1,0 +1,139 @@
+#include "analysis/diff/match_functions.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <tuple>
+
+namespace tickscope::internal {
+namespace {
+
+// The functions of one name in one file, as indexes, in source order.
+struct Namesakes {
+  std::vector<size_t> before;
+  std::vector<size_t> after;
+};
+using NamesInFile = std::map<std::string_view, Namesakes>;
+
+std::vector<size_t> InSourceOrder(std::span<const SampledFunction> functions) {
+  std::vector<size_t> order(functions.size());
+  for (size_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
+    return std::tie(functions[a].what.line, functions[a].what.column) <
+           std::tie(functions[b].what.line, functions[b].what.column);
+  });
+  return order;
+}
+
+class FunctionAligner {
+ public:
+  FunctionAligner(std::span<const SampledFunction> before, std::span<const SampledFunction> after)
+      : before_(before), after_(after), partners_(before.size(), kUnmatched) {}
+
+  void MatchFile(const NamesInFile& names) {
+    shifts_.clear();
+    for (const auto& [name, group] : names) {
+      if (!HasOneCandidate(name, group)) continue;
+      partners_[group.before[0]] = group.after[0];
+      const uint32_t line = before_[group.before[0]].what.line;
+      shifts_[line] = int64_t{after_[group.after[0]].what.line} - line;
+    }
+    for (const auto& [name, group] : names) {
+      if (HasOneCandidate(name, group)) continue;
+      constexpr size_t kMostPairs = size_t{1} << 22;
+      group.before.size() * group.after.size() <= kMostPairs ? Align(group) : MatchInPlace(group);
+    }
+  }
+
+  std::vector<size_t> Finish() && { return std::move(partners_); }
+
+ private:
+  static bool HasOneCandidate(std::string_view name, const Namesakes& group) {
+    return name != kAnonymousName && group.before.size() == 1 && group.after.size() == 1;
+  }
+
+  // Whether the nearest matched function above or below `line` moved by `shift` lines too.
+  bool NeighbourMovedBy(uint32_t line, int64_t shift) const {
+    const auto below = shifts_.upper_bound(line);
+    return (below != shifts_.end() && below->second == shift) ||
+           (below != shifts_.begin() && std::prev(below)->second == shift);
+  }
+
+  // The evidence that two namesakes are one function; 0 rules it out.
+  float Likeness(const SampledFunction& a, const SampledFunction& b, bool counts_agree) const {
+    const auto is_top_level = [](const ViewFunction& f) { return f.line == 1 && f.column == 1; };
+    if (a.what.name == kAnonymousName && is_top_level(a.what) != is_top_level(b.what)) return 0;
+    const int64_t shift = int64_t{b.what.line} - a.what.line;
+    const int64_t indent = int64_t{b.what.column} - a.what.column;
+    const int evidence = (NeighbourMovedBy(a.what.line, shift) ? 4 : 0) + (indent == 0 ? 2 : 0) +
+                         (a.main_caller == b.main_caller ? 2 : 0);
+    if (evidence == 0 && !counts_agree && a.what.name == kAnonymousName) return 0;
+    const auto distance = static_cast<float>(std::abs(shift) + std::abs(indent));
+    return static_cast<float>(1 + evidence) + 0.25F / (1 + distance);
+  }
+
+  // The pairing with the most evidence among those that keep the order of both files.
+  void Align(const Namesakes& group) {
+    const size_t rows = group.before.size();
+    const size_t columns = group.after.size();
+    std::vector<float> table((rows + 1) * (columns + 1));
+    const auto best = [&](size_t i, size_t j) -> float& { return table[i * (columns + 1) + j]; };
+    for (size_t i = 1; i <= rows; ++i) {
+      for (size_t j = 1; j <= columns; ++j) {
+        const float likeness =
+            Likeness(before_[group.before[i - 1]], after_[group.after[j - 1]], rows == columns);
+        best(i, j) = std::max({best(i - 1, j), best(i, j - 1), best(i - 1, j - 1) + likeness});
+      }
+    }
+    for (size_t i = rows, j = columns; i > 0 && j > 0;) {
+      if (best(i, j) == best(i - 1, j)) {
+        --i;
+      } else if (best(i, j) == best(i, j - 1)) {
+        --j;
+      } else {
+        partners_[group.before[--i]] = group.after[--j];
+      }
+    }
+  }
+
+  void MatchInPlace(const Namesakes& group) {
+    std::map<std::pair<uint32_t, uint32_t>, size_t> places;
+    for (const size_t j : group.after) places[{after_[j].what.line, after_[j].what.column}] = j;
+    for (const size_t i : group.before) {
+      if (auto found = places.extract({before_[i].what.line, before_[i].what.column}))
+        partners_[i] = found.mapped();
+    }
+  }
+
+  std::span<const SampledFunction> before_;
+  std::span<const SampledFunction> after_;
+  std::vector<size_t> partners_;
+  std::map<uint32_t, int64_t> shifts_;  // From a line before to how far its function moved.
+};
+
+}  // namespace
+
+SampledFiles FilesOf(std::span<const SampledFunction> functions) {
+  SampledFiles files;
+  for (const SampledFunction& function : functions)
+    files[function.what.file].insert(function.what.name);
+  return files;
+}
+
+std::vector<size_t> MatchFunctions(std::span<const SampledFunction> before,
+                                   std::span<const SampledFunction> after) {
+  const FilePairs pairs = MatchFiles(FilesOf(before), FilesOf(after), Renames::kFollowed);
+  std::map<std::string_view, NamesInFile> files;
+  for (const size_t i : InSourceOrder(before)) {
+    if (const auto pair = pairs.find(before[i].what.file); pair != pairs.end())
+      files[pair->second][before[i].what.name].before.push_back(i);
+  }
+  for (const size_t j : InSourceOrder(after))
+    files[after[j].what.file][after[j].what.name].after.push_back(j);
+
+  FunctionAligner aligner(before, after);
+  for (const auto& [file, names] : files) aligner.MatchFile(names);
+  return std::move(aligner).Finish();
+}
+
+}  // namespace tickscope::internal

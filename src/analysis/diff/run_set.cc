@@ -1,0 +1,138 @@
+#include "analysis/diff/run_set.h"
+
+#include <algorithm>
+
+#include "base/hash_map.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr uint32_t kNotScripted = UINT32_MAX;
+
+ViewFunction OutsideJavaScript(Category sample) {
+  ViewFunction marker{
+      .name = "(outside JavaScript)", .kind = FunctionKind::kMarker, .category = Category::kNative};
+  if (sample == Category::kGc || sample == Category::kCompile) {
+    marker.name =
+        sample == Category::kGc ? "(outside JavaScript: GC)" : "(outside JavaScript: compiling)";
+    marker.category = sample;
+  }
+  return marker;
+}
+
+template <typename Id, typename Label>
+void AddToAncestors(const PrefixTree<Id, Label>& tree, Table<Id, Micros>& times) {
+  for (auto i = static_cast<uint32_t>(tree.size()); i-- > 1;)
+    times[tree.parent(Id{i})] += times[Id{i}];
+}
+
+}  // namespace
+
+void RunSet::Add(const View& run) {
+  busy_times_.push_back(run.total.time);
+  for (ThreadId thread : run.threads)
+    longest_tick_ = std::max(longest_tick_, run.profile->threads[thread].interval);
+
+  Table<PathId, Micros> totals(run.paths.size());
+  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.duration;
+  AddToAncestors(run.paths, totals);
+  const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
+
+  Table<PathId, NodeId> nodes(run.paths.size(), Tree::kRoot);
+  for (PathId path : run.paths.ids()) {
+    if (path == PathTree::kRoot || totals[path] == 0) continue;
+    const NodeId caller = nodes[run.paths.parent(path)];
+    const uint32_t label = labels[run.FunctionIdAt(path)];
+    nodes[path] = label == kNotScripted ? caller : tree_.Intern(caller, label);
+  }
+
+  std::map<Category, NodeId> markers;
+  Table<NodeId, Micros> own_times(tree_.size() + kCategoryNames.size());
+  for (const ViewSample& sample : run.samples) {
+    if (sample.duration == 0) continue;
+    NodeId node = nodes[sample.path];
+    if (node == Tree::kRoot) {
+      NodeId& marker = markers[sample.category];
+      if (marker == Tree::kRoot)
+        marker = tree_.Intern(Tree::kRoot, Intern(OutsideJavaScript(sample.category)));
+      node = marker;
+    }
+    own_times[node] += sample.duration;
+  }
+  Charge(std::move(own_times));
+  FindMainCallers();
+}
+
+Measurements RunSet::OwnTime(size_t function) const {
+  Measurements time = own_times_[function];
+  time.count = busy_times_.size();
+  return time;
+}
+
+uint32_t RunSet::Intern(ViewFunction function) {
+  const StringId name = strings_.Intern(function.name);
+  const StringId file = strings_.Intern(function.file);
+  const auto [entry, is_new] = function_index_.try_emplace(
+      {name, file, function.line, function.column}, static_cast<uint32_t>(functions_.size()));
+  if (is_new) {
+    function.name = strings_[name];
+    function.file = strings_[file];
+    functions_.push_back({function});
+    own_times_.emplace_back();
+  }
+  return entry->second;
+}
+
+// The runs of a set share their source text, but each may have had a checkout folder of its own.
+Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
+                                                        const Table<PathId, Micros>& totals) {
+  Table<ViewFunctionId, uint8_t> is_used(run.functions.size());
+  for (PathId path : run.paths.ids()) {
+    if (path != PathTree::kRoot && totals[path] > 0 && IsScripted(run.FunctionAt(path).kind))
+      is_used[run.FunctionIdAt(path)] = 1;
+  }
+  SampledFiles files;
+  for (ViewFunctionId id : run.functions.ids()) {
+    if (is_used[id] != 0) files[run.functions[id].file].insert(run.functions[id].name);
+  }
+  const FilePairs known = MatchFiles(files, FilesOf(functions_), Renames::kNotExpected);
+
+  Table<ViewFunctionId, uint32_t> labels(run.functions.size(), kNotScripted);
+  for (ViewFunctionId id : run.functions.ids()) {
+    if (is_used[id] == 0) continue;
+    ViewFunction function = run.functions[id];
+    if (const auto pair = known.find(function.file); pair != known.end())
+      function.file = pair->second;
+    labels[id] = Intern(function);
+  }
+  return labels;
+}
+
+void RunSet::Charge(Table<NodeId, Micros> times) {
+  std::vector<Micros> by_function(functions_.size());
+  for (NodeId node : tree_.ids()) {
+    if (node != Tree::kRoot) by_function[tree_.label(node)] += times[node];
+  }
+  for (size_t i = 0; i < by_function.size(); ++i)
+    own_times_[i].Add(static_cast<double>(by_function[i]));
+
+  AddToAncestors(tree_, times);
+  totals_.Resize(tree_.size());
+  for (NodeId node : tree_.ids()) totals_[node] += times[node];
+}
+
+void RunSet::FindMainCallers() {
+  HashMap<std::tuple<uint32_t, uint32_t>, Micros> calls;
+  std::vector<Micros> heaviest(functions_.size());
+  for (NodeId node : tree_.ids()) {
+    if (node == Tree::kRoot || tree_.parent(node) == Tree::kRoot) continue;
+    const uint32_t callee = tree_.label(node);
+    const uint32_t caller = tree_.label(tree_.parent(node));
+    const Micros time = calls[{caller, callee}] += totals_[node];
+    if (caller == callee || time <= heaviest[callee]) continue;
+    heaviest[callee] = time;
+    functions_[callee].main_caller = functions_[caller].what.name;
+  }
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "analysis/diff/match_functions.h"
+#include "analysis/diff/statistics.h"
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+// Runs of one version of a program, reduced to what a comparison needs: JavaScript and Wasm frames,
+// and markers for the time that has none. It keeps nothing of the views or their profiles.
+class RunSet {
+ public:
+  enum class NodeId : uint32_t {};
+  using Tree = PrefixTree<NodeId, uint32_t>;  // Labels index functions().
+
+  // Needs a view at Detail::kFunction.
+  void Add(const View& run);
+
+  const std::vector<Micros>& busy_times() const { return busy_times_; }
+  Micros longest_tick() const { return longest_tick_; }
+
+  const std::vector<SampledFunction>& functions() const { return functions_; }
+  Measurements OwnTime(size_t function) const;
+
+  const Tree& tree() const { return tree_; }
+  Micros TotalTime(NodeId node) const { return totals_[node]; }  // Summed over the runs.
+
+ private:
+  uint32_t Intern(ViewFunction function);
+  Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
+                                                  const Table<PathId, Micros>& totals);
+  void Charge(Table<NodeId, Micros> times);
+  void FindMainCallers();
+
+  StringPool strings_;
+  std::vector<Micros> busy_times_;
+  Micros longest_tick_ = 1;
+  std::vector<SampledFunction> functions_;
+  std::vector<Measurements> own_times_;
+  std::map<std::tuple<StringId, StringId, uint32_t, uint32_t>, uint32_t> function_index_;
+  Tree tree_;
+  Table<NodeId, Micros> totals_;
+};
+
+}  // namespace tickscope::internal

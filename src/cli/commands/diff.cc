@@ -1,0 +1,98 @@
+#include "analysis/diff/diff.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/diff/run_set.h"
+#include "base/error.h"
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "cli/shared_options.h"
+#include "load/group_runs.h"
+#include "text/diff_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr int kFoundSlowdown = 3;
+
+// The operands before and after --vs.
+std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments) {
+  std::array<std::vector<std::string>, 2> sides;
+  size_t side = 0;
+  for (const Arguments::Item& item : arguments.items()) {
+    if (item.name == "--vs" && ++side == sides.size())
+      throw UsageError("--vs is given twice; diff compares two sides");
+    if (item.name.empty()) sides[side].push_back(item.value);
+  }
+  if (sides[0].empty() || sides[1].empty())
+    throw UsageError("diff needs inputs on both sides of --vs: diff BEFORE... --vs AFTER...");
+  const auto reads_stdin = [](const std::vector<std::string>& paths) {
+    return std::find(paths.begin(), paths.end(), "-") != paths.end();
+  };
+  if (reads_stdin(sides[0]) && reads_stdin(sides[1]))
+    throw UsageError("standard input can be only one side of --vs");
+  return sides;
+}
+
+RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs) {
+  RunSet set;
+  for (const std::vector<std::string>& files : runs) {
+    set.Add(session.ViewOf(session.Load(files), Detail::kFunction));
+    session.ForgetProfiles();
+    if (set.busy_times().back() == 0)
+      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms", {files[0]});
+  }
+  return set;
+}
+
+int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
+  const bool over_limit = diff.change && 100 * diff.change->measured > allowed_percent;
+  if (over_limit && diff.verdict == DiffVerdict::kSlower) return kFoundSlowdown;
+  if (over_limit || !diff.change) {
+    notes.Add("unproven-slowdown",
+              "--fail-if-slower does not fail, since these runs prove no slowdown; record more");
+  }
+  return 0;
+}
+
+int RunDiff(Session& session) {
+  const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
+  const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
+  const size_t limit = session.Limit(15);
+  FilterFrom(session.arguments());  // Wrong usage is reported before anything is read.
+  const auto before_runs = GroupIntoRuns(before_paths);
+  const auto after_runs = GroupIntoRuns(after_paths);
+  const RunSet before = ReadRuns(session, before_runs);
+  const Diff diff = Compare(before, ReadRuns(session, after_runs));
+
+  if (session.wants_json()) {
+    WriteDiffJson(diff, limit, session.output());
+  } else {
+    WriteDiffText(diff, limit, session.output_style(), session.output());
+  }
+  return allowed_percent ? StatusFor(diff, *allowed_percent, session.notes()) : 0;
+}
+
+}  // namespace
+
+Command DiffCommand() {
+  return {
+      .name = "diff",
+      .answers = "Did my change help?",
+      .operands = "BEFORE... --vs AFTER...",
+      .description =
+          "Compares busy time, then lists the functions whose own time explains the change. The "
+          "files of one process are one run, and so is a folder that `tickscope run` made. Give "
+          "five runs a side for a confidence interval. With -o X.svg it draws a differential "
+          "flame graph.",
+      .options = {{"--vs", "", "The inputs that follow were recorded after the change"},
+                  {"--fail-if-slower", "PERCENT",
+                   "Exit with status 3 if the verdict is slower, by more than this"}},
+      .examples = {{"tickscope diff old.log --vs new.log", "A first impression"},
+                   {"tickscope diff old/ --vs new/ --fail-if-slower 5%", "Guard a build"},
+                   {"tickscope diff old/ --vs new/ -o diff.svg", "Which call paths changed?"}},
+      .run = RunDiff};
+}
+
+}  // namespace tickscope::internal

@@ -23,6 +23,8 @@ tickscope_layer(formats USES analysis LIBRARIES protozero)
 tickscope_layer(load USES formats v8log)
 tickscope_layer(cli USES load render text)
 
+tickscope_embed(tickscope_render embedded/flame_script.h kFlameScript=render/flame_graph.js)
+
 set_property(SOURCE cli/run_command_line.cc
              PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -105,4 +105,11 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
   return stalls;
 }
 
+std::vector<Stall> LongestStalls(const View& view, size_t row_count) {
+  constexpr size_t kMost = 3;
+  std::vector<Stall> stalls = FindStalls(view);
+  stalls.resize(std::min({stalls.size(), kMost, row_count == 0 ? kMost : row_count}));
+  return stalls;
+}
+
 }  // namespace tickscope::internal

@@ -33,4 +33,7 @@ struct Stall {
 // Longest first. Stalls of which the view holds no busy sample are left out.
 std::vector<Stall> FindStalls(const View& view, Micros min_duration = kDefaultMinStall);
 
+// The three longest for the summary, or fewer if `row_count` is lower and not 0.
+std::vector<Stall> LongestStalls(const View& view, size_t row_count);
+
 }  // namespace tickscope::internal

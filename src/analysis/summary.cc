@@ -13,6 +13,7 @@ Summary Summarize(const View& view, size_t row_count) {
     if (view.OwnerOf(sample.path) == PathTree::kRoot) summary.outside_scripts += sample.weight();
   }
   for (ThreadId thread : view.threads) summary.threads.push_back({thread, by_thread[thread]});
+  summary.stalls = LongestStalls(view, row_count);
   return summary;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/hot_functions.h"
+#include "analysis/stalls.h"
 #include "analysis/view.h"
 
 namespace tickscope::internal {
@@ -19,6 +20,7 @@ struct Summary {
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
   Weight inferred_gc;      // Charged to what ran just before.
   std::vector<HotFunction> hot_functions;
+  std::vector<Stall> stalls;  // The longest three at most.
 };
 
 // `row_count` bounds each list; 0 means all.

@@ -13,6 +13,8 @@ std::span<const Command> AllCommands() {
       SummaryCommand(),
       TopCommand(),
       TreeCommand(),
+      StallsCommand(),
+      FlameCommand(),
       ReportCommand(),
       DiffCommand(),
       RewriteCommand(),

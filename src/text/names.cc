@@ -95,6 +95,24 @@ bool AnswersTo(const ViewFunction& function, std::string_view query) {
          Contains("/\\", function.file.substr(function.file.size() - tail.size() - 1, 1));
 }
 
+std::string_view ProgramName(const View& view) {
+  Table<ViewFunctionId, Weight> weights(view.functions.size());
+  const size_t stride = view.samples.size() / 1000 + 1;
+  for (size_t i = 0; i < view.samples.size(); i += stride) {
+    ViewFunctionId outermost = kNo<ViewFunctionId>;
+    for (PathId path = view.samples[i].path; path != PathTree::kRoot;
+         path = view.paths.parent(path)) {
+      if (view.FunctionAt(path).category == Category::kApp && !view.FunctionAt(path).file.empty())
+        outermost = view.FunctionIdAt(path);
+    }
+    if (outermost != kNo<ViewFunctionId>) weights[outermost] += view.samples[i].weight();
+  }
+  const auto heaviest = std::max_element(weights.begin(), weights.end());
+  if (heaviest != weights.end() && heaviest->ticks > 0)
+    return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
+  return view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
+}
+
 std::string QuoteForShell(std::string_view word) {
   const auto is_plain = [](char c) {
     return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||

@@ -27,6 +27,9 @@ std::string ShortPlace(std::string_view file, uint32_t line, std::string_view wo
 // with any leading folders left out.
 bool AnswersTo(const ViewFunction& function, std::string_view query);
 
+// The outermost file of the app with the most time, which says more than a log's name.
+std::string_view ProgramName(const View& view);
+
 // `word` as one argument of a shell command.
 std::string QuoteForShell(std::string_view word);
 

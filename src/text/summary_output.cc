@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "text/json_fields.h"
 #include "text/names.h"
+#include "text/stalls_output.h"
 #include "text/text_table.h"
 #include "text/time_line.h"
 #include "text/units.h"
@@ -26,25 +27,6 @@ void WriteFlowing(const std::vector<std::string>& items, std::string_view indent
     line.append(line.empty() ? "" : "   ").append(item);
   }
   if (!line.empty()) out.Print("{}{}\n", indent, line);
-}
-
-// The outermost file of the app with the most time says more than a log's name.
-std::string_view ProgramName(const View& view) {
-  Table<ViewFunctionId, Weight> weights(view.functions.size());
-  const size_t stride = view.samples.size() / 1000 + 1;
-  for (size_t i = 0; i < view.samples.size(); i += stride) {
-    ViewFunctionId outermost = kNo<ViewFunctionId>;
-    for (PathId path = view.samples[i].path; path != PathTree::kRoot;
-         path = view.paths.parent(path)) {
-      if (view.FunctionAt(path).category == Category::kApp && !view.FunctionAt(path).file.empty())
-        outermost = view.FunctionIdAt(path);
-    }
-    if (outermost != kNo<ViewFunctionId>) weights[outermost] += view.samples[i].weight();
-  }
-  const auto heaviest = std::max_element(weights.begin(), weights.end());
-  if (heaviest != weights.end() && heaviest->ticks > 0)
-    return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
-  return view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
 }
 
 void WriteHeading(const View& view, const TextStyle& style, Sink& out) {
@@ -179,6 +161,7 @@ void WriteSummaryText(const View& view, const Summary& summary, std::string_view
   WriteCategories(view, summary, style, out);
   WriteThreads(view, summary, style, out);
   WriteHotFunctions(view, summary, style, out);
+  WriteLongestStalls(view, summary.stalls, style, out);
   WriteNextSteps(view, summary, inputs, style, out);
 }
 
@@ -219,6 +202,8 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
     json.EndObject();
   }
   json.EndArray();
+  json.Key("stalls");
+  WriteStallArray(view, summary.stalls, json);
   json.End();
 }
 

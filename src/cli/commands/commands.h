@@ -6,8 +6,10 @@ namespace tickscope::internal {
 
 // Each is defined in the file of its name.
 Command DiffCommand();
+Command FlameCommand();
 Command ReportCommand();
 Command RewriteCommand();
+Command StallsCommand();
 Command SummaryCommand();
 Command SymbolsCommand();
 Command TopCommand();

@@ -1,0 +1,40 @@
+#include "cli/commands/commands.h"
+#include "cli/require_times.h"
+#include "cli/session.h"
+#include "text/stalls_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+int RunStalls(Session& session) {
+  const Micros least = session.arguments().Duration("--min").value_or(kDefaultMinStall);
+  const View view = session.LoadView(Detail::kLine);
+  RequireTimes(view, session.notes());
+  const std::vector<Stall> stalls = FindStalls(view, least);
+  if (session.wants_json()) {
+    WriteStallsJson(view, stalls, session.Limit(0), session.output());
+  } else {
+    WriteStallsText(view, stalls, least, session.Limit(10), session.output_style(),
+                    session.output());
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command StallsCommand() {
+  return {
+      .name = "stalls",
+      .answers = "When was the event loop blocked, and by what?",
+      .description =
+          "Lists the longest runs of busy ticks with no idle time and no visible return to the "
+          "event loop. Filters choose which stalls are listed and what explains them, but never "
+          "move their ends.",
+      .options = {{"--min", "TIME", "Leave out shorter stalls; by default 50ms"}},
+      .examples = {{"tickscope stalls --min 20ms", "Everything that blocked for 20 ms or more"},
+                   {"tickscope stalls --focus parseBody",
+                    "Only the stalls in which parseBody ran"}},
+      .run = RunStalls};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/view.h"
+#include "base/notes.h"
+
+namespace tickscope::internal {
+
+// For the commands that show when things happened. Throws Error if the view has samples and none
+// of its threads has times; notes the threads that will be left out if only some lack them.
+void RequireTimes(const View& view, Notes& notes);
+
+}  // namespace tickscope::internal

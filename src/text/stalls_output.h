@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/stalls.h"
+#include "base/sink.h"
+#include "text/json_fields.h"
+#include "text/style.h"
+
+namespace tickscope::internal {
+
+// A `limit` of 0 shows all.
+void WriteStallsText(const View& view, std::span<const Stall> stalls, Micros min_duration,
+                     size_t limit, const TextStyle& style, Sink& out);
+void WriteStallsJson(const View& view, std::span<const Stall> stalls, size_t limit, Sink& out);
+
+// The summary's section, one line for each stall, and its array. The text is empty without stalls.
+void WriteLongestStalls(const View& view, std::span<const Stall> stalls, const TextStyle& style,
+                        Sink& out);
+void WriteStallArray(const View& view, std::span<const Stall> stalls, JsonOutput& json);
+
+}  // namespace tickscope::internal

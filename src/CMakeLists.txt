@@ -20,8 +20,9 @@ tickscope_layer(analysis USES model source LIBRARIES re2)
 tickscope_layer(text USES analysis)
 tickscope_layer(render USES analysis text)
 tickscope_layer(formats USES analysis LIBRARIES protozero)
-tickscope_layer(load USES formats v8log)
-tickscope_layer(cli USES load render text)
+tickscope_layer(record USES base)
+tickscope_layer(load USES formats record v8log)
+tickscope_layer(cli USES load record render text)
 
 tickscope_embed(tickscope_render embedded/flame_script.h kFlameScript=render/flame_graph.js)
 

@@ -11,6 +11,7 @@ std::span<const Command> AllCommands() {
   static const std::vector<Command> commands = {
       // clang-format off
       SummaryCommand(),
+      RunCommand(),
       TopCommand(),
       TreeCommand(),
       StallsCommand(),

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <new>
 #include <optional>
 
@@ -10,6 +11,7 @@
 #include "cli/help.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
+#include "record/shim.h"
 
 namespace tickscope::internal {
 namespace {
@@ -65,11 +67,20 @@ int RunInSession(const Command& command, const std::vector<std::string>& words) 
   return status;
 }
 
+int RunAsShim(const std::vector<std::string>& words) {
+  const Launch launch = LaunchOfShim({words.begin() + 1, words.end()});
+  Execute(launch);
+  const int status = StatusOfFailedStart(errno);
+  PrintDiagnostic(launch.program + ": cannot be run: " + LastSystemError());
+  return status;
+}
+
 }  // namespace
 
 int RunCommandLine(std::vector<std::string> words) {
   const Command* command = nullptr;
   try {
+    if (!words.empty() && words.front() == kShimArgument) return RunAsShim(words);
     const bool starts_with_help = !words.empty() && words.front() == "help";
     if (starts_with_help) words.erase(words.begin());
     command = TakeCommand(words);

@@ -36,15 +36,16 @@ Session::~Session() = default;
 
 const std::vector<std::string>& Session::InputFiles() {
   if (!input_files_.empty()) return input_files_;
-  input_files_ = ExpandFolders(arguments_.Operands());
+  input_files_ = ExpandFolders(arguments_.Operands(), notes_);
   if (input_files_.empty()) {
     constexpr size_t kMostNamed = 4;
-    input_files_ = NewestRunIn(".");
+    const std::vector<std::string> newest = NewestRunIn(".");
+    input_files_ = ExpandFolders(newest, notes_);
     std::string names;
-    for (size_t i = 0; i < input_files_.size() && i < kMostNamed; ++i)
-      names.append(i == 0 ? "" : ", ").append(input_files_[i]);
-    if (input_files_.size() > kMostNamed)
-      names += " and " + FormatCount(input_files_.size() - kMostNamed, "more log");
+    for (size_t i = 0; i < newest.size() && i < kMostNamed; ++i)
+      names.append(i == 0 ? "" : ", ").append(newest[i]);
+    if (newest.size() > kMostNamed)
+      names += " and " + FormatCount(newest.size() - kMostNamed, "more log");
     PrintDiagnostic("reading " + names);
   }
   return input_files_;

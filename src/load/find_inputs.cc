@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -11,25 +12,12 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "load/recorded_run.h"
+#include "record/run_file.h"
 #include "v8log/log_name.h"
 
 namespace tickscope::internal {
 namespace {
-
-std::vector<std::string> FileNamesIn(const std::string& folder) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
-       at.increment(error)) {
-    std::error_code ignored;
-    if (at->is_regular_file(ignored)) names.push_back(at->path().filename());
-  }
-  if (error)
-    throw Error(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
-                            error.message()));
-  std::sort(names.begin(), names.end());
-  return names;
-}
 
 std::string_view WithoutCompressionEnding(std::string_view name) {
   for (std::string_view ending : {".gz", ".zst"}) {
@@ -59,7 +47,7 @@ std::optional<LogFile> DescribeLogFile(const std::string& folder, const std::str
   const std::string_view plain = WithoutCompressionEnding(name);
   if (plain != "v8.log" && !(plain.starts_with("isolate-") && plain.ends_with("-v8.log")))
     return std::nullopt;
-  LogFile file{folder == "." ? name : folder + "/" + name, ProcessIdInLogName(name)};
+  LogFile file{PathIn(folder, name), ProcessIdInLogName(name)};
   struct statx status {};
   if (statx(AT_FDCWD, file.path.c_str(), 0, STATX_MTIME | STATX_BTIME, &status) != 0)
     return std::nullopt;
@@ -73,17 +61,68 @@ std::optional<LogFile> DescribeLogFile(const std::string& folder, const std::str
   return file;
 }
 
+// A run is as new as the last thing that was written into its folder.
+std::optional<LogFile> NewestRecordedRun(const std::string& folder) {
+  std::optional<LogFile> newest;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
+       at.increment(error)) {
+    const std::string run = PathIn(folder, at->path().filename());
+    if (access(RunFilePath(run).c_str(), R_OK) != 0) continue;
+    for (const std::string& name : FileNamesIn(run)) {
+      struct stat status {};
+      if (!ParseRecordedName(name) || stat(PathIn(run, name).c_str(), &status) != 0) continue;
+      const int64_t modified_ns = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+      if (!newest || std::tie(modified_ns, run) > std::tie(newest->modified_ns, newest->path))
+        newest = LogFile{.path = run, .modified_ns = modified_ns};
+    }
+  }
+  return newest;
+}
+
+// A process that is killed as it starts leaves an empty log.
+std::vector<std::string> FilesOfRun(const std::string& folder, std::vector<RecordedLog> logs,
+                                    Notes& notes) {
+  std::erase_if(logs, [](const RecordedLog& log) {
+    std::error_code ignored;
+    return std::filesystem::file_size(log.path, ignored) == 0;
+  });
+  if (logs.empty()) throw Error(folder + ": the run holds no log; record again");
+  return WithoutLaunchers(logs, notes);
+}
+
 }  // namespace
 
-std::vector<std::string> ProfilesIn(const std::string& folder) {
+std::vector<std::string> FileNamesIn(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
+       at.increment(error)) {
+    std::error_code ignored;
+    if (at->is_regular_file(ignored)) names.push_back(at->path().filename());
+  }
+  if (error)
+    throw Error(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
+                            error.message()));
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+std::string PathIn(const std::string& folder, const std::string& name) {
+  return folder == "." ? name : folder + (folder.ends_with('/') ? "" : "/") + name;
+}
+
+std::vector<std::string> ProfilesIn(const std::string& folder, Notes& notes) {
+  const std::vector<std::string> names = FileNamesIn(folder);
+  if (const auto logs = ListRecordedLogs(folder, names)) return FilesOfRun(folder, *logs, notes);
   std::vector<std::string> files;
-  for (const std::string& name : FileNamesIn(folder)) {
+  for (const std::string& name : names) {
     if (IsNamedLikeProfile(name)) files.push_back(std::filesystem::path(folder) / name);
   }
   return files;
 }
 
-std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths) {
+std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, Notes& notes) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
     std::error_code ignored;
@@ -91,7 +130,7 @@ std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths) {
       files.push_back(path);
       continue;
     }
-    const std::vector<std::string> found = ProfilesIn(path);
+    const std::vector<std::string> found = ProfilesIn(path, notes);
     files.insert(files.end(), found.begin(), found.end());
     if (found.empty())
       throw Error(path +
@@ -102,14 +141,20 @@ std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths) {
 }
 
 std::vector<std::string> NewestRunIn(const std::string& folder) {
+  if (access(RunFilePath(folder).c_str(), F_OK) == 0) return {folder};
   std::vector<LogFile> logs;
   for (const std::string& name : FileNamesIn(folder)) {
     if (auto log = DescribeLogFile(folder, name)) logs.push_back(std::move(*log));
   }
+  if (const auto run = NewestRecordedRun(folder);
+      run && std::all_of(logs.begin(), logs.end(),
+                         [&](const LogFile& log) { return log.modified_ns <= run->modified_ns; })) {
+    return {run->path};
+  }
   if (logs.empty())
     throw Error(
-        "no isolate-*-v8.log or v8.log in this folder; name a log, or record one with `node --prof "
-        "app.js`");
+        "no isolate-*-v8.log or v8.log in this folder; name a log, or record one with `tickscope "
+        "run -- node app.js` or `node --prof app.js`");
   const LogFile newest = *std::max_element(
       logs.begin(), logs.end(),
       [](const LogFile& a, const LogFile& b) { return a.modified_ns < b.modified_ns; });

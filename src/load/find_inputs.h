@@ -3,16 +3,24 @@
 #include <string>
 #include <vector>
 
+#include "base/notes.h"
+
 namespace tickscope::internal {
 
-// The files of `folder` that are named like profiles, by name.
-std::vector<std::string> ProfilesIn(const std::string& folder);
+// Those of a recorded run in order of start, or else the files that are named like profiles.
+std::vector<std::string> ProfilesIn(const std::string& folder, Notes& notes);
 
-// Replaces each folder by the profiles in it, by name. Throws Error for a folder with none.
-std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths);
+// Replaces each folder by the profiles in it. Throws Error for a folder with none.
+std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, Notes& notes);
 
-// The logs of the newest run in `folder`: the newest isolate-*-v8.log or v8.log, with those of the
-// same process and of processes that ran at the same time. Throws Error if there is none.
+// The newest run in `folder`. That is a recorded run's folder, or else the newest isolate-*-v8.log
+// or v8.log, with those of the same process and of processes that ran at the same time. Throws
+// Error if there is none.
 std::vector<std::string> NewestRunIn(const std::string& folder);
+
+// Sorted. Throws Error.
+std::vector<std::string> FileNamesIn(const std::string& folder);
+
+std::string PathIn(const std::string& folder, const std::string& name);
 
 }  // namespace tickscope::internal

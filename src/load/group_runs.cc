@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "load/find_inputs.h"
+#include "record/run_file.h"
 #include "v8log/log_name.h"
 
 namespace tickscope::internal {
@@ -22,13 +23,13 @@ std::optional<int64_t> ProcessIdInCpuProfileName(std::string_view path) {
 
 bool WasRecordedAsOneRun(const std::filesystem::path& folder) {
   std::error_code ignored;
-  return std::filesystem::exists(folder / "tickscope-run.json", ignored);
+  return std::filesystem::exists(folder / kRunFileName, ignored);
 }
 
-std::vector<std::string> ProfilesInAndBelow(const std::string& path) {
+std::vector<std::string> ProfilesInAndBelow(const std::string& path, Notes& notes) {
   std::error_code error;
   if (path == "-" || !std::filesystem::is_directory(path, error) || WasRecordedAsOneRun(path))
-    return ExpandFolders({path});
+    return ExpandFolders({path}, notes);
   std::set<std::string> folders = {path};
   for (std::filesystem::directory_iterator at(path, error), end; !error && at != end;
        at.increment(error)) {
@@ -38,10 +39,10 @@ std::vector<std::string> ProfilesInAndBelow(const std::string& path) {
   }
   std::vector<std::string> files;
   for (const std::string& folder : folders) {
-    const std::vector<std::string> found = ProfilesIn(folder);
+    const std::vector<std::string> found = ProfilesIn(folder, notes);
     files.insert(files.end(), found.begin(), found.end());
   }
-  return files.empty() ? ExpandFolders({path}) : files;
+  return files.empty() ? ExpandFolders({path}, notes) : files;
 }
 
 // Equal for the files of one run. Containers repeat process ids, so the folder is part of it.
@@ -55,12 +56,13 @@ std::string RunKeyOf(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::string>& paths) {
+std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::string>& paths,
+                                                    Notes& notes) {
   std::vector<std::vector<std::string>> runs;
   std::map<std::string, size_t> run_of_key;
   std::set<std::string> seen;
   for (const std::string& path : paths) {
-    for (const std::string& file : ProfilesInAndBelow(path)) {
+    for (const std::string& file : ProfilesInAndBelow(path, notes)) {
       std::error_code error;
       const std::filesystem::path real = std::filesystem::canonical(file, error);
       const bool is_file = !error && file != "-";

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/notes.h"
+
 namespace tickscope::internal {
 
 // Sorts files and folders into runs of a program, each a list of files, in order of first mention.
@@ -10,6 +12,7 @@ namespace tickscope::internal {
 // process id in their names; or else a single file. A folder also stands for the runs in the
 // folders directly below it. A file that is named twice counts once. Throws Error for a folder with
 // no profile.
-std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::string>& paths);
+std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::string>& paths,
+                                                    Notes& notes);
 
 }  // namespace tickscope::internal

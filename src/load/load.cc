@@ -6,6 +6,7 @@
 #include "base/json_reader.h"
 #include "formats/origin.h"
 #include "load/detect.h"
+#include "load/recorded_run.h"
 #include "model/merge.h"
 #include "v8log/import.h"
 
@@ -67,6 +68,7 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
                     Notes& notes) {
   ProfileMerger merger(options.import.keep_all_code ? ProfileMerger::EqualCode::kKeptApart
                                                     : ProfileMerger::EqualCode::kShared);
+  RecordedRuns runs;
   uint64_t bytes_before = 0;
   for (const std::string& file : files) {
     Input input(file);
@@ -74,7 +76,11 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
     if (options.on_progress) {
       import.on_progress = [&] { options.on_progress(bytes_before + input.stored_bytes_read()); };
     }
-    ReadInput(input, import, notes, [&](Profile part) { merger.Add(std::move(part)); });
+    const RecordedLog* recorded = runs.Find(file);
+    ReadInput(input, import, notes, [&](Profile part) {
+      if (recorded != nullptr) PlaceInRun(*recorded, part);
+      merger.Add(std::move(part));
+    });
     bytes_before += input.stored_bytes_read();
   }
   return std::move(merger).Finish();

@@ -11,10 +11,12 @@ namespace {
 // The number of files in each run that `operands` make of a folder with `files`.
 std::string RunSizes(const std::vector<std::string>& files, std::vector<std::string> operands) {
   const ScratchFolder folder;
-  for (const std::string& file : files) folder.Write(file, "x");
+  for (const std::string& file : files)
+    folder.Write(file, R"({"format":"tickscope-run","version":1,"started_ms":0})");
   for (std::string& operand : operands) operand = folder.PathOf(operand);
   std::string sizes;
-  for (const auto& run : GroupIntoRuns(operands)) sizes += std::to_string(run.size());
+  Notes notes;
+  for (const auto& run : GroupIntoRuns(operands, notes)) sizes += std::to_string(run.size());
   return sizes;
 }
 
@@ -39,8 +41,8 @@ TEST(GroupIntoRuns, OneProcessIdInTwoFoldersIsTwoRuns) {
 }
 
 TEST(GroupIntoRuns, ARecordedFolderIsOneRunWithItsChildren) {
-  const std::vector<std::string> files = {"a/tickscope-run.json", "a/isolate-0x1-7-v8.log",
-                                          "a/isolate-0x1-8-v8.log"};
+  const std::vector<std::string> files = {"a/tickscope-run.jsonl", "a/isolate-0x1-7-7-5-v8.log",
+                                          "a/isolate-0x1-8-8-9-v8.log"};
   EXPECT_EQ(RunSizes(files, {"a"}), "2");
   EXPECT_EQ(RunSizes(files, {""}), "2");
   EXPECT_EQ(RunSizes(files, {files[1], files[2]}), "2");

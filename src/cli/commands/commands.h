@@ -9,6 +9,7 @@ Command DiffCommand();
 Command FlameCommand();
 Command ReportCommand();
 Command RewriteCommand();
+Command RunCommand();
 Command StallsCommand();
 Command SummaryCommand();
 Command SymbolsCommand();

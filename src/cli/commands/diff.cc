@@ -61,8 +61,8 @@ int RunDiff(Session& session) {
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
   const size_t limit = session.Limit(15);
   FilterFrom(session.arguments());  // Wrong usage is reported before anything is read.
-  const auto before_runs = GroupIntoRuns(before_paths);
-  const auto after_runs = GroupIntoRuns(after_paths);
+  const auto before_runs = GroupIntoRuns(before_paths, session.notes());
+  const auto after_runs = GroupIntoRuns(after_paths, session.notes());
   const RunSet before = ReadRuns(session, before_runs);
   const Diff diff = Compare(before, ReadRuns(session, after_runs));
 

@@ -1,0 +1,105 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/summary.h"
+#include "base/error.h"
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "cli/shared_options.h"
+#include "cli/terminal.h"
+#include "load/find_inputs.h"
+#include "record/recorder.h"
+#include "text/names.h"
+#include "text/summary_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Without "--", an option after the command's name could be meant for either of us.
+std::vector<std::string> CommandToRecord(const Arguments& arguments) {
+  const auto& items = arguments.items();
+  const auto is_operand = [](const Arguments::Item& item) { return item.name.empty(); };
+  const auto first = std::find_if(items.begin(), items.end(), is_operand);
+  if (first == items.end()) throw UsageError("no command to record; try `run -- node app.js`");
+  if (!std::all_of(first, items.end(), is_operand))
+    throw UsageError("put -- before the command, and tickscope's own options before that");
+  return arguments.Operands();
+}
+
+RecordOptions RecordOptionsFrom(const Arguments& arguments) {
+  RecordOptions options{.ics = arguments.Has("--ics"), .timers = arguments.Has("--timers")};
+  options.interval_us = arguments.Duration("--interval").value_or(options.interval_us);
+  if (options.interval_us < 10 || options.interval_us > 1'000'000)
+    RejectValue("--interval", arguments.Value("--interval").value_or(""), "10us to 1s");
+  return options;
+}
+
+void SummarizeRun(Session& session, const std::string& folder) {
+  const Profile& profile = session.Load(ExpandFolders({folder}, session.notes()));
+  const View view = session.ViewOf(profile, Detail::kFunction);
+  const Summary summary = Summarize(view, session.Limit(8));
+  const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
+  if (session.wants_json()) {
+    WriteSummaryJson(view, summary, *out);
+  } else {
+    out->Write('\n');
+    const bool is_found_by_itself = !session.arguments().Has("--output");
+    WriteSummaryText(view, summary, is_found_by_itself ? "" : QuoteForShell(folder),
+                     StyleFor(STDERR_FILENO), *out);
+    out->Write('\n');
+  }
+  out->Close();
+}
+
+int RunAndRecord(Session& session) {
+  const Arguments& arguments = session.arguments();
+  FilterFrom(arguments);  // Wrong usage is reported before the command runs.
+  ScanOptionsFrom(arguments);
+  session.Limit(0);
+  const auto [folder, ending] =
+      RecordCommand(CommandToRecord(arguments), RecordOptionsFrom(arguments),
+                    arguments.Value("--output"), session.notes());
+
+  // From here on, nothing that goes wrong may change the exit status.
+  std::signal(SIGPIPE, SIG_IGN);
+  if (!folder.empty()) {
+    try {
+      SummarizeRun(session, folder);
+    } catch (const std::exception& error) {
+      session.notes().Add("no-summary", error.what());
+    }
+    session.notes().Add("recorded", "recorded in " + folder);
+  }
+  if (ending.signal != 0) {
+    for (const Note& note : session.notes().all()) PrintDiagnostic(Describe(note));
+    session.notes() = Notes();
+    DieBySignal(ending.signal);
+  }
+  return ending.status;
+}
+
+}  // namespace
+
+Command RunCommand() {
+  return {
+      .name = "run",
+      .answers = "Record a command, then summarise it",
+      .operands = "-- COMMAND...",
+      .description =
+          "Runs a command and records each Node or Deno process and worker that it starts, into a "
+          "folder of its own. The summary goes to stderr; stdin, stdout, signals and the exit "
+          "status are the command's. Stop a server with Ctrl-C.",
+      .options = {{"--output", "DIR", "Record into this folder; by default tickscope-DATE-TIME",
+                   "-o"},
+                  {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
+                  {"--ics", "", "Also record inline caches, for `tickscope ics`"},
+                  {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
+      .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},
+                   {"tickscope run -o before -- npm test", "Every Node process of a test suite"},
+                   {"tickscope run --ics -- deno run app.ts", "With inline caches"}},
+      .run = RunAndRecord};
+}
+
+}  // namespace tickscope::internal

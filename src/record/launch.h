@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tickscope::internal {
+
+// A program about to be started.
+struct Launch {
+  std::string program;                 // Its path.
+  std::vector<std::string> arguments;  // The first is the name that it was called by.
+  std::vector<std::pair<std::string, std::string>> environment;  // On top of this process's.
+};
+
+// Empty if the variable is not set.
+std::string EnvironmentValue(const char* name);
+
+// The folders of PATH, or the system's default ones.
+std::vector<std::string> SearchPath();
+
+// The first executable file of that name in `folders`.
+std::optional<std::string> FindProgram(std::string_view name,
+                                       const std::vector<std::string>& folders);
+
+// The interpreter on a script's "#!" line, and its argument if it has one. Empty for other files.
+std::vector<std::string> InterpreterOf(const std::string& program);
+
+// Replaces this process, which must have no other thread. Returns only if that fails, with `errno`.
+void Execute(const Launch& launch);
+
+// Runs a program to its end, without standard input and error, and returns what it printed.
+std::string OutputOf(const Launch& launch);
+
+// A shell's status for a program that cannot be started because of `error_number`.
+int StatusOfFailedStart(int error_number);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/json_writer.h"
+#include "base/strings.h"
+#include "record/engine.h"
+#include "record/shim.h"
+#include "record/v8_flags.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Runs before the program, on any Node from 4. It takes the recording flags out of execArgv, as a
+// Worker that is handed them refuses to start, and has child processes started through a shim.
+constexpr std::string_view kNodePreload = R"js(
+var words = process.execArgv;
+for (var at; (at = words.indexOf(added[added.length - 1]) + 1 - added.length) >= 0; ) {
+  if (words[at] !== added[0]) break;
+  words.splice(at, added.length);
+}
+if (process.argv[0] === process.execPath) process.argv[0] = shim;
+process.execPath = shim;
+)js";
+
+bool IsOneOf(std::string_view word, std::string_view spaced_list) {
+  return Contains(spaced_list, " " + std::string(word) + " ");
+}
+
+struct NodeCommandLine {
+  std::vector<std::string> flags;  // With those of NODE_OPTIONS.
+  std::string script;
+
+  bool HasOneOf(std::string_view spaced_list) const {
+    return std::any_of(flags.begin(), flags.end(), [&](std::string_view flag) {
+      return IsOneOf(TakeUntil(flag, '='), spaced_list);
+    });
+  }
+};
+
+NodeCommandLine ReadNodeCommandLine(const std::vector<std::string>& arguments) {
+  constexpr std::string_view kTakeValues =
+      " -e --eval -p --print -pe -r --require --import --loader --experimental-loader -C "
+      "--conditions --env-file --env-file-if-exists --input-type --title --run --watch-path "
+      "--test-reporter --test-reporter-destination --test-name-pattern --test-concurrency "
+      "--test-timeout --disable-warning --unhandled-rejections --inspect-port ";
+  NodeCommandLine line;
+  for (size_t i = 1; i < arguments.size() && line.script.empty(); ++i) {
+    if (!arguments[i].starts_with('-') || arguments[i] == "-") {
+      line.script = arguments[i];
+    } else if (IsOneOf(line.flags.emplace_back(arguments[i]), kTakeValues)) {
+      ++i;
+    }
+  }
+  const std::string from_environment = EnvironmentValue("NODE_OPTIONS");
+  for (std::string_view flag : Split(from_environment, ' ')) line.flags.emplace_back(flag);
+  if (line.HasOneOf(" -e --eval -p --print -pe ")) line.script = "[eval]";
+  if (line.HasOneOf(" --test ")) line.script = "[test runner]";
+  return line;
+}
+
+// "npm" for /usr/bin/npm and npm-cli.js, "yarn" for yarn-4.1.0.cjs; empty for other scripts.
+std::string_view PackageManagerOf(std::string_view script) {
+  std::string_view name = BaseName(script);
+  const std::string_view stem = name.substr(0, name.find_first_of("-."));
+  if (!IsOneOf(stem, " npm npx yarn yarnpkg pnpm pnpx corepack ")) return {};
+  name.remove_prefix(stem.size());
+  const bool has_version = name.size() > 1 && IsDigit(name[1]);
+  return name.empty() || has_version || IsOneOf(name, " .js .cjs .mjs -cli.js -prefix.js ") ? stem
+                                                                                            : "";
+}
+
+// Adds the preload to `flags`. Below node_modules, its few ticks do not count as the app's.
+void AddPreload(const ToolFolder& tools, const std::string& node, std::vector<std::string>& flags) {
+  const std::string folder = tools.FolderFor(node);
+  flags.emplace_back("--require");
+  flags.push_back(fmt::format("{}/node_modules/tickscope/preload-{}.cjs", folder, flags.size()));
+  StringSink text;
+  text.Write("var shim = ");
+  WriteJsonString(folder + "/node", text);
+  text.Write(", added = ");
+  JsonWriter json(text);
+  json.BeginArray();
+  for (const std::string& flag : flags) json.Value(flag);
+  json.EndArray();
+  text.Print(";{}", kNodePreload);
+  WriteShim(folder + "/node", node, tools);
+  WriteToolFile(flags.back(), text.text());
+}
+
+RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
+  const std::string node = std::filesystem::absolute(launch.program);
+  const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
+  const std::string_view manager = PackageManagerOf(line.script);
+  std::vector<std::string> flags =
+      V8RecordingFlags(V8FlagListing(node, "--v8-options", tools), options, line.flags, tools);
+  // npm finds its global folder from execPath. The others would refuse the preload, or keep it.
+  if (!IsOneOf(manager, " npm npx ") &&
+      !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
+                     "--build-snapshot --experimental-sea-config ")) {
+    AddPreload(tools, node, flags);
+  }
+  launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());
+  return {.script = line.script, .is_launcher = !manager.empty()};
+}
+
+}  // namespace
+
+Engine NodeEngine() { return {"node", PrepareNode}; }
+
+}  // namespace tickscope::internal

@@ -1,0 +1,111 @@
+#include "record/recorder.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "record/engine.h"
+#include "record/run_folder.h"
+#include "record/shim.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Sets `errno` if there is no such program.
+std::optional<Launch> LaunchOfCommand(const std::vector<std::string>& command) {
+  Launch launch{command.front(), command};
+  if (!Contains(launch.program, "/")) {
+    launch.program = FindProgram(launch.program, SearchPath()).value_or("");
+  }
+  if (access(launch.program.c_str(), X_OK) != 0) return std::nullopt;
+  // A script that names an engine by its path would go past the shims.
+  const std::vector<std::string> interpreter = InterpreterOf(launch.program);
+  if (!interpreter.empty() && Contains(interpreter.front(), "/") && EngineOf(interpreter.front())) {
+    launch.arguments.front() = std::exchange(launch.program, interpreter.front());
+    launch.arguments.insert(launch.arguments.begin(), interpreter.begin(), interpreter.end());
+  }
+  return launch;
+}
+
+// Only for engines that are installed, as scripts ask PATH which ones are.
+void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
+  std::string path = tools.shims();
+  const std::vector<std::string> folders = SearchPath();
+  for (const std::string& folder : folders) path += ":" + folder;
+  for (const Engine& engine : AllEngines()) {
+    const std::string name(engine.name);
+    if (FindProgram(name, folders)) WriteShim(tools.shims() + "/" + name, name, tools);
+  }
+  launch.environment.emplace_back("PATH", path);
+}
+
+Ending RunRecorded(Launch launch, const RecordOptions& options, const ToolFolder& tools,
+                   Notes& notes) {
+  const auto engine = EngineOf(launch.program);
+  RecordedProcess process = engine ? engine->prepare(options, tools, launch) : RecordedProcess();
+  PutShimsOnPath(tools, launch);
+  process.started_ms = WallClockMs();
+  return Supervise(launch, !engine || process.is_launcher, [&](int64_t process_id) {
+    if (!engine) return;
+    process.process_id = process_id;
+    process.engine = engine->name;
+    try {
+      AppendToRunFile(tools.logs(), process);
+    } catch (const Error& error) {
+      notes.Add("unlisted-process", error.what());
+    }
+  });
+}
+
+Recording NotStarted(const std::string& name, int error_number, Notes& notes) {
+  notes.Add("not-started",
+            error_number == ENOENT
+                ? "command not found; check its spelling, or give its path"
+                : fmt::format("cannot be run: {}; for a script, name its engine: `tickscope run -- "
+                              "node app.js`",
+                              std::strerror(error_number)),
+            {name});
+  return {.ending = {.status = StatusOfFailedStart(error_number), .start_error = error_number}};
+}
+
+}  // namespace
+
+Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
+                        const std::optional<std::string>& folder, Notes& notes) {
+  const auto launch = LaunchOfCommand(command);
+  if (!launch) return NotStarted(command.front(), errno, notes);
+  RunFolder run(folder, {command, WallClockMs(), options});
+  const ToolFolder tools = ToolFolder::Create(run.path());
+  Ending ending;
+  try {
+    ending = RunRecorded(*launch, options, tools, notes);
+  } catch (const Error&) {
+    tools.Remove();
+    throw;
+  }
+  if (ending.survivors == 0) {
+    tools.Remove();
+  } else {
+    run.Keep();
+    notes.Add("still-running",
+              fmt::format("the command left {} running, whose logs may still grow; remove {} "
+                          "when all have ended",
+                          ending.survivors == 1 ? "a process" : "processes", tools.path()));
+  }
+  if (ending.start_error != 0) return NotStarted(command.front(), ending.start_error, notes);
+  if (!run.HoldsLogs()) {
+    notes.Add(
+        "nothing-recorded",
+        "nothing was recorded: the command ran no JavaScript, or started its engine by a full "
+        "path; give that engine as the command, or let PATH find it");
+    return {.ending = ending};
+  }
+  run.Keep();
+  return {run.path(), ending};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,84 @@
+#include "record/tool_folder.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <filesystem>
+#include <functional>
+
+#include "base/error.h"
+#include "base/sink.h"
+#include "base/strings.h"
+#include "record/launch.h"
+
+namespace tickscope::internal {
+namespace {
+
+bool CanHoldTools(const std::string& folder) {
+  constexpr size_t kLongestPath = 80;  // Linux before 5.1 reads 127 bytes of a "#!" line.
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || Contains("/._-", {&c, 1});
+  };
+  struct statvfs volume {};
+  return folder.starts_with('/') && folder.size() <= kLongestPath &&
+         std::all_of(folder.begin(), folder.end(), is_plain) &&
+         statvfs(folder.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) == 0;
+}
+
+void LinkTool(const std::string& link, const std::string& target) {
+  std::error_code error;
+  const std::filesystem::path whole = std::filesystem::canonical(target, error);
+  if (!error) std::filesystem::create_symlink(whole, link, error);
+  if (error) {
+    throw Error(fmt::format("{}: cannot link to {}: {}; set TMPDIR to another folder", link, target,
+                            error.message()));
+  }
+}
+
+}  // namespace
+
+ToolFolder ToolFolder::Create(const std::string& run_folder) {
+  for (const std::string& parent : {EnvironmentValue("TMPDIR"), std::string("/tmp"),
+                                    EnvironmentValue("XDG_RUNTIME_DIR"), std::string("/var/tmp")}) {
+    std::string path = parent + "/tickscope-XXXXXX";
+    if (!CanHoldTools(parent) || mkdtemp(path.data()) == nullptr) continue;
+    chmod(path.c_str(), 0711);  // A server may change its user after it has started.
+    ToolFolder tools(path);
+    LinkTool(tools.logs(), run_folder);
+    LinkTool(tools.recorder(), "/proc/self/exe");
+    return tools;
+  }
+  throw Error(
+      "no temporary folder can hold programs; set TMPDIR to a writable one that is not mounted "
+      "noexec and has no space in its path");
+}
+
+std::string ToolFolder::FolderFor(const std::string& program) const {
+  return fmt::format("{}/{:x}", path_, std::hash<std::string>()(program));
+}
+
+void ToolFolder::Remove() const {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+void WriteToolFile(const std::string& path, std::string_view contents, unsigned mode) {
+  if (access(path.c_str(), F_OK) == 0) return;
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  const std::string draft = fmt::format("{}.{}", path, getpid());
+  const auto file = OpenFileSink(draft);
+  file->Write(contents);
+  file->Close();
+  if (chmod(draft.c_str(), mode) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
+    throw Error(
+        fmt::format("{}: cannot write: {}; set TMPDIR to another folder", path, LastSystemError()));
+  }
+}
+
+}  // namespace tickscope::internal

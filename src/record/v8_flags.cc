@@ -1,0 +1,93 @@
+#include "record/v8_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/mapped_file.h"
+#include "base/strings.h"
+#include "record/launch.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string WithDashes(std::string_view text) {
+  std::string dashed(text);
+  std::replace(dashed.begin(), dashed.end(), '_', '-');
+  return dashed;
+}
+
+bool HasFlagStarting(const std::vector<std::string>& flags,
+                     std::initializer_list<std::string_view> starts) {
+  return std::any_of(flags.begin(), flags.end(), [&](const std::string& flag) {
+    return std::any_of(starts.begin(), starts.end(),
+                       [&](std::string_view start) { return WithDashes(flag).starts_with(start); });
+  });
+}
+
+// --log-deopt also prints each deoptimisation, unless all of V8's code traces go to a file.
+void AddDeoptFlags(const std::vector<std::string>& own_flags, const ToolFolder& tools,
+                   std::vector<std::string>& flags) {
+  if (HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
+    flags.emplace_back("--log-deopt");
+  } else if (!HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
+                                          "--print-opt", "--print-code", "--print-maglev"})) {
+    // V8 opens it anew for each trace and aborts if it cannot, as it does for /dev/null.
+    const std::string traces = tools.path() + "/code-traces";
+    WriteToolFile(traces, "", 0622);
+    flags.insert(flags.end(),
+                 {"--log-deopt", "--redirect-code-traces", "--redirect-code-traces-to=" + traces});
+  }
+}
+
+}  // namespace
+
+std::string V8FlagListing(const std::string& program, const std::string& argument,
+                          const ToolFolder& tools) {
+  const std::string cache = tools.FolderFor(program) + "/v8-flags";
+  if (const auto cached = MappedFile::Open(cache)) return std::string(cached->bytes());
+  // The program may be a version manager's wrapper, which must not find a shim in turn.
+  std::string path;
+  for (const std::string& folder : SearchPath()) {
+    if (folder != tools.shims()) path.append(path.empty() ? "" : ":").append(folder);
+  }
+  std::string listing =
+      WithDashes(OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}}));
+  if (!ListsV8Flag(listing, "--prof")) {
+    throw Error(fmt::format("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
+                            BaseName(program), argument));
+  }
+  // A wrapper may choose another version in another folder.
+  if (InterpreterOf(program).empty()) WriteToolFile(cache, listing);
+  return listing;
+}
+
+bool ListsV8Flag(std::string_view listing, std::string_view flag) {
+  return Contains(listing, fmt::format("\n  {} (", flag));
+}
+
+std::vector<std::string> V8RecordingFlags(std::string_view listing, const RecordOptions& options,
+                                          const std::vector<std::string>& own_flags,
+                                          const ToolFolder& tools) {
+  const auto has = [&](std::string_view flag) { return ListsV8Flag(listing, flag); };
+  // The time in the name puts the logs on one clock. It also keeps a worker from overwriting the
+  // log of an earlier one at the same address.
+  std::vector<std::string> flags = {"--prof", "--logfile-per-isolate",
+                                    "--logfile=" + tools.logs() + "/%p-%t-v8.log"};
+  if (has("--prof-sampling-interval"))
+    flags.push_back(fmt::format("--prof-sampling-interval={}", options.interval_us));
+  if (has("--log-source-code")) flags.emplace_back("--log-source-code");
+  if (has("--log-deopt")) AddDeoptFlags(own_flags, tools, flags);
+  // In a V8 too old to log source code, --trace-ic prints instead of logging.
+  if (options.ics && has("--log-source-code"))
+    flags.emplace_back(has("--log-ic") ? "--log-ic" : "--trace-ic");
+  if (options.timers) {
+    for (const char* flag : {"--log-internal-timer-events", "--log-timer-events"}) {
+      if (has(flag)) flags.emplace_back(flag);
+    }
+  }
+  return flags;
+}
+
+}  // namespace tickscope::internal

@@ -77,3 +77,28 @@ test('wrong usage has status 2, and an input is never overwritten', () => {
   }
   assert.match(attempt(['diff', quick, '--vs', slow, '-o', logsIn(slow)[5]]).stderr, /never overwritten/);
 });
+
+test('a folder that `run` made is one run, with its child processes', () => {
+  const runs = path.join(scratchFolder(), 'runs');
+  const cwd = recordRuns(0, { parseMs: 20, renderMs: 20 });
+  for (const name of ['1', '2']) {
+    tickscope(['run', '-o', path.join(runs, name), '--', 'sh', '-c', '"$0" app.js && "$0" app.js', path.basename(node)],
+      { cwd, env: { ...process.env, PATH: `${path.dirname(node)}:${process.env.PATH}` } });
+  }
+  assert.equal(logsIn(path.join(runs, '1')).length, 2);
+  const diff = tickscopeJson(['diff', runs, '--vs', path.join(runs, '1')]);
+  assert.equal(diff.before_runs_ms.length, 2);
+  assert.deepEqual(diff.after_runs_ms, [tickscopeJson(['top', path.join(runs, '1')]).ticks_ms]);
+});
+
+test('the flame graph is red where time grew, and blue the other way round', () => {
+  const redOverBlue = (before, after) => {
+    const file = path.join(scratchFolder(), 'diff.svg');
+    tickscope(['diff', before, '--vs', after, '-o', file]);
+    const box = fs.readFileSync(file, 'utf8').split('<g ').find((part) => />parse</.test(part));
+    const [red, , blue] = Buffer.from(box.match(/fill="#(\w{6})"/)[1], 'hex');
+    return red - blue;
+  };
+  assert.ok(redOverBlue(quick, slow) > 50);
+  assert.ok(redOverBlue(slow, quick) < -50);
+});

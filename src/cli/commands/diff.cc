@@ -6,9 +6,12 @@
 #include "analysis/diff/run_set.h"
 #include "base/error.h"
 #include "cli/commands/commands.h"
+#include "cli/picture_options.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
+#include "cli/terminal.h"
 #include "load/group_runs.h"
+#include "render/diff_flames.h"
 #include "text/diff_output.h"
 
 namespace tickscope::internal {
@@ -68,6 +71,10 @@ int RunDiff(Session& session) {
 
   if (session.wants_json()) {
     WriteDiffJson(diff, limit, session.output());
+  } else if (OutputEnding(session.arguments()) == ".svg") {
+    WriteFlameGraph(FlameGraphOf(diff, kDefaultPictureWidth, session.output_style().working_folder),
+                    kDefaultPictureWidth, session.output());
+    PrintDiagnostic(DescribeVerdict(diff));
   } else {
     WriteDiffText(diff, limit, session.output_style(), session.output());
   }

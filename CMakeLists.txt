@@ -7,6 +7,12 @@ option(TICKSCOPE_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 option(TICKSCOPE_WERROR "Treat warnings as errors" OFF)
 set(TICKSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # A parent project builds only what it links, and installs none of it.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+  option(TICKSCOPE_DUKTAPE "Build tickscope-duk if Duktape's source is found" OFF)
+endif()
+
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
@@ -19,4 +25,10 @@ if(TICKSCOPE_TESTS)
 endif()
 if(TICKSCOPE_FUZZ)
   add_subdirectory(fuzz)
+endif()
+
+include(cmake/Library.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+  include(cmake/Install.cmake)
 endif()

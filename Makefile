@@ -11,7 +11,7 @@ CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNIT
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test sanitized-build sanitize fuzz lint bench clean
+.PHONY: all deps demo test sanitized-build sanitize fuzz lint bench package test-aarch64 clean
 
 all: deps
 	@$(CONFIGURE)
@@ -54,5 +54,15 @@ bench: all
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
 
+package: all
+	@scripts/install-deps package
+	@rm -rf $(BUILD)/packages && mkdir $(BUILD)/packages
+	packaging/npm/build $(BUILD) $(BUILD)/packages
+	packaging/deb/build $(BUILD) $(BUILD)/packages
+	@ls $(BUILD)/packages/*
+
+test-aarch64: all
+	JOBS=$(JOBS) scripts/test-aarch64
+
 clean:
-	rm -rf build build-*
+	rm -rf build build-* dist

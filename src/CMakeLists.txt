@@ -22,9 +22,12 @@ tickscope_layer(render USES analysis text)
 tickscope_layer(formats USES analysis LIBRARIES protozero)
 tickscope_layer(record USES base)
 tickscope_layer(load USES formats record v8log)
+tickscope_layer(api USES load)
 tickscope_layer(cli USES load record render text)
 
 tickscope_embed(tickscope_render embedded/flame_script.h kFlameScript=render/flame_graph.js)
+
+target_include_directories(tickscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 set_property(SOURCE cli/run_command_line.cc
              PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,26 @@
+# tickscope::tickscope: the api layer and all that it uses, as one archive that shows only include/.
+
+set(objects)
+set(libraries)
+set(pending tickscope_api)
+while(pending)
+  list(POP_FRONT pending target)
+  if(target MATCHES "^tickscope_dep_")
+    list(APPEND libraries $<BUILD_INTERFACE:${target}>)
+  elseif(target MATCHES "^tickscope_")
+    list(APPEND objects $<TARGET_OBJECTS:${target}>)
+    get_target_property(used ${target} LINK_LIBRARIES)
+    list(APPEND pending ${used})
+  endif()
+endwhile()
+list(REMOVE_DUPLICATES objects)
+list(REMOVE_DUPLICATES libraries)
+
+add_library(tickscope-library STATIC ${objects})
+add_library(tickscope::tickscope ALIAS tickscope-library)
+add_dependencies(tickscope-library tickscope_api)
+set_target_properties(tickscope-library PROPERTIES
+                      OUTPUT_NAME tickscope EXPORT_NAME tickscope LINKER_LANGUAGE CXX)
+target_compile_features(tickscope-library INTERFACE cxx_std_17)
+target_include_directories(tickscope-library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(tickscope-library PRIVATE ${libraries} Threads::Threads)

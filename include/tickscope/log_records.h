@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickscope/error.h"
+
+namespace tickscope {
+
+// One record of a V8 log. Its views last until the callback returns.
+struct LogRecord {
+  std::uint64_t line = 0;             // Where it starts, from 1.
+  std::string_view name{};            // "tick", "code-creation", or a name of your own.
+  std::vector<std::string> fields{};  // After the name, with quotes and escapes undone.
+  std::string_view text{};            // The whole record as logged.
+};
+
+using LogRecordCallback = std::function<void(const LogRecord&)>;
+
+// Calls `on_record` for each record in order, on the calling thread, in constant memory. The log
+// may be compressed. Returns how many lines were skipped as no whole record. Throws Error if the
+// file cannot be read. What the callback throws ends the reading and is passed on.
+std::uint64_t ReadLogFile(const std::string& path, const LogRecordCallback& on_record);
+
+// The same for a log in memory.
+std::uint64_t ReadLogBytes(std::string_view bytes, const LogRecordCallback& on_record);
+
+}  // namespace tickscope

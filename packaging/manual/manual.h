@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/sink.h"
+
+namespace tickscope::internal {
+
+void WriteManPage(Sink& out);
+void WriteBashCompletion(Sink& out);
+void WriteZshCompletion(Sink& out);
+
+}  // namespace tickscope::internal

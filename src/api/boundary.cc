@@ -1,0 +1,39 @@
+#include "api/boundary.h"
+
+namespace tickscope::internal {
+
+// The public enums repeat the model's, so that a cast converts them.
+static_assert(static_cast<size_t>(tickscope::VmState::kLogging) + 1 == kVmStateNames.size());
+static_assert(static_cast<size_t>(tickscope::FunctionKind::kMarker) + 1 ==
+              kFunctionKindNames.size());
+
+tickscope::Profile ApiAccess::Publish(Profile model, const Notes& notes) {
+  auto state = std::make_shared<ProfileState>();
+  for (const Thread& thread : model.threads) {
+    state->threads.push_back(
+        {thread.input, thread.process_id, std::chrono::microseconds(thread.interval)});
+  }
+  state->model = std::move(model);
+  state->warnings = WarningsOf(notes);
+  return tickscope::Profile(std::move(state));
+}
+
+std::vector<std::string> WarningsOf(const Notes& notes) {
+  std::vector<std::string> lines;
+  for (const Note& note : notes.all()) lines.push_back(Describe(note));
+  return lines;
+}
+
+VmState ToModel(tickscope::VmState state) {
+  if (static_cast<size_t>(state) >= kVmStateNames.size())
+    throw tickscope::Error("unknown VM state; use a value of tickscope::VmState");
+  return static_cast<VmState>(state);
+}
+
+FunctionKind ToModel(tickscope::FunctionKind kind) {
+  if (static_cast<size_t>(kind) >= kFunctionKindNames.size())
+    throw tickscope::Error("unknown kind of function; use a value of tickscope::FunctionKind");
+  return static_cast<FunctionKind>(kind);
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "base/byte_source.h"
+
+namespace tickscope::internal {
+
+// Carries bytes from a thread that has them to one that asks for them, with a bounded buffer.
+class ByteChannel {
+ public:
+  // Waits while the buffer is full. Returns false, and drops the bytes, once the channel is closed.
+  bool Write(std::string_view bytes);
+
+  // Either side may close. What was written before can still be read.
+  void Close();
+
+  // The channel must outlive the result.
+  std::unique_ptr<ByteSource> OpenReader();
+
+ private:
+  class Reader;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::string buffer_;
+  bool is_closed_ = false;
+};
+
+}  // namespace tickscope::internal

@@ -1,0 +1,104 @@
+#include "tickscope/load.h"
+
+#include <algorithm>
+#include <future>
+
+#include "api/boundary.h"
+#include "api/byte_channel.h"
+#include "load/find_inputs.h"
+#include "load/load.h"
+#include "model/merge.h"
+
+namespace tickscope {
+namespace {
+
+// Runs `read(import_options, notes)`, which returns the model.
+template <typename Read>
+Profile LoadWith(const LoadOptions& options, const Read& read) {
+  return internal::WithPublicErrors([&] {
+    std::unique_ptr<internal::SymbolSource> symbols;
+    if (!options.symbol_map.empty()) {
+      symbols = internal::OpenSymbolMap(options.symbol_map);
+    } else if (options.read_binaries) {
+      symbols = internal::OpenBinaries({});
+    }
+    const internal::ImportOptions import{.scan = {.jobs = std::clamp(options.jobs, 1U, 1024U)},
+                                         .strict = options.strict,
+                                         .symbols = symbols.get()};
+    internal::Notes notes;
+    internal::Profile model = read(import, notes);
+    return internal::ApiAccess::Publish(std::move(model), notes);
+  });
+}
+
+}  // namespace
+
+Profile LoadProfile(const std::string& path, const LoadOptions& options) {
+  return LoadProfiles({path}, options);
+}
+
+Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options) {
+  if (paths.empty()) throw Error("no input to load; name a file or a folder");
+  return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
+    return internal::LoadProfile(internal::ExpandFolders(paths, notes), {import}, notes);
+  });
+}
+
+// The importers pull their bytes, so they run on a thread that Feed() pushes to.
+class ProfileLoader::State {
+ public:
+  State(std::string name, const LoadOptions& options)
+      : name_(std::move(name)),
+        result_(std::async(std::launch::async, [this, options] { return Load(options); })) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() {
+    channel_.Close();
+    result_.wait();
+  }
+
+  void Feed(std::string_view chunk) {
+    RequireOpen();
+    if (!channel_.Write(chunk)) result_.get();  // Throws what stopped the import.
+  }
+
+  Profile Finish() {
+    RequireOpen();
+    is_finished_ = true;
+    channel_.Close();
+    return result_.get();
+  }
+
+ private:
+  void RequireOpen() const {
+    if (is_finished_) throw Error(name_ + ": the loader has finished; make a new one");
+  }
+
+  Profile Load(const LoadOptions& options) {
+    const std::unique_ptr<internal::ByteChannel, void (*)(internal::ByteChannel*)> closer(
+        &channel_, [](internal::ByteChannel* channel) { channel->Close(); });
+    return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
+      internal::Input input(name_, channel_.OpenReader());
+      internal::ProfileMerger merger;
+      internal::ReadInput(input, import, notes,
+                          [&](internal::Profile part) { merger.Add(std::move(part)); });
+      return std::move(merger).Finish();
+    });
+  }
+
+  std::string name_;
+  bool is_finished_ = false;
+  internal::ByteChannel channel_;
+  std::shared_future<Profile> result_;
+};
+
+ProfileLoader::ProfileLoader(std::string name, const LoadOptions& options)
+    : state_(std::make_unique<State>(std::move(name), options)) {}
+ProfileLoader::ProfileLoader(ProfileLoader&&) noexcept = default;
+ProfileLoader& ProfileLoader::operator=(ProfileLoader&&) noexcept = default;
+ProfileLoader::~ProfileLoader() = default;
+
+void ProfileLoader::Feed(std::string_view chunk) { state_->Feed(chunk); }
+Profile ProfileLoader::Finish() { return state_->Finish(); }
+
+}  // namespace tickscope

@@ -18,6 +18,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(src)
+add_subdirectory(sampler)
 
 if(TICKSCOPE_TESTS)
   enable_testing()

@@ -12,3 +12,5 @@ target_include_directories(unit-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(unit-tests PRIVATE -O0)  # Halves their compile time.
 target_link_libraries(unit-tests PRIVATE ${layers} GTest::gmock GTest::gtest_main)
 add_test(NAME unit-tests COMMAND unit-tests)
+
+add_subdirectory(sampler)

@@ -76,7 +76,7 @@ class ViewBuilder {
     view_.samples.push_back({sample.time, takes_time ? sample.duration : 0, mapped.path,
                              sample.ticks, thread, sample.state,
                              CategoryOfSample(sample.state, view_.functions[running].category),
-                             is_inferred});
+                             is_inferred, sample.stack});
     view_.total += view_.samples.back().weight();
   }
 

@@ -61,6 +61,7 @@ struct ViewSample {
   Category category = Category::kUnknown;
   bool callers_are_inferred =
       false;  // A GC sample that was given the stack of the sample before it.
+  StackId stack{};  // In the profile, for what a path leaves out.
 
   Weight weight() const { return {duration, ticks}; }
 };

@@ -55,6 +55,14 @@ struct CodeRegion {
   uint64_t last = 0;
 };
 
+// One row of a bytecode listing. It lasts until the next row's offset.
+struct Instruction {
+  uint32_t offset = 0;
+  uint32_t line = 0;
+  StringId opcode{};
+  StringId operands{};
+};
+
 // The words of a code-creation record, for the outputs that must repeat them.
 struct CodeLabel {
   StringId type{};      // "JS", "Builtin", "BytecodeHandler"... Empty unless V8 logged the code.
@@ -77,6 +85,7 @@ struct Code {
   SourceInfo source;
   StringId disassembly{};  // V8's code-disassemble text, still escaped.
   std::vector<CodeRegion> regions;
+  std::vector<Instruction> listing;  // By offset. Not for V8, which has `disassembly`.
 };
 
 // A position in code.

@@ -83,11 +83,17 @@ class ProfileMerger::Target {
       inlined_hash = Hash()(std::tuple(inlined_hash, inlined.function, inlined.script));
     }
     for (CodeRegion& region : code.regions) CopyStrings(from, region.name);
+    size_t listing_hash = 0;
+    for (Instruction& row : code.listing) {
+      CopyStrings(from, row.opcode, row.operands);
+      listing_hash =
+          Hash()(std::tuple(listing_hash, row.offset, row.line, row.opcode, row.operands));
+    }
     if (equal_code_ == EqualCode::kKeptApart || !code.regions.empty())
       return builder_.profile().code.Add(std::move(code));
     auto [at, is_new] = code_.try_emplace(
         {code.function, code.tier, code.script, code.size, label.type, label.sfi_name, label.marker,
-         source.positions, source.inlinings, inlined_hash, code.disassembly});
+         source.positions, source.inlinings, inlined_hash, code.disassembly, listing_hash});
     if (is_new) at.value() = builder_.profile().code.Add(std::move(code));
     return at->second;
   }
@@ -126,7 +132,7 @@ class ProfileMerger::Target {
   uint32_t sfi_count_ = 0;
   HashMap<std::tuple<StringId, StringId, StringId>, ScriptId> scripts_;
   HashMap<std::tuple<FunctionId, Tier, ScriptId, uint64_t, StringId, StringId, char, StringId,
-                     StringId, size_t, StringId>,
+                     StringId, size_t, StringId, size_t>,
           CodeId>
       code_;
 };

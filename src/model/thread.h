@@ -74,6 +74,14 @@ struct IcMiss {
   char state = 'P';
 };
 
+// What took a thread's samples. It decides what a frame's offset says about bytecode.
+enum class SamplerKind : uint8_t {
+  kOther,           // Nothing.
+  kV8,              // In the innermost frame it is stale; the handler that runs gives the opcode.
+  kJavaScriptCore,  // It is a bytecode index in every tier, or kNoBytecodeIndex.
+  kEmbedded,        // It is exact.
+};
+
 // One isolate's log, or one thread of another format.
 struct Thread {
   std::string input;    // The file it came from.
@@ -81,6 +89,8 @@ struct Thread {
   std::string engine;   // "V8 13.6"; empty if not known.
   std::string runtime;  // "node", "deno"...; empty if not known.
   std::optional<int64_t> process_id;
+  SamplerKind sampler = SamplerKind::kOther;
+  uint64_t lost_ticks = 0;  // Due but not taken, where the sampler counts them.
 
   bool has_times = false;  // Otherwise every time below is 0, and only durations mean something.
   Micros start = 0;        // The first and last timestamps of any record.

@@ -11,6 +11,7 @@
 #include "v8log/replay/code_history.h"
 #include "v8log/replay/code_record.h"
 #include "v8log/replay/event_record.h"
+#include "v8log/replay/sampler_records.h"
 #include "v8log/scan/fields.h"
 
 namespace tickscope::internal {
@@ -95,7 +96,7 @@ class LogCopier {
     if (record.kind == RecordKind::kTick) return tick->layout <= TickLayout::kFunction;
     const auto code =
         record.kind == RecordKind::kCodeCreation ? ParseCodeRecord(record.fields()) : std::nullopt;
-    return record.kind != RecordKind::kVersion &&
+    return record.kind != RecordKind::kVersion && record.kind != RecordKind::kSampler &&
            (!code || (code->number_fields == 0 && !code->sfi_address));
   }
 
@@ -112,7 +113,8 @@ class LogCopier {
   }
 
   void CopyOther(const Record& record) {
-    if (record.kind == RecordKind::kVersion && has_started_) {
+    if ((record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler) &&
+        has_started_) {
       ++process_;
       wrote_interval_ = false;
     }
@@ -123,6 +125,8 @@ class LogCopier {
       if (!keep) out_.Print("code-delete,0x{:x}\n", next_death_->address);
     }
     if (!keep) return;
+    if (record.kind == RecordKind::kListing && !options_.keep_source)
+      return Write({ListingWithoutOperands(record.text), 0, record.kind});
     Write({options_.keep_source ? record.text : WithoutSource(record), 0, record.kind});
   }
 
@@ -156,6 +160,7 @@ class LogCopier {
       case kCodeMove:
       case kCodeDelete:
       case kCodeSourceInfo:
+      case kListing:
         return IsNeededCode();
       case kScriptDetails:  // An inline source map holds the source too.
         return (options_.keep_source || !Contains(record.text, "data:")) && IsNeededScript(record);

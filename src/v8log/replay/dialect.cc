@@ -36,6 +36,7 @@ Escapes Dialect::escapes() const {
 }
 
 bool Dialect::writes_function_names_raw() const {
+  if (is_embedded_sampler) return false;
   return is_quoted() || !version || *version >= V8Version{8, 9};
 }
 

@@ -28,6 +28,7 @@ struct Dialect {
   std::optional<V8Version> version;
   std::string embedder;  // "-node.38"
   bool saw_quotes = false;
+  bool is_embedded_sampler = false;  // Not V8, but in its current dialect with all text escaped.
   int code_number_fields = -1;  // Between a code-creation's type and its address.
   TickLayout tick_layout = TickLayout::kCurrent;
 

@@ -39,7 +39,8 @@ ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& optio
       thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, options.needed_range) {}
 
 bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
-  if (record.kind == RecordKind::kVersion) return has_started_;
+  if (record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler)
+    return has_started_;
   return has_ended_ && !dialect_.version &&
          (record.kind == RecordKind::kSharedLibrary || record.kind == RecordKind::kProfiler);
 }
@@ -89,6 +90,10 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
     case kInterval:
       if (const auto interval = ParseInteger(fields)) thread_.FixInterval(*interval);
       return true;
+    case kSampler:
+    case kListing:
+    case kLost:
+      return sampler_.Apply(record, line);
     case kUnfamiliar:
       if (has_started_)
         health_.Observe(Symptom::kUnfamiliar, line, fmt::format("record \"{}\"", record.name()));
@@ -236,6 +241,8 @@ Profile ProcessReplay::Finish(Notes& notes) && {
                       : "V8";
   thread.runtime = RuntimeName(dialect_, modules);
   thread.process_id = ProcessIdInLogName(file_);
+  thread.sampler = SamplerKind::kV8;
+  sampler_.Finish(builder_.profile(), thread, notes);
   builder_.profile().threads.Add(std::move(thread));
   return std::move(builder_).Finish();
 }

@@ -6,6 +6,7 @@
 
 #include "model/profile_builder.h"
 #include "v8log/import_options.h"
+#include "v8log/replay/sampler_records.h"
 #include "v8log/replay/script_table.h"
 #include "v8log/replay/thread_recorder.h"
 #include "v8log/scan/record.h"
@@ -57,6 +58,7 @@ class ProcessReplay {
   NativeModules modules_{builder_};
   ScriptTable scripts_;
   OldestRecords oldest_{builder_, code_};
+  SamplerRecords sampler_{file_, dialect_, code_};
   StackResolver stacks_{builder_, code_, modules_, cache_};
   ThreadRecorder thread_;
 

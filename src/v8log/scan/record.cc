@@ -40,6 +40,9 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
         {"current-time", kCurrentTime},
         {"active-runtime-timer", kRuntimeTimer},
         {"tickscope-interval", kInterval},
+        {"tickscope-sampler", kSampler},
+        {"tickscope-listing", kListing},
+        {"tickscope-lost", kLost},
     };
     for (std::string_view name : Split("LoadIC StoreIC KeyedLoadIC KeyedStoreIC LoadGlobalIC "
                                        "StoreGlobalIC StoreInArrayLiteralIC",

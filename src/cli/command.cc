@@ -16,6 +16,7 @@ std::span<const Command> AllCommands() {
       TreeCommand(),
       StallsCommand(),
       FlameCommand(),
+      BytecodeCommand(),
       ReportCommand(),
       DiffCommand(),
       RewriteCommand(),

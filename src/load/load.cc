@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json_reader.h"
+#include "formats/jsc/trace.h"
 #include "formats/origin.h"
 #include "load/detect.h"
 #include "load/recorded_run.h"
@@ -21,6 +22,7 @@ struct JsonFormat {
 Profile ImportJson(std::string text, const Origin& origin) {
   static const std::vector<JsonFormat> formats = {
       // clang-format off
+      {IsJscTraces, ImportJscTraces},
       // clang-format on
   };
   const JsonDocument document(std::move(text), origin.name());

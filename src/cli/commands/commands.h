@@ -5,6 +5,7 @@
 namespace tickscope::internal {
 
 // Each is defined in the file of its name.
+Command BytecodeCommand();
 Command DiffCommand();
 Command FlameCommand();
 Command ReportCommand();

@@ -1,0 +1,138 @@
+#include "analysis/bytecode/bytecode_report.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/bytecode/placement.h"
+#include "base/hash_map.h"
+
+namespace tickscope::internal {
+namespace {
+
+void AddToSplit(Weight weight, bool in_call, CallSplit& split) {
+  split.all += weight;
+  if (in_call) split.in_call += weight;
+}
+
+class BytecodeCounter {
+ public:
+  explicit BytecodeCounter(const View& view) : view_(view) {}
+
+  void Add(PathId path, const Placement& placement, SamplerKind sampler, Weight weight) {
+    if (!placement.opcode.empty()) {
+      AddToSplit(weight, placement.in_call, opcodes_[placement.opcode]);
+      report_.with_opcode += weight;
+    }
+    const PathId owner = view_.OwnerOf(path);
+    if (owner == PathTree::kRoot || placement.is_outside_block) return;
+    const Location& location = view_.locations[view_.paths.label(owner)];
+    const bool is_in_own_file = location.file == view_.functions[location.function].file;
+    AddToBlock(BlockFor(location.function, placement.listing), placement,
+               placement.line.value_or(is_in_own_file ? location.line : 0), weight);
+
+    report_.placed += weight;
+    report_.knows_in_call |= placement.listing != nullptr;
+    EngineCoverage& coverage = report_.by_sampler[static_cast<size_t>(sampler)];
+    coverage.in_blocks += weight;
+    if (placement.tier > Tier::kInterpreted) coverage.compiled += weight;
+    const bool could_be_listed =
+        sampler == SamplerKind::kV8 ? placement.tier == Tier::kInterpreted : !!placement.offset;
+    if (could_be_listed && placement.listing == nullptr) coverage.without_listing += weight;
+  }
+
+  BytecodeReport Finish() && {
+    for (OpenBlock& open : blocks_) report_.blocks.push_back(Close(open));
+    std::stable_sort(report_.blocks.begin(), report_.blocks.end(), [&](auto& a, auto& b) {
+      if (a.weight != b.weight) return a.weight > b.weight;
+      return NamedBefore(view_.functions[a.function], view_.functions[b.function]);
+    });
+    for (const auto& [name, weight] : opcodes_)
+      report_.opcodes.push_back({std::string(name), weight});
+    std::stable_sort(report_.opcodes.begin(), report_.opcodes.end(),
+                     [](auto& a, auto& b) { return a.weight.all > b.weight.all; });
+    for (ThreadId id : view_.threads) report_.lost_ticks += view_.profile->threads[id].lost_ticks;
+    return std::move(report_);
+  }
+
+ private:
+  struct OpenBlock {
+    BytecodeBlock block;
+    const Listing* listing = nullptr;
+    std::map<uint32_t, BytecodeBlock::Row> rows;
+    std::map<uint32_t, Weight> lines;
+  };
+
+  // Functions can agree in name and place yet differ in bytecode, as evaluated strings do. Samples
+  // that have no listing join the function's first block.
+  OpenBlock& BlockFor(ViewFunctionId function, const Listing* listing) {
+    auto [at, is_new] = by_listing_.try_emplace({function, reinterpret_cast<uintptr_t>(listing)});
+    if (!is_new) return blocks_[at->second];
+    std::vector<size_t>& candidates = by_function_[function];
+    auto same = std::find_if(candidates.begin(), candidates.end(), [&](size_t index) {
+      const Listing* known = blocks_[index].listing;
+      return listing == nullptr || known == nullptr || *known == *listing;
+    });
+    if (same == candidates.end()) {
+      same = candidates.insert(same, blocks_.size());
+      blocks_.push_back({.block = {.function = function}});
+    }
+    OpenBlock& open = blocks_[at.value() = *same];
+    if (open.listing == nullptr) open.listing = listing;
+    return open;
+  }
+
+  static void AddToBlock(OpenBlock& open, const Placement& placement, uint32_t line,
+                         Weight weight) {
+    open.block.weight += weight;
+    open.block.tiers[static_cast<size_t>(placement.tier)] += weight;
+    (line != 0 ? open.lines[line] : open.block.without_line) += weight;
+    if (!placement.offset) {
+      open.block.without_instruction += weight;
+      return;
+    }
+    BytecodeBlock::Row& row = open.rows[*placement.offset];
+    row.instruction.offset = *placement.offset;
+    row.instruction.line = std::max(row.instruction.line, line);
+    AddToSplit(weight, placement.in_call, row.weight);
+  }
+
+  static BytecodeBlock Close(OpenBlock& open) {
+    BytecodeBlock& block = open.block;
+    block.has_listing = open.listing != nullptr;
+    for (size_t i = 0; block.has_listing && i < open.listing->size(); ++i) {
+      ListedInstruction listed = (*open.listing)[i];
+      ListedInstruction& shown = open.rows[listed.offset].instruction;
+      if (listed.line == 0) listed.line = shown.line;
+      shown = std::move(listed);
+    }
+    for (auto& [offset, row] : open.rows) block.rows.push_back(std::move(row));
+    for (const auto& [line, weight] : open.lines) block.lines.push_back({line, weight});
+    std::stable_sort(block.lines.begin(), block.lines.end(),
+                     [](auto& a, auto& b) { return a.weight > b.weight; });
+    return std::move(block);
+  }
+
+  const View& view_;
+  BytecodeReport report_;
+  std::vector<OpenBlock> blocks_;
+  HashMap<std::tuple<ViewFunctionId, uintptr_t>, size_t> by_listing_;
+  HashMap<ViewFunctionId, std::vector<size_t>> by_function_;
+  std::map<std::string_view, CallSplit> opcodes_;
+};
+
+}  // namespace
+
+BytecodeReport BuildBytecodeReport(const View& view, const Filter& filter,
+                                   const ListingsByHash& listings) {
+  BytecodePlacer placer(view, filter, listings);
+  BytecodeCounter counter(view);
+  for (const ViewSample& sample : view.samples) {
+    if (!IsBusy(sample.state)) continue;
+    const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
+    counter.Add(sample.path, placer.Place(sample.stack, sampler), sampler, sample.weight());
+  }
+  return std::move(counter).Finish();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,137 @@
+#include "analysis/bytecode/placement.h"
+
+#include <utility>
+
+#include "analysis/places.h"
+#include "model/listing.h"
+
+namespace tickscope::internal {
+namespace {
+
+Listing ListingFromRows(const Code& code, const StringPool& strings) {
+  Listing listing;
+  for (const Instruction& row : code.listing) {
+    const std::string opcode(strings[row.opcode]);
+    const std::string operands(strings[row.operands]);
+    listing.push_back(
+        {row.offset, row.line, -1, opcode, operands.empty() ? opcode : opcode + " " + operands});
+  }
+  return listing;
+}
+
+void PlaceAt(const ListedInstruction& instruction, Placement& placement) {
+  placement.offset = instruction.offset;
+  placement.opcode = instruction.opcode;
+}
+
+// V8 saves the offset only when a handler calls out, so only the opcode is known for sure. It
+// names the instruction if the block has one of its kind, and the line if they are all on one.
+void PlaceByOpcode(const Listing& listing, const ListedInstruction* saved, Placement& placement) {
+  const ListedInstruction* found = nullptr;
+  if (saved != nullptr && saved->opcode == placement.opcode && saved != &listing.front()) {
+    placement.offset = saved->offset;
+    placement.line = saved->line;
+    return;
+  }
+  for (const ListedInstruction& candidate : listing) {
+    if (candidate.opcode != placement.opcode) continue;
+    placement.offset = found == nullptr ? std::optional(candidate.offset) : std::nullopt;
+    placement.line = found == nullptr || placement.line == candidate.line ? candidate.line : 0;
+    found = &candidate;
+  }
+}
+
+}  // namespace
+
+BytecodePlacer::BytecodePlacer(const View& view, const Filter& filter,
+                               const ListingsByHash& by_hash)
+    : view_(view),
+      profile_(*view.profile),
+      by_hash_(by_hash),
+      expand_inlined_(filter.expand_inlined),
+      patterns_(Filter{.hide = filter.hide}) {}
+
+Placement BytecodePlacer::Place(StackId stack, SamplerKind sampler) {
+  Placement placement;
+  const Code& leaf = profile_.CodeOf(profile_.stacks.label(stack));
+  const FunctionKind leaf_kind = profile_.functions[leaf.function].kind;
+  if (profile_.strings[leaf.label.type] == "BytecodeHandler")
+    placement.opcode = V8OpcodeOf(profile_.strings[leaf.label.name]);
+  placement.is_outside_block =
+      sampler == SamplerKind::kEmbedded && leaf_kind == FunctionKind::kUnknown;
+  while (stack != StackTree::kRoot && !IsShown(profile_.frames[profile_.stacks.label(stack)]))
+    stack = profile_.stacks.parent(stack);
+  if (stack == StackTree::kRoot || placement.is_outside_block) return placement;
+
+  const Frame& frame = profile_.frames[profile_.stacks.label(stack)];
+  placement.tier = profile_.code[frame.code].tier;
+  placement.listing = ListingOf(frame.code);
+  placement.in_call = !IsScripted(leaf_kind) && placement.opcode.empty();
+  if (sampler == SamplerKind::kV8) {
+    PlaceInV8(frame, leaf, placement);
+  } else if (sampler != SamplerKind::kOther && frame.offset < kNoBytecodeIndex) {
+    placement.offset = frame.offset;
+    if (placement.listing == nullptr) return placement;
+    if (const auto* row = InstructionAt(*placement.listing, frame.offset)) PlaceAt(*row, placement);
+  }
+  return placement;
+}
+
+void BytecodePlacer::PlaceInV8(const Frame& frame, const Code& leaf, Placement& placement) const {
+  if (placement.tier != Tier::kInterpreted) return;
+  const bool in_handler = !placement.opcode.empty();
+  if (in_handler) placement.line = 0;
+  if (placement.listing == nullptr) return;
+  const ListedInstruction* saved = InstructionAt(*placement.listing, frame.offset);
+  if (in_handler) return PlaceByOpcode(*placement.listing, saved, placement);
+  // At a block's first instruction the offset is the one that it was entered with.
+  const bool is_known = profile_.functions[leaf.function].kind != FunctionKind::kUnknown;
+  if (is_known && saved != nullptr && saved != &placement.listing->front())
+    PlaceAt(*saved, placement);
+}
+
+bool BytecodePlacer::IsShown(const Frame& frame) {
+  const FunctionId id = profile_.code[frame.code].function;
+  const Function& function = profile_.functions[id];
+  if (!IsScripted(function.kind) || (frame.is_inlined && !expand_inlined_)) return false;
+  if (patterns_.empty()) return true;
+  auto [at, is_new] = is_hidden_.try_emplace(id);
+  if (is_new)
+    at.value() = patterns_.Match(profile_.strings[function.name], profile_.strings[function.file]);
+  return !at->second;
+}
+
+// Turns V8's script offsets into lines, and applies source maps.
+Listing BytecodePlacer::WithUsersLines(CodeId id, Listing listing) const {
+  std::pair<int64_t, uint32_t> last_asked = {-1, 0};
+  uint32_t line = 0;
+  for (ListedInstruction& row : listing) {
+    const std::pair asked = {row.script_offset, row.line};
+    if (std::exchange(last_asked, asked) != asked) {
+      const SourcePlace place = row.script_offset >= 0
+                                    ? PlaceOfOffset(view_, id, -1, row.script_offset)
+                                    : PlaceOfPosition(view_, profile_.code[id].function, row.line, 0);
+      line = place.file == place.function.file ? place.line : 0;
+    }
+    row.line = line;
+  }
+  return listing;
+}
+
+const Listing* BytecodePlacer::ListingOf(CodeId id) {
+  auto [at, is_new] = listings_.try_emplace(id, nullptr);
+  if (!is_new) return at->second;
+  const Code& code = profile_.code[id];
+  const Listing* listing = nullptr;
+  if (const auto found = by_hash_.find(profile_.strings[code.label.sfi_name]);
+      found != by_hash_.end()) {
+    listing = &found->second;
+  } else if (!code.listing.empty()) {
+    listing = &decoded_.emplace_back(WithUsersLines(id, ListingFromRows(code, profile_.strings)));
+  } else if (code.disassembly != StringId::kEmpty) {
+    listing = &decoded_.emplace_back(WithUsersLines(id, ParseV8Disassembly(profile_.strings[code.disassembly])));
+  }
+  return at.value() = listing != nullptr && !listing->empty() ? listing : nullptr;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string_view>
+
+#include "analysis/bytecode/listings.h"
+#include "analysis/filter.h"
+#include "analysis/view.h"
+#include "base/hash_map.h"
+
+namespace tickscope::internal {
+
+// What a stack says about the bytecode that was running. Any part may be missing.
+struct Placement {
+  const Listing* listing = nullptr;  // Of the innermost script frame. Never an empty one.
+  Tier tier = Tier::kNone;
+  std::optional<uint32_t> offset;
+  std::string_view opcode;
+  bool in_call = false;
+  bool is_outside_block = false;  // The interpreter published a position that no block covers.
+  // Set, perhaps to 0, when the frame's own line is not to be trusted.
+  std::optional<uint32_t> line;
+};
+
+// Knows what each engine's offsets mean. Results point into this object and the profile.
+class BytecodePlacer {
+ public:
+  BytecodePlacer(const View& view, const Filter& filter, const ListingsByHash& by_hash);
+
+  Placement Place(StackId stack, SamplerKind sampler);
+
+ private:
+  bool IsShown(const Frame& frame);
+  const Listing* ListingOf(CodeId id);
+  Listing WithUsersLines(CodeId id, Listing listing) const;
+  void PlaceInV8(const Frame& frame, const Code& leaf, Placement& placement) const;
+
+  const View& view_;
+  const Profile& profile_;
+  const ListingsByHash& by_hash_;
+  bool expand_inlined_;
+  Patterns patterns_;
+  std::deque<Listing> decoded_;
+  HashMap<CodeId, const Listing*> listings_;
+  HashMap<FunctionId, bool> is_hidden_;
+};
+
+}  // namespace tickscope::internal

@@ -14,6 +14,7 @@ std::span<const Command> AllCommands() {
       RunCommand(),
       TopCommand(),
       TreeCommand(),
+      TimelineCommand(),
       StallsCommand(),
       FlameCommand(),
       BytecodeCommand(),

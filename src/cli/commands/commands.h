@@ -14,6 +14,7 @@ Command RunCommand();
 Command StallsCommand();
 Command SummaryCommand();
 Command SymbolsCommand();
+Command TimelineCommand();
 Command TopCommand();
 Command TreeCommand();
 

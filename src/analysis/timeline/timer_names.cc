@@ -1,0 +1,73 @@
+#include "analysis/timeline/timer_names.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr auto kTimerLabels = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Execute", "execution"},
+    {"External", "external"},
+    {"IcMiss", "ic miss"},
+    {"Parse", "parse"},
+    {"PreParse", "preparse"},
+    {"ParseLazy", "lazy parse"},
+    {"Compile", "compile script"},
+    {"CompileScript", "compile script"},
+    {"CompileLazy", "compile lazy"},
+    {"CompileEval", "compile eval"},
+    {"CompileCode", "compile function"},
+    {"CompileFullCode", "compile unoptimized"},
+    {"CompileIgnition", "compile bytecode"},
+    {"CompileSerialize", "write code cache"},
+    {"CompileDeserialize", "read code cache"},
+    {"OptimizeCode", "optimize"},
+    {"RecompileSynchronous", "recompile sync"},
+    {"DeoptimizeCode", "deoptimize"},
+    {"GCScavenger", "gc scavenge"},
+    {"GCCompactor", "gc compaction"},
+    {"GCIncrementalMarking", "gc marking"},
+    {"GCIncrementalMarkingStart", "gc marking"},
+    {"GCIncrementalMarkingFinalize", "gc marking"},
+    {"GCFinalizeMC", "gc finalize"},
+    {"GCContext", "gc context"},
+    {"SnapshotDeserializeIsolate", "read snapshot"},
+    {"SnapshotDeserializeContext", "read snapshot"},
+    {"SnapshotDeserializeRoSpace", "read snapshot"},
+    {"RecompileConcurrent", "recompile async"},
+    {"RecompileParallel", "recompile async"},
+});
+
+std::string_view PauseOfTimer(std::string_view name) {
+  if (name.starts_with("GC")) return "gc";
+  if (Contains(name, "Parse")) return "parse";
+  const bool compiles = name.starts_with("Compile") || name == "RecompileSynchronous" ||
+                        name == "OptimizeCode" || name == "DeoptimizeCode";
+  return compiles ? "compile" : "";
+}
+
+}  // namespace
+
+TimerMeaning MeaningOfTimer(std::string_view logged_name) {
+  std::string_view name = logged_name;
+  ConsumePrefix(name, "V8.");
+  for (const std::string_view suffix : {"MicroSeconds", "Foreground"}) {
+    if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+  }
+  const auto* known = std::find_if(kTimerLabels.begin(), kTimerLabels.end(),
+                                   [&](const auto& entry) { return entry.first == name; });
+  TimerMeaning meaning{.rank = static_cast<size_t>(known - kTimerLabels.begin()),
+                       .is_known = known != kTimerLabels.end()};
+  meaning.label = meaning.is_known ? known->second : logged_name;
+  // V8.GCScavengerBackground is a collection on the main thread, in a page that nobody sees.
+  meaning.is_background = meaning.label == "recompile async" ||
+                          (Contains(name, "Background") && !name.starts_with("GC"));
+  if (!meaning.is_background) meaning.pause = PauseOfTimer(name);
+  return meaning;
+}
+
+}  // namespace tickscope::internal

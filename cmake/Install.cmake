@@ -7,10 +7,8 @@ install(TARGETS tickscope COMPONENT tool)
 
 install(DIRECTORY include/ TYPE INCLUDE)
 install(TARGETS tickscope-library EXPORT tickscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-if(TARGET tickscope-sampler)
-  set_target_properties(tickscope-sampler PROPERTIES EXPORT_NAME sampler)
-  install(TARGETS tickscope-sampler EXPORT tickscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-endif()
+set_target_properties(tickscope-sampler PROPERTIES EXPORT_NAME sampler)
+install(TARGETS tickscope-sampler EXPORT tickscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tickscope)
 install(EXPORT tickscope NAMESPACE tickscope:: FILE tickscope-targets.cmake DESTINATION ${config_folder})

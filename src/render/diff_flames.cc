@@ -42,10 +42,9 @@ FlameBox DiffBox(const DiffNode& node, double width) {
 FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working_folder) {
   FlameGraph graph{
       .title = DescribeVerdict(diff),
+      .subtitle = DescribeEvidenceBriefly(diff),
       .legend = {
           {"less time", kShorterColor}, {"the same", kSameTimeColor}, {"more time", kLongerColor}}};
-  for (const std::string& sentence : DescribeEvidence(diff))
-    graph.subtitle.append(graph.subtitle.empty() ? "" : " ").append(sentence);
 
   const std::vector<double> widths = DiffWidths(diff.tree);
   std::vector<std::vector<uint32_t>> children(diff.tree.size());

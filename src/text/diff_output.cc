@@ -117,6 +117,14 @@ std::vector<std::string> DescribeEvidence(const Diff& diff) {
   return lines;
 }
 
+std::string DescribeEvidenceBriefly(const Diff& diff) {
+  const std::vector<std::string> lines = DescribeEvidence(diff);
+  if (!diff.change) return lines[0];
+  return fmt::format("{}{} Smallest change that could show: {}.", lines[0],
+                     diff.spread_is_assumed ? " So few runs prove little." : "",
+                     FormatChange(diff.change->smallest_detectable));
+}
+
 void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink& out) {
   const Ink ink = diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold;
   out.Print("{}\n\n", style.Paint(DescribeVerdict(diff), ink));

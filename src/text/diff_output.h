@@ -14,6 +14,7 @@ std::string DescribeVerdict(const Diff& diff);
 
 // Sentences on how far the verdict can be trusted.
 std::vector<std::string> DescribeEvidence(const Diff& diff);
+std::string DescribeEvidenceBriefly(const Diff& diff);  // As one line.
 
 std::string FormatChange(double share);  // "+4.2%", "-51%"
 std::string FormatMs(double ms);         // As FormatDuration().

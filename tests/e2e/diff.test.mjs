@@ -47,7 +47,7 @@ test('the text gives the verdict, what could have been shown, and then functions
 });
 
 test('one run a side shows a large gain, and says how little it proves', () => {
-  const text = tickscope(['diff', logsIn(slow)[0], '--vs', logsIn(quick)[0]]);
+  const text = tickscope(['diff', logsIn(slow)[0], '--vs', logsIn(quick)[0], '--focus', 'app\\.js']);
   assert.match(text, /^Faster: [^]*One run proves little[^]*smallest change/);
 });
 

@@ -123,7 +123,9 @@ class FileMatcher {
         for (const size_t j : files) ++shared_names[j];
       }
       for (const auto& [j, shared] : shared_names) {
-        if (2 * shared >= std::max(CountNamed(*from_[i].names), CountNamed(*to_[j].names)))
+        const auto [fewer, more] =
+            std::minmax({CountNamed(*from_[i].names), CountNamed(*to_[j].names)});
+        if (2 * shared >= (shared == 1 ? more : fewer))
           candidates.emplace_back(-static_cast<int64_t>(shared), i, j);
       }
     }

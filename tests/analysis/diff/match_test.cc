@@ -64,6 +64,15 @@ TEST(DiffMatch, ARenamedFileIsKnownByItsFunctions) {
               ElementsAre(0));
 }
 
+TEST(DiffMatch, ARenamedFileMayHaveBeenSampledMoreOnOneSide) {
+  const std::vector<SampledFunction> after = {Seen("a", "node:realm"), Seen("b", "node:realm"),
+                                              Seen("c", "node:realm"), Seen("d", "node:realm"),
+                                              Seen("e", "node:realm")};
+  EXPECT_THAT(Partners({Seen("a", "node:loaders"), Seen("b", "node:loaders")}, after),
+              ElementsAre(0, 1));
+  EXPECT_THAT(Partners({Seen("a", "node:loaders")}, after), ElementsAre(kUnmatched));
+}
+
 TEST(DiffMatch, NamesakesKeepTheirOrderWhenLinesMove) {
   EXPECT_THAT(
       Partners({Unnamed(10), Unnamed(20), Unnamed(30)}, {Unnamed(40), Unnamed(30), Unnamed(20)}),

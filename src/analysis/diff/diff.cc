@@ -84,10 +84,10 @@ DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
 
 void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
   std::sort(pairs.begin(), pairs.end(), [](const PairedRow& a, const PairedRow& b) {
-    const auto size = [](const DiffRow& row) {
-      return std::pair(std::abs(row.change_ms()), row.after_ms);
-    };
-    if (size(a.row) != size(b.row)) return size(a.row) > size(b.row);
+    const double a_size = std::abs(a.row.change_ms());
+    const double b_size = std::abs(b.row.change_ms());
+    if (a_size != b_size) return a_size > b_size;
+    if (a.row.after_ms != b.row.after_ms) return a.row.after_ms > b.row.after_ms;
     return NamedBefore(a.row.function, b.row.function);
   });
   if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return;

@@ -65,10 +65,11 @@ std::string RefusalOf(const std::string& contents, const ImportOptions& options 
 TEST(Damage, HarmlessChangesGiveTheCleanResultAndNoNote) {
   const std::string& log = CleanLog();
   for (const std::string& variant :
-       {ReplaceAll(log, "\n", "\r\n"), ReplaceAll(log, "\n", "\n\n  \n"), "\xef\xbb\xbf" + log,
-        CleanLogInUtf16(false), CleanLogInUtf16(true), Gzipped(log),
-        Gzipped(log.substr(0, 50)) + Gzipped(log.substr(50)), ZstdPacked(log),
-        Gzipped(CleanLogInUtf16(false)), "me@host:~$ cat v8.log\n" + log, log + "profiler,end"}) {
+       {ReplaceAll(log, "\n", "\r\n"), ReplaceAll(log, "\n", "  \n"),
+        ReplaceAll(log, "\n", "\n\n  \n"), "\xef\xbb\xbf" + log, CleanLogInUtf16(false),
+        CleanLogInUtf16(true), Gzipped(log), Gzipped(log.substr(0, 50)) + Gzipped(log.substr(50)),
+        ZstdPacked(log), Gzipped(CleanLogInUtf16(false)), "me@host:~$ cat v8.log\n" + log,
+        log + "profiler,end"}) {
     const Loaded loaded = LoadText(variant);
     EXPECT_EQ(ReportText(loaded.profile), ReportText(LoadText(log).profile));
     EXPECT_EQ(loaded.NoteKinds(), "");
@@ -80,6 +81,7 @@ TEST(Damage, EachFaultKeepsTheRestAndNamesItsCause) {
   const std::vector<std::pair<std::string, std::string>> faults = {
       {log + "tick,0x1008,9000,0,0x0,0,0x10", "cut-line"},
       {log + "tick,0xzz,9000,0,0x0,0\ncode-creation,JS\n", "damaged-record"},
+      {log + "tick\n", "damaged-record"},
       {log + "code-move,0xdead,0xbeef\ncode-move,0xdead,0xbeef\n", "unknown-move"},
       {ReplaceAll(log, "0x0,0", "0x0,0,overflow"), "overflow"},
       {log.substr(kLogHead.size() - 6), "head-missing"},
@@ -90,6 +92,11 @@ TEST(Damage, EachFaultKeepsTheRestAndNamesItsCause) {
     EXPECT_EQ(loaded.NoteKinds(), cause);
   }
   EXPECT_EQ(LoadText(kLogHead).NoteKinds(), "no-ticks");
+}
+
+TEST(Damage, CrlfLeavesNoReturnInANameThatSpansLines) {
+  const std::string log = ReplaceAll(LogOfStacks("two|lines"), "|", "\n");
+  EXPECT_EQ(SampleLines(LoadText(ReplaceAll(log, "\n", "\r\n")).profile), "two\nlines\n");
 }
 
 TEST(Damage, JoinedLogsAreSeparateProcesses) {

@@ -19,9 +19,6 @@ struct V8Version {
   auto operator<=>(const V8Version&) const = default;
 };
 
-// The newest V8 whose records, markers and states are all known.
-inline constexpr V8Version kNewestKnownV8{14, 6};
-
 // What a log has shown of its era. Every question that depends on the era is answered here: from
 // the stated version, or else from the shapes of the records seen so far.
 struct Dialect {
@@ -41,7 +38,7 @@ struct Dialect {
   // In 6.2 to 8.1 a move gives the address of the object, a creation that of its first instruction.
   bool moves_miss_by_a_header() const;
 
-  // 11.x on x64 runs its builtins from a copy, but logs only the originals.
+  // 9.1 to 11.x may run the builtins from a copy, but log only the originals.
   bool may_copy_builtins() const {
     return version && *version >= V8Version{9, 1} && *version < V8Version{12, 0};
   }

@@ -47,6 +47,15 @@ void PaddedText::Assign(std::string_view text) {
   Pad();
 }
 
+std::string_view PaddedText::DropReturns(std::string_view part) {
+  char* start = data_.get() + (part.data() - data_.get());
+  size_t kept = 0;
+  for (size_t i = 0; i < part.size(); ++i) {
+    if (part.substr(i, 2) != "\r\n") start[kept++] = part[i];
+  }
+  return {start, kept};
+}
+
 bool PaddedText::FillFrom(Input& input, size_t size) {
   Reserve(size);
   while (size_ < size) {
@@ -92,6 +101,9 @@ void Scan(Chunk& chunk) {
     Record record{framed.text, line, RecordKind::kCutShort};
     line += framed.newlines;
     if (record.text.empty()) continue;
+    // In a log with CRLF line ends, the newlines inside a name were converted too.
+    if (framed.newlines > 1 && *(rest.data() - 2) == '\r')
+      record.text = chunk.text.DropReturns(record.text);
     if (framed.is_terminated) record.kind = KindOfRecord(record.text);
     if (record.kind == RecordKind::kTick) {
       if (const auto tick = tick_parser.Parse(record.text, chunk.addresses)) {

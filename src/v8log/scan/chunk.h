@@ -19,6 +19,9 @@ class PaddedText {
   void Truncate(size_t size) { size_ = size; }
   void Assign(std::string_view text);
 
+  // Turns CRLF into LF within `part` of this text, and returns the shorter part.
+  std::string_view DropReturns(std::string_view part);
+
   // Reads until the text has `size` bytes. Returns false if the input ended first.
   bool FillFrom(Input& input, size_t size);
 

@@ -11,9 +11,14 @@ namespace {
 constexpr std::string_view kCreationPrefix = "code-creation,";
 constexpr size_t kMaxNameLines = 32;
 
-std::string_view WithoutReturn(std::string_view line) {
+// Drops a carriage return, and the spaces that a terminal pads lines with, unless they may be text.
+std::string_view WithoutLineEnd(std::string_view line) {
   while (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
+  if (!line.ends_with(' ') && !line.ends_with('\t')) return line;
+  const bool ends_in_text = line.starts_with("code-creation,RegExp,") || line.starts_with("script");
+  return ends_in_text || line.size() == kCutRecordBytes
+             ? line
+             : line.substr(0, line.find_last_not_of(" \t") + 1);
 }
 
 // Whether `line` starts a function's record and stops before the end of its name.
@@ -45,7 +50,7 @@ bool ClosesName(std::string_view line) {
 void JoinNameLines(FramedRecord& record, std::string_view& rest) {
   std::string_view ahead = rest;
   for (uint32_t extra = 1; extra <= kMaxNameLines && Contains(ahead, "\n"); ++extra) {
-    const std::string_view line = WithoutReturn(TakeUntil(ahead, '\n'));
+    const std::string_view line = WithoutLineEnd(TakeUntil(ahead, '\n'));
     if (line.starts_with(kCreationPrefix)) return;
     if (ClosesName(line)) {
       record.text = {record.text.data(), line.data() + line.size()};
@@ -88,10 +93,10 @@ FramedRecord TakeRecord(std::string_view& text) {
   }
   if (end == std::string_view::npos) {
     text = {};
-    return {WithoutReturn(line), 0, false};
+    return {WithoutLineEnd(line), 0, false};
   }
   text.remove_prefix(end + 1);
-  FramedRecord record{WithoutReturn(line), 1};
+  FramedRecord record{WithoutLineEnd(line), 1};
   if (line.starts_with('c') && LeavesNameOpen(record.text)) JoinNameLines(record, text);
   return record;
 }
@@ -105,7 +110,7 @@ size_t WholeRecordsLength(std::string_view text) {
   bool closed = false;
   for (size_t end = whole_lines, seen = 0; end > 0 && seen < kMaxNameLines; ++seen) {
     const size_t start = line_start(end - 1);
-    const std::string_view line = WithoutReturn(text.substr(start, end - 1 - start));
+    const std::string_view line = WithoutLineEnd(text.substr(start, end - 1 - start));
     if (line.starts_with(kCreationPrefix))
       return !closed && LeavesNameOpen(line) ? start : whole_lines;
     closed = closed || ClosesName(line);

@@ -12,7 +12,7 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
   using enum RecordKind;
   static const auto known = [] {
     HashMap<std::string_view, RecordKind> kinds = {
-        {"tick", kTick},
+
         {"code-creation", kCodeCreation},
         {"code-move", kCodeMove},
         {"code-delete", kCodeDelete},

@@ -35,6 +35,7 @@ set_property(SOURCE cli/run_command_line.cc
 add_executable(tickscope main.cc)
 target_link_libraries(tickscope PRIVATE tickscope_cli)
 if(NOT TICKSCOPE_SANITIZE)
+  target_sources(tickscope PRIVATE huge_pages.cc)
   # Loading the shared C++ library would take a tenth of the time for a small log.
   target_link_options(tickscope PRIVATE -static-libstdc++ -static-libgcc)
 endif()

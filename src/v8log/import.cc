@@ -39,6 +39,8 @@ class LogImporter {
     for (const Record& record : chunk.records) {
       const uint64_t line = first_line + record.line;
       if (record.kind == RecordKind::kTick) {
+        if (tick != &chunk.ticks.back())
+          process_->PrefetchTick(tick[1], addresses + tick->new_frames);
         process_->ApplyTick(record, *tick, CallersOf(*tick, addresses, line), line);
         addresses += tick++->new_frames;
       } else {

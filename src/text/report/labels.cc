@@ -64,6 +64,10 @@ std::string LabelOf(const Profile& profile, const Code& code) {
 bool Utf16Less(std::string_view a, std::string_view b) {
   // Characters beyond the basic plane start with a surrogate, which lies below U+E000.
   const auto rank = [](char32_t c) { return c >= 0xe000 && c <= 0xffff ? c + 0x200000 : c; };
+  while (!a.empty() && !b.empty() && a.front() == b.front() && (a.front() & 0x80) == 0) {
+    a.remove_prefix(1);
+    b.remove_prefix(1);
+  }
   while (!a.empty() && !b.empty()) {
     const char32_t first = rank(TakeCodePoint(a));
     const char32_t second = rank(TakeCodePoint(b));

@@ -29,14 +29,16 @@ class TickCounter {
       : profile_(profile),
         ticks_(ticks),
         options_(options),
-        entries_(profile.code.size()),
-        is_labelled_(profile.stacks.size()) {
-    is_labelled_[StackTree::kRoot] = true;
+        by_code_(profile.code.size()),
+        by_frame_(profile.frames.size()),
+        is_searched_(profile.stacks.size()) {
+    is_searched_[StackTree::kRoot] = 1;
+    FindNamesakes();
   }
 
   TickCounts Count() && {
     for (const ReportTicks::Kept& tick : ticks_.kept) {
-      LabelInOrderOfLookup(tick);
+      if (namesakes_left_ > 0) NumberNamesakes(tick);
       CountCallers(tick);
       CountEntryPoint(tick);
     }
@@ -50,31 +52,57 @@ class TickCounter {
     bool is_hidden = false;
   };
 
-  CodeId CodeAt(StackId stack) const { return profile_.frames[profile_.stacks.label(stack)].code; }
+  // Code that is no function's and shares its name with other such code.
+  void FindNamesakes() {
+    const auto is_numbered = [](const Code& code) {
+      return code.label.type != StringId::kEmpty && code.label.sfi == kNo<SfiId>;
+    };
+    HashMap<StringId, uint32_t> uses;
+    for (const Code& code : profile_.code) {
+      if (is_numbered(code)) ++uses[code.label.name];
+    }
+    for (const Code& code : profile_.code) {
+      const bool is_namesake = is_numbered(code) && uses[code.label.name] > 1;
+      code_is_namesake_.Add(is_namesake);
+      namesakes_left_ += is_namesake ? 1 : 0;
+    }
+    for (const Frame& frame : profile_.frames)
+      frame_is_namesake_.Add(code_is_namesake_[frame.code]);
+  }
 
-  // Equal names are numbered " {1}", " {2}" in the order in which V8's tool first looks them up.
-  void LabelInOrderOfLookup(const ReportTicks::Kept& tick) {
-    if (tick.sample->stack_top != kNo<CodeId>) Label(tick.sample->stack_top);
-    for (StackId stack = tick.stack; !is_labelled_[stack]; stack = profile_.stacks.parent(stack)) {
-      is_labelled_[stack] = true;
-      if (entries_[CodeAt(stack)].label == kNo<LabelId>) Label(CodeAt(stack));
+  // Namesakes are numbered " {1}", " {2}" in the order in which V8's tool first looks them up, at
+  // whatever depth that is.
+  void NumberNamesakes(const ReportTicks::Kept& tick) {
+    if (tick.sample->stack_top != kNo<CodeId>) EntryOf(tick.sample->stack_top);
+    for (StackId stack = tick.stack; is_searched_[stack] == 0;
+         stack = profile_.stacks.parent(stack)) {
+      is_searched_[stack] = 1;
+      if (frame_is_namesake_[profile_.stacks.label(stack)]) EntryAt(stack);
     }
   }
 
-  void Label(CodeId id) {
-    if (entries_[id].label != kNo<LabelId>) return;
+  Entry EntryAt(StackId stack) {
+    const FrameId frame = profile_.stacks.label(stack);
+    if (by_frame_[frame].label == kNo<LabelId>)
+      by_frame_[frame] = EntryOf(profile_.frames[frame].code);
+    return by_frame_[frame];
+  }
+
+  Entry EntryOf(CodeId id) {
+    if (by_code_[id].label != kNo<LabelId>) return by_code_[id];
     const Code& code = profile_.code[id];
     std::string text = LabelOf(profile_, code);
-    if (code.label.type != StringId::kEmpty && code.label.sfi == kNo<SfiId>) {
+    if (code_is_namesake_[id]) {
+      --namesakes_left_;
       if (const uint32_t earlier = name_uses_[code.label.name]++; earlier > 0)
         text += fmt::format(" {{{}}}", earlier);
     }
     const ReportSection section = SectionOf(profile_, code);
     auto [at, is_new] = by_text_.try_emplace({text, section});
     if (is_new) at.value() = counts_.labels.Add({std::move(text), section, code.function});
-    entries_[id] = {at->second, section,
-                    ticks_.is_hidden[code.function] ||
-                        (section == ReportSection::kJavaScript && IsFolded(code))};
+    return by_code_[id] = {at->second, section,
+                           ticks_.is_hidden[code.function] ||
+                               (section == ReportSection::kJavaScript && IsFolded(code))};
   }
 
   bool IsFolded(const Code& code) const {
@@ -91,7 +119,7 @@ class TickCounter {
     size_t depth = 0;
     for (StackId stack = tick.stack; stack != StackTree::kRoot && depth <= options_.call_graph_size;
          stack = profile_.stacks.parent(stack)) {
-      const Entry& entry = entries_[CodeAt(stack)];
+      const Entry entry = EntryAt(stack);
       if (entry.section >= ReportSection::kUnknown) {
         if (stack != tick.stack) continue;
         counts_.unaccounted += weight;
@@ -107,12 +135,12 @@ class TickCounter {
 
   // The outermost symbol of the run of native frames at the top, if something else called it.
   void CountEntryPoint(const ReportTicks::Kept& tick) {
-    const ReportSection leaf = entries_[CodeAt(tick.stack)].section;
+    const ReportSection leaf = EntryAt(tick.stack).section;
     if (leaf != ReportSection::kCpp && leaf != ReportSection::kLibrary) return;
     LabelId last_symbol = kNo<LabelId>;
     for (StackId stack = tick.stack; stack != StackTree::kRoot;
          stack = profile_.stacks.parent(stack)) {
-      const Entry& entry = entries_[CodeAt(stack)];
+      const Entry entry = EntryAt(stack);
       if (entry.section == ReportSection::kCpp) {
         last_symbol = entry.label;
       } else if (last_symbol != kNo<LabelId> && entry.section != ReportSection::kMarker) {
@@ -126,8 +154,12 @@ class TickCounter {
   const ReportTicks& ticks_;
   const ReportOptions& options_;
   TickCounts counts_;
-  Table<CodeId, Entry> entries_;
-  Table<StackId, bool> is_labelled_;
+  Table<CodeId, Entry> by_code_;
+  Table<FrameId, Entry> by_frame_;
+  Table<StackId, uint8_t> is_searched_;
+  Table<CodeId, bool> code_is_namesake_;
+  Table<FrameId, bool> frame_is_namesake_;
+  size_t namesakes_left_ = 0;
   HashMap<StringId, uint32_t> name_uses_;
   HashMap<std::tuple<std::string, ReportSection>, LabelId> by_text_;
 };

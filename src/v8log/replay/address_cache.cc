@@ -1,12 +1,28 @@
 #include "v8log/replay/address_cache.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace tickscope::internal {
 
-AddressCache::Frames& AddressCache::Add(uint64_t address) {
-  addresses_by_page_[address >> kPageBits].push_back(address);
-  return frames_[address];
+void AddressCache::Remember(uint64_t address, bool is_caller, FrameId frame) {
+  if (address == kFree) return;
+  if (slots_taken_ * 2 >= slots_.size()) Rebuild();
+  Slot& slot = slots_[Probe(address)];
+  if (slot.address == kFree) ++slots_taken_;
+  if (!slot.is_filled()) addresses_by_page_[address >> kPageBits].push_back(address);
+  slot.address = address;
+  (is_caller ? slot.caller : slot.leaf) = frame;
+}
+
+void AddressCache::Rebuild() {
+  slots_taken_ = std::count_if(slots_.begin(), slots_.end(),
+                               [](const Slot& slot) { return slot.is_filled(); });
+  std::vector<Slot> old(std::max(kFewestSlots, std::bit_ceil(slots_taken_ * 3)));
+  old.swap(slots_);
+  for (const Slot& slot : old) {
+    if (slot.is_filled()) slots_[Probe(slot.address)] = slot;
+  }
 }
 
 void AddressCache::Forget(uint64_t start, uint64_t size) {
@@ -19,16 +35,19 @@ void AddressCache::Forget(uint64_t start, uint64_t size) {
     const auto found = addresses_by_page_.find((start >> kPageBits) + page);
     if (found == addresses_by_page_.end()) continue;
     generation_ += std::erase_if(found.value(), [&](uint64_t address) {
-      return address - start < size && frames_.erase(address) != 0;
+      if (address - start >= size) return false;
+      slots_[Probe(address)] = {address};
+      return true;
     });
   }
 }
 
 void AddressCache::ForgetAll() {
-  if (frames_.empty()) return;
-  frames_ = decltype(frames_)();
-  addresses_by_page_ = decltype(addresses_by_page_)();
   ++generation_;
+  if (slots_taken_ == 0) return;
+  slots_ = std::vector<Slot>(kFewestSlots);
+  slots_taken_ = 0;
+  addresses_by_page_ = decltype(addresses_by_page_)();
 }
 
 }  // namespace tickscope::internal

@@ -12,14 +12,18 @@ namespace tickscope::internal {
 // Remembers the frames that addresses resolved to, until the memory there changes.
 class AddressCache {
  public:
-  // The frame of `address` as a leaf or as a caller; kNo until the caller fills it in. The
-  // reference lasts until the next call.
-  FrameId& Slot(uint64_t address, bool is_caller) {
-    auto found = frames_.find(address);
-    Frames& frames = found != frames_.end() ? found.value() : Add(address);
-    return is_caller ? frames.caller : frames.leaf;
+  // The frame of `address` as a leaf or as a caller; kNo if it is not remembered.
+  FrameId Find(uint64_t address, bool is_caller) const {
+    const Slot& slot = slots_[Probe(address)];
+    return is_caller ? slot.caller : slot.leaf;
   }
 
+  // Starts loading what Find() will read.
+  void Prefetch(uint64_t address) const {
+    __builtin_prefetch(&slots_[MixBits(address) & (slots_.size() - 1)]);
+  }
+
+  void Remember(uint64_t address, bool is_caller, FrameId frame);
   void Forget(uint64_t start, uint64_t size);
   void ForgetAll();
 
@@ -27,16 +31,32 @@ class AddressCache {
   uint64_t generation() const { return generation_; }
 
  private:
-  struct Frames {
-    FrameId leaf = kNo<FrameId>;
-    FrameId caller = kNo<FrameId>;
-  };
+  static constexpr uint64_t kFree = UINT64_MAX;  // So this one address is never remembered.
+  static constexpr size_t kFewestSlots = 1024;
   static constexpr int kPageBits = 10;
 
-  Frames& Add(uint64_t address);
+  // Forgetting empties a slot's frames and leaves its address, so probing needs no tombstones.
+  struct Slot {
+    uint64_t address = kFree;
+    FrameId leaf = kNo<FrameId>;
+    FrameId caller = kNo<FrameId>;
 
-  HashMap<uint64_t, Frames> frames_;
-  HashMap<uint64_t, std::vector<uint64_t>> addresses_by_page_;
+    bool is_filled() const { return leaf != kNo<FrameId> || caller != kNo<FrameId>; }
+  };
+
+  size_t Probe(uint64_t address) const {
+    const size_t mask = slots_.size() - 1;
+    size_t index = MixBits(address) & mask;
+    while (slots_[index].address != address && slots_[index].address != kFree)
+      index = (index + 1) & mask;
+    return index;
+  }
+
+  void Rebuild();
+
+  std::vector<Slot> slots_ = std::vector<Slot>(kFewestSlots);
+  size_t slots_taken_ = 0;
+  HashMap<uint64_t, std::vector<uint64_t>> addresses_by_page_;  // Of the filled slots.
   uint64_t generation_ = 0;
 };
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
+#include <vector>
 
 namespace tickscope::internal {
 
@@ -33,12 +33,25 @@ class CodeMap {
   const Object* FirstAfter(uint64_t address) const;
 
  private:
-  using Objects = std::map<uint64_t, Object>;
+  // Objects lie sorted in short blocks, which takes a fraction of a tree's cache misses.
+  using Block = std::vector<Object>;
+  static constexpr size_t kLongestBlock = 64;
 
-  // Reports the part of the object before `position` that reaches to `address` and beyond.
-  void ChangeOverhang(Objects::const_iterator position, uint64_t address);
+  // Just past the last object that starts at or below an address.
+  struct Position {
+    size_t block;
+    size_t index;
+  };
 
-  Objects objects_;
+  Position After(uint64_t address) const;
+  const Object* AtOrBelow(uint64_t address) const;
+  void EraseBefore(Position position);
+
+  // Reports the part of an earlier object that reaches to `address` and beyond.
+  void ChangeOverhang(uint64_t address);
+
+  std::vector<Block> blocks_ = std::vector<Block>(1);  // Only the first may be empty.
+  std::vector<uint64_t> block_starts_ = {0};           // The first is always 0.
   std::function<void(uint64_t, uint64_t)> on_change_;
   std::function<void(const Object&)> on_death_;
 };

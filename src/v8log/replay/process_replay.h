@@ -28,6 +28,10 @@ class ProcessReplay {
     thread_.AddTick(tick, callers, record.text.size(), line);
   }
 
+  void PrefetchTick(const Tick& tick, const uint64_t* new_frames) const {
+    stacks_.Prefetch(tick.pc, {new_frames, tick.new_frames});
+  }
+
   // Whether a record has been seen that only V8 would write.
   bool has_started() const { return has_started_; }
 

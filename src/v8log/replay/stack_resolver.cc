@@ -12,7 +12,7 @@ FrameId StackResolver::Resolve(uint64_t address, bool is_caller) {
       {.code = position ? code_.RowOf(position->code, profile) : modules_.RowAt(address),
        .is_caller = is_caller,
        .offset = position ? position->offset : address});
-  cache_.Slot(address, is_caller) = frame;
+  cache_.Remember(address, is_caller, frame);
   return frame;
 }
 

@@ -19,8 +19,14 @@ class StackResolver {
       : builder_(builder), code_(code), modules_(modules), cache_(cache) {}
 
   FrameId FrameAt(uint64_t address, bool is_caller) {
-    const FrameId cached = cache_.Slot(address, is_caller);
+    const FrameId cached = cache_.Find(address, is_caller);
     return cached != kNo<FrameId> ? cached : Resolve(address, is_caller);
+  }
+
+  // Starts loading what the frames of a later tick will need.
+  void Prefetch(uint64_t pc, std::span<const uint64_t> callers) const {
+    cache_.Prefetch(pc);
+    for (uint64_t caller : callers) cache_.Prefetch(caller);
   }
 
   // The stack of `callers`, outermost first, of which the first `unchanged` are those of the last

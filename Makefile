@@ -53,6 +53,7 @@ bench: all
 	@scripts/install-deps test bench
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
+	node bench/run-overhead.mjs $(BUILD)
 
 package: all
 	@scripts/install-deps package

@@ -147,6 +147,7 @@ class ViewBuilder {
 
 View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes) {
   View view{.profile = &profile, .threads = SelectThreads(profile, filter), .range = filter.range};
+  view.filter = std::make_shared<Filter>(filter);
   view.time = MeasureTime(profile, view.threads, filter.range);
   size_t available = 0;
   for (ThreadId thread : view.threads) available += profile.threads[thread].samples.size();

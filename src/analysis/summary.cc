@@ -14,6 +14,7 @@ Summary Summarize(const View& view, size_t row_count) {
   }
   for (ThreadId thread : view.threads) summary.threads.push_back({thread, by_thread[thread]});
   summary.stalls = LongestStalls(view, row_count);
+  summary.repeated_deopts = RepeatedDeopts(view, row_count);
   return summary;
 }
 

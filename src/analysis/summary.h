@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "analysis/deopts.h"
 #include "analysis/hot_functions.h"
 #include "analysis/stalls.h"
 #include "analysis/view.h"
@@ -21,6 +22,7 @@ struct Summary {
   Weight inferred_gc;      // Charged to what ran just before.
   std::vector<HotFunction> hot_functions;
   std::vector<Stall> stalls;  // The longest three at most.
+  std::vector<DeoptSite> repeated_deopts;
 };
 
 // `row_count` bounds each list; 0 means all.

@@ -67,6 +67,7 @@ struct ViewSample {
 };
 
 class Sources;
+struct Filter;
 
 using PathTree = PrefixTree<PathId, LocationId>;
 
@@ -74,8 +75,9 @@ using PathTree = PrefixTree<PathId, LocationId>;
 // Its tables may hold rows that no sample uses.
 struct View {
   const Profile* profile = nullptr;
-  StringPool strings;                // Names that the profile does not hold.
-  std::shared_ptr<Sources> sources;  // Read it through analysis/places.h.
+  StringPool strings;                    // Names that the profile does not hold.
+  std::shared_ptr<Sources> sources;      // Read it through analysis/places.h.
+  std::shared_ptr<const Filter> filter;  // For events, which are not samples.
   Table<ViewFunctionId, ViewFunction> functions;
   Table<LocationId, Location> locations;
   PathTree paths;

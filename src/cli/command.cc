@@ -18,6 +18,8 @@ std::span<const Command> AllCommands() {
       StallsCommand(),
       FlameCommand(),
       BytecodeCommand(),
+      DeoptsCommand(),
+      IcsCommand(),
       ReportCommand(),
       DiffCommand(),
       RewriteCommand(),

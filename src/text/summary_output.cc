@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "base/unicode.h"
+#include "text/deopts_output.h"
 #include "text/json_fields.h"
 #include "text/names.h"
 #include "text/stalls_output.h"
@@ -162,6 +163,7 @@ void WriteSummaryText(const View& view, const Summary& summary, std::string_view
   WriteThreads(view, summary, style, out);
   WriteHotFunctions(view, summary, style, out);
   WriteLongestStalls(view, summary.stalls, style, out);
+  WriteRepeatedDeopts(view, summary.repeated_deopts, style, out);
   WriteNextSteps(view, summary, inputs, style, out);
 }
 
@@ -204,6 +206,8 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
   json.EndArray();
   json.Key("stalls");
   WriteStallArray(view, summary.stalls, json);
+  json.Key("deopts");
+  WriteDeoptArray(summary.repeated_deopts, json);
   json.End();
 }
 

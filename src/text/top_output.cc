@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "analysis/unoptimized.h"
 #include "text/json_fields.h"
 #include "text/names.h"
 #include "text/text_table.h"
@@ -14,6 +15,38 @@ namespace {
 
 std::span<const TopRow> FirstRows(const TopTable& top, size_t limit) {
   return std::span(top.rows).first(limit == 0 ? top.rows.size() : std::min(limit, top.rows.size()));
+}
+
+// The table ranks by self time, most of which an interpreted function spends in V8's handlers.
+void WriteUnoptimized(const View& view, const TextStyle& style, Sink& out) {
+  using enum TextTable::Layout;
+  constexpr size_t kMostShown = 10;
+  std::vector<UnoptimizedFunction> hot = FindHotUnoptimized(view);
+  if (hot.empty()) return;
+  hot.resize(std::min(hot.size(), kMostShown));
+  TextTable table({kNumber, kNumber, kFixed, kName, kPath});
+  for (const auto& [function, running] : hot) {
+    table.Add({FormatDuration(running.time),
+               {FormatWholePercent(Share(running, view.total)), Ink::kDim},
+               {std::string(NameOf(function.tier)), Ink::kWarning},
+               {ShortName(function), InkOf(function.category)},
+               {ShortPlace(function, style.working_folder), Ink::kDim}});
+  }
+  out.Print("\n{} {}\n", style.Paint("Hot, but never optimised", Ink::kBold),
+            style.Paint("(without builtins, native code and GC)", Ink::kDim));
+  table.Write(style, out, 2);
+}
+
+void WriteUnoptimizedArray(const View& view, JsonOutput& json) {
+  json.Key("never_optimized").BeginArray();
+  for (const auto& [function, running] : FindHotUnoptimized(view)) {
+    json.BeginObject();
+    json.FunctionFields(function);
+    json.Field("tier", NameOf(function.tier));
+    json.WeightFields("ticks", running);
+    json.EndObject();
+  }
+  json.EndArray();
 }
 
 }  // namespace
@@ -60,6 +93,7 @@ void WriteTopText(const View& view, const TopTable& top, size_t limit, const Tex
                                         "; --limit 0 shows all",
                                     Ink::kDim));
   }
+  if (by_tier) WriteUnoptimized(view, style, out);
 }
 
 void WriteTopJson(const View& view, const TopTable& top, size_t limit, Sink& out) {
@@ -76,6 +110,7 @@ void WriteTopJson(const View& view, const TopTable& top, size_t limit, Sink& out
     json.EndObject();
   }
   json.EndArray();
+  if (top.grouping == Grouping::kTier) WriteUnoptimizedArray(view, json);
   json.End();
 }
 

@@ -6,8 +6,10 @@ namespace tickscope::internal {
 
 // Each is defined in the file of its name.
 Command BytecodeCommand();
+Command DeoptsCommand();
 Command DiffCommand();
 Command FlameCommand();
+Command IcsCommand();
 Command ReportCommand();
 Command RewriteCommand();
 Command RunCommand();

@@ -1,0 +1,34 @@
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "text/deopts_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+int RunDeopts(Session& session) {
+  const View view = session.LoadView(Detail::kFunction);
+  const std::vector<DeoptSite> sites = FindDeopts(view);
+  if (const MissingDeopts missing = WhatDeoptsLack(view); missing != MissingDeopts::kNothing)
+    session.notes().Add("deopts-not-logged", Explain(missing));
+  if (session.wants_json()) {
+    WriteDeoptsJson(view, sites, session.Limit(0), session.output());
+  } else {
+    WriteDeoptsText(view, sites, session.Limit(25), session.output_style(), session.output());
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command DeoptsCommand() {
+  return {.name = "deopts",
+          .answers = "What made optimised code bail out?",
+          .description =
+              "Lists where V8 threw optimised code away, why and how often, with the function's "
+              "own time. Places where it happened again and again come first.",
+          .examples = {{"tickscope deopts", "Those of the newest `tickscope run`"},
+                       {"tickscope deopts --range 10s,", "Those that go on after warming up"}},
+          .run = RunDeopts};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,37 @@
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "text/ics_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+int RunIcs(Session& session) {
+  const View view = session.LoadView(Detail::kFunction);
+  const std::vector<IcSite> sites = FindIcSites(view);
+  if (!LogsIcs(view)) {
+    session.notes().Add("ics-not-logged",
+                        "no inline cache is logged; record with `tickscope run --ics`, or add "
+                        "--log-ic to --prof (--trace-ic on Node 8 to 14)");
+  }
+  if (session.wants_json()) {
+    WriteIcsJson(view, sites, session.Limit(0), session.output());
+  } else {
+    WriteIcsText(view, sites, session.Limit(25), session.output_style(), session.output());
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command IcsCommand() {
+  return {.name = "ics",
+          .answers = "Which property accesses are megamorphic?",
+          .description =
+              "Lists the property accesses whose inline caches met several shapes of object "
+              "(polymorphic) or gave up (megamorphic), ranked by the own time of their function.",
+          .examples = {{"tickscope run --ics -- node app.js && tickscope ics", "Record, then list"},
+                       {"tickscope ics --hide ^node:", "Without Node's own code"}},
+          .run = RunIcs};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,42 @@
+#include "record/v8_flags.h"
+
+#include <gtest/gtest.h>
+
+#include "base/strings.h"
+#include "support/scratch_folder.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The names of the flags chosen, after the three that every V8 gets.
+std::string ChosenV8Flags(std::string_view known, const RecordOptions& options,
+                          const std::vector<std::string>& own = {}) {
+  std::string listing;
+  for (std::string_view flag : Split(known, ' '))
+    listing.append("\n  ").append(flag).append(" (x)");
+  const ScratchFolder folder;
+  const auto flags = V8RecordingFlags(listing, options, own, ToolFolder(folder.path()));
+  std::string names;
+  for (size_t i = 3; i < flags.size(); ++i) names += flags[i].substr(0, flags[i].find('=')) + " ";
+  return names;
+}
+
+TEST(V8Flags, FollowWhatTheEngineKnows) {
+  EXPECT_EQ(ChosenV8Flags("--trace-ic", {.ics = true}), "");
+  EXPECT_EQ(ChosenV8Flags("--trace-ic --log-source-code", {.ics = true}),
+            "--log-source-code --trace-ic ");
+  EXPECT_EQ(ChosenV8Flags("--log-ic --log-source-code", {.ics = true}),
+            "--log-source-code --log-ic ");
+  EXPECT_EQ(ChosenV8Flags("--log-ic --log-timer-events --log-deopt-more", {}), "");
+  EXPECT_EQ(ChosenV8Flags("--log-timer-events", {.timers = true}), "--log-timer-events ");
+}
+
+TEST(V8Flags, LeaveTheUsersOwnTracesAlone) {
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}),
+            "--log-deopt --redirect-code-traces --redirect-code-traces-to ");
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}, {"--trace_deopt"}), "--log-deopt ");
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}, {"--trace-opt"}), "");
+}
+
+}  // namespace
+}  // namespace tickscope::internal

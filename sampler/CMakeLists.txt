@@ -24,8 +24,14 @@ Version: ${PROJECT_VERSION}
 Cflags: -I\${pcfiledir}/${pc_to_include}
 Libs: -L\${pcfiledir}/.. -ltickscope-sampler ${cxx_runtime} -lm -pthread
 ")
-install(TARGETS tickscope-sampler)
-install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tickscope-sampler.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(TARGETS tickscope-sampler COMPONENT sampler)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT sampler)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tickscope-sampler.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
+        COMPONENT sampler)
 
 add_subdirectory(duktape)
+
+if(PROJECT_NAME STREQUAL "tickscope")  # For bench/sampler.mjs, which builds it.
+  add_executable(publish-position EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/publish_position.cc)
+  target_link_libraries(publish-position PRIVATE tickscope-sampler)
+endif()

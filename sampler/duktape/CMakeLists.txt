@@ -1,7 +1,7 @@
 # The Duktape adapter and tickscope-duk. Embedders compile the adapter with their own Duktape, so
 # it is installed as source.
 file(GLOB adapter CONFIGURE_DEPENDS tickscope_duktape.* *.inc)
-install(FILES ${adapter} DESTINATION ${CMAKE_INSTALL_DATADIR}/tickscope/duktape)
+install(FILES ${adapter} DESTINATION ${CMAKE_INSTALL_DATADIR}/tickscope/duktape COMPONENT sampler)
 
 # Duktape is by far the slowest file to compile, and slower still under a sanitizer.
 if(TICKSCOPE_SANITIZE OR TICKSCOPE_FUZZ)

@@ -10,6 +10,9 @@ std::vector<Engine> AllEngines() {
       NodeEngine(),
       {"nodejs", NodeEngine().prepare},
       DenoEngine(),
+      BunEngine(),
+      JscEngine(),
+      DuktapeEngine(),
       // clang-format on
   };
 }

@@ -21,7 +21,12 @@ struct Engine {
 
 // Each is defined in the file of its name.
 Engine DenoEngine();
+Engine DuktapeEngine();
 Engine NodeEngine();
+
+// In jsc_engines.cc.
+Engine BunEngine();
+Engine JscEngine();
 
 std::vector<Engine> AllEngines();
 

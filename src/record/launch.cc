@@ -53,7 +53,8 @@ std::vector<std::string> InterpreterOf(const std::string& program) {
   return words;
 }
 
-void Execute(const Launch& launch) {
+void Execute(Launch launch) {
+  if (launch.before_exec) launch.before_exec(launch);
   for (const auto& [name, value] : launch.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<std::string> words = launch.arguments;
   std::vector<char*> pointers;

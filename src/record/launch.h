@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@ struct Launch {
   std::string program;                 // Its path.
   std::vector<std::string> arguments;  // The first is the name that it was called by.
   std::vector<std::pair<std::string, std::string>> environment;  // On top of this process's.
+  // If set, makes the last changes, in the very process that becomes the program.
+  std::function<void(Launch&)> before_exec;
 };
 
 // Empty if the variable is not set.
@@ -29,7 +32,7 @@ std::optional<std::string> FindProgram(std::string_view name,
 std::vector<std::string> InterpreterOf(const std::string& program);
 
 // Replaces this process, which must have no other thread. Returns only if that fails, with `errno`.
-void Execute(const Launch& launch);
+void Execute(Launch launch);
 
 // Runs a program to its end, without standard input and error, and returns what it printed.
 std::string OutputOf(const Launch& launch);

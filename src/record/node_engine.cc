@@ -88,6 +88,16 @@ void AddPreload(const ToolFolder& tools, const std::string& node, std::vector<st
   WriteToolFile(flags.back(), text.text());
 }
 
+// Given on the command line, the flag would also disassemble every builtin: 40 MB and seconds.
+void AddListingPreload(std::string_view listing, const ToolFolder& tools,
+                       std::vector<std::string>& flags) {
+  // With short calls, V8 11 loses the innermost interpreted frame.
+  if (ListsV8Flag(listing, "--short-builtin-calls")) flags.emplace_back("--no-short-builtin-calls");
+  if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
+  flags.insert(flags.end(), {"--require", tools.path() + "/node_modules/tickscope/listings.cjs"});
+  WriteToolFile(flags.back(), "require('v8').setFlagsFromString('--log-code-disassemble');\n");
+}
+
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
   const std::string node = std::filesystem::absolute(launch.program);
   const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
@@ -98,6 +108,8 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
   if (!IsOneOf(manager, " npm npx ") &&
       !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
                      "--build-snapshot --experimental-sea-config ")) {
+    if (options.bytecode)
+      AddListingPreload(V8FlagListing(node, "--v8-options", tools), tools, flags);
     AddPreload(tools, node, flags);
   }
   launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());

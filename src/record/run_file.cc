@@ -64,6 +64,7 @@ RunFile ReadRunHeader(Json header, const std::string& path) {
   run.options.interval_us = header["interval_us"].Integer().value_or(run.options.interval_us);
   run.options.ics = header["ics"].Boolean().value_or(false);
   run.options.timers = header["timers"].Boolean().value_or(false);
+  run.options.bytecode = header["bytecode"].Boolean().value_or(false);
   return run;
 }
 
@@ -86,6 +87,7 @@ void CreateRunFile(const std::string& folder, const RunFile& run) {
   for (const std::string& word : run.command) json.Value(word);
   json.EndArray().Field("interval_us", run.options.interval_us);
   json.Field("ics", run.options.ics).Field("timers", run.options.timers);
+  json.Field("bytecode", run.options.bytecode);
   json.EndObject();
   WriteRunLine(folder, line, O_CREAT | O_EXCL);
 }
@@ -119,6 +121,10 @@ std::optional<RunFile> ReadRunFile(const std::string& folder) {
     }
   }
   return run;
+}
+
+std::string RecordedStemOfThisProcess() {
+  return fmt::format("profile-{}-{}", getpid(), WallClockMs());
 }
 
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name) {

@@ -15,6 +15,7 @@ struct RecordOptions {
   int64_t interval_us = 1000;
   bool ics = false;
   bool timers = false;
+  bool bytecode = false;
 };
 
 struct RecordedProcess {
@@ -52,6 +53,9 @@ struct RecordedName {
   int64_t process_id = 0;
   int64_t opened_ms = 0;  // When the clock in the file was 0.
 };
+
+// "profile-PID-MS", for an engine that starts now in this process.
+std::string RecordedStemOfThisProcess();
 
 // Reads isolate-ADDRESS-[PID-]PID-MS-v8.log and profile-PID-MS.ENDING; either may be compressed.
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name);

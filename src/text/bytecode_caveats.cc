@@ -40,8 +40,8 @@ std::vector<std::string> BytecodeCaveats(const View& view, const BytecodeReport&
       "machine code came from, which is rough, and wrong unless alwaysGeneratePCToCodeOriginMap "
       "was on. useJIT=0 keeps a program in the interpreter.");
   add(jsc.in_blocks,
-      "JavaScriptCore gives lines only for sampled instructions. In call means in a host function "
-      "or a regular expression; an opcode's slow path counts as the opcode.");
+      "JavaScriptCore gives lines only for sampled instructions. In call means in a host function, "
+      "a regular expression or, where the traces show it, the engine's own C++.");
 
   add(report.Of(SamplerKind::kEmbedded).without_listing,
       "{} of samples have no opcode, because their block was added without instructions.");

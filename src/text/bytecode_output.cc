@@ -28,8 +28,8 @@ std::string TierShares(const BytecodeBlock& block) {
   for (size_t tier = kTierNames.size() - 1; tier > 0; --tier) {
     const double share = Share(block.tiers[tier], block.weight);
     if (share < 0.1) continue;
-    text +=
-        fmt::format("{}{} {}", text.empty() ? "" : ", ", kTierNames[tier], FormatWholePercent(share));
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", kTierNames[tier],
+                        FormatWholePercent(share));
   }
   return text;
 }
@@ -47,7 +47,8 @@ class BytecodePrinter {
     if (view_.total.ticks >= kFewestBytecodeSamples) {
       const std::span<const BytecodeBlock> blocks = ShownBlocks();
       WriteBlocks(blocks);
-      for (size_t i = 0; i < blocks.size() && i < kListedBlocks; ++i) WriteDetails(i + 1, blocks[i]);
+      for (size_t i = 0; i < blocks.size() && i < kListedBlocks; ++i)
+        WriteDetails(i + 1, blocks[i]);
       WriteOpcodes();
     }
     for (const std::string& caveat : BytecodeCaveats(view_, report_)) WriteParagraph(caveat);
@@ -71,7 +72,8 @@ class BytecodePrinter {
 
   void WriteLeftOut(size_t count, std::string_view noun) {
     if (count == 0) return;
-    out_.Print("  {}\n", style_.Paint(FormatCount(count, noun) + "; --limit 0 shows all", Ink::kDim));
+    out_.Print("  {}\n",
+               style_.Paint(FormatCount(count, noun) + "; --limit 0 shows all", Ink::kDim));
   }
 
   std::string OfAllSamples(Weight part, std::string_view what) const {
@@ -119,7 +121,8 @@ class BytecodePrinter {
     if (limit_ == 0 || block.rows.size() <= kShortListing) return true;
     const size_t end = std::min(index + kContext + 1, block.rows.size());
     return std::any_of(block.rows.begin() + index - std::min(index, kContext),
-                       block.rows.begin() + end, [](auto& row) { return row.weight.all.ticks > 0; });
+                       block.rows.begin() + end,
+                       [](auto& row) { return row.weight.all.ticks > 0; });
   }
 
   void WriteListing(const BytecodeBlock& block) {
@@ -172,7 +175,9 @@ class BytecodePrinter {
                      Layout::kNumber, Layout::kName});
     table.AddHeader({"samples", "in call", "of opcodes", "of all", "in call, of all", "opcode"});
     const std::span<const OpcodeRow> rows = AtMost(limit_.value_or(0), report_.opcodes);
-    const auto if_known = [&](const std::string& text) { return report_.knows_in_call ? text : "?"; };
+    const auto if_known = [&](const std::string& text) {
+      return report_.knows_in_call ? text : "?";
+    };
     for (const auto& [name, weight] : rows) {
       table.Add({FormatCount(weight.all.ticks), if_known(FormatCount(weight.in_call.ticks)),
                  FormatPercent(Share(weight.all, report_.with_opcode)),

@@ -35,10 +35,10 @@ typedef struct tickscope_instruction {
 } tickscope_instruction;
 
 typedef struct tickscope_block_info {
-  const char* name; /* NULL or empty for an anonymous function. */
-  const char* file; /* May be NULL. */
-  uint32_t line;    /* Where it is defined, from 1; 0 if not known. */
-  uint32_t size;    /* Offsets are below this, which is below 2^31. */
+  const char* name;                          /* NULL or empty for an anonymous function. */
+  const char* file;                          /* May be NULL. */
+  uint32_t line;                             /* Where it is defined, from 1; 0 if not known. */
+  uint32_t size;                             /* Offsets are below this, which is below 2^31. */
   const tickscope_instruction* instructions; /* Listing and line table, by rising offset. */
   size_t instruction_count;                  /* May be 0. */
 } tickscope_block_info;

@@ -48,7 +48,8 @@ Listing ParseV8Disassembly(std::string_view escaped_text) {
   for (std::string_view line : Split(text, '\n')) {
     if (line.starts_with("Constant pool")) break;
     auto instruction = ParseV8Instruction(line);
-    if (!instruction || (!listing.empty() && instruction->offset <= listing.back().offset)) continue;
+    if (!instruction || (!listing.empty() && instruction->offset <= listing.back().offset))
+      continue;
     if (instruction->script_offset < 0 && !listing.empty())
       instruction->script_offset = listing.back().script_offset;
     listing.push_back(std::move(*instruction));

@@ -12,8 +12,8 @@ struct ListedInstruction {
   uint32_t offset = 0;
   uint32_t line = 0;
   int64_t script_offset = -1;  // Only from V8, which gives this in place of a line.
-  std::string opcode;  // The same for every operand width.
-  std::string text;    // The opcode and its operands.
+  std::string opcode;          // The same for every operand width.
+  std::string text;            // The opcode and its operands.
 
   bool operator==(const ListedInstruction&) const = default;
 };

@@ -108,9 +108,9 @@ Listing BytecodePlacer::WithUsersLines(CodeId id, Listing listing) const {
   for (ListedInstruction& row : listing) {
     const std::pair asked = {row.script_offset, row.line};
     if (std::exchange(last_asked, asked) != asked) {
-      const SourcePlace place = row.script_offset >= 0
-                                    ? PlaceOfOffset(view_, id, -1, row.script_offset)
-                                    : PlaceOfPosition(view_, profile_.code[id].function, row.line, 0);
+      const SourcePlace place =
+          row.script_offset >= 0 ? PlaceOfOffset(view_, id, -1, row.script_offset)
+                                 : PlaceOfPosition(view_, profile_.code[id].function, row.line, 0);
       line = place.file == place.function.file ? place.line : 0;
     }
     row.line = line;
@@ -129,7 +129,8 @@ const Listing* BytecodePlacer::ListingOf(CodeId id) {
   } else if (!code.listing.empty()) {
     listing = &decoded_.emplace_back(WithUsersLines(id, ListingFromRows(code, profile_.strings)));
   } else if (code.disassembly != StringId::kEmpty) {
-    listing = &decoded_.emplace_back(WithUsersLines(id, ParseV8Disassembly(profile_.strings[code.disassembly])));
+    listing = &decoded_.emplace_back(
+        WithUsersLines(id, ParseV8Disassembly(profile_.strings[code.disassembly])));
   }
   return at.value() = listing != nullptr && !listing->empty() ? listing : nullptr;
 }

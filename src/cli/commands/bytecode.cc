@@ -1,48 +1,12 @@
-#include <unistd.h>
-
-#include "base/error.h"
+#include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
-#include "cli/session.h"
-#include "cli/shared_options.h"
-#include "formats/jsc/listing.h"
-#include "text/bytecode_output.h"
 
 namespace tickscope::internal {
 namespace {
 
-// Those of --listing, and NAME.listing beside JavaScriptCore's traces in NAME.json.
-ListingsByHash LoadListings(Session& session, const Profile& profile) {
-  ListingsByHash listings;
-  for (const Thread& thread : profile.threads) {
-    if (thread.sampler != SamplerKind::kJavaScriptCore) continue;
-    const std::string path = thread.input.substr(0, thread.input.rfind(".json")) + ".listing";
-    if (access(path.c_str(), R_OK) != 0) continue;
-    session.RefuseToOverwrite({path});
-    Input input(path);
-    ReadJscListings(input, listings);
-  }
-  for (const std::string& path : session.arguments().Values("--listing")) {
-    session.RefuseToOverwrite({path});
-    Input input(path);
-    if (ReadJscListings(input, listings) == 0) {
-      throw Error(path +
-                  ": no bytecode listing of JavaScriptCore's; save what `jsc -d` prints on "
-                  "standard error");
-    }
-  }
-  return listings;
-}
-
 int RunBytecode(Session& session) {
   const View view = session.LoadView(Detail::kLine);
-  const BytecodeReport report = BuildBytecodeReport(view, FilterFrom(session.arguments()),
-                                                    LoadListings(session, *view.profile));
-  if (session.wants_json()) {
-    WriteBytecodeJson(view, report, session.Limit(0), session.output());
-  } else {
-    WriteBytecodeText(view, report, session.arguments().Count("--limit"), session.output_style(),
-                      session.output());
-  }
+  WriteBytecodeReport(session, view, session.output_style(), session.output());
   return 0;
 }
 

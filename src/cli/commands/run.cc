@@ -5,6 +5,7 @@
 
 #include "analysis/summary.h"
 #include "base/error.h"
+#include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
@@ -30,6 +31,7 @@ std::vector<std::string> CommandToRecord(const Arguments& arguments) {
 
 RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   RecordOptions options{.ics = arguments.Has("--ics"), .timers = arguments.Has("--timers")};
+  options.bytecode = arguments.Has("--bytecode");
   options.interval_us = arguments.Duration("--interval").value_or(options.interval_us);
   if (options.interval_us < 10 || options.interval_us > 1'000'000)
     RejectValue("--interval", arguments.Value("--interval").value_or(""), "10us to 1s");
@@ -38,6 +40,12 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
 
 void SummarizeRun(Session& session, const std::string& folder) {
   const Profile& profile = session.Load(ExpandFolders({folder}, session.notes()));
+  if (session.arguments().Has("--bytecode")) {
+    const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
+    WriteBytecodeReport(session, session.ViewOf(profile, Detail::kLine), StyleFor(STDERR_FILENO),
+                        *out);
+    return out->Close();
+  }
   const View view = session.ViewOf(profile, Detail::kFunction);
   const Summary summary = Summarize(view, session.Limit(8));
   const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
@@ -88,12 +96,14 @@ Command RunCommand() {
       .answers = "Record a command, then summarise it",
       .operands = "-- COMMAND...",
       .description =
-          "Runs a command and records each Node or Deno process and worker that it starts, into a "
+          "Runs a command and records each Node, Deno, Bun, jsc or tickscope-duk process that it "
+          "starts, into a "
           "folder of its own. The summary goes to stderr; stdin, stdout, signals and the exit "
           "status are the command's. Stop a server with Ctrl-C.",
       .options = {{"--output", "DIR", "Record into this folder; by default tickscope-DATE-TIME",
                    "-o"},
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
+                  {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--ics", "", "Also record inline caches, for `tickscope ics`"},
                   {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
       .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},

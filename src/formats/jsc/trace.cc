@@ -64,10 +64,11 @@ class JscTraceReader {
     for (size_t i = 0; i < traces.size(); ++i) SurveyBlocks(traces[i]["frames"]);
     for (size_t i = 0; i < traces.size(); ++i) {
       if (AddSample(traces[i])) continue;
-      origin_.NoteDamage(fmt::format("traces[{}]", i), "no time, no frames or a frame without a name",
-                         "it was skipped");
+      origin_.NoteDamage(fmt::format("traces[{}]", i),
+                         "no time, no frames or a frame without a name", "it was skipped");
     }
-    if (thread_.samples.empty()) origin_.Note("no-ticks", "no traces: the run may have been very short");
+    if (thread_.samples.empty())
+      origin_.Note("no-ticks", "no traces: the run may have been very short");
     FinishThread();
     return std::move(builder_).Finish();
   }
@@ -147,7 +148,8 @@ class JscTraceReader {
     const double seconds = trace["timestamp"].Number().value_or(-1);
     if (!frames.is_array() || seconds < 0 || seconds > kLatestSeconds) return false;
     if (frames.size() > kMaxStackDepth) {
-      origin_.Refuse("traces", fmt::format("a stack is deeper than {} frames, the limit", kMaxStackDepth),
+      origin_.Refuse("traces",
+                     fmt::format("a stack is deeper than {} frames, the limit", kMaxStackDepth),
                      "remove its trace");
     }
     StackTree& stacks = builder_.profile().stacks;
@@ -169,9 +171,10 @@ class JscTraceReader {
     std::vector<Sample>& samples = thread_.samples;
     std::stable_sort(samples.begin(), samples.end(),
                      [](const Sample& a, const Sample& b) { return a.time < b.time; });
-    const double asked = std::clamp(root_["interval"].Number().value_or(1e-3), 1e-6, kLongestSeconds);
-    thread_.interval =
-        std::min<Micros>(MedianGap(thread_).value_or(std::llround(asked * 1e6)), kLongestSeconds * 1e6);
+    const double asked =
+        std::clamp(root_["interval"].Number().value_or(1e-3), 1e-6, kLongestSeconds);
+    thread_.interval = std::min<Micros>(MedianGap(thread_).value_or(std::llround(asked * 1e6)),
+                                        kLongestSeconds * 1e6);
     // The engine's clock may count from the start of the machine.
     const Micros origin = samples.empty() ? 0 : samples.front().time - thread_.interval;
     for (Sample& sample : samples) sample.time -= origin;

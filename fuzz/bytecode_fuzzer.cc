@@ -1,0 +1,46 @@
+// Sampler logs, V8's disassembly and JavaScriptCore's traces, through to the bytecode report. What
+// follows a form feed is a listing of JavaScriptCore's.
+
+#include <cstdint>
+
+#include "analysis/build_view.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "formats/jsc/listing.h"
+#include "load/load.h"
+#include "model/merge.h"
+#include "record/listing_filter.h"
+#include "text/bytecode_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+void ReportOnBytecode(std::string_view data) {
+  Input input("fuzz", TakeUntil(data, '\f'));
+  JscListingRecogniser recogniser;
+  for (std::string_view line : Split(data, '\n')) recogniser.IsListing(line);
+  Input listing("listing", data);
+  ListingsByHash listings;
+  ReadJscListings(listing, listings);
+
+  Notes notes;
+  ProfileMerger merger;
+  ReadInput(input, {}, notes, [&](Profile part) { merger.Add(std::move(part)); });
+  const Profile profile = std::move(merger).Finish();
+  const View view = BuildView(profile, {}, Detail::kLine, notes);
+  const BytecodeReport report = BuildBytecodeReport(view, {}, listings);
+  StringSink out;
+  WriteBytecodeText(view, report, std::nullopt, {}, out);
+  WriteBytecodeJson(view, report, 0, out);
+}
+
+}  // namespace
+}  // namespace tickscope::internal
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  try {
+    tickscope::internal::ReportOnBytecode({reinterpret_cast<const char*>(data), size});
+  } catch (const tickscope::internal::Error&) {
+  }
+  return 0;
+}

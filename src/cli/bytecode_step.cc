@@ -1,0 +1,52 @@
+#include "cli/bytecode_step.h"
+
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "cli/shared_options.h"
+#include "formats/jsc/listing.h"
+#include "text/bytecode_output.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Those of --listing, and bytecode-NAME.txt beside JavaScriptCore's traces in NAME.json.
+ListingsByHash LoadListings(Session& session, const Profile& profile) {
+  ListingsByHash listings;
+  for (const Thread& thread : profile.threads) {
+    if (thread.sampler != SamplerKind::kJavaScriptCore) continue;
+    const std::string_view name = BaseName(thread.input);
+    const std::string path =
+        fmt::format("{}bytecode-{}.txt", thread.input.substr(0, thread.input.size() - name.size()),
+                    name.substr(0, name.rfind(".json")));
+    if (access(path.c_str(), R_OK) != 0) continue;
+    session.RefuseToOverwrite({path});
+    Input input(path);
+    ReadJscListings(input, listings);
+  }
+  for (const std::string& path : session.arguments().Values("--listing")) {
+    session.RefuseToOverwrite({path});
+    Input input(path);
+    if (ReadJscListings(input, listings) == 0) {
+      throw Error(path +
+                  ": no bytecode listing of JavaScriptCore's; save what `jsc -d` prints on "
+                  "standard error");
+    }
+  }
+  return listings;
+}
+
+}  // namespace
+
+void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out) {
+  const BytecodeReport report = BuildBytecodeReport(view, FilterFrom(session.arguments()),
+                                                    LoadListings(session, *view.profile));
+  if (session.wants_json()) {
+    WriteBytecodeJson(view, report, session.Limit(0), out);
+  } else {
+    WriteBytecodeText(view, report, session.arguments().Count("--limit"), style, out);
+  }
+}
+
+}  // namespace tickscope::internal

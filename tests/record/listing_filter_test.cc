@@ -1,0 +1,29 @@
+#include "record/listing_filter.h"
+
+#include <gtest/gtest.h>
+
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+TEST(JscListingRecogniser, PassesOnlyTheProgramsOwnLines) {
+  constexpr std::string_view kStream =
+      "[   0] mine\n"
+      "f#AbCdEf:[0x1->0x2, NoneFunctionCall, 9]: 2 instructions (0 16-bit instructions)\n\n"
+      "bb#1\nPredecessors: [ ]\n"
+      "[   0] ret value:String (atomic),8Bit:(1),length:(4): a\n\nb, StructureID: 1(const0)\n"
+      "Successors: [ ]\n\n\n"
+      "Constants:\n   k0 = Undefined\n\n"
+      "String Switch Jump Tables:\n  0 = {\n\t\t\"c\nd\" => 0007\n      }\n\n"
+      "\n  also = mine\n[   1] and this";
+  JscListingRecogniser recogniser;
+  std::string passed;
+  for (std::string_view line : Split(kStream, '\n')) {
+    if (!recogniser.IsListing(line)) passed.append(line).push_back('|');
+  }
+  EXPECT_EQ(passed, "[   0] mine||  also = mine|[   1] and this|");
+}
+
+}  // namespace
+}  // namespace tickscope::internal

@@ -48,6 +48,8 @@ void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
       return ImportV8Log(log, options, notes, deliver);
     }
     std::fill_n(text.begin(), *start, ' ');  // Errors keep their byte offsets.
+    // `jsc -d` ends a script's output with this line, which no JSON can hold.
+    text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
     return deliver(ImportJson(std::move(text), origin));
   }
   ImportV8Log(input, options, notes, deliver);

@@ -118,8 +118,9 @@ class JscTraceReader {
       return builder_.InternFunction(FunctionKind::kJs, name, file,
                                      LineOfFunction({name, file}, hash));
     }
-    return builder_.InternFunction(
-        name == kUnknownName ? FunctionKind::kUnknown : FunctionKind::kNative, name);
+    if (name.starts_with("(unknown"))
+      return builder_.InternFunction(FunctionKind::kUnknown, kUnknownName);
+    return builder_.InternFunction(FunctionKind::kNative, name);
   }
 
   FrameId InternFrame(Json frame, bool is_caller) {

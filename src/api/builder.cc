@@ -30,13 +30,15 @@ class ProfileBuilder::State {
   explicit State(internal::Micros interval) : thread{.has_times = true, .interval = interval} {}
 
   internal::FrameId FrameAt(uint64_t address, bool is_caller) {
-    internal::FrameId& frame = cache.Slot(address, is_caller);
+    internal::FrameId frame = cache.Find(address, is_caller);
     if (frame != internal::kNo<internal::FrameId>) return frame;
     const internal::CodeMap::Object* object = code.Covering(address);
-    return frame = rows.profile().frames.Add(
-               {.code = object != nullptr ? internal::CodeId{object->id} : modules.RowAt(address),
-                .is_caller = is_caller,
-                .offset = object != nullptr ? address - object->start : address});
+    frame = rows.profile().frames.Add(
+        {.code = object != nullptr ? internal::CodeId{object->id} : modules.RowAt(address),
+         .is_caller = is_caller,
+         .offset = object != nullptr ? address - object->start : address});
+    cache.Remember(address, is_caller, frame);
+    return frame;
   }
 
   internal::ProfileBuilder rows;

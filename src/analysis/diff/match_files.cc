@@ -30,7 +30,7 @@ struct ScriptPath {
       if (at == 0) return {};
       at = plain.rfind('/', at - 1);
     }
-    return std::string_view(plain).substr(at);
+    return std::string_view{plain}.substr(at);
   }
   std::string FolderAbove(size_t depth) const {
     return plain.substr(0, plain.size() - Ending(depth).size() + 1);
@@ -58,7 +58,7 @@ ScriptPath ParseScriptPath(std::string_view recorded, const std::set<std::string
   } else if (!script.owner.empty()) {
     const size_t at = script.plain.rfind("/" + script.owner + "/");
     if (at == std::string::npos) return script;
-    const auto inside = std::string_view(script.plain).substr(at + script.owner.size() + 1);
+    const auto inside = std::string_view{script.plain}.substr(at + script.owner.size() + 1);
     // Deno's cache has a folder for each version below the package's.
     const bool has_version = !Contains(script.plain, "/node_modules/");
     script.least_depth = std::max<size_t>(1, CountSlashes(inside) - (has_version ? 1 : 0));

@@ -1,0 +1,66 @@
+#include <sys/stat.h>
+
+#include <array>
+#include <cstdio>
+
+#include "base/error.h"
+#include "cli/commands/commands.h"
+#include "cli/html_output.h"
+#include "cli/shared_options.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Only an earlier page is replaced unasked, and no input is one.
+bool MayHoldNewPage(const std::string& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0) return true;
+  std::FILE* file = S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "rb") : nullptr;
+  if (file == nullptr) return false;
+  std::array<char, 1000> start{};
+  const size_t size = std::fread(start.data(), 1, start.size(), file);
+  std::fclose(file);
+  return IsHtmlPage({start.data(), size});
+}
+
+std::string DefaultPagePath() {
+  std::string path = "tickscope.html";
+  for (int number = 2; !MayHoldNewPage(path); ++number)
+    path = fmt::format("tickscope-{}.html", number);
+  return path;
+}
+
+int RunHtml(Session& session) {
+  const Arguments& arguments = session.arguments();
+  const std::string path = arguments.Value("--output").value_or(DefaultPagePath());
+  if (path == "-" && arguments.Has("--open"))
+    throw UsageError("--open needs a file; leave out -o, or name one");
+  if (session.wants_json())
+    throw UsageError("html writes a page, not JSON; try `top --json` or `export`");
+  FilterFrom(arguments);  // Wrong usage is reported before anything is read.
+  HtmlPage page = StartPage(session);
+  AddToPage(session, session.Load(session.InputFiles()), "", page);
+  DeliverPage(session, page, nullptr, path);
+  return 0;
+}
+
+}  // namespace
+
+Command HtmlCommand() {
+  return {
+      .name = "html",
+      .answers = "All of it, in one offline page",
+      .description =
+          "Writes one file with the findings, a timeline, flame graphs, tables, source and "
+          "bytecode. It needs no network and no server. It holds the source text of the sampled "
+          "files unless --no-source is given.",
+      .options = {{"--output", "FILE", "Write here; by default tickscope.html", "-o"},
+                  {"--open", "", "Show the page in a browser: $BROWSER, or the desktop's"},
+                  {"--no-source", "", "Leave source text out"},
+                  {"--listing", "FILE", "JavaScriptCore's bytecode, as for `tickscope bytecode`"}},
+      .examples = {{"tickscope html --open", "Explore the newest run"},
+                   {"tickscope html v8.log --no-source -o bug.html", "For a public bug report"}},
+      .run = RunHtml};
+}
+
+}  // namespace tickscope::internal

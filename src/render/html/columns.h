@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace tickscope::internal {
+
+// Integers as zigzag varints, which viewer/data/blocks.js decodes.
+class PageColumn {
+ public:
+  void Add(int64_t value) {
+    uint64_t bits = static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
+    for (; bits > 127; bits >>= 7) bytes_ += static_cast<char>(bits | 128);
+    bytes_ += static_cast<char>(bits);
+    ++size_;
+  }
+
+  // For a column that rises slowly: adds the difference from the value before.
+  void AddDelta(int64_t value) {
+    Add(static_cast<int64_t>(static_cast<uint64_t>(value) - static_cast<uint64_t>(previous_)));
+    previous_ = value;
+  }
+
+  int64_t size() const { return size_; }
+  std::string TakeBytes() { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+  int64_t size_ = 0;
+  int64_t previous_ = 0;
+};
+
+// By the names that viewer/data/profile.js reads.
+using PageColumns = std::map<std::string_view, PageColumn>;
+
+}  // namespace tickscope::internal

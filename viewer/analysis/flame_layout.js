@@ -1,0 +1,172 @@
+// Where the boxes of the three flame graphs go. Only boxes wide enough to see are made.
+import { Cursor } from './tree.js';
+import { remembered, Weights } from './weights.js';
+
+/**
+ * @typedef {import('./selection.js').Selection} Selection
+ * @typedef {{fn: number, time: number, ticks: number, children: () => Branch[]}} Branch
+ *
+ * @typedef {object} Box
+ * @property {number} fn -1 for the root.
+ * @property {number} row
+ * @property {number} left In pixels.
+ * @property {number} right
+ * @property {number} time
+ * @property {number} ticks
+ * @property {Box} [parent] Not in time order.
+ * @property {[number, number]} [range] Only in time order.
+ *
+ * @typedef {object} Layout
+ * @property {Box[][]} rows Each from left to right.
+ * @property {number} zoomRow The rows above it are only context.
+ * @property {{depth: Int32Array, category: Int32Array}} [outline] At each pixel, for calls too short for a box.
+ */
+
+/** @param {Branch[]} branches */
+const heaviestFirst = (branches) => branches.sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
+
+/** @template T @param {() => T} compute */
+function lazily(compute) {
+  /** @type {T | undefined} */
+  let result;
+  return () => (result ??= compute());
+}
+
+export const topDownTree = remembered((/** @type {Selection} */ selection) => {
+  const { tree } = selection;
+  const totals = new Weights(tree.parent.length);
+  for (let i = 0; i < selection.count; i++) totals.add(selection.node[i], selection.time[i], selection.ticks[i]);
+  for (let node = tree.parent.length - 1; node > 0; node--) {
+    if (totals.ticks[node] > 0) totals.add(tree.parent[node], totals.time[node], totals.ticks[node]);
+  }
+  /** @param {number} node @returns {Branch} */
+  const branchOf = (node) => ({
+    fn: tree.fn[node],
+    time: totals.time[node],
+    ticks: totals.ticks[node],
+    children() {
+      const children = [];
+      for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
+        if (totals.ticks[child] > 0) children.push(branchOf(child));
+      }
+      return heaviestFirst(children);
+    },
+  });
+  return branchOf(0);
+});
+
+/** Its first level is where samples ended, and each next one their callers. Built as far as it is read. */
+export const bottomUpTree = remembered((/** @type {Selection} */ selection) => {
+  const { tree } = selection;
+  /** @param {number[]} entries Pairs of a sample and the node that its walk has reached. */
+  const split = (entries) => {
+    /** @type {Map<number, Branch & {entries: number[]}>} */
+    const byFunction = new Map();
+    for (let at = 0; at < entries.length; at += 2) {
+      const i = entries[at];
+      const node = entries[at + 1];
+      if (node === 0) continue;
+      let branch = byFunction.get(tree.fn[node]);
+      if (!branch) {
+        const own = /** @type {number[]} */ ([]);
+        branch = { fn: tree.fn[node], time: 0, ticks: 0, entries: own, children: lazily(() => split(own.splice(0))) };
+        byFunction.set(branch.fn, branch);
+      }
+      branch.time += selection.time[i];
+      branch.ticks += selection.ticks[i];
+      branch.entries.push(i, tree.parent[node]);
+    }
+    return heaviestFirst([...byFunction.values()]);
+  };
+  const all = /** @type {number[]} */ ([]);
+  for (let i = 0; i < selection.count; i++) all.push(i, selection.node[i]);
+  return { fn: -1, ...selection.total, children: lazily(() => split(all.splice(0))) };
+});
+
+/**
+ * @param {Branch} root
+ * @param {number[]} zoom Functions from the root down, followed as far as they were sampled.
+ * @param {number} width
+ * @returns {Layout}
+ */
+export function layOutTree(root, zoom, width) {
+  /** @type {Box[][]} */
+  const rows = [];
+  /** @param {Branch} branch @param {number} left @param {number} right @param {Box} [parent] */
+  const place = (branch, left, right, parent) => {
+    const box = { fn: branch.fn, row: parent ? parent.row + 1 : 0, left, right, time: branch.time, ticks: branch.ticks, parent };
+    (rows[box.row] ??= []).push(box);
+    return { branch, box };
+  };
+  let top = place(root, 0, width);
+  for (const fn of zoom) {
+    const child = top.branch.children().find((branch) => branch.fn === fn);
+    if (!child) break;
+    top = place(child, 0, width, top.box);
+  }
+  const unit = top.branch.time > 0 ? 'time' : 'ticks';
+  const scale = width / top.branch[unit];
+  const queue = [top];
+  for (const { branch, box } of queue) {
+    let left = box.left;
+    for (const child of branch.children()) {
+      if (child[unit] * scale < 1) break;
+      queue.push(place(child, left, (left += child[unit] * scale), box));
+    }
+  }
+  return { rows, zoomRow: top.box.row };
+}
+
+/**
+ * One thread's calls along the clock. A call's box ends at a silence.
+ * @param {Selection} selection Of one thread.
+ * @param {[number, number]} range
+ * @param {number} width
+ * @returns {Layout}
+ */
+export function layOutInTime(selection, [start, end], width) {
+  const { tree, profile: { samples } } = selection;
+  const scale = width / Math.max(1, end - start);
+  const outline = { depth: new Int32Array(Math.ceil(width)), category: new Int32Array(Math.ceil(width)) };
+  /** @type {Box[][]} */
+  const rows = [];
+  const cursor = new Cursor(tree.parent);
+  const [openedAt, timeBefore, ticksBefore] = /** @type {number[][]} */ ([[], [], []]);
+  let [depth, now, timePassed, ticksPassed] = [0, start, 0, 0];
+  const moveTo = (/** @type {number} */ node) => {
+    cursor.moveTo(node);
+    for (let k = 0; k < cursor.leftCount; k++) {
+      const from = openedAt[--depth];
+      if ((now - from) * scale < 1) continue;
+      (rows[depth] ??= []).push({
+        fn: tree.fn[cursor.left[k]], row: depth, left: (from - start) * scale, right: (now - start) * scale,
+        time: timePassed - timeBefore[depth], ticks: ticksPassed - ticksBefore[depth], range: [from + 1, now],
+      });
+    }
+    for (let k = 0; k < cursor.enteredCount; k++, depth++) {
+      openedAt[depth] = now;
+      timeBefore[depth] = timePassed;
+      ticksBefore[depth] = ticksPassed;
+    }
+  };
+  for (let i = 0; i < selection.count; i++) {
+    const time = samples.time[selection.sample[i]];
+    if (selection.time[i] === 0) {
+      moveTo(0);
+    } else {
+      // A sample that is late by less than a pixel or by little time does not end the calls.
+      if (time - now > Math.max(4 * selection.time[i], 1 / scale)) moveTo(0);
+      if (depth === 0) now = Math.max(now, time - selection.time[i]);
+      moveTo(selection.node[i]);
+      const x = Math.floor((time - start) * scale);
+      outline.depth[x] = depth;
+      outline.category[x] = samples.category[selection.sample[i]];
+    }
+    now = Math.max(now, time);
+    timePassed += selection.time[i];
+    ticksPassed += selection.ticks[i];
+  }
+  moveTo(0);
+  const rowCount = outline.depth.reduce((a, b) => Math.max(a, b), rows.length);
+  return { rows: Array.from({ length: rowCount }, (_, row) => rows[row] ?? []), zoomRow: 0, outline };
+}

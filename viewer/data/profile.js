@@ -1,0 +1,62 @@
+// Loads one profile of the page into typed arrays.
+import { decodeColumn, readBlock, readTextBlock } from './blocks.js';
+import { Category } from './types.js';
+
+/** @typedef {Awaited<ReturnType<typeof loadProfile>>} Profile */
+
+/** @param {Float64Array} column */
+function undoDeltas(column) {
+  for (let i = 1; i < column.length; i++) column[i] += column[i - 1];
+  return column;
+}
+
+/**
+ * Finds or adds the frame that stands for a stack of which every frame is hidden.
+ * @param {import('./types.js').PageFunction[]} functions
+ */
+function hiddenMarker(functions) {
+  const name = '(hidden)';
+  const known = functions.findIndex((fn) => fn.kind === 'marker' && fn.name === name);
+  if (known >= 0) return known;
+  return functions.push({ name, label: name, place: '', file: 0, line: 0, column: 0, kind: 'marker', category: Category.unknown }) - 1;
+}
+
+/** @param {number} index */
+export async function loadProfile(index) {
+  /** @type {import('./types.js').Facts} */
+  const facts = JSON.parse(await readTextBlock(`profile-${index}`));
+  const bytes = Object.fromEntries(await Promise.all(
+    Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])));
+  const ids = (/** @type {string} */ name) => decodeColumn(bytes[name] ?? [], new Int32Array(facts.columns[name] ?? 0));
+  const numbers = (/** @type {string} */ name) => decodeColumn(bytes[name], new Float64Array(facts.columns[name]));
+
+  const parent = ids('pathParent');
+  for (let path = 1; path < parent.length; path++) parent[path] = path - parent[path];
+  return {
+    ...facts,
+    hiddenFunction: hiddenMarker(facts.functions),
+    isScripted: Uint8Array.from(facts.functions, (fn) => Number(fn.kind === 'js' || fn.kind === 'wasm')),
+    /** A location is a function at one of `lines`, or at -1. */
+    locations: { fn: ids('locationFunction'), line: ids('locationLine') },
+    lines: { file: ids('lineFile'), number: ids('lineNumber') },
+    /** Stacks of locations, shared by prefix. Path 0 is empty, and parents come first. */
+    paths: { parent, location: ids('pathLocation') },
+    samples: {
+      time: undoDeltas(numbers('sampleTime')),
+      duration: numbers('sampleDuration'),
+      ticks: numbers('sampleTicks'),
+      path: Int32Array.from(undoDeltas(numbers('samplePath'))),
+      thread: ids('sampleThread'),
+      category: ids('sampleCategory'),
+      /** For GC that was given the callers of an earlier sample: its own path, else 0. */
+      barePath: ids('sampleBarePath'),
+      /** How much earlier that sample was. */
+      callersAge: numbers('sampleCallersAge'),
+      block: ids('sampleBlock'),
+      instruction: ids('sampleInstruction'),
+      opcode: ids('sampleOpcode'),
+      tier: ids('sampleTier'),
+    },
+    gaps: { thread: ids('gapThread'), start: undoDeltas(numbers('gapStart')), duration: numbers('gapDuration'), isIdle: ids('gapIsIdle') },
+  };
+}

@@ -1,0 +1,81 @@
+// What src/render/html/ writes. Times are in microseconds; -1 stands for no id.
+
+/**
+ * @typedef {object} PageFile
+ * @property {string} path
+ * @property {string} label
+ * @property {string} package
+ * @property {string | null} source The block that holds its text.
+ * @property {boolean} fromDisk
+ *
+ * @typedef {object} PageFunction
+ * @property {string} name
+ * @property {string} label
+ * @property {string} place
+ * @property {number} file
+ * @property {number} line
+ * @property {number} column
+ * @property {string} kind
+ * @property {number} category
+ *
+ * @typedef {object} PageThread
+ * @property {number} id As --thread takes it.
+ * @property {string} label
+ *
+ * @typedef {object} Stall
+ * @property {number} thread
+ * @property {number} start
+ * @property {number} duration
+ * @property {number} gc
+ * @property {boolean} isStartup
+ * @property {number[]} stack Functions, outermost first. The last has the most own time.
+ *
+ * @typedef {object} Deopt
+ * @property {number} thread
+ * @property {number} time
+ * @property {string} label
+ * @property {number} file
+ * @property {number} line
+ * @property {string} kind
+ * @property {string} reason
+ * @property {number} category
+ * @property {boolean} isHarmless On the way to faster code.
+ *
+ * @typedef {object} Bytecode
+ * @property {string[]} opcodes
+ * @property {string[]} tiers
+ * @property {{fn: number, hasListing: boolean, rows: [offset: number, line: number, text: string][]}[]} blocks
+ *
+ * @typedef {object} Facts
+ * @property {string} title
+ * @property {string[]} engines
+ * @property {boolean} hasTimes
+ * @property {number} start
+ * @property {number} end
+ * @property {PageFile[]} files The first has no path.
+ * @property {PageFunction[]} functions
+ * @property {PageThread[]} threads
+ * @property {Stall[]} stalls Longest first.
+ * @property {Deopt[]} deopts
+ * @property {Bytecode | null} bytecode
+ * @property {Record<string, number>} columns The length of each.
+ *
+ * @typedef {Omit<PageFunction, 'file'> & {path: string, before: number, after: number, isNoise: boolean}} ComparisonRow
+ *   A function's own time, as the mean of each side's runs.
+ *
+ * @typedef {object} Comparison
+ * @property {string} verdict
+ * @property {string} title
+ * @property {string[]} evidence
+ * @property {ComparisonRow[]} rows Largest change first.
+ *
+ * @typedef {object} Page
+ * @property {{name: string, color: string}[]} categories
+ * @property {string[]} profiles A label for each.
+ * @property {string[]} notes
+ * @property {boolean} withSource
+ * @property {Comparison | null} comparison
+ */
+
+/** The ids of the categories that have a meaning here, as in src/analysis/category.h. */
+export const Category = { app: 0, dependency: 1, runtime: 2, native: 5, gc: 6, unknown: 8 };

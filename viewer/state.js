@@ -1,0 +1,92 @@
+// All that the user has chosen. It lives in the address, so Back, reloading and links work.
+
+const DEFAULT_STATE = {
+  view: '',
+  /** Which of the page's profiles; the last by default. */
+  side: -1,
+  /** In microseconds, ends included. */
+  range: /** @type {[number, number] | null} */ (null),
+  /** The part of the timeline that is shown. */
+  window: /** @type {[number, number] | null} */ (null),
+  thread: -1,
+  /** One bit for each category. */
+  hidden: 0,
+  search: '',
+  flame: 'merged',
+  zoom: /** @type {number[]} */ ([]),
+  by: 'function',
+  sort: '',
+  /** The function, file or package whose details are open. */
+  pick: -1,
+  file: -1,
+  line: 0,
+  block: -1,
+  theme: '',
+};
+
+/** @typedef {typeof DEFAULT_STATE} State */
+
+/** @param {string} text @returns {[number, number] | null} */
+function parseRange(text) {
+  const [start, end] = text.split(',').map((ms) => Math.round(Number(ms) * 1000));
+  return Number.isFinite(start) && Number.isFinite(end) && start <= end ? [start, end] : null;
+}
+
+/** As --range takes it. @param {[number, number]} range */
+export const rangeText = (range) => range.map((time) => time / 1000).join(',');
+
+/** What is malformed takes its default. @param {string} hash @returns {State} */
+export function parseState(hash) {
+  const state = /** @type {Record<string, unknown>} */ ({ ...DEFAULT_STATE });
+  for (const [key, text] of new URLSearchParams(hash.slice(1))) {
+    if (key === 'range' || key === 'window') state[key] = parseRange(text);
+    else if (key === 'zoom') state[key] = text.split('.').map(Number);
+    else if (typeof state[key] === 'string') state[key] = text;
+    else if (typeof state[key] === 'number' && /^\d{1,9}$/.test(text)) state[key] = Number(text);
+  }
+  return /** @type {State} */ (state);
+}
+
+/** @param {State} state */
+export function hashOf(state) {
+  const query = new URLSearchParams();
+  for (const key of /** @type {(keyof State)[]} */ (Object.keys(DEFAULT_STATE))) {
+    const value = state[key];
+    if (String(value) === String(DEFAULT_STATE[key])) continue;
+    if (key === 'zoom') query.set(key, state.zoom.join('.'));
+    else query.set(key, Array.isArray(value) ? rangeText([value[0], value[1]]) : String(value));
+  }
+  return `#${query.toString().replaceAll('%2C', ',')}`;
+}
+
+/** Holds the state, and calls `onChange` after each change, the browser's own included. */
+export class Store {
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.onChange = onChange;
+    this.state = parseState(location.hash);
+    addEventListener('popstate', () => this.preview(parseState(location.hash)));
+  }
+
+  /** A change that leaves the address alone, as during a drag. @param {Partial<State>} changes */
+  preview(changes) {
+    this.state = { ...this.state, ...changes };
+    this.onChange();
+  }
+
+  /** A step that Back undoes, or with `amend` a correction of the last one. @param {Partial<State>} changes */
+  go(changes, { amend = false } = {}) {
+    const hash = this.href(changes);
+    try {
+      if (hash !== (location.hash || '#')) history[amend ? 'replaceState' : 'pushState'](null, '', hash);
+    } catch {
+      // Sandboxed frames have no history, and Safari limits its rate. The view still follows.
+    }
+    this.preview(changes);
+  }
+
+  /** @param {Partial<State>} changes */
+  href(changes) {
+    return hashOf({ ...this.state, ...changes });
+  }
+}

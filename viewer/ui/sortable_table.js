@@ -1,0 +1,70 @@
+// A table that sorts by any column, grows as it is scrolled, and is walked with the arrow keys.
+import { el, fill } from './dom.js';
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} key
+ * @property {string} title
+ * @property {string} [help]
+ * @property {(row: Row) => number | string} value Numbers sort downwards first, text upwards.
+ * @property {(row: Row) => HTMLElement} cell
+ */
+
+const ROWS_AT_A_TIME = 100;
+
+/** @param {KeyboardEvent} event */
+function walkRows(event) {
+  const row = event.target;
+  if (!(row instanceof HTMLTableRowElement)) return;
+  const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[event.key];
+  if (event.key === 'Enter') row.click();
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+}
+
+/**
+ * @template Row
+ * @param {import('./parts.js').Scene} scene
+ * @param {HTMLElement} scroller Gets the table.
+ * @param {object} table
+ * @param {Column<Row>[]} table.columns
+ * @param {Row[]} table.rows Sorted in place.
+ * @param {string} table.defaultSort
+ * @param {(row: Row) => {key: string, isCurrent: boolean, open: () => void}} table.describe
+ */
+export function showSortableTable({ state, store }, scroller, { columns, rows, defaultSort, describe }) {
+  const isReversed = state.sort.startsWith('-');
+  const find = (/** @type {string} */ key) => columns.find((column) => column.key === key);
+  const sorted = find(state.sort.replace('-', '')) ?? find(defaultSort) ?? columns[0];
+  const isText = rows.length > 0 && typeof sorted.value(rows[0]) === 'string';
+  const direction = isText === isReversed ? -1 : 1;
+  rows.sort((a, b) => direction * (Number(sorted.value(a) > sorted.value(b)) - Number(sorted.value(a) < sorted.value(b))));
+
+  const heading = (/** @type {Column<Row>} */ column) => el('th',
+    { class: column.key, 'aria-sort': column === sorted && (direction > 0 ? 'ascending' : 'descending') },
+    el('button', {
+      title: column.help,
+      'data-key': `sort-${column.key}`,
+      onclick: () => store.go({ sort: column === sorted && !isReversed ? `-${column.key}` : column.key }),
+    }, column.title));
+  const body = el('tbody', { onkeydown: walkRows });
+  const current = rows.findIndex((row) => describe(row).isCurrent);
+  const more = el('button', { class: 'more', onclick: () => grow(rows.length) }, `Show all ${rows.length} rows`);
+  const grow = (/** @type {number} */ count) => {
+    for (let i = body.rows.length; i < Math.min(count, rows.length); i++) {
+      const { key, isCurrent, open } = describe(rows[i]);
+      body.append(el('tr', { tabindex: i === Math.max(0, current) ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
+        columns.map((column) => column.cell(rows[i]))));
+    }
+    more.hidden = body.rows.length === rows.length;
+  };
+  const wasCurrent = scroller.querySelector('tr[aria-current]')?.getAttribute('data-key');
+  grow(ROWS_AT_A_TIME + (current < 10 * ROWS_AT_A_TIME ? current + 1 : 0));
+  scroller.onscroll = () => {
+    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + ROWS_AT_A_TIME);
+  };
+  fill(scroller, el('table', 'rows sortable', el('thead', {}, el('tr', {}, columns.map(heading))), body), more);
+  if (current >= 0 && describe(rows[current]).key !== wasCurrent) body.rows[current]?.scrollIntoView({ block: 'nearest' });
+}

@@ -1,0 +1,143 @@
+// The flame graph: merged, inverted or in time order, with zoom.
+import { bottomUpTree, layOutInTime, layOutTree, topDownTree } from '../analysis/flame_layout.js';
+import { selectionOf } from '../analysis/selection.js';
+import { matchingWeight } from '../analysis/totals.js';
+import { Weights } from '../analysis/weights.js';
+import { el, fill, hideTooltip, showTooltip } from '../ui/dom.js';
+import { describeWeight, link, named, segmented } from '../ui/parts.js';
+import { axisMarks } from '../ui/units.js';
+import { showDetails } from './details.js';
+import { FLAME_ROW_HEIGHT, paintFlame } from './flame_paint.js';
+
+/**
+ * @typedef {import('../ui/parts.js').Scene} Scene
+ * @typedef {import('../analysis/flame_layout.js').Box} Box
+ */
+
+/** The label and the hint of each kind of graph. @type {Record<string, [string, string]>} */
+const FLAME_KINDS = {
+  merged: ['Merged', 'Callers above what they call, widest first. Click a box to zoom.'],
+  inverted: ['Inverted', 'Where time was spent, above who asked for it. Click a box to zoom.'],
+  time: ['Time order', 'Calls along the clock. Click a box to select its time.'],
+  change: ['Change', 'Red functions take more own time than before, blue ones less.'],
+};
+
+/** The kinds of graph that the page has the facts for. @param {Pick<Scene, 'page' | 'profile'>} scene */
+export const flameKinds = ({ page, profile }) =>
+  Object.keys(FLAME_KINDS).filter((kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparison));
+
+/** @param {import('../analysis/selection.js').Selection} selection */
+function busiestThread({ profile, count, sample, time, ticks }) {
+  const threads = new Weights(profile.threads.reduce((most, { id }) => Math.max(most, id), 0) + 1);
+  for (let i = 0; i < count; i++) threads.add(profile.samples.thread[sample[i]], time[i], ticks[i]);
+  return threads.ranked()[0];
+}
+
+export class FlameView {
+  constructor() {
+    this.toolbar = el('div', 'toolbar');
+    this.axis = el('div', 'axis');
+    this.details = el('aside', 'details');
+    this.canvas = el('canvas', {
+      tabindex: 0,
+      role: 'application',
+      'aria-label': 'Flame graph. Arrow keys move between boxes, and Enter zooms.',
+      onmousemove: (event) => this.describe(this.boxAt(event), event),
+      onmouseleave: hideTooltip,
+      onblur: () => this.moveCursor(undefined),
+      onclick: (event) => this.zoomTo(this.boxAt(event)),
+      onkeydown: (event) => this.onKey(event),
+    });
+    this.sheet = el('div', 'sheet', this.canvas);
+    this.scroller = el('div', { class: 'scroller', tabindex: -1, onscroll: () => this.paint() }, this.sheet);
+    this.element = el('div', 'split flame', el('div', 'pane', this.toolbar, this.axis, this.scroller), this.details);
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
+    /** @type {import('../analysis/flame_layout.js').Layout} */
+    this.layout = { rows: [], zoomRow: 0 };
+    /** The box that the keys have reached. @type {Box | undefined} */
+    this.cursor = undefined;
+    this.shownZoom = '';
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const { state, selection, profile } = (this.scene = scene);
+    showDetails(scene, this.details);
+    const width = this.sheet.clientWidth;
+    let hint = FLAME_KINDS[state.flame][1];
+    this.axis.hidden = state.flame !== 'time';
+    if (state.flame === 'time') {
+      const thread = profile.threads.length > 1 && state.thread < 0 ? busiestThread(selection) : state.thread;
+      if (thread !== state.thread) hint = `Thread ${thread}, the busiest here. ${hint}`;
+      const range = state.range ?? [profile.start, profile.end];
+      this.layout = layOutInTime(selectionOf(profile, { ...state, thread }), range, width);
+      fill(this.axis, axisMarks(range, width).filter(({ x }) => x < width - 60).map(({ x, label }) => el('span', { style: `left: ${x}px` }, label)));
+    } else {
+      this.layout = layOutTree((state.flame === 'inverted' ? bottomUpTree : topDownTree)(selection), state.zoom, width);
+    }
+    if (state.search) hint = `Matches: ${describeWeight(scene, matchingWeight(selection, state.search))}`;
+    fill(this.toolbar,
+      segmented(scene, flameKinds(scene).map((flame) => [FLAME_KINDS[flame][0], flame === state.flame, { flame, zoom: [] }])),
+      this.layout.zoomRow > 0 && link(scene, { zoom: [] }, 'Reset zoom', { class: 'button' }),
+      el('span', 'hint', hint));
+    this.sheet.style.height = `${this.layout.rows.length * FLAME_ROW_HEIGHT}px`;
+    const zoom = `${state.flame} ${state.zoom}`;
+    if (zoom !== this.shownZoom) this.scroller.scrollTop = (this.layout.zoomRow - 3) * FLAME_ROW_HEIGHT;
+    this.shownZoom = zoom;
+    this.cursor &&= this.layout.rows[this.cursor.row]?.find((box) => box.fn === this.cursor?.fn);
+    this.paint();
+  }
+
+  paint() {
+    if (!this.scene) return;
+    const height = Math.min(this.scroller.clientHeight, this.sheet.clientHeight);
+    paintFlame(this.scene, this.canvas, this.layout, { width: this.sheet.clientWidth, height, top: this.scroller.scrollTop, cursor: this.cursor });
+  }
+
+  /** @param {MouseEvent} event */
+  boxAt({ offsetX, offsetY }) {
+    const row = this.layout.rows[Math.floor((offsetY + this.scroller.scrollTop) / FLAME_ROW_HEIGHT)];
+    return row?.find((box) => offsetX >= box.left && offsetX < box.right);
+  }
+
+  /** @param {Box | undefined} box @param {{clientX: number, clientY: number}} point */
+  describe(box, point) {
+    this.canvas.style.cursor = box ? 'pointer' : '';
+    if (!box || !this.scene) return hideTooltip();
+    const fn = this.scene.profile.functions[box.fn];
+    showTooltip(point, el('b', {}, fn ? named(this.scene, fn) : 'All'), el('div', {}, describeWeight(this.scene, box)), fn && el('div', 'dim', fn.place));
+  }
+
+  /** @param {Box | undefined} box */
+  zoomTo(box) {
+    if (!box) return;
+    const zoom = [];
+    for (let above = box; above.parent; above = above.parent) zoom.push(above.fn);
+    this.scene?.store.go({ by: 'function', pick: box.fn, ...(box.range ? { range: box.range } : { zoom: zoom.reverse() }) });
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const { cursor, layout: { rows, zoomRow } } = this;
+    if (event.key === 'Enter') return this.zoomTo(cursor);
+    if (!event.key.startsWith('Arrow') || event.altKey) return;
+    event.preventDefault();
+    if (!cursor) return this.moveCursor(rows[zoomRow]?.[0]);
+    const overlapping = (/** @type {number} */ row) => rows[row]?.find((box) => box.right > cursor.left + 0.5 && box.left < cursor.right - 0.5);
+    const beside = (/** @type {number} */ step) => rows[cursor.row][rows[cursor.row].indexOf(cursor) + step];
+    const moves = { ArrowUp: overlapping(cursor.row - 1), ArrowDown: overlapping(cursor.row + 1), ArrowLeft: beside(-1), ArrowRight: beside(1) };
+    this.moveCursor(moves[/** @type {keyof moves} */ (event.key)] ?? cursor);
+  }
+
+  /** @param {Box | undefined} box */
+  moveCursor(box) {
+    this.cursor = box;
+    const { scroller } = this;
+    const bottom = box ? (box.row + 1) * FLAME_ROW_HEIGHT : 0;
+    if (box) scroller.scrollTop = Math.min(bottom - FLAME_ROW_HEIGHT, Math.max(scroller.scrollTop, bottom - scroller.clientHeight));
+    const { left, top } = this.canvas.getBoundingClientRect();
+    this.describe(box, { clientX: left + (box?.left ?? 0), clientY: top + bottom - scroller.scrollTop - 12 });
+    this.paint();
+  }
+}

@@ -1,0 +1,61 @@
+// Draws the rows of a flame graph that are in sight.
+import { changesIn } from '../analysis/changes.js';
+import { matchesOf } from '../analysis/groups.js';
+import { clipText, startPainting } from '../ui/dom.js';
+import { formatDuration } from '../ui/units.js';
+
+/** @typedef {import('../analysis/flame_layout.js').Box} Box */
+
+export const FLAME_ROW_HEIGHT = 20;
+
+/** @param {import('../ui/parts.js').Scene} scene @param {(name: string) => string} color @returns {(fn: number) => string} */
+function boxColors({ page, profile, state }, color) {
+  if (state.flame !== 'change' || !page.comparison) return (fn) => page.categories[profile.functions[fn].category].color;
+  const changes = changesIn(profile, page.comparison.rows);
+  const [slower, faster, same] = ['slower-fill', 'faster-fill', 'same-fill'].map(color);
+  return (fn) => {
+    const change = changes[fn];
+    return `color-mix(in srgb, ${change > 0 ? slower : faster} ${Math.round(100 * Math.min(1, Math.abs(change)) ** 0.7)}%, ${same})`;
+  };
+}
+
+/**
+ * @param {import('../ui/parts.js').Scene} scene
+ * @param {HTMLCanvasElement} canvas
+ * @param {import('../analysis/flame_layout.js').Layout} layout
+ * @param {{width: number, height: number, top: number, cursor?: Box}} sight
+ */
+export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, height, top, cursor }) {
+  const { profile, state, page } = scene;
+  const { pen, color } = startPainting(canvas, width, height);
+  const [colorOf, matches] = [boxColors(scene, color), matchesOf(profile, state.search)];
+  const [text, dim, muted, onColor] = ['text', 'dim', 'muted-box', 'on-color'].map(color);
+  pen.translate(0, -top);
+  pen.globalAlpha = state.search ? 0.1 : 0.35;
+  outline?.depth.forEach((depth, x) => {
+    pen.fillStyle = page.categories[outline.category[x]].color;
+    pen.fillRect(x, 0, 1, depth * FLAME_ROW_HEIGHT);
+  });
+  pen.globalAlpha = 1;
+
+  const inSight = rows.slice(Math.floor(top / FLAME_ROW_HEIGHT), Math.ceil((top + height) / FLAME_ROW_HEIGHT));
+  for (const box of inSight.flat()) {
+    const [x, y, size] = [Math.round(box.left), box.row * FLAME_ROW_HEIGHT, Math.round(box.right) - Math.round(box.left)];
+    const isMuted = box.fn < 0 || !matches[box.fn] || box.row < zoomRow;
+    if (outline) pen.clearRect(x, y, size, FLAME_ROW_HEIGHT);
+    pen.fillStyle = isMuted ? muted : colorOf(box.fn);
+    pen.fillRect(x, y, size > 2 ? size - 1 : size, FLAME_ROW_HEIGHT - 1);
+    if (box === cursor || (box.fn >= 0 && box.fn === state.pick && size > 4)) {
+      pen.strokeStyle = text;
+      pen.lineWidth = box === cursor ? 2 : 1;
+      pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, size - 1 - pen.lineWidth, FLAME_ROW_HEIGHT - 1 - pen.lineWidth);
+    }
+    if (size < 30) continue;
+    const label = clipText(pen, box.fn < 0 ? 'All' : profile.functions[box.fn].label, size - 10);
+    const figure = formatDuration(box.time);
+    pen.fillStyle = isMuted ? dim : onColor;
+    pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);
+    const figureWidth = pen.measureText(figure).width;
+    if (pen.measureText(label).width + figureWidth + 28 < size) pen.fillText(figure, x + size - figureWidth - 6, y + FLAME_ROW_HEIGHT / 2);
+  }
+}

@@ -1,0 +1,159 @@
+// Source text with the heat of each line. Only the rows in sight exist, so any length is quick.
+import { deoptSites } from '../analysis/findings.js';
+import { textMatcher } from '../analysis/groups.js';
+import { ownByLine } from '../analysis/totals.js';
+import { shareOf, Weights } from '../analysis/weights.js';
+import { sourceLines } from '../data/source_text.js';
+import { el, fill, startPainting } from '../ui/dom.js';
+import { atLine, emptyNote, link, pathText, weightCell } from '../ui/parts.js';
+import { formatCount, formatDuration } from '../ui/units.js';
+import { listingOf, listingRow } from './source_rows.js';
+
+/** @typedef {import('../ui/parts.js').Scene} Scene */
+
+const LINE_HEIGHT = 20;
+/** Browsers limit an element's height. Beyond this, a pixel of scrolling moves further. */
+const TALLEST_SHEET = 8e6;
+const MOST_FILES_LISTED = 200;
+
+/** @param {import('../analysis/selection.js').Selection} selection */
+function ownByFile(selection) {
+  const { own, ranked, unplaced } = ownByLine(selection);
+  const files = new Weights(selection.profile.files.length);
+  for (const line of ranked) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
+  for (const file of unplaced.ranked()) files.add(file, unplaced.time[file], unplaced.ticks[file]);
+  return files;
+}
+
+/** What a reader must know to trust the listing. @param {Scene} scene @param {number} file */
+function caveatsOn({ page, profile, selection }, file) {
+  const { source, fromDisk } = profile.files[file];
+  const unplaced = ownByLine(selection).unplaced.time[file];
+  return [
+    source === null && (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
+    fromDisk && 'Read from disk: it may have changed since the run.',
+    unplaced > 0 && `${formatDuration(unplaced)} has no line; tickscope run records positions.`,
+  ].filter(Boolean).join(' ');
+}
+
+export class SourceView {
+  constructor() {
+    this.files = el('aside', 'files');
+    this.toolbar = el('div', 'toolbar');
+    this.rows = el('div', 'in-sight');
+    this.sheet = el('div', 'sheet', this.rows);
+    this.scroller = el('div', { class: 'scroller', tabindex: 0, 'aria-label': 'Source text', onscroll: () => this.paintRows() }, this.sheet);
+    this.map = el('canvas', { class: 'heat-map', title: 'Hot lines in the whole file', onclick: (event) => this.onMapClick(event) });
+    const heading = el('div', 'line heading', el('span', 'total', 'Total'), el('span', 'own', 'Own'), el('span', 'number', 'Line'));
+    this.element = el('div', 'split source', this.files, el('div', 'pane', this.toolbar, heading, el('div', 'listing', this.scroller, this.map)));
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
+    /** @type {import('./source_rows.js').Listing | undefined} */
+    this.listing = undefined;
+    this.file = -1;
+    this.line = 0;
+    /** The numbers of the lines that hold the search. @type {number[]} */
+    this.found = [];
+  }
+
+  /** @param {Scene} scene */
+  async show(scene) {
+    const { profile, state } = (this.scene = scene);
+    const own = ownByFile(scene.selection);
+    const ranked = own.ranked().filter((file) => file > 0);
+    const file = profile.files[state.file] ? state.file : ranked[0] ?? 0;
+    const text = await sourceLines(profile.files[file]);
+    if (this.scene !== scene) return;
+    const listing = (this.listing = listingOf(scene, file, text));
+    const holds = textMatcher(state.search);
+    this.found = state.search ? text.flatMap((line, index) => (holds(line) ? index + 1 : [])) : [];
+    this.showFiles(scene, file, own, ranked);
+    fill(this.toolbar, el('b', {}, pathText(profile.files[file].label || 'Code without a file')),
+      el('button', { class: 'button', 'data-key': 'next', onclick: () => this.step(1) },
+        state.search ? `Next of ${formatCount(this.found.length, 'matching line')}` : 'Next hot line'),
+      el('span', 'hint', caveatsOn(scene, file)));
+    this.sheet.style.height = `${Math.min(TALLEST_SHEET, listing.rows.length * LINE_HEIGHT)}px`;
+    const line = state.line || listing.hot[0];
+    if (file !== this.file || (line !== this.line && state.line > 0)) this.reveal(line, file !== this.file);
+    [this.file, this.line] = [file, line];
+    this.paintRows();
+    this.paintMap(listing);
+  }
+
+  /** @param {Scene} scene @param {number} current @param {Weights} own @param {number[]} ranked */
+  showFiles(scene, current, own, ranked) {
+    const { files, lines, functions } = scene.profile;
+    const byLine = ownByLine(scene.selection);
+    const row = (/** @type {HTMLElement} */ target, /** @type {import('../analysis/weights.js').Weight} */ weight, /** @type {boolean} */ isCurrent) =>
+      el('tr', { 'aria-current': isCurrent }, el('td', {}, target), weightCell(scene, weight, 'own'));
+    const hot = byLine.ranked.filter((line) => lines.file[line] === current).slice(0, 10);
+    const listed = [...new Set([...ranked, ...deoptSites(scene.selection).map((site) => site.file)])].filter((file) => file > 0);
+    fill(this.files,
+      hot.length > 0 && [el('h3', {}, 'Hot lines in this file'), el('table', 'rows', el('tbody', {}, hot.map((line) => row(
+        link(scene, atLine(current, lines.number[line]), [`${lines.number[line]} `, el('bdi', 'dim', functions[byLine.fn[line]].label)], { 'data-key': `line-${line}` }),
+        byLine.own.at(line), lines.number[line] === scene.state.line))))],
+      el('h3', {}, 'Files'),
+      el('table', 'rows', el('tbody', {}, listed.slice(0, MOST_FILES_LISTED).map((file) => row(
+        link(scene, { file, line: 0 }, pathText(files[file].label), { 'data-key': `file-${file}` }), own.at(file), file === current)))),
+      listed.length > MOST_FILES_LISTED && el('p', 'dim', 'The table lists all files.'));
+  }
+
+  /** How many pixels of the listing one pixel of scrolling stands for. */
+  get stretch() {
+    const beyond = (this.listing?.rows.length ?? 0) * LINE_HEIGHT - this.scroller.clientHeight;
+    return Math.max(1, beyond / (TALLEST_SHEET - this.scroller.clientHeight));
+  }
+
+  /** @param {number} line @param {boolean} evenIfInSight */
+  reveal(line, evenIfInSight) {
+    const { scroller } = this;
+    const y = Math.max(0, this.listing?.rows.indexOf(line) ?? 0) * LINE_HEIGHT;
+    const top = scroller.scrollTop * this.stretch;
+    if (evenIfInSight || y < top || y > top + scroller.clientHeight - 2 * LINE_HEIGHT) scroller.scrollTop = (y - scroller.clientHeight / 3) / this.stretch;
+  }
+
+  /** Goes to the next or previous match of the search, or else hot line. @param {number} direction */
+  step(direction) {
+    if (!this.scene || !this.listing) return;
+    const lines = this.scene.state.search ? this.found : this.listing.hot;
+    const at = lines.indexOf(this.line);
+    const line = lines.at(at < 0 ? 0 : (at + direction) % lines.length);
+    if (line) this.scene.store.go({ file: this.file, line });
+  }
+
+  paintRows() {
+    const { scene, listing, scroller } = this;
+    if (!scene || !listing) return;
+    if (listing.rows.length === 0) return fill(this.rows, emptyNote('No line was sampled here.'));
+    const top = scroller.scrollTop * this.stretch;
+    const first = Math.floor(top / LINE_HEIGHT);
+    const rows = listing.rows.slice(first, Math.ceil((top + scroller.clientHeight) / LINE_HEIGHT));
+    this.rows.style.top = `${scroller.scrollTop - (top - first * LINE_HEIGHT)}px`;
+    fill(this.rows, rows.map((row) => listingRow(scene, listing, row)));
+  }
+
+  /** Where a line is on the map beside the scroll bar. @param {number} line */
+  mapY(line) {
+    const last = Number(this.listing?.rows.findLast((row) => typeof row === 'number') ?? 1);
+    return (line - 0.5) * Math.min(LINE_HEIGHT, this.scroller.clientHeight / last);
+  }
+
+  /** @param {import('./source_rows.js').Listing} listing */
+  paintMap({ hot, own, sampled, most, notes, text }) {
+    const { pen, color } = startPainting(this.map, 14, this.scroller.clientHeight);
+    if (text.length === 0) return;
+    pen.fillStyle = color('deopt');
+    for (const line of notes.keys()) pen.fillRect(0, this.mapY(line) - 1, 3, 2);
+    pen.fillStyle = color('heat-color');
+    for (const line of hot) {
+      pen.globalAlpha = 0.1 + 0.9 * shareOf(own.at(sampled.get(line) ?? 0), most);
+      pen.fillRect(4, this.mapY(line) - 1.5, 10, 3);
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  onMapClick({ offsetY }) {
+    const line = this.listing?.hot.find((hot) => Math.abs(this.mapY(hot) - offsetY) < 5);
+    if (line) this.scene?.store.go({ file: this.file, line });
+  }
+}

@@ -1,0 +1,131 @@
+// What the timeline shows: lanes of busy time by category, binned by pixel, and how they are drawn.
+import { matchingStacks } from '../analysis/totals.js';
+import { clipText, startPainting } from '../ui/dom.js';
+import { axisMarks } from '../ui/units.js';
+
+/**
+ * @typedef {import('../ui/parts.js').Scene} Scene
+ * @typedef {object} Lane
+ * @property {string} label
+ * @property {number} thread
+ * @property {number} top
+ * @property {number} height
+ * @property {{category: number, load: Float64Array, matching: Float64Array}[]} layers None in a lane of events.
+ */
+
+export const LANE_LABEL_WIDTH = 92;
+const AXIS_HEIGHT = 18;
+/** With more threads than this in sight, each has one lane, with its categories stacked. */
+const MOST_THREADS_IN_FULL = 2;
+
+/** Adds the span from `from` to `to`, in bins, to the bins that it covers. @param {Float64Array} bins @param {number} from @param {number} to */
+function cover(bins, from, to) {
+  for (let x = Math.max(0, Math.floor(from)); x < to && x < bins.length; x++) bins[x] += Math.min(to, x + 1) - Math.max(from, x);
+}
+
+/** For each thread, how much of each pixel's time each category took. @param {Scene} scene @param {[number, number]} window @param {number} width */
+function binSamples({ profile: { samples }, selection, state }, [start, end], width) {
+  /** @type {Lane['layers'][]} */
+  const threads = [];
+  const found = state.search ? matchingStacks(selection, state.search) : null;
+  const scale = width / (end - start);
+  for (let i = 0; i < samples.time.length; i++) {
+    if (samples.duration[i] === 0) continue;
+    const category = samples.category[i];
+    const layer = ((threads[samples.thread[i]] ??= [])[category] ??= { category, load: new Float64Array(width), matching: new Float64Array(width) });
+    const to = (samples.time[i] - start) * scale;
+    cover(layer.load, to - samples.duration[i] * scale, to);
+    if (!found || found[selection.tree.nodeOfPath[samples.path[i]]]) cover(layer.matching, to - samples.duration[i] * scale, to);
+  }
+  return threads;
+}
+
+/** @param {Scene} scene @param {[number, number]} window @param {number} width Without the labels. */
+export function layOutLanes(scene, window, width) {
+  const { profile, state, page } = scene;
+  const binned = binSamples(scene, window, width);
+  const threads = profile.threads.filter(({ id }) => state.thread < 0 || id === state.thread);
+  const isRoomy = innerHeight >= 750;
+  /** @type {Lane[]} */
+  const lanes = [];
+  let height = AXIS_HEIGHT;
+  const add = (/** @type {Omit<Lane, 'top'>} */ lane) => {
+    lanes.push({ ...lane, top: height });
+    height += lane.height;
+  };
+  for (const { id: thread } of threads) {
+    const layers = (binned[thread] ?? []).filter(Boolean);
+    const hasEvents = [...profile.stalls, ...profile.deopts].some((event) => event.thread === thread);
+    if (threads.length > (isRoomy ? MOST_THREADS_IN_FULL : 1)) {
+      if (hasEvents) add({ label: '', thread, height: 9, layers: [] });
+      add({ label: `thread ${thread}`, thread, height: 20, layers });
+      continue;
+    }
+    if (hasEvents || threads.length > 1) add({ label: threads.length > 1 ? `thread ${thread}` : 'stalls, deopts', thread, height: 15, layers: [] });
+    for (const layer of layers) add({ label: page.categories[layer.category].name, thread, height: isRoomy && threads.length === 1 ? 16 : 11, layers: [layer] });
+  }
+  return { lanes, height };
+}
+
+/** @param {Scene} scene @param {CanvasRenderingContext2D} pen @param {Lane} lane */
+function paintLoad({ page, state }, pen, { layers, top, height }) {
+  const stacked = new Float64Array(layers[0].load.length);
+  for (const { category, load, matching } of layers) {
+    pen.fillStyle = page.categories[category].color;
+    for (const bins of state.search ? [load, matching] : [load]) {
+      pen.globalAlpha = state.search && bins === load ? 0.2 : 1;
+      bins.forEach((share, x) => {
+        const size = Math.max(layers.length > 1 ? 0 : 1, Math.min(share, 1 - stacked[x]) * (height - 2));
+        if (share > 0) pen.fillRect(x, top + height - 1 - stacked[x] * (height - 2) - size, 1, size);
+      });
+    }
+    load.forEach((share, x) => (stacked[x] = Math.min(1, stacked[x] + share)));
+  }
+}
+
+/** @param {Scene} scene @param {ReturnType<typeof startPainting>} painting @param {Lane} lane @param {(time: number) => number} xOf */
+function paintEvents({ profile }, { pen, color }, { thread, top, height }, xOf) {
+  const middle = top + height / 2;
+  pen.fillStyle = color('stall');
+  for (const stall of profile.stalls) {
+    if (stall.thread === thread) pen.fillRect(xOf(stall.start), middle - 2, Math.max(1, xOf(stall.start + stall.duration) - xOf(stall.start) - 1), 4);
+  }
+  pen.fillStyle = color('deopt');
+  pen.beginPath();
+  for (const x of new Set(profile.deopts.filter((deopt) => deopt.thread === thread && !deopt.isHarmless).map((deopt) => Math.round(xOf(deopt.time))))) {
+    pen.moveTo(x - 3.5, middle - 5);
+    pen.lineTo(x + 3.5, middle - 5);
+    pen.lineTo(x, middle + 3);
+  }
+  pen.fill();
+}
+
+/**
+ * @param {Scene} scene @param {HTMLCanvasElement} canvas @param {ReturnType<typeof layOutLanes>} layout
+ * @param {[number, number]} window @param {number} width
+ */
+export function paintLanes(scene, canvas, { lanes, height }, window, width) {
+  const painting = startPainting(canvas, LANE_LABEL_WIDTH + width, height);
+  const { pen, color } = painting;
+  pen.font = pen.font.replace('12px', '11px');
+  for (const lane of lanes) {
+    pen.fillStyle = color(lane.label.startsWith('thread') ? 'text' : 'dim');
+    pen.fillText(clipText(pen, lane.label, LANE_LABEL_WIDTH - 6), 0, lane.top + lane.height / 2);
+    pen.fillStyle = color('lane');
+    if (lane.layers.length > 0) pen.fillRect(LANE_LABEL_WIDTH, lane.top + 1, width, lane.height - 2);
+  }
+  pen.translate(LANE_LABEL_WIDTH, 0);
+  pen.beginPath();
+  pen.rect(0, 0, width, height);
+  pen.clip();
+  for (const { x, label } of axisMarks(window, width)) {
+    pen.fillStyle = color('rule');
+    pen.fillRect(Math.round(x), 3, 1, height);
+    pen.fillStyle = color('dim');
+    if (x + 4 + pen.measureText(label).width < width) pen.fillText(label, x + 4, AXIS_HEIGHT / 2);
+  }
+  for (const lane of lanes) {
+    if (lane.layers.length > 0) paintLoad(scene, pen, lane);
+    else paintEvents(scene, painting, lane, (time) => (time - window[0]) * width / (window[1] - window[0]));
+  }
+}

@@ -26,6 +26,7 @@ tickscope_layer(api USES load)
 tickscope_layer(cli USES load record render text)
 
 tickscope_embed(tickscope_render embedded/flame_script.h kFlameScript=render/flame_graph.js)
+include(../viewer/embed.cmake)
 
 target_include_directories(tickscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 

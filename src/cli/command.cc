@@ -17,6 +17,7 @@ std::span<const Command> AllCommands() {
       TimelineCommand(),
       StallsCommand(),
       FlameCommand(),
+      HtmlCommand(),
       BytecodeCommand(),
       DeoptsCommand(),
       IcsCommand(),

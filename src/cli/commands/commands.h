@@ -10,6 +10,7 @@ Command DeoptsCommand();
 Command DiffCommand();
 Command FlameCommand();
 Command IcsCommand();
+Command HtmlCommand();
 Command ReportCommand();
 Command RewriteCommand();
 Command RunCommand();

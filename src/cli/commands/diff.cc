@@ -6,6 +6,7 @@
 #include "analysis/diff/run_set.h"
 #include "base/error.h"
 #include "cli/commands/commands.h"
+#include "cli/html_output.h"
 #include "cli/picture_options.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
@@ -38,10 +39,15 @@ std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments
   return sides;
 }
 
-RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs) {
+// The first run also goes into `page`, if there is one.
+RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs,
+                std::string side, std::optional<HtmlPage>& page) {
+  if (runs.size() > 1) side += ", first run";
   RunSet set;
   for (const std::vector<std::string>& files : runs) {
-    set.Add(session.ViewOf(session.Load(files), Detail::kFunction));
+    const Profile& profile = session.Load(files);
+    set.Add(session.ViewOf(profile, Detail::kFunction));
+    if (page && &files == runs.data()) AddToPage(session, profile, side, *page);
     session.ForgetProfiles();
     if (set.busy_times().back() == 0)
       session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms", {files[0]});
@@ -66,11 +72,17 @@ int RunDiff(Session& session) {
   FilterFrom(session.arguments());  // Wrong usage is reported before anything is read.
   const auto before_runs = GroupIntoRuns(before_paths, session.notes());
   const auto after_runs = GroupIntoRuns(after_paths, session.notes());
-  const RunSet before = ReadRuns(session, before_runs);
-  const Diff diff = Compare(before, ReadRuns(session, after_runs));
+  std::optional<HtmlPage> page;
+  if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
+    page = StartPage(session);
+  const RunSet before = ReadRuns(session, before_runs, "Before", page);
+  const Diff diff = Compare(before, ReadRuns(session, after_runs, "After", page));
 
   if (session.wants_json()) {
     WriteDiffJson(diff, limit, session.output());
+  } else if (page) {
+    DeliverPage(session, *page, &diff, session.arguments().Value("--output").value_or("-"));
+    PrintDiagnostic(DescribeVerdict(diff));
   } else if (OutputEnding(session.arguments()) == ".svg") {
     WriteFlameGraph(FlameGraphOf(diff, kDefaultPictureWidth, session.output_style().working_folder),
                     kDefaultPictureWidth, session.output());
@@ -92,10 +104,11 @@ Command DiffCommand() {
           "Compares busy time, then lists the functions whose own time explains the change. The "
           "files of one process are one run, and so is a folder that `tickscope run` made. Give "
           "five runs a side for a confidence interval. With -o X.svg it draws a differential "
-          "flame graph.",
+          "flame graph, and with -o X.html it writes a page to explore.",
       .options = {{"--vs", "", "The inputs that follow were recorded after the change"},
                   {"--fail-if-slower", "PERCENT",
-                   "Exit with status 3 if the verdict is slower, by more than this"}},
+                   "Exit with status 3 if the verdict is slower, by more than this"},
+                  {"--no-source", "", "Leave source text out of -o X.html"}},
       .examples = {{"tickscope diff old.log --vs new.log", "A first impression"},
                    {"tickscope diff old/ --vs new/ --fail-if-slower 5%", "Guard a build"},
                    {"tickscope diff old/ --vs new/ -o diff.svg", "Which call paths changed?"}},

@@ -1,4 +1,5 @@
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -7,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
 #include "cli/shared_options.h"
+#include "text/json_fields.h"
 
 namespace tickscope::internal {
 namespace {
@@ -30,17 +32,24 @@ std::string DefaultPagePath() {
   return path;
 }
 
+void PrintPageJson(const std::string& path, const EmbeddedSource& source) {
+  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  JsonOutput json(*out);
+  json.Field("output", path).Field("source_files", source.files);
+  json.End();
+  out->Close();
+}
+
 int RunHtml(Session& session) {
   const Arguments& arguments = session.arguments();
   const std::string path = arguments.Value("--output").value_or(DefaultPagePath());
-  if (path == "-" && arguments.Has("--open"))
-    throw UsageError("--open needs a file; leave out -o, or name one");
-  if (session.wants_json())
-    throw UsageError("html writes a page, not JSON; try `top --json` or `export`");
+  if (path == "-" && (arguments.Has("--open") || session.wants_json()))
+    throw UsageError("--open and --json need the page in a file; leave out -o, or name one");
   FilterFrom(arguments);  // Wrong usage is reported before anything is read.
   HtmlPage page = StartPage(session);
   AddToPage(session, session.Load(session.InputFiles()), "", page);
   DeliverPage(session, page, nullptr, path);
+  if (session.wants_json()) PrintPageJson(path, page.source());
   return 0;
 }
 

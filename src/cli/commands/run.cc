@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
+#include "cli/html_output.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
@@ -59,6 +60,10 @@ void SummarizeRun(Session& session, const std::string& folder) {
     out->Write('\n');
   }
   out->Close();
+  if (!session.arguments().Has("--html")) return;
+  HtmlPage page = StartPage(session);
+  AddToPage(session, profile, "", page);
+  DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
 }
 
 int RunAndRecord(Session& session) {
@@ -104,6 +109,7 @@ Command RunCommand() {
                    "-o"},
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
+                  {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
                   {"--ics", "", "Also record inline caches, for `tickscope ics`"},
                   {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
       .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},

@@ -54,6 +54,7 @@ bench: all
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
 	node bench/run-overhead.mjs $(BUILD)
+	node bench/viewer.mjs $(BUILD) $(LOGS)
 
 package: all
 	@scripts/install-deps package

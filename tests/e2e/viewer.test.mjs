@@ -1,0 +1,288 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test, { after } from 'node:test';
+import { launchBrowser } from './support/browser.mjs';
+import { MadeUpLog } from './support/made-up-log.mjs';
+import { program, projectRoot, record, scratchFile, scratchFolder, tickscope, tickscopeJson } from './support/tickscope.mjs';
+import { dragOverTimeline, drawn, stateOf, tableRows, topRows, visit, withViewer, writePage } from './support/viewer.mjs';
+
+const SHOP = `function handle(request) {
+  const cart = parse(request);
+  return price(cart);
+}
+function parse(request) {
+  return JSON.parse(request.secretBody);
+}
+function price(cart) {
+  return round(cart.total) + price(cart.rest);
+}
+`;
+
+/** Requests of 20 ms between waits, and in the middle one that parses for `parseMs`. */
+function shopLog(parseMs = 200) {
+  const log = new MadeUpLog();
+  const app = log.script('/shop/app.js', SHOP);
+  const emit = log.js('emit', log.script('node:events', 'function emit() {}')).at();
+  const round = log.js('round', log.script('/shop/node_modules/money/index.js', 'function round() {}')).at();
+  const handle = log.js('handle', app, 'function handle', ['parse(', 'price(']);
+  const parse = log.js('parse', app, 'function parse', ['JSON.parse']).at('JSON.parse');
+  const price = log.js('price', app, 'function price', ['round(']);
+  const [jsonParse, collect, poll] = ['JsonParse', 'Scavenge', 'Poll'].map((name) => log.native('Builtin', name));
+  const pricing = [price.at('round('), price.at('round('), handle.at('price('), emit];
+  for (let request = 0; request < 9; request++) {
+    log.ticks(request === 4 ? parseMs : 6, [jsonParse, parse, handle.at('parse('), emit]);
+    log.ticks(4, [collect], 1);
+    log.ticks(5, [round, ...pricing]);
+    log.ticks(4, pricing);
+    log.ticks(1, [emit]);
+    if (request < 3) log.deopt(price, '/shop/app.js:9:10', 'wrong map');
+    log.wait(30, poll);
+  }
+  return log.save();
+}
+
+const browser = await launchBrowser();
+after(() => browser.close());
+const shop = shopLog();
+const shopPage = writePage(['html', shop]);
+const texts = (page, selector) => page.locator(selector).allTextContents();
+const follow = (page, selector) => page.locator(selector).first().click().then(() => drawn(page));
+const back = (page) => page.goBack().then(() => drawn(page));
+
+/** The tooltip of the flame graph's box in a row, at a share of the width. */
+async function flameBox(page, row, share) {
+  const { x, y, width } = await page.locator('.flame canvas').boundingBox();
+  await page.mouse.move(x + share * width, y + 20 * row + 10);
+  return page.locator('.tooltip').textContent();
+}
+
+test('the page opens on findings, each a link to its evidence, and Back returns', () => withViewer(browser, shopPage, {}, async (page) => {
+  assert.equal(await page.textContent('.summary h1'), 'parse takes 76% of the busy time, mostly JsonParse.');
+  assert.deepEqual(await texts(page, '.hot-functions a.name'), tickscopeJson([shop]).functions.map((row) => row.name));
+
+  await follow(page, '.hot-lines a');
+  assert.match(await page.textContent('.line.hottest[aria-current][data-line="6"]'), /284 ms.*JSON\.parse\(request/);
+  assert.equal(await page.getAttribute('[data-line="2"] .total', 'data-ticks'), '284');
+  await back(page);
+
+  await follow(page, '.deopts a');
+  assert.match(await page.textContent('[data-line="9"] + .deopt'), /Deoptimised 3 times · wrong map/);
+  await back(page);
+
+  await follow(page, '.stalls a');
+  const [stall] = tickscopeJson(['stalls', shop]).rows;
+  assert.equal((await stateOf(page)).range, `${stall.start_ms},${stall.start_ms + stall.duration_ms}`);
+  assert.match(await flameBox(page, 2, 0.5), /^parse204 ms/);
+  await back(page);
+
+  await follow(page, '.hot-functions a.name');
+  assert.deepEqual(await texts(page, '.table .callers a'), ['handle']);
+  assert.deepEqual(await texts(page, '.table .callees a'), ['JsonParse', 'Scavenge']);
+}));
+
+test('a dragged range gives the numbers of top, by function, file and package, on a real log', async () => {
+  const log = record([program('word-index.js')]);
+  await withViewer(browser, writePage(['html', log]), { hash: '#view=table' }, async (page) => {
+    assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', log])));
+    await dragOverTimeline(page, 0.9, 0.2);
+    const { range } = await stateOf(page);
+    for (const [by, label] of [['function', 'Functions'], ['file', 'Files'], ['package', 'Packages']]) {
+      await page.getByRole('link', { name: label, exact: true }).click();
+      const top = tickscopeJson(['top', log, '--range', range, '--by', by]);
+      assert.ok(top.ticks > 0);
+      assert.deepEqual(await tableRows(page), topRows(top));
+      assert.equal(await page.getAttribute('.status .totals', 'data-ticks'), String(top.ticks));
+    }
+  });
+});
+
+test('ranges that start in a collection or hold only idle ticks, and the switches, agree with top', () =>
+  withViewer(browser, shopPage, { hash: '#view=table' }, async (page) => {
+    for (const range of ['7,30', '7.001,30', '9,300', '40,51']) {
+      await visit(page, `#view=table&range=${range}`);
+      assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', shop, '--range', range])), range);
+    }
+    await visit(page, '#view=table');
+    const hidden = [];
+    for (const [label, pattern] of [['Dependencies', 'node_modules'], ['Native', '^(JsonParse|Scavenge|Poll)$'], ['Node internals', '^node:']]) {
+      await page.getByLabel(label).click();
+      hidden.push('--hide', pattern);
+      assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', shop, ...hidden])), label);
+    }
+  }));
+
+test('the flame graph zooms, inverts, searches and follows the range', () => withViewer(browser, shopPage, { hash: '#view=flame' }, async (page) => {
+  assert.match(await flameBox(page, 3, 0.1), /^parse284 ms/);
+  assert.match(await flameBox(page, 3, 0.9), /^price81 ms/);
+  await page.mouse.down();
+  await page.mouse.up();
+  assert.match(await flameBox(page, 3, 0.1), /^price81 ms/);
+  assert.match(await flameBox(page, 5, 0.1), /^round45 ms/);
+  await page.reload();
+  await drawn(page);
+  assert.match(await flameBox(page, 3, 0.1), /^price/);
+  await back(page);
+  assert.match(await flameBox(page, 3, 0.1), /^parse/);
+
+  await page.getByRole('link', { name: 'Inverted' }).click();
+  assert.match(await flameBox(page, 1, 0.1), /^JsonParse248 ms/);
+  assert.match(await flameBox(page, 2, 0.1), /^parse248 ms/);
+  await page.getByRole('searchbox').fill('PRI');
+  assert.match(await page.textContent('.flame .hint'), /^Matches: 81 ms/);
+  await visit(page, '#view=flame&range=0,50');
+  assert.match(await flameBox(page, 3, 0.1), /^parse10 ms/);
+}));
+
+test('keys reach the views, the search, the range, the theme and the help', () => withViewer(browser, shopPage, { colorScheme: 'dark' }, async (page) => {
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key).then(() => drawn(page));
+  };
+  const paper = () => page.$eval('body', (body) => globalThis.getComputedStyle(body).backgroundColor);
+  assert.notEqual(await paper(), 'rgb(255, 255, 255)');
+  await press('t');
+  assert.equal(await paper(), 'rgb(255, 255, 255)');
+  await press('2', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowRight', 'Enter');
+  assert.equal(await page.textContent('.flame .details h2'), 'price');
+  await press('s');
+  assert.equal((await stateOf(page)).line, '9');
+  await press('n');
+  assert.equal((await stateOf(page)).line, '6');
+  await press('3', 'Escape', '/', 'm', 'o', 'n', 'Enter', 'Enter');
+  assert.deepEqual(await texts(page, '.sortable td.name'), ['round']);
+  assert.equal(await page.textContent('.table .details h2'), 'round');
+  await press('Escape');
+  await page.getByRole('button', { name: 'Name' }).click();
+  assert.deepEqual((await texts(page, '.sortable td.name')).slice(0, 3), ['emit', 'handle', 'JsonParse']);
+  await press('r', '+', 'ArrowLeft');
+  assert.match((await stateOf(page)).range, /^[\d.]+,[\d.]+$/);
+  await press('?');
+  assert.ok(await page.getByRole('dialog').isVisible());
+}));
+
+test('the thread picker agrees with --thread', async () => {
+  const logs = [shop, shopLog(20)];
+  await withViewer(browser, writePage(['html', ...logs]), { hash: '#view=table' }, async (page) => {
+    assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', ...logs])));
+    await page.getByLabel('Thread').selectOption('1');
+    assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', ...logs, '--thread', '1'])));
+  });
+});
+
+/** Goes through every view, and checks that each name is shown, and that none became an element. */
+async function checkNamesAreText(log) {
+  const top = tickscopeJson(['top', log]);
+  await withViewer(browser, writePage(['html', log]), {}, async (page) => {
+    for (const hash of ['#view=flame&pick=0', '#view=flame&flame=time', '#view=source', '#view=summary&search=%3Cimg', '#view=table&by=file&pick=0', '#view=table&pick=1']) {
+      await visit(page, hash);
+    }
+    assert.deepEqual(await tableRows(page), topRows(top));
+    const shown = await texts(page, '.sortable td.name');
+    for (const { name, kind } of top.rows) {
+      if (kind === 'js' && !/[\n\u202e]/.test(name)) assert.ok(shown.includes(name), name);
+    }
+    assert.equal(await page.locator('main :is(img, script, svg, iframe, style), [onerror], [onload]').count(), 0);
+  });
+}
+
+test('markup in names, paths, reasons and sources stays text', async () => {
+  const markup = ['</script><script>alert(1)</script>', '<img src=x onerror=alert(2)>', '"><svg onload=alert(3)>', '<!--', '&lt;b&gt;',
+    '{{script}}', '${alert(4)}', '__proto__', 'constructor', '日本語🔥', 'right\u202eleft'];
+  const log = new MadeUpLog();
+  const script = log.script('/app/<img src=y onerror=alert(5)>.js', markup.join('\n'));
+  for (const name of markup) {
+    const fn = log.js(name, script, name);
+    log.ticks(10, [fn.at()]);
+    for (let i = 0; i < 2; i++) log.deopt(fn, `${script.url}:1:1`, markup[1]);
+  }
+  log.ticks(5, [log.native('RegExp', markup[0])]);
+  const file = log.save('<b>.log');
+  await checkNamesAreText(file);
+  await withViewer(browser, writePage(['html', file]), { hash: '#view=source' }, async (page) => {
+    assert.deepEqual(await texts(page, '.line[data-line] code'), markup);
+  });
+});
+
+const specialNames = path.join(projectRoot, '../shared/data/cases/names-special.log');
+test('the names of names-special.log stay text', { skip: !fs.existsSync(specialNames) && 'no ../shared beside the project' }, () => checkNamesAreText(specialNames));
+
+test('long files open at their hottest line, and minified ones list their functions', async () => {
+  const log = new MadeUpLog();
+  const long = log.script('/app/long.js', `${'//\n'.repeat(500_000)}function far() {\n  spin();\n}`);
+  const minified = log.script('/app/min.js', `${'a();'.repeat(200_000)}function tiny(){whirl()}`);
+  log.ticks(30, [log.js('far', long, 'function far', ['spin']).at('spin')]);
+  log.ticks(10, [log.js('tiny', minified, 'function tiny', ['whirl']).at('whirl')]);
+  await withViewer(browser, writePage(['html', log.save()]), { hash: '#view=source' }, async (page) => {
+    const hottest = await page.locator('.line.hottest[data-line="500002"]').boundingBox();
+    assert.ok(hottest.y > 0 && hottest.y < 880);
+    assert.ok(await page.locator('.line').count() < 100);
+    await follow(page, '.files a:has-text("min.js")');
+    assert.match(await page.textContent('.line.excerpt'), /tiny, column 800001 function tiny\(\)\{whirl\(\)\}/);
+    assert.ok((await page.textContent('[data-line="1"]')).length < 1000);
+  });
+});
+
+test('heat is shown on the original of a source map', async () => {
+  const map = { version: 3, sources: ['app.ts'], sourcesContent: ['// typed\nfunction run(): void {\n\n  spin<number>();\n}'], names: [], mappings: 'AACA;AAEA' };
+  const log = new MadeUpLog();
+  const script = log.script('/app/app.js',
+    `function run() {\nspin(); }\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString('base64')}`);
+  log.ticks(10, [log.js('run', script, 'function run', ['spin']).at('spin')]);
+  await withViewer(browser, writePage(['html', log.save()]), { hash: '#view=source' }, async (page) => {
+    assert.equal(await page.textContent('.line.hottest[data-line="4"] code'), '  spin<number>();');
+  });
+});
+
+test('--no-source keeps the heat of lines and loses their text', () => withViewer(browser, writePage(['html', shop, '--no-source']), { hash: '#view=source' }, async (page) => {
+  assert.equal(await page.textContent('.line.hottest[data-line="6"] code'), 'in parse');
+  assert.match(await page.textContent('.source .hint'), /--no-source/);
+}));
+
+test('recorded bytecode has the figures of the bytecode command, in any range', async () => {
+  const folder = path.join(scratchFolder(), 'run');
+  tickscope(['run', '--bytecode', '--html', '-o', folder, '--', process.execPath, '--jitless', program('word-index.js')]);
+  await withViewer(browser, path.join(folder, 'tickscope.html'), { hash: '#view=bytecode' }, async (page) => {
+    await dragOverTimeline(page, 0.3, 0.95);
+    const { blocks, opcodes } = tickscopeJson(['bytecode', folder, '--range', (await stateOf(page)).range]);
+    const ticksIn = (table) => page.$$eval(`${table} td.own`, (cells) => cells.map((cell) => Number(cell.dataset.ticks)));
+    assert.deepEqual(await ticksIn('.blocks'), blocks.slice(0, 100).map((block) => block.ticks));
+    assert.deepEqual(await ticksIn('.opcodes'), opcodes.map((opcode) => opcode.ticks));
+    assert.deepEqual((await ticksIn('.instructions')).filter(Boolean), blocks[0].instructions.map((row) => row.ticks).filter(Boolean));
+    assert.ok((await texts(page, '.instructions code')).includes('Return'));
+  });
+});
+
+test('diff -o X.html opens on the comparison, and leads into either run', async () => {
+  const args = ['diff', shop, '--vs', shopLog(20)];
+  await withViewer(browser, writePage(args), {}, async (page) => {
+    const { rows: [largest] } = tickscopeJson(args);
+    assert.match(await page.textContent('.verdict h1'), /374 ms → 194 ms/);
+    assert.equal(await page.locator('.comparison td.name').first().textContent(), largest.name);
+    assert.equal(await page.locator('.comparison td.after').first().getAttribute('data-ms'), String(largest.after_ms));
+    await follow(page, '.comparison td.name');
+    assert.equal(await page.getAttribute('.table .details .own', 'data-ms'), String(largest.after_ms));
+    await page.getByLabel('Profile').selectOption('0');
+    assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', shop])));
+    await visit(page, '#view=flame&flame=change');
+    assert.match(await flameBox(page, 3, 0.1), /^parse104 ms/);
+  });
+});
+
+test('logs without times or ticks, and addresses that make no sense, still give a page', async () => {
+  const timeless = scratchFile('v8.log', 'profiler,"begin",1\ncode-creation,LazyCompile,0x1000,100,"old a.js:1"\ntick,0x1010,0x0,0\n');
+  await withViewer(browser, writePage(['html', timeless]), { hash: '#view=flame&flame=time&range=1,2' }, async (page) => {
+    assert.ok(await page.locator('.timeline').isHidden());
+    assert.match(await flameBox(page, 1, 0.5), /^old/);
+  });
+  await withViewer(browser, writePage(['html', new MadeUpLog().save()]), {}, async (page) => {
+    assert.match(await page.innerText('main'), /^This profile has no samples\.\s+.*tick/);
+  });
+  await withViewer(browser, shopPage, {}, async (page) => {
+    for (const view of ['flame', 'table', 'source', 'bytecode', 'constructor']) {
+      await visit(page, `#view=${view}&side=7&thread=9&zoom=x.99&pick=999&file=999&line=999999&by=__proto__&flame=change&sort=-&range=9,1&window=5,5`);
+      assert.doesNotMatch(await page.innerText('body'), /NaN|undefined/);
+    }
+    await visit(page, '#range=5000,6000');
+    assert.equal(await page.innerText('main'), 'No sample was taken in this selection.');
+  });
+});

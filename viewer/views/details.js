@@ -2,7 +2,7 @@
 import { groupsOf } from '../analysis/groups.js';
 import { neighboursOf, totalsOf } from '../analysis/totals.js';
 import { el, fill } from '../ui/dom.js';
-import { atLine, atSourceOf, link, named, pathText, weightCell } from '../ui/parts.js';
+import { atLine, atSourceOf, link, named, pathText, telling, weightCell } from '../ui/parts.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
@@ -14,7 +14,7 @@ function neighbourList(scene, title, neighbours) {
   const rest = neighbours.length - MOST_NEIGHBOURS;
   return el('section', title.toLowerCase(), el('h3', {}, title),
     el('table', 'rows', el('tbody', {}, neighbours.slice(0, MOST_NEIGHBOURS).map(({ id, weight }) => el('tr', {},
-      el('td', {}, link(scene, { pick: id }, named(scene, rows[id]), { class: 'name', title: rows[id].place })), weightCell(scene, weight, 'total'))))),
+      el('td', {}, link(scene, { pick: id }, named(scene, { ...rows[id], label: telling(rows[id]) }), { class: 'name', title: rows[id].place })), weightCell(scene, weight, 'total'))))),
     (rest > 0 || neighbours.length === 0) && el('p', 'dim', rest > 0 ? `and ${rest} lighter ones` : 'None'));
 }
 

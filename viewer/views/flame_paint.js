@@ -2,6 +2,7 @@
 import { changesIn } from '../analysis/changes.js';
 import { matchesOf } from '../analysis/groups.js';
 import { clipText, startPainting } from '../ui/dom.js';
+import { telling } from '../ui/parts.js';
 import { formatDuration } from '../ui/units.js';
 
 /** @typedef {import('../analysis/flame_layout.js').Box} Box */
@@ -51,7 +52,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
       pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, size - 1 - pen.lineWidth, FLAME_ROW_HEIGHT - 1 - pen.lineWidth);
     }
     if (size < 30) continue;
-    const label = clipText(pen, box.fn < 0 ? 'All' : profile.functions[box.fn].label, size - 10);
+    const label = clipText(pen, box.fn < 0 ? 'All' : telling(profile.functions[box.fn]), size - 10);
     const figure = formatDuration(box.time);
     pen.fillStyle = isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);

@@ -6,12 +6,13 @@ import { shareOf } from '../analysis/weights.js';
 import { sourceLines } from '../data/source_text.js';
 import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
-import { atFunction, atLine, atSourceOf, link, named, pathText, swatch, weightCell } from '../ui/parts.js';
+import { atFunction, atLine, atSourceOf, link, named, pathText, swatch, telling, weightCell } from '../ui/parts.js';
 import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
-const FINDINGS_PER_LIST = 8;
+/** The first three, and up to five more if they matter. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
+const worthShowing = ({ selection }, ranked, weights) => ranked.slice(0, 8).filter((id, rank) => rank < 3 || shareOf(weights.at(id), selection.total) >= 0.005);
 
 /** @param {string} title @param {string} className @param {[string, string][]} headings Class and text. @param {HTMLElement[]} rows */
 function findingCard(title, className, headings, rows) {
@@ -50,7 +51,7 @@ function hotLineCard(scene, pending) {
   const { profile, state } = scene;
   const { own, fn, ranked } = ownByLine(scene.selection);
   const matches = matchesOf(profile, state.search);
-  const hot = ranked.filter((line) => own.time[line] > 0 && matches[fn[line]]).slice(0, FINDINGS_PER_LIST);
+  const hot = worthShowing(scene, ranked.filter((line) => own.time[line] > 0 && matches[fn[line]]), own);
   return findingCard('Hot lines', 'hot-lines', [['own', 'Own']], hot.map((line) => {
     const [file, number, owner] = [profile.lines.file[line], profile.lines.number[line], profile.functions[fn[line]]];
     const code = el('code', {}, owner.label);
@@ -106,7 +107,7 @@ function deoptCard(scene) {
 function headline(scene, fn) {
   if (fn === undefined) return el('h1', {}, scene.state.search ? 'No hot function matches the search.' : 'Nothing was busy here.');
   const share = shareOf(totalsOf(scene.selection, 'function').own.at(fn), scene.selection.total);
-  const name = link(scene, atSourceOf(scene, fn) ?? atFunction(fn), el('bdi', {}, scene.profile.functions[fn].label));
+  const name = link(scene, atSourceOf(scene, fn) ?? atFunction(fn), el('bdi', {}, telling(scene.profile.functions[fn])));
   const advice = adviceOn(scene, fn);
   if (share < 0.1 && !scene.state.search) return el('h1', {}, 'No function stands out. The hottest, ', name, `, takes ${formatPercent(share)} of the busy time.`);
   return el('h1', {}, name, ` takes ${formatPercent(share)} of the busy time`, advice.length > 0 && [', ', ...advice], '.');
@@ -136,7 +137,7 @@ export function createSummaryView() {
     element,
     async show(scene) {
       const matches = matchesOf(scene.profile, scene.state.search);
-      const hot = hotFunctions(scene.selection).filter((fn) => matches[fn]).slice(0, FINDINGS_PER_LIST);
+      const hot = worthShowing(scene, hotFunctions(scene.selection).filter((fn) => matches[fn]), totalsOf(scene.selection, 'function').own);
       const pending = /** @type {Promise<unknown>[]} */ ([]);
       fill(element, headline(scene, hot[0]), categoryBar(scene),
         el('div', 'cards', hotFunctionCard(scene, hot), hotLineCard(scene, pending), stallCard(scene), deoptCard(scene)),

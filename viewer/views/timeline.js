@@ -2,7 +2,7 @@
 import { el, hideTooltip, showTooltip } from '../ui/dom.js';
 import { swatch } from '../ui/parts.js';
 import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
-import { LANE_LABEL_WIDTH, layOutLanes, paintLanes } from './timeline_lanes.js';
+import { BIN_WIDTH, LANE_LABEL_WIDTH, layOutLanes, paintLanes } from './timeline_lanes.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
@@ -78,7 +78,7 @@ export class Timeline {
     const lane = this.lanes.find((other) => clientY - top >= other.top && clientY - top < other.top + other.height);
     const events = lane?.layers.length === 0 ? this.scene?.profile : undefined;
     return {
-      x, time, lane,
+      bin: Math.floor(x / BIN_WIDTH), time, lane,
       grippedEnd: this.scene?.state.range?.findIndex(isNear) ?? -1,
       stall: events?.stalls.find((stall) => stall.thread === lane?.thread && time >= stall.start && time <= stall.start + stall.duration),
       deopts: events?.deopts.filter((deopt) => deopt.thread === lane?.thread && !deopt.isHarmless && isNear(deopt.time)) ?? [],
@@ -88,15 +88,15 @@ export class Timeline {
   /** @param {PointerEvent} event */
   describe(event) {
     const { scene } = this;
-    const { x, time, lane, stall, deopts, grippedEnd } = this.pointAt(event);
+    const { bin, time, lane, stall, deopts, grippedEnd } = this.pointAt(event);
     this.track.style.cursor = grippedEnd >= 0 ? 'ew-resize' : stall ? 'pointer' : '';
     if (!scene || !lane) return hideTooltip();
     showTooltip(event, el('b', {}, formatInstant(time, this.timePerPixel)),
       stall && el('div', {}, `Stall of ${formatDuration(stall.duration)} in ${scene.profile.functions[stall.stack.at(-1) ?? -1]?.label}. Click to select it.`),
       ...deopts.slice(0, 5).map((deopt) => el('div', {}, `Deoptimised ${deopt.label}: ${deopt.reason}`)),
       deopts.length > 5 && el('div', 'dim', `and ${deopts.length - 5} more`),
-      ...lane.layers.map(({ category, load }) => load[Math.floor(x)] > 0 &&
-        el('div', {}, swatch(scene, category), `${scene.page.categories[category].name} ${formatPercent(Math.min(1, load[Math.floor(x)]))}`)));
+      ...lane.layers.map(({ category, load }) => load[bin] > 0 &&
+        el('div', {}, swatch(scene, category), `${scene.page.categories[category].name} ${formatPercent(Math.min(1, load[bin]))}`)));
   }
 
   /** @param {PointerEvent} event */

@@ -1,4 +1,4 @@
-// What the timeline shows: lanes of busy time by category, binned by pixel, and how they are drawn.
+// What the timeline shows: lanes of busy time by category, in bins, and how they are drawn.
 import { matchingStacks } from '../analysis/totals.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { axisMarks } from '../ui/units.js';
@@ -10,10 +10,12 @@ import { axisMarks } from '../ui/units.js';
  * @property {number} thread
  * @property {number} top
  * @property {number} height
+ * @property {number} peak The load that fills the lane: that of the busiest bins.
  * @property {{category: number, load: Float64Array, matching: Float64Array}[]} layers None in a lane of events.
  */
 
 export const LANE_LABEL_WIDTH = 92;
+export const BIN_WIDTH = 3;
 const AXIS_HEIGHT = 18;
 /** With more threads than this in sight, each has one lane, with its categories stacked. */
 const MOST_THREADS_IN_FULL = 2;
@@ -23,16 +25,17 @@ function cover(bins, from, to) {
   for (let x = Math.max(0, Math.floor(from)); x < to && x < bins.length; x++) bins[x] += Math.min(to, x + 1) - Math.max(from, x);
 }
 
-/** For each thread, how much of each pixel's time each category took. @param {Scene} scene @param {[number, number]} window @param {number} width */
-function binSamples({ profile: { samples }, selection, state }, [start, end], width) {
+/** For each thread, how much of each bin's time each category took. @param {Scene} scene @param {[number, number]} window @param {number} count */
+function binSamples({ profile: { samples }, selection, state }, [start, end], count) {
   /** @type {Lane['layers'][]} */
   const threads = [];
   const found = state.search ? matchingStacks(selection, state.search) : null;
-  const scale = width / (end - start);
+  const scale = count / (end - start);
+  const newBins = () => new Float64Array(Math.ceil(count));
   for (let i = 0; i < samples.time.length; i++) {
     if (samples.duration[i] === 0) continue;
     const category = samples.category[i];
-    const layer = ((threads[samples.thread[i]] ??= [])[category] ??= { category, load: new Float64Array(width), matching: new Float64Array(width) });
+    const layer = ((threads[samples.thread[i]] ??= [])[category] ??= { category, load: newBins(), matching: newBins() });
     const to = (samples.time[i] - start) * scale;
     cover(layer.load, to - samples.duration[i] * scale, to);
     if (!found || found[selection.tree.nodeOfPath[samples.path[i]]]) cover(layer.matching, to - samples.duration[i] * scale, to);
@@ -40,17 +43,24 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], wi
   return threads;
 }
 
+/** Ignores a few outliers, so that a sampler that was often late still gives lanes one can read. @param {Lane['layers']} layers */
+function peakLoad(layers) {
+  const loads = (layers[0]?.load ?? new Float64Array()).map((_, x) => layers.reduce((sum, { load }) => sum + load[x], 0)).filter(Boolean).sort();
+  return Math.min(1, loads[Math.floor(loads.length * 0.9)] ?? 1);
+}
+
 /** @param {Scene} scene @param {[number, number]} window @param {number} width Without the labels. */
 export function layOutLanes(scene, window, width) {
   const { profile, state, page } = scene;
-  const binned = binSamples(scene, window, width);
+  const binned = binSamples(scene, window, width / BIN_WIDTH);
   const threads = profile.threads.filter(({ id }) => state.thread < 0 || id === state.thread);
   const isRoomy = innerHeight >= 750;
   /** @type {Lane[]} */
   const lanes = [];
   let height = AXIS_HEIGHT;
-  const add = (/** @type {Omit<Lane, 'top'>} */ lane) => {
-    lanes.push({ ...lane, top: height });
+  const peak = Math.max(...binned.map((layers) => peakLoad(layers.filter(Boolean))).filter(Boolean));
+  const add = (/** @type {Omit<Lane, 'top' | 'peak'>} */ lane) => {
+    lanes.push({ ...lane, top: height, peak });
     height += lane.height;
   };
   for (const { id: thread } of threads) {
@@ -62,24 +72,25 @@ export function layOutLanes(scene, window, width) {
       continue;
     }
     if (hasEvents || threads.length > 1) add({ label: threads.length > 1 ? `thread ${thread}` : 'stalls, deopts', thread, height: 15, layers: [] });
-    for (const layer of layers) add({ label: page.categories[layer.category].name, thread, height: isRoomy && threads.length === 1 ? 16 : 11, layers: [layer] });
+    for (const layer of layers) add({ label: page.categories[layer.category].name, thread, height: isRoomy && threads.length === 1 ? 18 : 12, layers: [layer] });
   }
   return { lanes, height };
 }
 
-/** @param {Scene} scene @param {CanvasRenderingContext2D} pen @param {Lane} lane */
-function paintLoad({ page, state }, pen, { layers, top, height }) {
+/** @param {Scene} scene @param {ReturnType<typeof startPainting>} painting @param {Lane} lane */
+function paintLoad({ page, state }, { pen, color }, { layers, top, height, peak }) {
+  const room = height - 2;
   const stacked = new Float64Array(layers[0].load.length);
   for (const { category, load, matching } of layers) {
-    pen.fillStyle = page.categories[category].color;
+    pen.fillStyle = `color-mix(in oklab, ${page.categories[category].color}, ${color('lane-ink')})`;
     for (const bins of state.search ? [load, matching] : [load]) {
       pen.globalAlpha = state.search && bins === load ? 0.2 : 1;
       bins.forEach((share, x) => {
-        const size = Math.max(layers.length > 1 ? 0 : 1, Math.min(share, 1 - stacked[x]) * (height - 2));
-        if (share > 0) pen.fillRect(x, top + height - 1 - stacked[x] * (height - 2) - size, 1, size);
+        const size = Math.max(layers.length > 1 ? 0 : 1, Math.min(share / peak, 1 - stacked[x]) * room);
+        if (share > 0) pen.fillRect(x * BIN_WIDTH, top + 1 + room * (1 - stacked[x]) - size, BIN_WIDTH, size);
       });
     }
-    load.forEach((share, x) => (stacked[x] = Math.min(1, stacked[x] + share)));
+    load.forEach((share, x) => (stacked[x] = Math.min(1, stacked[x] + share / peak)));
   }
 }
 
@@ -125,7 +136,7 @@ export function paintLanes(scene, canvas, { lanes, height }, window, width) {
     if (x + 4 + pen.measureText(label).width < width) pen.fillText(label, x + 4, AXIS_HEIGHT / 2);
   }
   for (const lane of lanes) {
-    if (lane.layers.length > 0) paintLoad(scene, pen, lane);
+    if (lane.layers.length > 0) paintLoad(scene, painting, lane);
     else paintEvents(scene, painting, lane, (time) => (time - window[0]) * width / (window[1] - window[0]));
   }
 }

@@ -19,7 +19,8 @@ struct DeflatePiece {
   std::string deflated;
 };
 
-// Level 1 is four times as quick as the default and a third larger; bench/viewer.mjs has both costs.
+// Level 1 is four times as quick as the default and a third larger; bench/viewer.mjs has both
+// costs.
 void DeflateInPlace(DeflatePiece& piece) {
   z_stream stream{};
   if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)

@@ -49,7 +49,8 @@ void HtmlPage::AddProfile(std::string label, const View& view, const Filter& fil
   AddSampleColumns(view, ids, columns);
   WritePageThreads(view, options_.working_folder, json);
   WritePageEvents(view, ids, json);
-  WritePageBytecode(view, filter, listings, options_.with_source, ids, columns, json.Key("bytecode"));
+  WritePageBytecode(view, filter, listings, options_.with_source, ids, columns,
+                    json.Key("bytecode"));
   WritePageFunctions(view, options_.working_folder, ids, json);
   WritePageFiles(view, options_, ids, blocks_, source_, json);
   json.Key("columns").BeginObject();

@@ -97,7 +97,8 @@ class CallerDonors {
     const std::vector<Sample>& samples = profile_.threads[thread_].samples;
     while (next_ < samples.size()) {
       const Sample& sample = samples[next_++];
-      if (sample.state != VmState::kGc || profile_.stacks.parent(sample.stack) != StackTree::kRoot) {
+      if (sample.state != VmState::kGc ||
+          profile_.stacks.parent(sample.stack) != StackTree::kRoot) {
         donor_time_ = sample.time;
       } else if (sample.time == gc.time) {
         break;

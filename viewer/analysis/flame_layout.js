@@ -117,8 +117,12 @@ export function layOutTree(root, zoom, width) {
   return { rows, zoomRow: top.box.row };
 }
 
+/** The times of the samples after which the sampler was late, though the thread did not wait. */
+const lateAfter = remembered((/** @type {Selection['profile']} */ { gaps }, /** @type {number} */ thread) =>
+  new Set(gaps.start.filter((_, i) => !gaps.isIdle[i] && gaps.thread[i] === thread)));
+
 /**
- * One thread's calls along the clock. A call's box ends at a silence.
+ * One thread's calls along the clock. A call's box ends at a wait or a long silence.
  * @param {Selection} selection Of one thread.
  * @param {[number, number]} range
  * @param {number} width
@@ -127,6 +131,7 @@ export function layOutTree(root, zoom, width) {
 export function layOutInTime(selection, [start, end], width) {
   const { tree, profile: { samples } } = selection;
   const scale = width / Math.max(1, end - start);
+  const late = lateAfter(selection.profile, samples.thread[selection.sample[0]]);
   const outline = { depth: new Int32Array(Math.ceil(width)), category: new Int32Array(Math.ceil(width)) };
   /** @type {Box[][]} */
   const rows = [];
@@ -154,8 +159,8 @@ export function layOutInTime(selection, [start, end], width) {
     if (selection.time[i] === 0) {
       moveTo(0);
     } else {
-      // A sample that is late by less than a pixel or by little time does not end the calls.
-      if (time - now > Math.max(4 * selection.time[i], 1 / scale)) moveTo(0);
+      const silence = (time - now) / selection.time[i];
+      if (silence > 4 && (time - now) * scale > 1 && (silence > 200 || !late.has(now))) moveTo(0);
       if (depth === 0) now = Math.max(now, time - selection.time[i]);
       moveTo(selection.node[i]);
       const x = Math.floor((time - start) * scale);

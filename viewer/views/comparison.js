@@ -31,7 +31,7 @@ function comparisonColumns(scene, rows) {
     { key: 'before', title: 'Before', value: (row) => row.before, cell: (row) => timeCell(row.before, 'before') },
     { key: 'after', title: 'After', value: (row) => row.after, cell: (row) => timeCell(row.after, 'after') },
     { key: 'name', title: 'Name', value: (row) => row.label.toLowerCase(), cell: (row) => el('td', 'name', named(scene, row)) },
-    { key: 'place', title: 'Place', value: (row) => row.place, cell: (row) => el('td', 'place', pathText(row.place)) },
+    { key: 'place', title: 'Place', value: (row) => row.place, cell: (row) => el('td', 'place', row.kind !== 'marker' && pathText(row.place)) },
   ];
 }
 

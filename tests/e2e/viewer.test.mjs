@@ -112,6 +112,16 @@ test('ranges that start in a collection or hold only idle ticks, and the switche
     }
   }));
 
+test('sums that are kept from one range to the next stay right', async () => {
+  const log = shopLog(7000);
+  await withViewer(browser, writePage(['html', log]), { hash: '#view=table' }, async (page) => {
+    for (const range of ['20,7300', '2300,6900']) {
+      await visit(page, `#view=table&range=${range}`);
+      assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', log, '--range', range])), range);
+    }
+  });
+});
+
 test('the flame graph zooms, inverts, searches and follows the range', () => withViewer(browser, shopPage, { hash: '#view=flame' }, async (page) => {
   assert.match(await flameBox(page, 3, 0.1), /^parse284 ms/);
   assert.match(await flameBox(page, 3, 0.9), /^price81 ms/);

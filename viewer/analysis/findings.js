@@ -23,6 +23,14 @@ export function hotFunctions(selection) {
   return scripted.length > 0 ? scripted : hot;
 }
 
+/** For each node, the innermost function of the app on its stack, or -1. */
+const appFunctionOfEachNode = remembered((/** @type {Selection['tree']} */ { profile, parent, fn }) => {
+  const isApp = Uint8Array.from(profile.functions, ({ category }) => Number(category === Category.app));
+  const found = new Int32Array(parent.length).fill(-1, 0, 1);
+  for (let node = 1; node < found.length; node++) found[node] = isApp[fn[node]] ? fn[node] : found[parent[node]];
+  return found;
+});
+
 /**
  * What took over half of a function's own time, and which function of the app asked for it.
  * @param {Selection} selection @param {number} fn
@@ -32,6 +40,7 @@ export function causeOf(selection, fn) {
   const { profile: { functions, locations, samples }, tree } = selection;
   const callees = new Weights(functions.length);
   const callers = new Weights(functions.length);
+  const appFunction = appFunctionOfEachNode(tree);
   let gcTime = 0;
   for (let i = 0; i < selection.count; i++) {
     if (selection.owner[i] < 0 || locations.fn[selection.owner[i]] !== fn) continue;
@@ -42,8 +51,7 @@ export function causeOf(selection, fn) {
       const callee = tree.fn[node];
       if (!isGc && callee !== inner && functions[callee].category !== Category.unknown) callees.add(callee, selection.time[i], 1);
     }
-    while (node !== 0 && functions[tree.fn[node]].category !== Category.app) node = tree.parent[node];
-    if (node !== 0 && tree.fn[node] !== fn) callers.add(tree.fn[node], selection.time[i], 1);
+    if (appFunction[node] >= 0 && appFunction[node] !== fn) callers.add(appFunction[node], selection.time[i], 1);
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
   const majority = (/** @type {Weights} */ weights) => weights.ranked().find((id) => weights.time[id] > half);

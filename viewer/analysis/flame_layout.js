@@ -122,7 +122,8 @@ const lateAfter = remembered((/** @type {Selection['profile']} */ { gaps }, /** 
   new Set(gaps.start.filter((_, i) => !gaps.isIdle[i] && gaps.thread[i] === thread)));
 
 /**
- * One thread's calls along the clock. A call's box ends at a wait or a long silence.
+ * One thread's calls along the clock. A call's box ends at a wait or a long silence. Where samples
+ * are denser than four to a pixel, only that many are looked at.
  * @param {Selection} selection Of one thread.
  * @param {[number, number]} range
  * @param {number} width
@@ -137,7 +138,7 @@ export function layOutInTime(selection, [start, end], width) {
   const rows = [];
   const cursor = new Cursor(tree.parent);
   const [openedAt, timeBefore, ticksBefore] = /** @type {number[][]} */ ([[], [], []]);
-  let [depth, now, timePassed, ticksPassed] = [0, start, 0, 0];
+  let [depth, now, lastSeen, timePassed, ticksPassed] = [0, start, start, 0, 0];
   const moveTo = (/** @type {number} */ node) => {
     cursor.moveTo(node);
     for (let k = 0; k < cursor.leftCount; k++) {
@@ -162,10 +163,13 @@ export function layOutInTime(selection, [start, end], width) {
       const silence = (time - now) / selection.time[i];
       if (silence > 4 && (time - now) * scale > 1 && (silence > 200 || !late.has(now))) moveTo(0);
       if (depth === 0) now = Math.max(now, time - selection.time[i]);
-      moveTo(selection.node[i]);
-      const x = Math.floor((time - start) * scale);
-      outline.depth[x] = depth;
-      outline.category[x] = samples.category[selection.sample[i]];
+      if (depth === 0 || (time - lastSeen) * scale >= 0.25) {
+        moveTo(selection.node[i]);
+        lastSeen = time;
+        const x = Math.floor((time - start) * scale);
+        outline.depth[x] = depth;
+        outline.category[x] = samples.category[selection.sample[i]];
+      }
     }
     now = Math.max(now, time);
     timePassed += selection.time[i];

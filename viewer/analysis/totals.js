@@ -1,40 +1,9 @@
 // Self, own and total time, as `tickscope top` and `tickscope lines` count them.
 import { groupsOf, matchesOf } from './groups.js';
-import { Cursor } from './tree.js';
+import { weightOnStack } from './on_stack.js';
 import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
-
-/**
- * For each key, the weight that goes by while a frame with that key is on the stack. Recursion
- * counts once.
- * @param {Selection} selection
- * @param {{parent: Int32Array, leaves: Int32Array}} stacks A prefix tree, and each sample's node.
- * @param {Int32Array} keys Each node's; negative for none.
- * @param {number} keyCount
- */
-function weightOnStack({ count, time, ticks }, { parent, leaves }, keys, keyCount) {
-  const totals = new Weights(keyCount);
-  const open = new Int32Array(keyCount);
-  const cursor = new Cursor(parent);
-  let timePassed = 0;
-  let ticksPassed = 0;
-  for (let i = 0; i <= count; i++) {
-    cursor.moveTo(i < count ? leaves[i] : 0);
-    for (let k = 0; k < cursor.leftCount; k++) {
-      const key = keys[cursor.left[k]];
-      if (key >= 0 && --open[key] === 0) totals.add(key, timePassed, ticksPassed);
-    }
-    for (let k = 0; k < cursor.enteredCount; k++) {
-      const key = keys[cursor.entered[k]];
-      if (key >= 0 && open[key]++ === 0) totals.add(key, -timePassed, -ticksPassed);
-    }
-    if (i === count) break;
-    timePassed += time[i];
-    ticksPassed += ticks[i];
-  }
-  return totals;
-}
 
 /** `table[id]` for each id but the root's, which gets -1. @param {Int32Array} ids @param {Int32Array} table */
 function lookUpNodes(ids, table) {
@@ -43,10 +12,21 @@ function lookUpNodes(ids, table) {
   return values;
 }
 
-/** @param {Selection} selection @param {string} by */
-function groupOfEachNode({ profile, tree }, by) {
-  return by === 'function' ? tree.fn : lookUpNodes(tree.fn, groupsOf(profile, by).ofFunction);
-}
+const groupOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {string} */ by) =>
+  (by === 'function' ? tree.fn : lookUpNodes(tree.fn, groupsOf(tree.profile, by).ofFunction)));
+
+/** For each node that enters the group, its caller's group; for each that leaves it, `count` and its own. */
+const edgeOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {`${string} ${number}`} */ byAndGroup) => {
+  const [by, id] = byAndGroup.split(' ');
+  const [groups, group, count] = [groupOfEachNode(tree, by), Number(id), groupsOf(tree.profile, by).rows.length];
+  const keys = new Int32Array(groups.length).fill(-1);
+  for (let node = 1; node < keys.length; node++) {
+    const caller = groups[tree.parent[node]];
+    if (groups[node] === group && caller !== group) keys[node] = caller;
+    else if (groups[node] !== group && caller === group) keys[node] = count + groups[node];
+  }
+  return keys;
+}, 1);
 
 /** @param {Selection} selection */
 const callStacks = ({ tree, node }) => ({ parent: tree.parent, leaves: node });
@@ -63,7 +43,7 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
     const owner = selection.owner[i] < 0 ? leaf : ofFunction[profile.locations.fn[selection.owner[i]]];
     if (owner !== leaf) own.add(owner, time[i], ticks[i]);
   }
-  return { self, own, total: weightOnStack(selection, callStacks(selection), groupOfEachNode(selection, by), rows.length) };
+  return { self, own, total: weightOnStack(selection, callStacks(selection), groupOfEachNode(tree, by), rows.length) };
 });
 
 /**
@@ -71,16 +51,8 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
  * @param {Selection} selection @param {string} by @param {number} group
  */
 export function neighboursOf(selection, by, group) {
-  const { parent } = selection.tree;
   const count = groupsOf(selection.profile, by).rows.length;
-  const groups = groupOfEachNode(selection, by);
-  const keys = new Int32Array(parent.length).fill(-1);
-  for (let node = 1; node < parent.length; node++) {
-    const caller = groups[parent[node]];
-    if (groups[node] === group && caller !== group) keys[node] = caller;
-    else if (groups[node] !== group && caller === group) keys[node] = count + groups[node];
-  }
-  const both = weightOnStack(selection, callStacks(selection), keys, 2 * count);
+  const both = weightOnStack(selection, callStacks(selection), edgeOfEachNode(selection.tree, `${by} ${group}`), 2 * count);
   const ranked = both.ranked().map((key) => ({ isCaller: key < count, id: key % count, weight: both.at(key) }));
   return { callers: ranked.filter((row) => row.isCaller), callees: ranked.filter((row) => !row.isCaller) };
 }

@@ -58,6 +58,7 @@ function buildTree(profile, hiddenCategories) {
   const hiddenNode = builder.intern(0, profile.hiddenFunction);
   const { size, firstChild, nextSibling } = builder;
   return {
+    profile,
     parent: builder.parent.subarray(0, size),
     fn: builder.fn.subarray(0, size),
     firstChild,

@@ -11,7 +11,7 @@ import { el, fill } from './dom.js';
  * @property {(row: Row) => HTMLElement} cell
  */
 
-const ROWS_AT_A_TIME = 100;
+const ROWS_AT_A_TIME = Math.ceil(innerHeight / 24);
 
 /** @param {KeyboardEvent} event */
 function walkRows(event) {
@@ -30,17 +30,18 @@ function walkRows(event) {
  * @param {HTMLElement} scroller Gets the table.
  * @param {object} table
  * @param {Column<Row>[]} table.columns
- * @param {Row[]} table.rows Sorted in place.
+ * @param {Row[]} table.rows
  * @param {string} table.defaultSort
  * @param {(row: Row) => {key: string, isCurrent: boolean, open: () => void}} table.describe
  */
-export function showSortableTable({ state, store }, scroller, { columns, rows, defaultSort, describe }) {
+export function showSortableTable({ state, store }, scroller, { columns, rows: unsorted, defaultSort, describe }) {
   const isReversed = state.sort.startsWith('-');
   const find = (/** @type {string} */ key) => columns.find((column) => column.key === key);
   const sorted = find(state.sort.replace('-', '')) ?? find(defaultSort) ?? columns[0];
-  const isText = rows.length > 0 && typeof sorted.value(rows[0]) === 'string';
+  const isText = unsorted.length > 0 && typeof sorted.value(unsorted[0]) === 'string';
   const direction = isText === isReversed ? -1 : 1;
-  rows.sort((a, b) => direction * (Number(sorted.value(a) > sorted.value(b)) - Number(sorted.value(a) < sorted.value(b))));
+  const rows = unsorted.map((row) => ({ row, value: sorted.value(row) }))
+    .sort((a, b) => (a.value === b.value ? 0 : a.value > b.value ? direction : -direction)).map(({ row }) => row);
 
   const heading = (/** @type {Column<Row>} */ column) => el('th',
     { class: column.key, 'aria-sort': column === sorted && (direction > 0 ? 'ascending' : 'descending') },
@@ -61,7 +62,7 @@ export function showSortableTable({ state, store }, scroller, { columns, rows, d
     more.hidden = body.rows.length === rows.length;
   };
   const wasCurrent = scroller.querySelector('tr[aria-current]')?.getAttribute('data-key');
-  grow(ROWS_AT_A_TIME + (current < 10 * ROWS_AT_A_TIME ? current + 1 : 0));
+  grow(ROWS_AT_A_TIME + (current < 5 * ROWS_AT_A_TIME ? current + 1 : 0));
   scroller.onscroll = () => {
     if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + ROWS_AT_A_TIME);
   };

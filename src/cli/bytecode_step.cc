@@ -9,9 +9,7 @@
 #include "text/bytecode_output.h"
 
 namespace tickscope::internal {
-namespace {
 
-// Those of --listing, and bytecode-NAME.txt beside JavaScriptCore's traces in NAME.json.
 ListingsByHash LoadListings(Session& session, const Profile& profile) {
   ListingsByHash listings;
   for (const Thread& thread : profile.threads) {
@@ -36,8 +34,6 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
   }
   return listings;
 }
-
-}  // namespace
 
 void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out) {
   const BytecodeReport report = BuildBytecodeReport(view, FilterFrom(session.arguments()),

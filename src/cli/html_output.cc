@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "cli/listings.h"
+#include "cli/bytecode_step.h"
 #include "cli/shared_options.h"
 #include "text/units.h"
 

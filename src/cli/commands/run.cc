@@ -41,6 +41,11 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
 
 void SummarizeRun(Session& session, const std::string& folder) {
   const Profile& profile = session.Load(ExpandFolders({folder}, session.notes()));
+  if (session.arguments().Has("--html")) {
+    HtmlPage page = StartPage(session);
+    AddToPage(session, profile, "", page);
+    DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
+  }
   if (session.arguments().Has("--bytecode")) {
     const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
     WriteBytecodeReport(session, session.ViewOf(profile, Detail::kLine), StyleFor(STDERR_FILENO),
@@ -60,10 +65,6 @@ void SummarizeRun(Session& session, const std::string& folder) {
     out->Write('\n');
   }
   out->Close();
-  if (!session.arguments().Has("--html")) return;
-  HtmlPage page = StartPage(session);
-  AddToPage(session, profile, "", page);
-  DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
 }
 
 int RunAndRecord(Session& session) {

@@ -78,7 +78,11 @@ class App {
     const { theme, view: name } = scene.state;
     document.documentElement.dataset.theme = theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? 'dark' : 'light';
     const view = this.views[scene.selection.count === 0 && name !== 'comparison' ? 'empty' : name];
-    for (const other of Object.values(this.views)) other.element.hidden = other !== view;
+    const losesFocus = view.element.hidden && this.main.contains(document.activeElement);
+    for (const other of Object.values(this.views)) {
+      other.element.hidden = other !== view;
+      if (other !== view) other.leave?.();
+    }
     this.main.ariaBusy = 'true';
     hideTooltip();
     this.controls.show(scene);
@@ -86,11 +90,12 @@ class App {
     const complete = view.show(scene);
     this.lastDrawMs = performance.now() - started;
     await complete;
+    if (losesFocus) this.focusView();
     if (count === this.drawCount) this.main.ariaBusy = 'false';
   }
 
   focusView() {
-    /** @type {HTMLElement | null} */ (this.main.querySelector(':scope > :not([hidden]) [tabindex="0"]'))?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (this.main.querySelector(':scope > :not([hidden]) :is([tabindex="0"], h1 a)'))?.focus({ preventScroll: true });
   }
 
   /** @param {KeyboardEvent} event */

@@ -17,7 +17,7 @@ import { formatCount, formatDuration, formatPercent } from './units.js';
  * @property {import('../state.js').Store} store
  * @property {State} state Checked against the profile.
  *
- * @typedef {{element: HTMLElement, show: (scene: Scene) => void | Promise<void>}} View
+ * @typedef {{element: HTMLElement, show: (scene: Scene) => void | Promise<void>, leave?: () => void}} View
  */
 
 /**

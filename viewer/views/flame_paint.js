@@ -46,7 +46,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     if (outline) pen.clearRect(x, y, size, FLAME_ROW_HEIGHT);
     pen.fillStyle = isMuted ? muted : colorOf(box.fn);
     pen.fillRect(x, y, size > 2 ? size - 1 : size, FLAME_ROW_HEIGHT - 1);
-    if (box === cursor || (box.fn >= 0 && box.fn === state.pick && size > 4)) {
+    if (box === cursor || (state.by === 'function' && box.fn >= 0 && box.fn === state.pick && size > 4)) {
       pen.strokeStyle = text;
       pen.lineWidth = box === cursor ? 2 : 1;
       pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, size - 1 - pen.lineWidth, FLAME_ROW_HEIGHT - 1 - pen.lineWidth);

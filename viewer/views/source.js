@@ -80,6 +80,11 @@ export class SourceView {
     this.paintMap(listing);
   }
 
+  /** A link back to the same line must bring it into sight again. */
+  leave() {
+    this.line = 0;
+  }
+
   /** @param {Scene} scene @param {number} current @param {Weights} own @param {number[]} ranked */
   showFiles(scene, current, own, ranked) {
     const { files, lines, functions } = scene.profile;

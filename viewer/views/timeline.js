@@ -24,6 +24,7 @@ export class Timeline {
       onpointerdown: (event) => this.startDrag(event),
       onpointermove: (event) => (this.drag ? this.moveDrag(event) : this.describe(event)),
       onpointerup: (event) => this.endDrag(event),
+      onpointercancel: (event) => this.endDrag(event),
       onpointerleave: hideTooltip,
       onkeydown: (event) => this.onKey(event),
     }, this.brush);

@@ -192,9 +192,12 @@ class RunCutter {
     run_->stack = sample.stack;
     const StackId callback = entries_[sample.stack].callback;
     if (callback == StackTree::kRoot) {
+      // Deno's start-up has no main script to know it by.
+      run_->span.is_startup |= !has_run_program_ && thread_.runtime == "deno";
       run_->callback_returned = run_->callback_returned || HasLeftCallback(sample.stack);
       return;
     }
+    has_run_program_ = true;
     run_->callback = callback;
     run_->callback_returned = false;
     if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel) {
@@ -223,6 +226,7 @@ class RunCutter {
   std::optional<OpenRun> run_;
   size_t next_execution_ = 0;
   size_t next_gap_ = 0;
+  bool has_run_program_ = false;
   bool has_served_ = false;  // The loop has called the program, so start-up is over.
 };
 

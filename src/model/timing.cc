@@ -4,6 +4,15 @@
 #include <vector>
 
 namespace tickscope::internal {
+namespace {
+
+bool NamesWaitForEvents(std::string_view symbol) {
+  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
+  return symbol.starts_with("epoll_wait") || symbol.starts_with("epoll_pwait") ||
+         symbol.starts_with("kevent") || symbol.ends_with("RemoveIoCompletionEx");
+}
+
+}  // namespace
 
 std::optional<Micros> MedianGap(const Thread& thread) {
   std::vector<Micros> gaps;
@@ -34,6 +43,26 @@ void WeighSamples(Thread& thread, bool engine_marks_waits) {
     previous = sample.time;
   }
   if (thread.end - previous > long_gap) thread.gaps.push_back({previous, thread.end, silence});
+}
+
+void MarkSampledWaits(const Profile& profile, Thread& thread, bool engine_marks_waits) {
+  const auto is_idle = [](const Sample& sample) { return sample.state == VmState::kIdle; };
+  if (std::any_of(thread.samples.begin(), thread.samples.end(), is_idle)) return;
+  bool has_marked = false;
+  for (Sample& sample : thread.samples) {
+    if (sample.state != VmState::kExternal || sample.stack == StackTree::kRoot ||
+        profile.stacks.parent(sample.stack) != StackTree::kRoot) {
+      continue;
+    }
+    const Function& leaf = profile.FunctionOf(profile.stacks.label(sample.stack));
+    if (leaf.kind != FunctionKind::kNative || !NamesWaitForEvents(profile.strings[leaf.name]))
+      continue;
+    sample.state = VmState::kIdle;
+    has_marked = true;
+  }
+  if (!has_marked) return;
+  thread.gaps.clear();
+  WeighSamples(thread, engine_marks_waits);
 }
 
 }  // namespace tickscope::internal

@@ -24,7 +24,10 @@ std::vector<ViewFunctionId> NotableFrames(const View& view, PathId stack) {
   std::copy_if(all.begin(), all.end() - 1, std::back_inserter(notable), [&](ViewFunctionId id) {
     return IsScripted(view.functions[id].kind) && view.functions[id].category != Category::kRuntime;
   });
-  if (notable.empty() && view.functions[all.back()].category == Category::kRuntime) return all;
+  if (notable.empty()) {
+    std::copy_if(all.begin(), all.end() - 1, std::back_inserter(notable),
+                 [&](ViewFunctionId id) { return view.functions[id].name != kAnonymousName; });
+  }
   notable.push_back(all.back());
   return notable;
 }

@@ -11,7 +11,12 @@ namespace {
 // is printable, so it holds no line break. "noenhanced" keeps ^, _ and braces as they are.
 std::string QuoteForGnuplot(std::string_view text) {
   std::string quoted = "'";
-  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
+  for (size_t i = 0; i < text.size(); ++i) {
+    // gnuplot's SVG driver leaves "]]>" and "&amp;" unescaped. A word joiner parts them unseen.
+    if (quoted.ends_with("]]") && text[i] == '>') quoted += "\u2060";
+    if (quoted.ends_with('&') && text.substr(i).starts_with("amp;")) quoted += "\u2060";
+    quoted.append(text[i] == '\'' ? 2 : 1, text[i]);
+  }
   return quoted + "'";
 }
 
@@ -54,7 +59,8 @@ void WriteGnuplotAxes(const TimelineScene& scene, const ScenePanel& panel, Inter
     out.Write("unset xtics\n");
     return;
   }
-  out.Print("set xtics out nomirror textcolor rgb '{}' (", HexOf(kDimTextColor));
+  out.Print("set xtics out nomirror scale 0.5 offset 0,0.45 textcolor rgb '{}' (",
+            HexOf(kDimTextColor));
   for (const AxisMark& mark : panel.time_marks)
     out.Print("{}{} {:.6f}", &mark == panel.time_marks.data() ? "" : ", ",
               QuoteForGnuplot(mark.label), mark.value);

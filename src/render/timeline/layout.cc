@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/unicode.h"
 #include "render/timeline/pause_labels.h"
@@ -111,6 +112,7 @@ class PanelLayout {
   void AddStalls() {
     const Area row = TakeRow(lane_px_);
     std::vector<bool> is_taken(columns_);
+    std::map<size_t, std::string> labels;
     double total_ms = 0;
     for (const auto& [span, stall] : plot_.stalls) {
       total_ms += span.length();
@@ -125,9 +127,15 @@ class PanelLayout {
                       static_cast<double>(count > 3 ? count - 1 : count), row.height};
       panel_.bars.push_back({area, stall.is_startup ? kRuleColor : kStallColor,
                              ClipEnd(Printable(text), 200) + " at " + FormatDuration(stall.start)});
-      if (area.width > 8 * kSceneCharacterPx + 6)
-        scene_->texts.push_back(
-            {area.x + 3, row.y + row.height / 2, FitSceneText(text, area.width - 6)});
+      labels.emplace(first, text);
+    }
+    // A label starts in its bar, and may run on as far as the next.
+    for (auto label = labels.begin(); label != labels.end(); ++label) {
+      const size_t end = std::next(label) == labels.end() ? columns_ : std::next(label)->first;
+      const double room = static_cast<double>(end - label->first) - 6;
+      if (room >= 8 * kSceneCharacterPx)
+        scene_->texts.push_back({row.x + static_cast<double>(label->first) + 3,
+                                 row.y + row.height / 2, FitSceneText(label->second, room)});
     }
     Label(row.y + row.height / 2, "stalls ~", FormatPercent(plot_.ShareOf(total_ms)));
   }

@@ -94,7 +94,11 @@ class PauseLabeller {
 void LabelPauses(std::span<const Pause> pauses, const ScenePanel& panel, Area room,
                  TimelineScene& scene) {
   PauseLabeller labeller(panel, room);
-  for (const Pause& pause : pauses) labeller.Add(pause, scene);
+  // From the right, so that a crowd of labels climbs to the left with no leader crossing one.
+  std::vector<Pause> ordered(pauses.begin(), pauses.end());
+  std::stable_sort(ordered.begin(), ordered.end(),
+                   [](const Pause& a, const Pause& b) { return a.span.start > b.span.start; });
+  for (const Pause& pause : ordered) labeller.Add(pause, scene);
 }
 
 }  // namespace tickscope::internal

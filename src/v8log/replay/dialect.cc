@@ -13,6 +13,10 @@ std::span<const VmState> StatesOf(const Dialect& dialect) {
                                                    kCompiler, kOther, kExternal};
   static constexpr std::array kFrom62 = {kJs,       kGc,    kParser,   kBytecodeCompiler,
                                          kCompiler, kOther, kExternal, kIdle};
+  // Node 8 kept the numbers of its first release when it moved to V8 6.2. Node 9 did not, and is
+  // the first to name itself in the version.
+  static constexpr std::array kNode8 = {kJs,       kGc,   kCompiler, kOther,
+                                        kExternal, kIdle, kParser,   kBytecodeCompiler};
   static constexpr std::array kFrom84 = {kJs,       kGc,      kParser,   kBytecodeCompiler,
                                          kCompiler, kOther,   kExternal, kAtomicsWait,
                                          kIdle,     kLogging, kIdle};
@@ -20,6 +24,7 @@ std::span<const VmState> StatesOf(const Dialect& dialect) {
   if (dialect.tick_layout != TickLayout::kCurrent) return kOldest;
   if (dialect.version) {
     if (*dialect.version < V8Version{6, 2}) return kOldest;
+    if (*dialect.version < V8Version{6, 3} && dialect.embedder.empty()) return kNode8;
     if (*dialect.version < V8Version{8, 2}) return kFrom62;
     return kFrom84;
   }

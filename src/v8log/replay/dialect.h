@@ -26,7 +26,7 @@ struct Dialect {
   std::string embedder;  // "-node.38"
   bool saw_quotes = false;
   bool is_embedded_sampler = false;  // Not V8, but in its current dialect with all text escaped.
-  int code_number_fields = -1;  // Between a code-creation's type and its address.
+  int code_number_fields = -1;       // Between a code-creation's type and its address.
   TickLayout tick_layout = TickLayout::kCurrent;
 
   // To 6.3: strings are quoted, and records are cut at 2 KiB.
@@ -43,8 +43,12 @@ struct Dialect {
     return version && *version >= V8Version{9, 1} && *version < V8Version{12, 0};
   }
 
-  // Whether a wait of the event loop always ends with an idle tick.
-  bool marks_waits() const { return !version || *version < V8Version{14, 0}; }
+  // Whether a wait of the event loop always ends with an idle tick. Node 8 to 12, and 26, write
+  // none.
+  bool marks_waits() const {
+    return !version || *version < V8Version{6, 2} ||
+           (*version >= V8Version{8, 4} && *version < V8Version{14, 0});
+  }
 
   size_t frame_limit() const;
   std::optional<VmState> StateOf(uint8_t logged_state) const;

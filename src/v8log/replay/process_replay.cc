@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/timing.h"
 #include "v8log/log_name.h"
 #include "v8log/replay/describe_code.h"
 #include "v8log/replay/event_record.h"
@@ -231,6 +232,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   health_.Report(has_head_, !thread.samples.empty(), notes);
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
   modules_.NameFrames(options_.symbols, notes);
+  MarkSampledWaits(builder_.profile(), thread, dialect_.marks_waits());
   if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);
 
   const std::vector<LoadedModule> modules = modules_.List();

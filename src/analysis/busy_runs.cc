@@ -122,9 +122,16 @@ class RunCutter {
     const StackId stack = samples_[i].stack;
     if (run_->stack == StackTree::kRoot || !ReachesRoot(i) || IsJob(stack)) return false;
     if (entries_[stack].root != entries_[run_->stack].root) return true;
+    if (EndsResponse(run_->stack) && !EndsResponse(stack)) return true;
     const StackId callback = entries_[stack].callback;
     return run_->callback_returned && callback != StackTree::kRoot &&
            entries_.FunctionAt(callback) == entries_.FunctionAt(run_->callback);
+  }
+
+  // A saturated server spends far longer writing responses than in the loop between requests, so
+  // this is often the only sign of a return that a tick lands on.
+  bool EndsResponse(StackId stack) const {
+    return HasRoot(stack, Role::kHttpParser) && entries_.Holds(stack, Role::kResponseEnd);
   }
 
   // False where the stack walk may have ended early, as it does while a frame is being built.

@@ -20,6 +20,9 @@ StackEntries::Role EntryRoleOf(const Function& function, const StringPool& strin
       name.ends_with("_tickCallback") || name.ends_with("_tickDomainCallback")) {
     return kJobQueue;
   }
+  if (name == "parserOnHeadersComplete") return kHttpParser;
+  if (Contains(file, "_http_outgoing") && (name == "end" || name.ends_with(".end")))
+    return kResponseEnd;
   if (is_top_level && (Contains(file, "internal/main/") || Contains(file, "internal/bootstrap/")))
     return kBootstrap;
   // Before Node 12, start-up is one long function near the head of its file.
@@ -51,6 +54,13 @@ StackEntries::StackEntries(const Profile& profile)
 bool StackEntries::Holds(StackId stack, FunctionId function) const {
   for (; stack != StackTree::kRoot; stack = profile_.stacks.parent(stack)) {
     if (FunctionAt(stack) == function) return true;
+  }
+  return false;
+}
+
+bool StackEntries::Holds(StackId stack, Role role) const {
+  for (; stack != StackTree::kRoot; stack = profile_.stacks.parent(stack)) {
+    if (roles_[FunctionAt(stack)] == role) return true;
   }
   return false;
 }

@@ -18,9 +18,11 @@ class StackEntries {
 
   enum class Role : uint8_t {
     kUnscripted,
-    kCut,        // Stands for callers that the sampler left out.
-    kBootstrap,  // Runs once, before the event loop does.
-    kJobQueue,   // Runs promise jobs and next-tick callbacks, which do not let the loop turn.
+    kCut,          // Stands for callers that the sampler left out.
+    kBootstrap,    // Runs once, before the event loop does.
+    kJobQueue,     // Runs promise jobs and next-tick callbacks, which do not let the loop turn.
+    kHttpParser,   // Calls the handler of a request.
+    kResponseEnd,  // The last thing that such a handler does, as a rule.
     kRuntime,
     kTopLevel,  // The body of a script or module.
     kUser,
@@ -39,6 +41,7 @@ class StackEntries {
 
   // These take time in proportion to the stack's depth.
   bool Holds(StackId stack, FunctionId function) const;
+  bool Holds(StackId stack, Role role) const;
   StackId ScriptedPart(StackId stack) const;
 
  private:

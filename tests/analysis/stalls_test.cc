@@ -26,7 +26,7 @@ std::string StallsOf(const TimedLog& log, const Filter& filter = {}) {
 const std::string kUnderMain = " node:internal/main/run_main_module:1:1;";
 const std::string kUnderTimer =
     "processTimers node:internal/timers:9:1;listOnTimeout node:internal/timers:20:1;";
-const std::string kUnderParser = "onHeaders node:_http_common:9:1;";
+const std::string kUnderParser = "parserOnHeadersComplete node:_http_common:9:1;";
 const std::string kUnderHttp = kUnderParser + "emit node:events:9:1;";
 const std::string kUnderTicks = "processTicksAndRejections node:internal/process/task_queues:9:1;";
 
@@ -41,7 +41,7 @@ TEST(Stalls, AreMeasuredOnTheClock) {
 }
 
 TEST(Stalls, ABusyServerIsNotOneStall) {
-  for (int sign = 0; sign < 3; ++sign) {
+  for (int sign = 0; sign < 4; ++sign) {
     TimedLog log;
     for (int request = 0; request < 40; ++request) {
       log.Run(kUnderHttp + (request == 20 ? "handle;block" : "handle;quick"),
@@ -49,8 +49,9 @@ TEST(Stalls, ABusyServerIsNotOneStall) {
       if (sign == 0) log.Run("", 1, TimedLog::kExternal);
       if (sign == 1) log.Run("onRead node:net:9:1;push node:stream:9:1", 1);
       if (sign == 2) log.Run(kUnderParser + "IncomingMessage node:_http_incoming:9:1", 1);
+      if (sign == 3) log.Run(kUnderHttp + "handle;end node:_http_outgoing:9:1", 1);
     }
-    EXPECT_EQ(StallsOf(log), sign == 2 ? "200+201 block" : "200+200 block") << sign;
+    EXPECT_EQ(StallsOf(log), sign >= 2 ? "200+201 block" : "200+200 block") << sign;
   }
 }
 

@@ -12,9 +12,9 @@ Listing ListingFromRows(const Code& code, const StringPool& strings) {
   Listing listing;
   for (const Instruction& row : code.listing) {
     const std::string opcode(strings[row.opcode]);
-    const std::string operands(strings[row.operands]);
-    listing.push_back(
-        {row.offset, row.line, -1, opcode, operands.empty() ? opcode : opcode + " " + operands});
+    std::string text = opcode;
+    if (row.operands != StringId::kEmpty) text.append(" ").append(strings[row.operands]);
+    listing.push_back({row.offset, row.line, -1, opcode, std::move(text)});
   }
   return listing;
 }

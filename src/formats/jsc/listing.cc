@@ -53,7 +53,9 @@ size_t ReadJscTextListings(std::string_view text, ListingsByHash& listings) {
 
 size_t ReadJscJsonListings(Json blocks, ListingsByHash& listings) {
   for (size_t i = 0; i < blocks.size(); ++i) {
-    Listing& listing = listings["#" + std::string(blocks[i]["hash"].String().value_or(""))];
+    std::string hash = "#";
+    hash += blocks[i]["hash"].String().value_or("");
+    Listing& listing = listings[hash];
     listing.clear();
     const Json rows = blocks[i]["bytecode"];
     for (size_t row = 0; row < rows.size(); ++row) {

@@ -70,7 +70,7 @@ size_t ReadJscJsonListings(Json blocks, ListingsByHash& listings) {
 
 size_t ReadJscListings(Input& input, ListingsByHash& listings) {
   std::string text = input.ReadAll();
-  const std::string_view start = Trim(std::string_view(text).substr(0, 64));
+  const std::string start(Trim(text.substr(0, 64)));
   if (!start.starts_with('{') || !Contains(start, "\"bytecodes\""))
     return ReadJscTextListings(text, listings);
   const JsonDocument document(std::move(text), input.name());

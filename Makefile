@@ -42,6 +42,10 @@ sanitized-build:
 
 sanitize: sanitized-build
 	build-sanitize/unit-tests --gtest_brief=1
+	@CC=clang CXX=clang++ cmake -S . -B build-tsan -G Ninja --log-level=WARNING \
+	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON -DTICKSCOPE_TESTS=ON -DTICKSCOPE_SANITIZE=thread
+	@cmake --build build-tsan -j $(JOBS) --target sampler-tests
+	build-tsan/sampler-tests --gtest_brief=1
 
 fuzz: sanitized-build
 	scripts/fuzz build-sanitize $(SECONDS_EACH)
@@ -53,6 +57,10 @@ bench: all
 	@scripts/install-deps test bench
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
+	node bench/viewer.mjs $(BUILD) $(LOGS)
+	node bench/merge.mjs $(BUILD)
+	node bench/sampler.mjs $(BUILD)
+	node bench/run-overhead.mjs $(BUILD)
 	node bench/run-overhead.mjs $(BUILD)
 	node bench/viewer.mjs $(BUILD) $(LOGS)
 

@@ -20,7 +20,7 @@ if(TICKSCOPE_DUKTAPE_SOURCE AND EXISTS ${TICKSCOPE_DUKTAPE_SOURCE}/duktape.h)
   file(STRINGS ${TICKSCOPE_DUKTAPE_SOURCE}/duktape.h version REGEX "define DUK_VERSION +207[0-9][0-9]L")
 endif()
 if(NOT version)
-  message(STATUS "Skipping tickscope-duk: the source of Duktape 2.7 was not found. "
+  message(WARNING "Skipping tickscope-duk: the source of Duktape 2.7 was not found. "
                  "Install duktape-dev, or set TICKSCOPE_DUKTAPE_SOURCE.")
   return()
 endif()

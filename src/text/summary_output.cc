@@ -94,8 +94,9 @@ std::string Advice(const View& view, const HotFunction& hot) {
     return "called by " + ShortName(view.functions[hot.app_caller]);
   }
   if (hot.mostly_gc) return "mostly garbage collection";
-  return hot.mostly_in != kNo<ViewFunctionId> ? "mostly " + ShortName(view.functions[hot.mostly_in])
-                                              : "";
+  if (hot.mostly_in == kNo<ViewFunctionId>) return "";
+  const ViewFunction& callee = view.functions[hot.mostly_in];
+  return (callee.kind == FunctionKind::kLibrary ? "mostly inside " : "mostly ") + ShortName(callee);
 }
 
 void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle& style,
@@ -140,8 +141,11 @@ void WriteNextSteps(const View& view, const Summary& summary, std::string_view i
     return Printable(
         Trim(fmt::format("tickscope {}{}{} {}", verb, inputs.empty() ? "" : " ", inputs, flags)));
   };
-  std::vector<std::string> steps = {command("tree", "--bottom-up --root " + name),
-                                    command("top", "")};
+  // The user can change the app's own lines, but only how often anything else is called.
+  const bool is_users = hottest.category == Category::kApp;
+  std::vector<std::string> steps = {is_users ? command("lines", "--function " + name)
+                                             : command("tree", "--bottom-up --root " + name),
+                                    command("html", "--open")};
   std::erase_if(steps,
                 [&](const std::string& step) { return DisplayWidth(step) + 2 > style.width; });
   if (steps.empty()) return;

@@ -83,10 +83,10 @@ export function createBytecodeView() {
       const shown = blocks.ranked().filter((id) => !selection.tree.isHidden[bytecode.blocks[id].fn]);
       const block = bytecode.blocks[state.block] ? state.block : shown[0];
       fill(list, el('h3', {}, 'Blocks'),
-        el('table', 'rows blocks', el('tbody', {}, shown.filter((id) => matches[bytecode.blocks[id].fn]).slice(0, MOST_BLOCKS_LISTED).map((id) =>
+        el('div', 'half', el('table', 'rows blocks', el('tbody', {}, shown.filter((id) => matches[bytecode.blocks[id].fn]).slice(0, MOST_BLOCKS_LISTED).map((id) =>
           el('tr', { 'aria-current': id === block },
             el('td', {}, link(scene, { block: id }, named(scene, functions[bytecode.blocks[id].fn]), { class: 'name', 'data-key': `block-${id}` })),
-            weightCell(scene, blocks.at(id), 'own'))))),
+            weightCell(scene, blocks.at(id), 'own')))))),
         el('h3', {}, 'Opcodes'),
         el('table', 'rows opcodes', el('tbody', {}, opcodes.ranked().map((id) =>
           el('tr', {}, el('td', {}, el('code', {}, bytecode.opcodes[id])), weightCell(scene, opcodes.at(id), 'own'))))));

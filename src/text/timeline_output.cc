@@ -18,7 +18,7 @@ constexpr size_t kLaneLabelColumns = 21;
 constexpr size_t kLaneHeadColumns = kLaneLabelColumns + 9;
 constexpr std::string_view kKindLetters = "ibmOjwxBscre? ";
 
-std::string FormatMs(double ms) {
+std::string FormatPlotTime(double ms) {
   if (ms > 0 && ms < 0.095) return fmt::format("{:.0f} µs", ms * 1000);
   return FormatDuration(std::llround(ms * 1000));
 }
@@ -125,7 +125,8 @@ void WriteThreadLanes(const ThreadTimeline& plot, size_t pause_limit, const Text
   WriteTimelineList("Code", kinds, style, out);
   std::vector<std::string> pauses;
   for (size_t i = 0; i < PausesToShow(plot, pause_limit); ++i)
-    pauses.push_back(DescribePause(plot.pauses[i]) + " at " + FormatMs(plot.pauses[i].span.start));
+    pauses.push_back(DescribePause(plot.pauses[i]) + " at " +
+                     FormatPlotTime(plot.pauses[i].span.start));
   WriteTimelineList("Pauses", pauses, style, out);
 }
 
@@ -239,7 +240,7 @@ std::string LaneLabel(const LaneColumns& lane, size_t width) {
 }
 
 std::string DescribePause(const Pause& pause) {
-  return fmt::format("{}{} {}", pause.is_sampled ? "~" : "", FormatMs(pause.span.length()),
+  return fmt::format("{}{} {}", pause.is_sampled ? "~" : "", FormatPlotTime(pause.span.length()),
                      pause.cause);
 }
 

@@ -16,7 +16,7 @@ function cloneCatalog() {
   return JSON.parse(JSON.stringify(catalog));
 }
 
-/** Backtracks exponentially on an address with no @. @param {string} email */
+/** Backtracks exponentially on an address without an at sign. @param {string} email */
 function validateEmail(email) {
   return /^([a-z0-9]+)*@/.test(email);
 }

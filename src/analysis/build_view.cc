@@ -1,8 +1,10 @@
 #include "analysis/build_view.h"
 
+#include <utility>
 #include <vector>
 
 #include "analysis/locator.h"
+#include "analysis/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -13,6 +15,7 @@ class ViewBuilder {
       : view_(view),
         profile_(*view.profile),
         filter_(filter),
+        detail_(detail),
         patterns_(filter),
         locator_(view, detail, filter.expand_inlined),
         paths_(profile_.stacks.size(), kNo<PathId>),
@@ -36,7 +39,7 @@ class ViewBuilder {
       }
       previous_time = sample.time;
       if (filter_.Selects(sample.state))
-        AddSample(id, sample, lacks_stack ? ScriptedPart(before_gc) : StackTree::kRoot);
+        AddSample(id, sample, lacks_stack ? before_gc : StackTree::kRoot);
     }
   }
 
@@ -57,26 +60,76 @@ class ViewBuilder {
            profile_.stacks.parent(sample.stack) == StackTree::kRoot && !IsScriptedAt(sample.stack);
   }
 
-  StackId ScriptedPart(StackId stack) const {
-    while (stack != StackTree::kRoot && !IsScriptedAt(stack)) stack = profile_.stacks.parent(stack);
-    return stack;
+  // V8 stores an interpreted frame's position only when the frame calls out. A baseline helper
+  // that has no frame can hide the one that called it.
+  bool LeavesCallerStale(StackId stack) const {
+    const Code& code = profile_.CodeOf(profile_.stacks.label(stack));
+    const Function& function = profile_.functions[code.function];
+    const StackId caller = profile_.stacks.parent(stack);
+    if (function.kind != FunctionKind::kBuiltin || caller == StackTree::kRoot) return false;
+    if (profile_.strings[code.label.type] == "BytecodeHandler") return true;
+    return profile_.strings[function.name].ends_with("_Baseline") &&
+           profile_.CodeOf(profile_.stacks.label(caller)).tier != Tier::kBaseline;
   }
 
-  void AddSample(ThreadId thread, const Sample& sample, StackId inferred_callers) {
-    const bool is_inferred = inferred_callers != StackTree::kRoot;
+  // A stack, and whether the position of its last frame is stale.
+  struct Callers {
+    StackId stack = StackTree::kRoot;
+    bool is_stale = false;
+  };
+
+  Callers ScriptedPart(StackId stack) const {
+    StackId inner = StackTree::kRoot;
+    while (stack != StackTree::kRoot && !IsScriptedAt(stack))
+      inner = std::exchange(stack, profile_.stacks.parent(stack));
+    return {stack,
+            stack != StackTree::kRoot && inner != StackTree::kRoot && LeavesCallerStale(inner)};
+  }
+
+  OwnerFrame FindOwner(Callers scripted) {
+    for (StackId at = scripted.stack; at != StackTree::kRoot; at = profile_.stacks.parent(at)) {
+      if (!IsScriptedAt(at)) continue;
+      const auto locations = locator_.Locate(profile_.stacks.label(at));
+      for (size_t depth = locations.size(); depth-- > 0;) {
+        if ((VerdictOn(locations[depth]) & Patterns::kHidden) != 0) continue;
+        return {profile_.stacks.label(at), static_cast<uint16_t>(depth),
+                scripted.is_stale && at == scripted.stack};
+      }
+    }
+    return {};
+  }
+
+  // The path of `scripted`, and then of the frames that `stack` has above `base`.
+  Mapped MapAround(Callers scripted, StackId base, StackId stack) {
+    Mapped mapped = scripted.is_stale ? Extend(Map(profile_.stacks.parent(scripted.stack)),
+                                               profile_.stacks.label(scripted.stack), true)
+                                      : Map(scripted.stack);
+    for (; stack != base; stack = profile_.stacks.parent(stack)) unmapped_.push_back(stack);
+    for (; !unmapped_.empty(); unmapped_.pop_back())
+      mapped = Extend(mapped, profile_.stacks.label(unmapped_.back()));
+    return mapped;
+  }
+
+  void AddSample(ThreadId thread, const Sample& sample, StackId before_gc) {
     const FrameId leaf = profile_.stacks.label(sample.stack);
-    Mapped mapped =
-        is_inferred ? Extend(Map(inferred_callers), leaf) : Map(WithoutOwnEntry(sample.stack));
+    const StackId stack = WithoutOwnEntry(sample.stack);
+    const Callers scripted = ScriptedPart(before_gc != StackTree::kRoot ? before_gc : stack);
+    const bool is_inferred = before_gc != StackTree::kRoot && scripted.stack != StackTree::kRoot;
+    Mapped mapped = is_inferred ? MapAround(scripted, StackTree::kRoot, stack)
+                    : scripted.is_stale && detail_ == Detail::kLine
+                        ? MapAround(scripted, scripted.stack, stack)
+                        : Map(stack);
     if (!patterns_.Keeps(mapped.verdict)) return;
     if (mapped.path == PathTree::kRoot) mapped.path = HiddenPath();
     const bool takes_time = IsBusy(sample.state) || filter_.states.any();
+    const OwnerFrame owner = FindOwner(scripted);
     const auto locations = locator_.Locate(leaf);
     const ViewFunctionId running = locations.empty() ? view_.FunctionIdAt(mapped.path)
                                                      : view_.locations[locations.back()].function;
     view_.samples.push_back({sample.time, takes_time ? sample.duration : 0, mapped.path,
                              sample.ticks, thread, sample.state,
                              CategoryOfSample(sample.state, view_.functions[running].category),
-                             is_inferred, sample.stack});
+                             is_inferred, sample.stack, owner});
     view_.total += view_.samples.back().weight();
   }
 
@@ -106,9 +159,10 @@ class ViewBuilder {
     return mapped;
   }
 
-  Mapped Extend(Mapped mapped, FrameId frame) {
+  Mapped Extend(Mapped mapped, FrameId frame, bool is_stale = false) {
     for (LocationId location : locator_.Locate(frame)) {
-      const uint8_t verdict = patterns_.empty() ? 0 : VerdictOn(view_.locations[location].function);
+      const uint8_t verdict = VerdictOn(location);
+      if (is_stale) location = locator_.Approximate(location);
       mapped.verdict |= verdict;
       if ((verdict & Patterns::kHidden) == 0)
         mapped.path = view_.paths.Intern(mapped.path, location);
@@ -116,7 +170,9 @@ class ViewBuilder {
     return mapped;
   }
 
-  uint8_t VerdictOn(ViewFunctionId id) {
+  uint8_t VerdictOn(LocationId location) {
+    if (patterns_.empty()) return 0;
+    const ViewFunctionId id = view_.locations[location].function;
     while (function_verdicts_.size() <= Index(id)) {
       const ViewFunction& function =
           view_.functions[static_cast<ViewFunctionId>(function_verdicts_.size())];
@@ -134,6 +190,7 @@ class ViewBuilder {
   View& view_;
   const Profile& profile_;
   const Filter& filter_;
+  Detail detail_;
   Patterns patterns_;
   Locator locator_;
   Table<StackId, PathId> paths_;
@@ -148,6 +205,7 @@ class ViewBuilder {
 View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes) {
   View view{.profile = &profile, .threads = SelectThreads(profile, filter), .range = filter.range};
   view.filter = std::make_shared<Filter>(filter);
+  view.sources = std::make_shared<Sources>(profile, filter);
   view.time = MeasureTime(profile, view.threads, filter.range);
   size_t available = 0;
   for (ThreadId thread : view.threads) available += profile.threads[thread].samples.size();
@@ -156,6 +214,7 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   ViewBuilder builder(view, filter, detail);
   for (ThreadId thread : view.threads) builder.AddThread(thread);
   builder.Finish(notes);
+  NoteMapProblems(view, notes);
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");
   return view;

@@ -3,30 +3,51 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/sources.h"
+
 namespace tickscope::internal {
 namespace {
 
-// One row for each location that owns samples, placed or not.
-std::vector<LineWeight> WeighOwners(const View& view, Weight& outside_scripts) {
-  Table<LocationId, LineWeight> by_location(view.locations.size());
+struct OwnerWeight {
+  OwnerFrame owner;
+  LineWeight row;
+};
+
+std::vector<OwnerWeight> WeighOwners(const View& view, Weight& outside_scripts) {
+  std::vector<OwnerWeight> owners;
+  HashMap<std::tuple<FrameId, uint16_t>, size_t> indexes;
   for (const ViewSample& sample : view.samples) {
-    const PathId owner = view.OwnerOf(sample.path);
-    if (owner == PathTree::kRoot) {
+    const OwnerFrame& owner = sample.owner;
+    if (owner.frame == kNo<FrameId>) {
       outside_scripts += sample.weight();
       continue;
     }
-    LineWeight& row = by_location[view.paths.label(owner)];
+    const auto [at, is_new] = indexes.try_emplace({owner.frame, owner.depth}, owners.size());
+    if (is_new)
+      owners.push_back({owner, {.function = view.FunctionIdAt(view.OwnerOf(sample.path))}});
+    LineWeight& row = owners[at->second].row;
     row.own += sample.weight();
+    if (owner.is_stale) row.approximate += sample.weight();
     if (sample.callers_are_inferred) row.inferred_gc += sample.weight();
   }
+  return owners;
+}
+
+// A row for each owner. Unplaced ones have no file and no line.
+std::vector<LineWeight> PlaceOwners(const View& view, const FunctionChoice& wanted,
+                                    LineWeights& weights) {
   std::vector<LineWeight> rows;
-  for (LocationId id : view.locations.ids()) {
-    const Location& location = view.locations[id];
-    const LineWeight& sum = by_location[id];
-    if (sum.own == Weight()) continue;
-    rows.push_back({location.line == 0 ? "" : location.file, location.line, location.function,
-                    sum.own, location.precision == Precision::kApproximate ? sum.own : Weight(),
-                    sum.inferred_gc});
+  std::vector<Sources::Call> calls;
+  for (auto& [owner, row] : WeighOwners(view, weights.outside_scripts)) {
+    if (wanted && !wanted(view.functions[row.function])) continue;
+    view.sources->ListCalls(owner.frame, true, calls);
+    const Sources::Point point = view.sources->PointOf(owner.frame, calls[owner.depth]);
+    if (point.precision == Precision::kUnplaced)
+      weights.unplaced_by_cause[static_cast<size_t>(point.cause)] += row.own;
+    if (point.precision == Precision::kApproximate) row.approximate = row.own;
+    row.file = point.file;
+    row.line = point.position.line;
+    rows.push_back(row);
   }
   return rows;
 }
@@ -58,11 +79,11 @@ bool OnSameLine(const LineWeight& a, const LineWeight& b) {
 
 }  // namespace
 
-LineWeights WeighLines(const View& view) {
+LineWeights WeighLines(const View& view, const FunctionChoice& wanted) {
   LineWeights weights;
-  std::vector<LineWeight> rows = WeighOwners(view, weights.outside_scripts);
+  std::vector<LineWeight> rows = PlaceOwners(view, wanted, weights);
   std::sort(rows.begin(), rows.end(), [&](const LineWeight& a, const LineWeight& b) {
-    if (!OnSameLine(a, b)) return std::tie(a.file, a.line) < std::tie(b.file, b.line);
+    if (!OnSameLine(a, b)) return std::tie(a.line, a.file) < std::tie(b.line, b.file);
     return NamedBefore(view.functions[a.function], view.functions[b.function]);
   });
   JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
@@ -71,8 +92,9 @@ LineWeights WeighLines(const View& view) {
   JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
     return a.line != 0 && OnSameLine(a, b);
   });
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const LineWeight& a, const LineWeight& b) { return a.own > b.own; });
+  std::stable_sort(rows.begin(), rows.end(), [](const LineWeight& a, const LineWeight& b) {
+    return a.own != b.own ? a.own > b.own : a.file < b.file;
+  });
   for (const LineWeight& row : rows) {
     if (row.line == 0) {
       weights.unplaced += row.own;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
+#include "analysis/places.h"
 #include "analysis/view.h"
 
 namespace tickscope::internal {
@@ -29,12 +32,15 @@ struct LineWeights {
   std::vector<LineWeight> rows;                    // One for each file and line, hottest first.
   std::vector<UnplacedWeight> unplaced_functions;  // Hottest first.
   Weight unplaced;
+  std::array<Weight, kNoLineCount> unplaced_by_cause{};
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
   Weight approximate;      // These two are sums over the rows.
   Weight inferred_gc;
 };
 
-// Needs a view at Detail::kLine.
-LineWeights WeighLines(const View& view);
+using FunctionChoice = std::function<bool(const ViewFunction&)>;
+
+// The view may be of any detail. If `wanted` is set, the time of other functions is left out.
+LineWeights WeighLines(const View& view, const FunctionChoice& wanted = {});
 
 }  // namespace tickscope::internal

@@ -5,44 +5,58 @@ namespace tickscope::internal {
 Locator::Locator(View& view, Detail detail, bool expand_inlined)
     : view_(view),
       profile_(*view.profile),
+      sources_(*view.sources),
       detail_(detail),
       expand_inlined_(expand_inlined),
       extents_(profile_.frames.size()) {}
 
 void Locator::AddExtent(FrameId id) {
   const Frame& frame = profile_.frames[id];
-  const Code& code = profile_.code[frame.code];
   const auto begin = static_cast<uint32_t>(pool_.size());
-  if (expand_inlined_ || !frame.is_inlined) {
-    pool_.push_back(
-        InternLocation({InternFunction(code.function, code.tier), frame.line, frame.is_inlined}));
+  calls_.clear();
+  if (expand_inlined_ || !frame.is_inlined)
+    sources_.ListCalls(id, detail_ == Detail::kLine, calls_);
+  for (const Sources::Call& call : calls_) {
+    Location location{InternFunction(sources_.Describe(call), profile_.code[frame.code].tier)};
+    if (detail_ == Detail::kLine) {
+      const Sources::Point point = sources_.PointOf(id, call);
+      location.line = point.position.line;
+      location.is_inlined = frame.is_inlined || pool_.size() > begin;
+      location.precision = point.precision;
+      location.file = location.line != 0 ? point.file : view_.functions[location.function].file;
+    }
+    pool_.push_back(InternLocation(location));
   }
   extents_[id] = {begin, static_cast<uint32_t>(pool_.size() - begin)};
+}
+
+LocationId Locator::Approximate(LocationId id) {
+  Location location = view_.locations[id];
+  if (location.precision != Precision::kExact) return id;
+  location.precision = Precision::kApproximate;
+  return InternLocation(location);
 }
 
 LocationId Locator::Marker(std::string_view name) {
   return InternLocation({view_.functions.Add({.name = name, .kind = FunctionKind::kMarker})});
 }
 
-ViewFunctionId Locator::InternFunction(FunctionId id, Tier tier) {
+ViewFunctionId Locator::InternFunction(Sources::Described& described, Tier tier) {
   if (detail_ != Detail::kTier) tier = Tier::kNone;
-  auto [at, is_new] = functions_.try_emplace({id, tier});
-  if (is_new) {
-    const Function& function = profile_.functions[id];
-    const std::string_view file = profile_.strings[function.file];
-    at.value() =
-        view_.functions.Add({profile_.strings[function.name], file, function.line, function.column,
-                             function.kind, CategoryOfFunction(function.kind, file), tier});
+  std::optional<ViewFunctionId>& row = described.rows[static_cast<size_t>(tier)];
+  if (!row) {
+    row = view_.functions.Add(described.function);
+    view_.functions[*row].tier = tier;
   }
-  return at->second;
+  return *row;
 }
 
-LocationId Locator::InternLocation(Location location) {
-  if (detail_ != Detail::kLine) location = {location.function};
-  if (detail_ == Detail::kLine) location.file = view_.functions[location.function].file;
-  if (location.line != 0) location.precision = Precision::kExact;
-  auto [at, is_new] =
-      locations_.try_emplace({location.function, location.line, location.is_inlined});
+LocationId Locator::InternLocation(const Location& location) {
+  const bool is_elsewhere =
+      location.line != 0 && location.file != view_.functions[location.function].file;
+  auto [at, is_new] = locations_.try_emplace(
+      {location.function, location.line, location.is_inlined, location.precision,
+       is_elsewhere ? view_.strings.Intern(location.file) : StringId::kEmpty});
   if (is_new) at.value() = view_.locations.Add(location);
   return at->second;
 }

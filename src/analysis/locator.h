@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/sources.h"
 #include "analysis/view.h"
 #include "base/hash_map.h"
 
@@ -21,6 +22,9 @@ class Locator {
     return {pool_.data() + extents_[frame].begin, extents_[frame].size};
   }
 
+  // The same place, but not to be trusted as exact.
+  LocationId Approximate(LocationId id);
+
   LocationId Marker(std::string_view name);
 
  private:
@@ -31,17 +35,19 @@ class Locator {
   };
 
   void AddExtent(FrameId id);
-  ViewFunctionId InternFunction(FunctionId id, Tier tier);
-  LocationId InternLocation(Location location);
+  ViewFunctionId InternFunction(Sources::Described& described, Tier tier);
+  LocationId InternLocation(const Location& location);
 
   View& view_;
   const Profile& profile_;
+  Sources& sources_;
   Detail detail_;
   bool expand_inlined_;
   Table<FrameId, Extent> extents_;
   std::vector<LocationId> pool_;
-  HashMap<std::tuple<FunctionId, Tier>, ViewFunctionId> functions_;
-  HashMap<std::tuple<ViewFunctionId, uint32_t, bool>, LocationId> locations_;
+  std::vector<Sources::Call> calls_;
+  // The file is left out of the key unless it differs from the function's.
+  HashMap<std::tuple<ViewFunctionId, uint32_t, bool, Precision, StringId>, LocationId> locations_;
 };
 
 }  // namespace tickscope::internal

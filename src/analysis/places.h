@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "analysis/view.h"
@@ -14,6 +15,20 @@ namespace tickscope::internal {
 // The text of a file that the view names: from the profile, a source map, or else the disk. Null
 // if none of them has it.
 const SourceFile* TextOfFile(const View& view, std::string_view file);
+
+// The start of one line of that text, cheap however large the script is. Empty if there is none.
+std::string LineOfFile(const View& view, std::string_view file, uint32_t line);
+
+// Why some code has no line.
+enum class NoLine : uint8_t {
+  kNotInFormat,  // The input gives none for this frame.
+  kNotLogged,    // The log has no position table for the code.
+  kNotKept,      // The table is empty, as for some baseline and Maglev code.
+  kNoText,       // Offsets are known, but not the text that they count in.
+  kNoColumn,     // A generated line is known, but it stands for many original ones.
+  kNoOriginal,   // A transpiler added the code, and its output has no name of its own.
+};
+inline constexpr size_t kNoLineCount = 6;
 
 // A position as the user knows it, with source maps applied.
 struct SourcePlace {

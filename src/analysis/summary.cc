@@ -13,6 +13,9 @@ Summary Summarize(const View& view, size_t row_count) {
     if (view.OwnerOf(sample.path) == PathTree::kRoot) summary.outside_scripts += sample.weight();
   }
   for (ThreadId thread : view.threads) summary.threads.push_back({thread, by_thread[thread]});
+  summary.hot_lines = WeighLines(view);
+  if (row_count != 0 && summary.hot_lines.rows.size() > row_count)
+    summary.hot_lines.rows.resize(row_count);
   summary.stalls = LongestStalls(view, row_count);
   summary.repeated_deopts = RepeatedDeopts(view, row_count);
   return summary;

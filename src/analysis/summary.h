@@ -5,6 +5,7 @@
 
 #include "analysis/deopts.h"
 #include "analysis/hot_functions.h"
+#include "analysis/line_weights.h"
 #include "analysis/stalls.h"
 #include "analysis/view.h"
 
@@ -21,6 +22,7 @@ struct Summary {
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
   Weight inferred_gc;      // Charged to what ran just before.
   std::vector<HotFunction> hot_functions;
+  LineWeights hot_lines;
   std::vector<Stall> stalls;  // The longest three at most.
   std::vector<DeoptSite> repeated_deopts;
 };

@@ -38,7 +38,7 @@ struct ViewFunction {
 // How far a location's line can be trusted.
 enum class Precision : uint8_t {
   kUnplaced,     // The engine gave no position.
-  kApproximate,  // The function is right, but it may have moved on from the line.
+  kApproximate,  // The code may have moved on from the line.
   kExact,
 };
 
@@ -49,6 +49,14 @@ struct Location {
   bool is_inlined = false;  // Into the location before it on the path.
   Precision precision = Precision::kUnplaced;
   std::string_view file;  // The function's, unless a source map puts the line in another.
+};
+
+// Where in the profile a sample's innermost JavaScript or Wasm call is. It lets a view of any
+// detail give the own time of lines without placing every caller.
+struct OwnerFrame {
+  FrameId frame = kNo<FrameId>;
+  uint16_t depth = 0;     // Among the frame's inlined calls.
+  bool is_stale = false;  // The engine had not yet stored the frame's position.
 };
 
 struct ViewSample {
@@ -62,6 +70,7 @@ struct ViewSample {
   bool callers_are_inferred =
       false;  // A GC sample that was given the stack of the sample before it.
   StackId stack{};  // In the profile, for what a path leaves out.
+  OwnerFrame owner;
 
   Weight weight() const { return {duration, ticks}; }
 };

@@ -31,6 +31,19 @@ std::vector<Id> ListedIds(const Arguments& arguments, std::string_view name) {
   return ids;
 }
 
+SourceOptions SourceOptionsFrom(const Arguments& arguments) {
+  SourceOptions options{.use_source_maps = !arguments.Has("--no-source-maps"),
+                        .source_maps = arguments.Values("--source-map")};
+  for (const std::string& text : arguments.Values("--path-map")) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      RejectValue("--path-map", text, "FROM=TO, such as /app=./build");
+    options.path_mappings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    if (equals + 1 == text.size()) options.path_mappings.back().to = ".";
+  }
+  return options;
+}
+
 unsigned AvailableProcessors() {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
@@ -60,7 +73,8 @@ Filter FilterWithoutRange(const Arguments& arguments) {
                 .ignore = arguments.Values("--ignore"),
                 .hide = arguments.Values("--hide"),
                 .expand_inlined = !arguments.Has("--no-inline"),
-                .infer_gc_callers = !arguments.Has("--no-gc-callers")};
+                .infer_gc_callers = !arguments.Has("--no-gc-callers"),
+                .sources = SourceOptionsFrom(arguments)};
   for (const std::string& name : ListedValues(arguments, "--state")) {
     const auto state = FromName<size_t>(kVmStateNames, name);
     if (!state) RejectValue("--state", name, ListChoices(kVmStateNames));

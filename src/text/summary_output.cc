@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "text/deopts_output.h"
 #include "text/json_fields.h"
+#include "text/lines_output.h"
 #include "text/names.h"
 #include "text/stalls_output.h"
 #include "text/text_table.h"
@@ -166,6 +167,7 @@ void WriteSummaryText(const View& view, const Summary& summary, std::string_view
   WriteCategories(view, summary, style, out);
   WriteThreads(view, summary, style, out);
   WriteHotFunctions(view, summary, style, out);
+  WriteHotLines(view, summary.hot_lines, style, out);
   WriteLongestStalls(view, summary.stalls, style, out);
   WriteRepeatedDeopts(view, summary.repeated_deopts, style, out);
   WriteNextSteps(view, summary, inputs, style, out);
@@ -208,6 +210,7 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
     json.EndObject();
   }
   json.EndArray();
+  WriteLineFields(view, summary.hot_lines, "lines", 0, json);
   json.Key("stalls");
   WriteStallArray(view, summary.stalls, json);
   json.Key("deopts");

@@ -11,6 +11,7 @@ Command DiffCommand();
 Command FlameCommand();
 Command HtmlCommand();
 Command IcsCommand();
+Command LinesCommand();
 Command ReportCommand();
 Command RewriteCommand();
 Command RunCommand();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/original_positions.h"
 #include "base/json_writer.h"
 #include "base/strings.h"
 #include "cli/commands/commands.h"
@@ -96,8 +97,12 @@ int RunReport(Session& session) {
     SerializeVmSymbols(session);
     return 0;
   }
-  const Profile& profile = session.Load(
-      session.InputFiles(), {.keep_source = is_preprocess, .keep_all_code = is_preprocess});
+  const bool maps_sources = arguments.Has("--source-map");
+  const Profile& profile =
+      session.Load(session.InputFiles(),
+                   {.keep_source = is_preprocess || maps_sources, .keep_all_code = is_preprocess});
+  if (maps_sources)
+    options.original_position = OriginalPositions(profile, options.filter.sources, session.notes());
   for (const std::string& name :
        arguments.Operands().empty() ? session.InputFiles() : arguments.Operands()) {
     options.title.append(options.title.empty() ? "" : ", ").append(name);

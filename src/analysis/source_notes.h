@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/view.h"
+#include "base/notes.h"
+
+namespace tickscope::internal {
+
+// Notes the source maps that could not be used, the hottest script's first. Many packages name a
+// map that they do not ship, so a dependency counts only if it owns a tenth of the time.
+void NoteMapProblems(const View& view, Notes& notes);
+
+// Notes the scripts that would have been read from disk, had they not changed.
+void NoteChangedScripts(const View& view, Notes& notes);
+
+}  // namespace tickscope::internal

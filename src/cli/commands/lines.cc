@@ -1,0 +1,100 @@
+#include "analysis/source_notes.h"
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "text/lines_output.h"
+#include "text/listing_output.h"
+#include "text/names.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Adds all members but the listings.
+void WriteLinesJson(const View& view, const LineWeights& lines, size_t limit, JsonOutput& json) {
+  json.TimeFields(view);
+  json.WeightFields("outside_scripts", lines.outside_scripts);
+  json.WeightFields("inferred_gc", lines.inferred_gc);
+  WriteLineFields(view, lines, "rows", limit, json);
+}
+
+void NoteWhyNoLines(const View& view, const LineWeights& lines, Notes& notes) {
+  NoteChangedScripts(view, notes);
+  if (lines.rows.empty() && lines.unplaced.ticks > 0 && notes.Find("script-changed") == nullptr)
+    notes.Add("no-lines", "no sample has a line: " + ExplainUnplaced(view, lines));
+}
+
+void ShowHottestLines(Session& session) {
+  const View view = session.LoadView(Detail::kFunction);
+  const LineWeights lines = WeighLines(view);
+  NoteWhyNoLines(view, lines, session.notes());
+  if (!session.wants_json()) {
+    WriteLinesText(view, lines, session.Limit(25), session.output_style(), session.output());
+    return;
+  }
+  JsonOutput json(session.output());
+  WriteLinesJson(view, lines, session.Limit(0), json);
+  json.End();
+}
+
+void NoteListingProblems(const View& view, const std::vector<Listing>& listings,
+                         std::string_view name, Notes& notes) {
+  if (listings.empty()) {
+    notes.Add("unmatched-function",
+              fmt::format("--function '{}' is no sampled JavaScript function; `tickscope top` "
+                          "lists their names",
+                          name));
+    return;
+  }
+  const std::string_view file = view.functions[listings.front().function].file;
+  if (!file.empty() && TextOfFile(view, file) == nullptr && notes.Find("no-lines") == nullptr &&
+      notes.Find("script-changed") == nullptr) {
+    notes.Add("no-source", "its text is not in the profile or on disk; try --path-map", {file});
+  }
+}
+
+void ShowListings(Session& session, const std::string& name) {
+  const View view = session.LoadView(Detail::kLine);
+  const FunctionChoice wanted = [&](const ViewFunction& function) {
+    return AnswersTo(function, name);
+  };
+  const std::vector<Listing> listings = ListFunctions(view, wanted);
+  const LineWeights lines = WeighLines(view, wanted);
+  NoteWhyNoLines(view, lines, session.notes());
+  NoteListingProblems(view, listings, name, session.notes());
+  if (!session.wants_json()) {
+    WriteListingsText(view, listings, session.Limit(3), session.output_style(), session.output());
+    return;
+  }
+  JsonOutput json(session.output());
+  WriteLinesJson(view, lines, session.Limit(0), json);
+  json.Key("functions");
+  WriteListingArray(view, listings, session.Limit(0), json);
+  json.End();
+}
+
+int RunLines(Session& session) {
+  if (const auto name = session.arguments().Value("--function")) {
+    ShowListings(session, *name);
+  } else {
+    ShowHottestLines(session);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command LinesCommand() {
+  return {.name = "lines",
+          .answers = "Which source lines are hot?",
+          .description =
+              "Ranks source lines by their own time, which includes the native code and garbage "
+              "collection that they asked for. Inlined calls are expanded and source maps applied.",
+          .options = {{"--function", "NAME",
+                       "Print the annotated source of this function, named or given as FILE:LINE"}},
+          .examples = {{"tickscope lines", "The hottest lines of the newest run"},
+                       {"tickscope lines --function render", "Where in render does the time go?"},
+                       {"tickscope lines v8.log --path-map /app=.",
+                        "A log from a container, with the maps found here"}},
+          .run = RunLines};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,89 @@
+#include "source/loaded_script.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.h"
+#include "source/urls.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr std::string_view kNodeWrapper =
+    "(function (exports, require, module, __filename, __dirname) { ";
+constexpr std::string_view kEscapedNodeWrapper =
+    R"((function (exports\x2C require\x2C module\x2C __filename\x2C __dirname) { )";
+constexpr std::string_view kNodeWrapperEnd = "\n});";
+
+// Up to V8 6.3, a record ends after this many bytes.
+constexpr size_t kOldRecordBytes = 2048;
+
+}  // namespace
+
+LoadedScript::LoadedScript(ScriptFacts facts, std::span<const PathMapping> mappings)
+    : facts_(std::move(facts)) {
+  UseLoggedText();
+  if (facts_.is_built_in) return;
+  if (text_ &&
+      (facts_.logged_text.size() > kOldRecordBytes || facts_.is_escaped || AgreesWithLandmarks())) {
+    return;
+  }
+  auto file = OpenLocalFile(facts_.url, mappings);
+  if (!file || UseFile(std::move(*file))) return;
+  has_changed_on_disk_ = true;
+  file_.reset();
+  UseLoggedText();
+}
+
+void LoadedScript::UseLoggedText() {
+  std::string_view text = facts_.logged_text;
+  const bool is_wrapped =
+      text.empty() ? facts_.engine_wraps_modules
+                   : ConsumePrefix(text, facts_.is_escaped ? kEscapedNodeWrapper : kNodeWrapper);
+  wrapper_units_ = is_wrapped ? kNodeWrapper.size() : 0;
+  const std::string_view end = facts_.is_escaped ? "\\n});" : kNodeWrapperEnd;
+  if (is_wrapped && text.ends_with(end)) text.remove_suffix(end.size());
+  text_.reset();
+  if (!text.empty()) text_.emplace(text, facts_.is_escaped);
+}
+
+// Whether the engine saw a byte-order mark, a #! line or a wrapper depends on its version, so each
+// reading is tried.
+bool LoadedScript::UseFile(MappedFile file) {
+  file_ = std::move(file);
+  const std::string_view whole = file_->bytes();
+  const size_t ignorable = whole.starts_with("\ufeff") ? 3
+                           : whole.starts_with("#!")   ? std::min(whole.size(), whole.find('\n'))
+                                                       : 0;
+  const uint32_t likely_wrapper = wrapper_units_;
+  for (const size_t skipped : {size_t{0}, ignorable}) {
+    text_.emplace(whole.substr(skipped), false);
+    for (const size_t wrapper : {size_t{likely_wrapper}, kNodeWrapper.size() - likely_wrapper}) {
+      wrapper_units_ = static_cast<uint32_t>(wrapper);
+      if (AgreesWithLandmarks()) return true;
+    }
+  }
+  return false;
+}
+
+bool LoadedScript::AgreesWithLandmarks() {
+  const int64_t slack = wrapper_units_ == 0 ? 0 : kNodeWrapperEnd.size();
+  return std::all_of(facts_.landmarks.begin(), facts_.landmarks.end(), [&](const auto& landmark) {
+    const auto position = Unwrap(landmark.position);
+    return Locate(std::max(landmark.end, slack) - slack) &&
+           (!position || Locate(landmark.start) == position);
+  });
+}
+
+std::optional<LineColumn> LoadedScript::Locate(int64_t script_offset) {
+  if (!text_ || script_offset < 0) return std::nullopt;
+  return text_->Locate(std::max<int64_t>(0, script_offset - wrapper_units_));
+}
+
+std::optional<LineColumn> LoadedScript::Unwrap(LineColumn position) const {
+  if (position.line != 1 || position.column == 0) return position;
+  if (position.column <= wrapper_units_) return std::nullopt;
+  return LineColumn{1, position.column - wrapper_units_};
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,161 @@
+#include "source/urls.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+bool StartsWithDrive(std::string_view path) {
+  return path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
+}
+
+// With its colon; 0 if there is none. One letter is a drive.
+size_t SchemeLength(std::string_view name) {
+  const size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.");
+  return end != kNowhere && end > 1 && name[end] == ':' ? end + 1 : 0;
+}
+
+// The length of what no ".." can remove: a scheme and host, or a drive.
+size_t OriginLength(std::string_view name) {
+  const size_t scheme = SchemeLength(name);
+  if (scheme == 0) return StartsWithDrive(name) ? 2 : 0;
+  if (!name.substr(scheme).starts_with("//")) return scheme;
+  return std::min(name.size(), name.find('/', scheme + 2));
+}
+
+std::string_view WithoutQuery(std::string_view url) {
+  return url.substr(0, url.find_first_of("?#"));
+}
+
+std::string WithoutDotFolders(std::string_view name) {
+  std::string result(name.substr(0, OriginLength(name)));
+  const std::string_view path = name.substr(result.size());
+  const bool is_absolute = path.starts_with('/');
+  std::vector<std::string_view> parts;
+  for (std::string_view part : Split(path, '/')) {
+    if (part == ".." && !parts.empty() && parts.back() != "..") {
+      parts.pop_back();
+    } else if (!part.empty() && part != "." && (part != ".." || !is_absolute)) {
+      parts.push_back(part);
+    }
+  }
+  for (size_t i = 0; i < parts.size(); ++i)
+    result.append(i > 0 || is_absolute ? "/" : "").append(parts[i]);
+  return result;
+}
+
+// ".../node_modules/NAME/", or nothing.
+std::string_view PackageFolder(std::string_view path) {
+  constexpr std::string_view kModules = "node_modules/";
+  size_t end = path.rfind(kModules);
+  if (end == kNowhere) return {};
+  end += kModules.size();
+  if (path.substr(end).starts_with('@')) end = std::min(path.size(), path.find('/', end)) + 1;
+  end = path.find('/', end);
+  return end == kNowhere ? std::string_view() : path.substr(0, end + 1);
+}
+
+// "webpack://app/./src/a.ts?1f2e" is src/a.ts.
+std::optional<std::string> BundlerPath(std::string_view url) {
+  if (!url.starts_with("webpack://") && !url.starts_with("webpack-internal://") &&
+      !url.starts_with("turbopack://") && !url.starts_with("rollup://")) {
+    return std::nullopt;
+  }
+  url = WithoutQuery(url);
+  // The namespace can be a scoped package's name, so a dot folder is the surer end of it.
+  const size_t dots = std::min(url.find("/./"), url.find("/../"));
+  url.remove_prefix(std::min(url.size(), (dots != kNowhere ? dots : OriginLength(url)) + 1));
+  ConsumePrefix(url, "[project]/");
+  return WithoutDotFolders(url);
+}
+
+}  // namespace
+
+std::string PercentDecode(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte =
+        text[i] == '%' && i + 2 < text.size() ? ParseHex(text.substr(i + 1, 2)) : std::nullopt;
+    decoded += byte ? static_cast<char>(*byte) : text[i];
+    if (byte) i += 2;
+  }
+  return decoded;
+}
+
+std::string PathOrUrl(std::string_view name) {
+  std::string path(name);
+  if (name.starts_with("file:///") || name.starts_with("file://localhost/")) {
+    path = PercentDecode(WithoutQuery(name.substr(OriginLength(name))));
+    if (StartsWithDrive(std::string_view(path).substr(1))) path.erase(0, 1);
+  }
+  if (StartsWithDrive(path)) std::replace(path.begin(), path.end(), '\\', '/');
+  return path;
+}
+
+std::string ResolveUrl(std::string_view base, std::string_view reference) {
+  if (SchemeLength(reference) != 0) return PathOrUrl(reference);
+  std::string relative(reference);
+  std::replace(relative.begin(), relative.end(), '\\', '/');
+  if (StartsWithDrive(relative)) return WithoutDotFolders(relative);
+  const std::string from = PathOrUrl(base);
+  const size_t scheme = SchemeLength(from);
+  if (relative.starts_with("//"))
+    return (scheme == 0 ? "file:" : from.substr(0, scheme)) + relative;
+  const std::string_view path = scheme == 0 ? from : WithoutQuery(from);
+  const size_t origin = OriginLength(path);
+  std::string folder(path.substr(0, relative.starts_with('/') ? origin : path.rfind('/') + 1));
+  if (folder.size() < origin) folder = std::string(path) + "/";
+  return WithoutDotFolders(folder + relative);
+}
+
+std::string ResolveSource(std::string_view map_url, std::string_view source) {
+  const auto bundled = BundlerPath(source);
+  // Sources are URLs by the standard, but many tools write plain paths; decoding suits both.
+  const std::string reference = bundled                     ? *bundled
+                                : SchemeLength(source) != 0 ? std::string(source)
+                                                            : PercentDecode(source);
+  std::string name = bundled ? *bundled : ResolveUrl(map_url, reference);
+  const std::string map_path = PathOrUrl(map_url);
+  const std::string_view package = PackageFolder(map_path);
+  if (package.empty() || name.starts_with(package) || Contains(reference, "node_modules/"))
+    return name;
+  const std::string inside = WithoutDotFolders("/" + reference.substr(OriginLength(reference)));
+  return std::string(package.substr(0, package.size() - 1)) + inside;
+}
+
+std::optional<std::string> LocalPath(std::string_view name, std::span<const PathMapping> mappings) {
+  const std::string whole = PathOrUrl(name);
+  if (whole.empty()) return std::nullopt;
+  const bool is_url = SchemeLength(whole) != 0;
+  std::optional<std::string> path;
+  if (!is_url) path = whole;
+  size_t longest = 0;
+  for (const PathMapping& mapping : mappings) {
+    std::string from = PathOrUrl(mapping.from);
+    if (from.ends_with('/')) from.pop_back();
+    std::string_view rest = whole;
+    if (from.size() < longest || !ConsumePrefix(rest, from)) continue;
+    if (!rest.empty() && !rest.starts_with('/')) continue;
+    longest = from.size();
+    path = mapping.to + (is_url ? PercentDecode(WithoutQuery(rest)) : std::string(rest));
+  }
+  if (path && path->find('\0') != kNowhere) return std::nullopt;
+  return path;
+}
+
+std::optional<MappedFile> OpenLocalFile(std::string_view name,
+                                        std::span<const PathMapping> mappings) {
+  constexpr size_t kLargestBytes = size_t{1} << 30;
+  const auto path = LocalPath(name, mappings);
+  if (!path) return std::nullopt;
+  auto file = MappedFile::Open(*path);
+  if (file && file->bytes().size() > kLargestBytes) return std::nullopt;
+  return file;
+}
+
+}  // namespace tickscope::internal

@@ -109,6 +109,42 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url,
   return {PlaceMap(std::move(map), place)};
 }
 
+// Node, which blanks types out and so keeps positions, ends such a script with a sourceURL comment.
+bool MayBeTranspiledByDeno(LoadedScript& script) {
+  const ScriptFacts& facts = script.facts();
+  const std::string_view ending = facts.url.substr(facts.url.rfind('.') + 1);
+  const std::string_view text = facts.logged_text;
+  return facts.url.starts_with("file:///") && script.is_logged() &&
+         Contains(" ts tsx mts cts jsx ", fmt::format(" {} ", ending)) &&
+         !Contains(text.substr(text.size() - std::min(text.size(), facts.url.size() + 64)),
+                   "sourceURL=");
+}
+
+std::string DenoFolder() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): nothing sets the environment.
+  if (const char* folder = std::getenv("DENO_DIR")) return folder;
+  if (const char* cache = std::getenv("XDG_CACHE_HOME")) return std::string(cache) + "/deno";
+  const char* home = std::getenv("HOME");
+  // NOLINTEND(concurrency-mt-unsafe)
+  return std::string(home != nullptr ? home : "") + "/.cache/deno";
+}
+
+// Deno runs its output under the original's name and without the map, which stays in its cache.
+MapSearch ReadDenosMap(LoadedScript& script, std::span<const PathMapping> mappings) {
+  const std::string logged = script.text()->Decode();
+  const auto has_run = [&](const MappedFile& file) {
+    return CodeOfScript(file.bytes()) == CodeOfScript(logged);
+  };
+  const auto cached =
+      MappedFile::Open(DenoFolder() + "/gen/file" + PathOrUrl(script.facts().url) + ".js");
+  if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(cached->bytes(), false));
+  const auto original = OpenLocalFile(script.facts().url, mappings);
+  if (original && has_run(*original)) return {};
+  return {.problem =
+              "Deno's cache has no source map for this version of it; set DENO_DIR as it "
+              "was for the run"};
+}
+
 std::string_view StemOf(std::string_view path) {
   path = BaseName(path);
   return path.substr(0, path.find('.'));
@@ -169,6 +205,7 @@ MapSearch FindMap(LoadedScript& script, std::span<const PathMapping> mappings) {
   const std::string url = MapUrlOf(script);
   try {
     if (url.starts_with("data:")) return ReadInlineMap(script, url);
+    if (url.empty() && MayBeTranspiledByDeno(script)) return ReadDenosMap(script, mappings);
     return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, mappings);
   } catch (const Error& error) {
     return BrokenMap(error);

@@ -14,7 +14,7 @@ uint64_t RunningOffset(const Frame& frame, const Code& code) {
   return frame.offset - (is_past_call ? 1 : 0);
 }
 
-Sources::Point Unplaced(NoLine cause) { return {.cause = cause}; }
+Sources::Point PointWithoutLine(NoLine cause) { return {.cause = cause}; }
 
 // Without a column, a generated line says something only if its segments come from a few
 // neighbouring lines. Nothing if it has no original at all.
@@ -26,7 +26,8 @@ std::optional<Sources::Point> TranslateWholeLine(const PlacedMap& placed, uint32
     const std::string_view file = placed.files[segment.source];
     if (!point) point = {file, {segment.original.line, 0}, Precision::kExact};
     const auto [low, high] = std::minmax(segment.original.line, point->position.line);
-    if (file != point->file || high - low > kWidestSpread) return Unplaced(NoLine::kNoColumn);
+    if (file != point->file || high - low > kWidestSpread)
+      return PointWithoutLine(NoLine::kNoColumn);
     if (high != low) point->precision = Precision::kApproximate;
   }
   return point;
@@ -109,30 +110,31 @@ Sources::Point Sources::PointOf(FrameId frame_id, const Call& call) {
   const Code& code = profile_.code[frame.code];
   if (code.label.type == StringId::kEmpty ||
       profile_.functions[call.function].kind != FunctionKind::kJs) {
-    return Unplaced(NoLine::kNotInFormat);
+    return PointWithoutLine(NoLine::kNotInFormat);
   }
-  if (code.source.logged_script_id < 0) return Unplaced(NoLine::kNotLogged);
-  return call.function == code.function && call.unnamed == nullptr ? PointOfOneLiner(code)
-                                                                   : Unplaced(NoLine::kNotKept);
+  if (code.source.logged_script_id < 0) return PointWithoutLine(NoLine::kNotLogged);
+  return call.function == code.function && call.unnamed == nullptr
+             ? PointOfOneLiner(code)
+             : PointWithoutLine(NoLine::kNotKept);
 }
 
 // A function that starts and ends on one line needs no table.
 Sources::Point Sources::PointOfOneLiner(const Code& code) {
   if (code.source.start <= 0 || code.source.end <= code.source.start)
-    return Unplaced(NoLine::kNotKept);
+    return PointWithoutLine(NoLine::kNotKept);
   const Point first = PointOf({code.function, code.script, code.source.start, true});
   const Point last = PointOf({code.function, code.script, code.source.end - 1});
   const bool is_one_line = first.precision != Precision::kUnplaced && first.file == last.file &&
                            first.position.line == last.position.line;
-  return is_one_line ? first : Unplaced(NoLine::kNotKept);
+  return is_one_line ? first : PointWithoutLine(NoLine::kNotKept);
 }
 
 Sources::Point Sources::PointOf(const Call& call) {
   if (profile_.functions[call.function].kind != FunctionKind::kJs)
-    return Unplaced(NoLine::kNotInFormat);
+    return PointWithoutLine(NoLine::kNotInFormat);
   ScriptCatalog::Entry& entry = catalog_.Of(call.function, call.script);
   const auto position = entry.script.Locate(call.script_offset);
-  if (!position) return Unplaced(NoLine::kNoText);
+  if (!position) return PointWithoutLine(NoLine::kNoText);
   Point point = Translate(entry, *position);
   if (call.is_approximate) point.precision = std::min(point.precision, Precision::kApproximate);
   return point;
@@ -140,7 +142,7 @@ Sources::Point Sources::PointOf(const Call& call) {
 
 Sources::Point Sources::PointOf(FunctionId function, LineColumn generated) {
   const Function& row = profile_.functions[function];
-  if (generated.line == 0) return Unplaced(NoLine::kNotInFormat);
+  if (generated.line == 0) return PointWithoutLine(NoLine::kNotInFormat);
   if (row.kind != FunctionKind::kJs)
     return {profile_.strings[row.file], generated, Precision::kExact};
   const ScriptCatalog::Entry& entry = catalog_.Of(function, kNo<ScriptId>);
@@ -154,7 +156,7 @@ Sources::Point Sources::Translate(const ScriptCatalog::Entry& entry, LineColumn 
     if (const SourceMap::Segment* segment = entry.map->map.Find(position))
       return {entry.map->files[segment->source], segment->original, Precision::kExact};
   }
-  if (entry.map_replaces_script) return Unplaced(NoLine::kNoOriginal);
+  if (entry.map_replaces_script) return PointWithoutLine(NoLine::kNoOriginal);
   return {entry.script.facts().url, position, Precision::kExact};
 }
 

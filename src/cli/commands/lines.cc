@@ -2,8 +2,8 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "text/lines_output.h"
-#include "text/listing_output.h"
 #include "text/names.h"
+#include "text/source_listing_output.h"
 
 namespace tickscope::internal {
 namespace {
@@ -35,7 +35,7 @@ void ShowHottestLines(Session& session) {
   json.End();
 }
 
-void NoteListingProblems(const View& view, const std::vector<Listing>& listings,
+void NoteListingProblems(const View& view, const std::vector<SourceListing>& listings,
                          std::string_view name, Notes& notes) {
   if (listings.empty()) {
     notes.Add("unmatched-function",
@@ -56,18 +56,19 @@ void ShowListings(Session& session, const std::string& name) {
   const FunctionChoice wanted = [&](const ViewFunction& function) {
     return AnswersTo(function, name);
   };
-  const std::vector<Listing> listings = ListFunctions(view, wanted);
+  const std::vector<SourceListing> listings = ListFunctions(view, wanted);
   const LineWeights lines = WeighLines(view, wanted);
   NoteWhyNoLines(view, lines, session.notes());
   NoteListingProblems(view, listings, name, session.notes());
   if (!session.wants_json()) {
-    WriteListingsText(view, listings, session.Limit(3), session.output_style(), session.output());
+    WriteSourceListingsText(view, listings, session.Limit(3), session.output_style(),
+                            session.output());
     return;
   }
   JsonOutput json(session.output());
   WriteLinesJson(view, lines, session.Limit(0), json);
   json.Key("functions");
-  WriteListingArray(view, listings, session.Limit(0), json);
+  WriteSourceListingArray(view, listings, session.Limit(0), json);
   json.End();
 }
 

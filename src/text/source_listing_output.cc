@@ -1,4 +1,4 @@
-#include "text/listing_output.h"
+#include "text/source_listing_output.h"
 
 #include <algorithm>
 
@@ -14,7 +14,8 @@ namespace {
 // Minified code has whole programs on one line.
 constexpr size_t kLongestListedLineBytes = 1000;
 
-std::span<const Listing> FirstListings(std::span<const Listing> listings, size_t limit) {
+std::span<const SourceListing> FirstListings(std::span<const SourceListing> listings,
+                                             size_t limit) {
   return listings.first(std::min(limit == 0 ? SIZE_MAX : limit, listings.size()));
 }
 
@@ -25,7 +26,7 @@ std::string WithSpacesForTabs(std::string_view text) {
   return spaced;
 }
 
-std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const Listing::Line& line) {
+std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const SourceListing::Line& line) {
   const auto time = [](Weight weight) {
     return weight.ticks == 0 ? std::string() : FormatDuration(weight.time);
   };
@@ -39,8 +40,8 @@ std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const Listing::
       {WithSpacesForTabs(line.text.value_or("")), line.own.ticks == 0 ? Ink::kDim : Ink::kPlain}};
 }
 
-void WriteListingHeading(const View& view, const Listing& listing, const TextStyle& style,
-                         Sink& out) {
+void WriteSourceListingHeading(const View& view, const SourceListing& listing,
+                               const TextStyle& style, Sink& out) {
   const ViewFunction& function = view.functions[listing.function];
   out.Print("\n{}   {}{}\n", style.Paint(Printable(ShortName(function)), Ink::kBold),
             Printable(ShortPlace(function, style.working_folder)),
@@ -48,21 +49,22 @@ void WriteListingHeading(const View& view, const Listing& listing, const TextSty
   out.Print("own {}, total {}", FormatDuration(listing.own.time),
             FormatDuration(listing.total.time));
   Weight approximate;
-  for (const Listing::Line& line : listing.lines) approximate += line.approximate;
+  for (const SourceListing::Line& line : listing.lines) approximate += line.approximate;
   if (approximate.time > 0) out.Print("; {} approximate (~)", FormatDuration(approximate.time));
   if (listing.unplaced.time > 0) out.Print("; {} unplaced", FormatDuration(listing.unplaced.time));
   out.Write('\n');
 }
 
-void WriteListing(const View& view, const Listing& listing, const TextStyle& style, Sink& out) {
+void WriteSourceListing(const View& view, const SourceListing& listing, const TextStyle& style,
+                        Sink& out) {
   using enum TextTable::Layout;
-  WriteListingHeading(view, listing, style, out);
+  WriteSourceListingHeading(view, listing, style, out);
   if (listing.lines.empty()) return;
   TextTable table({kNumber, kNumber, kNumber, kNumber, kName});
   table.AddHeader({"own", "", "total", "line"});
   std::string_view file = view.functions[listing.function].file;
   uint32_t next = listing.lines.front().number;
-  for (const Listing::Line& line : listing.lines) {
+  for (const SourceListing::Line& line : listing.lines) {
     if (line.file != file) {
       table.Add({"", "", "", "", {ShortPath(line.file, style.working_folder), Ink::kBold}});
     } else if (line.number != next && line.text) {
@@ -78,11 +80,11 @@ void WriteListing(const View& view, const Listing& listing, const TextStyle& sty
 
 }  // namespace
 
-void WriteListingsText(const View& view, std::span<const Listing> listings, size_t limit,
-                       const TextStyle& style, Sink& out) {
+void WriteSourceListingsText(const View& view, std::span<const SourceListing> listings,
+                             size_t limit, const TextStyle& style, Sink& out) {
   out.Print("{}\n", DescribeTime(view));
-  const std::span<const Listing> shown = FirstListings(listings, limit);
-  for (const Listing& listing : shown) WriteListing(view, listing, style, out);
+  const std::span<const SourceListing> shown = FirstListings(listings, limit);
+  for (const SourceListing& listing : shown) WriteSourceListing(view, listing, style, out);
   if (shown.size() < listings.size()) {
     const std::string more = FormatCount(listings.size() - shown.size(), "more function");
     out.Print("\n{}\n",
@@ -90,17 +92,17 @@ void WriteListingsText(const View& view, std::span<const Listing> listings, size
   }
 }
 
-void WriteListingArray(const View& view, std::span<const Listing> listings, size_t limit,
-                       JsonOutput& json) {
+void WriteSourceListingArray(const View& view, std::span<const SourceListing> listings,
+                             size_t limit, JsonOutput& json) {
   json.BeginArray();
-  for (const Listing& listing : FirstListings(listings, limit)) {
+  for (const SourceListing& listing : FirstListings(listings, limit)) {
     json.BeginObject();
     json.FunctionFields(view.functions[listing.function]);
     json.WeightFields("own", listing.own);
     json.WeightFields("total", listing.total);
     json.WeightFields("unplaced", listing.unplaced);
     json.Key("lines").BeginArray();
-    for (const Listing::Line& line : listing.lines) {
+    for (const SourceListing::Line& line : listing.lines) {
       json.BeginObject().FieldOrNull("file", line.file).Field("line", line.number);
       json.WeightFields("own", line.own);
       json.WeightFields("total", line.total);

@@ -1,4 +1,4 @@
-#include "analysis/listing.h"
+#include "analysis/source_listing.h"
 
 #include <algorithm>
 #include <map>
@@ -101,9 +101,9 @@ void AddColdLines(const ViewFunction& function, const SourceFile& text, Function
   for (const uint32_t number : sampled) add(number - std::min(number, kContext), number + kContext);
 }
 
-Listing ListingOf(const View& view, ViewFunctionId id, FunctionTally& tally) {
+SourceListing SourceListingOf(const View& view, ViewFunctionId id, FunctionTally& tally) {
   const ViewFunction& function = view.functions[id];
-  Listing listing{.function = id, .own = tally.own, .total = tally.total};
+  SourceListing listing{.function = id, .own = tally.own, .total = tally.total};
   listing.unplaced = tally.lines[{false, function.file, 0}].own;
   std::erase_if(tally.lines, [](const auto& line) {
     return std::get<2>(line.first) == 0 || line.second.total == Weight();
@@ -125,12 +125,12 @@ Listing ListingOf(const View& view, ViewFunctionId id, FunctionTally& tally) {
 
 }  // namespace
 
-std::vector<Listing> ListFunctions(const View& view, const FunctionChoice& wanted) {
-  std::vector<Listing> listings;
+std::vector<SourceListing> ListFunctions(const View& view, const FunctionChoice& wanted) {
+  std::vector<SourceListing> listings;
   for (auto& [id, tally] : TallyFunctions(view, wanted)) {
-    if (tally.total != Weight()) listings.push_back(ListingOf(view, id, tally));
+    if (tally.total != Weight()) listings.push_back(SourceListingOf(view, id, tally));
   }
-  std::sort(listings.begin(), listings.end(), [&](const Listing& a, const Listing& b) {
+  std::sort(listings.begin(), listings.end(), [&](const SourceListing& a, const SourceListing& b) {
     if (a.own != b.own || a.total != b.total)
       return std::tie(a.own, a.total) > std::tie(b.own, b.total);
     return NamedBefore(view.functions[a.function], view.functions[b.function]);

@@ -11,7 +11,7 @@
 namespace tickscope::internal {
 
 // A function's source, with the time that it spent on each line.
-struct Listing {
+struct SourceListing {
   struct Line {
     std::string_view file;
     uint32_t number = 0;
@@ -32,6 +32,6 @@ struct Listing {
 
 // The listings of those `wanted` functions that were sampled, most own time first. Needs a view at
 // Detail::kLine.
-std::vector<Listing> ListFunctions(const View& view, const FunctionChoice& wanted);
+std::vector<SourceListing> ListFunctions(const View& view, const FunctionChoice& wanted);
 
 }  // namespace tickscope::internal

@@ -23,6 +23,7 @@ struct Filter {
   std::vector<std::string> ignore{};  // Drop such samples.
   std::vector<std::string> hide{};    // Drop such frames, charging their callers.
   bool expand_inlined = true;
+  bool use_source_maps = true;  // Looks for them in the profile and in local files.
 };
 
 // Idle ticks are counted, but take no time unless the filter asks for their state.

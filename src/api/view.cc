@@ -15,6 +15,7 @@ internal::Filter ModelFilter(const Filter& filter, size_t thread_count) {
                          .ignore = filter.ignore,
                          .hide = filter.hide,
                          .expand_inlined = filter.expand_inlined};
+  model.sources.use_source_maps = filter.use_source_maps;
   if (filter.start) model.range.start = filter.start->count();
   if (filter.end) model.range.end = filter.end->count();
   if (model.range.start > model.range.end) throw Error("the filter's start is after its end");

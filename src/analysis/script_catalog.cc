@@ -10,7 +10,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Node 10 changed in mid-life; there the text or the positions tell.
+// Node 10 changed in mid-life; there only the logged text tells.
 bool WrapsModules(const Thread& thread) {
   return thread.runtime == "node" && V8VersionOf(thread).value_or(INT64_MAX) < 608;
 }

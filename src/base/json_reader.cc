@@ -1,8 +1,16 @@
 #include "base/json_reader.h"
 
 #include <fmt/core.h>
+
+// RapidJSON 1.1 adds to the null pointer of its empty stack, to learn that it must grow.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include "base/error.h"
 

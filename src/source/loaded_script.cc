@@ -47,21 +47,17 @@ void LoadedScript::UseLoggedText() {
   if (!text.empty()) text_.emplace(text, facts_.is_escaped);
 }
 
-// Whether the engine saw a byte-order mark, a #! line or a wrapper depends on its version, so each
-// reading is tried.
+// Whether the engine saw a byte-order mark or a #! line depends on its version, so both readings
+// are tried.
 bool LoadedScript::UseFile(MappedFile file) {
   file_ = std::move(file);
   const std::string_view whole = file_->bytes();
   const size_t ignorable = whole.starts_with("\ufeff") ? 3
                            : whole.starts_with("#!")   ? std::min(whole.size(), whole.find('\n'))
                                                        : 0;
-  const uint32_t likely_wrapper = wrapper_units_;
   for (const size_t skipped : {size_t{0}, ignorable}) {
     text_.emplace(whole.substr(skipped), false);
-    for (const size_t wrapper : {size_t{likely_wrapper}, kNodeWrapper.size() - likely_wrapper}) {
-      wrapper_units_ = static_cast<uint32_t>(wrapper);
-      if (AgreesWithLandmarks()) return true;
-    }
+    if (AgreesWithLandmarks()) return true;
   }
   return false;
 }

@@ -31,7 +31,8 @@ class ViewBuilder {
     Micros previous_time = 0;
     for (const Sample& sample : thread.samples) {
       if (!filter_.range.Contains(sample.time)) continue;
-      const bool lacks_stack = filter_.infer_gc_callers && thread.has_times && IsBareGc(sample);
+      const bool lacks_stack = filter_.infer_gc_callers && thread.has_times &&
+                               !thread.gc_callers_are_known && IsBareGc(sample);
       if (!lacks_stack) {
         before_gc = IsBusy(sample.state) ? sample.stack : StackTree::kRoot;
       } else if (sample.time - previous_time > longest_silence) {

@@ -19,4 +19,22 @@ constexpr bool ExpansionIsPlausible(uint64_t compressed_bytes, uint64_t expanded
   return expanded_bytes <= kExpansionAllowanceBytes + kMaxExpansionRatio * compressed_bytes;
 }
 
+// The sums of one file in a format that gives weights or times outright.
+inline constexpr uint64_t kMaxTicks = 1'000'000'000'000;
+inline constexpr int64_t kMaxMicros = 1'000'000'000'000'000;
+
+// For outputs that have an entry for each tick.
+inline constexpr uint64_t kMaxListedTicks = 100'000'000;
+
+// JSON and pprof take many times their size to parse, so they may expand less.
+inline constexpr size_t kMaxParsedBytes = size_t{2} << 30;
+constexpr uint64_t MaxParsedExpansion(uint64_t compressed_bytes) {
+  return (uint64_t{32} << 20) + 100 * compressed_bytes;
+}
+
+// The frames, and eighths of names, that the references in a pprof file may add up to.
+constexpr uint64_t MaxExpandedReferences(uint64_t file_bytes) {
+  return 8'000'000 + 16 * file_bytes;
+}
+
 }  // namespace tickscope::internal

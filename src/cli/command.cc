@@ -24,6 +24,7 @@ std::span<const Command> AllCommands() {
       IcsCommand(),
       ReportCommand(),
       DiffCommand(),
+      ExportCommand(),
       RewriteCommand(),
       SymbolsCommand(),
       // clang-format on

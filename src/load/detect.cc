@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/strings.h"
+#include "formats/importers.h"
 #include "v8log/scan/record.h"
 
 namespace tickscope::internal {
@@ -32,7 +33,7 @@ bool HoldsV8Record(std::string_view text) {
   while (!text.empty()) {
     const std::string_view line = TakeUntil(text, '\n');
     if (line.empty() || line[0] < 'A' || line[0] > 'z' || !Contains(line, ",")) continue;
-    if (KindOfRecord(line) < RecordKind::kIgnored) return true;
+    if (KindOfRecord(line) < RecordKind::kIgnored && !EndsInCount(line)) return true;
   }
   return false;
 }

@@ -6,7 +6,7 @@
 
 namespace tickscope::internal {
 
-// Whether a line of `text` is a V8 log's record. No line of valid JSON is.
+// Whether a line of `text` is a V8 log's record. No line of JSON or of folded stacks is.
 bool HoldsV8Record(std::string_view text);
 
 // Where an object, or an array of objects, starts in `head`. Only white space and the warnings that

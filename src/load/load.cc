@@ -1,11 +1,14 @@
 #include "load/load.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/json_reader.h"
+#include "base/limits.h"
+#include "formats/importers.h"
 #include "formats/jsc/trace.h"
-#include "formats/origin.h"
 #include "load/detect.h"
 #include "load/recorded_run.h"
 #include "model/merge.h"
@@ -23,6 +26,8 @@ Profile ImportJson(std::string text, const Origin& origin) {
   static const std::vector<JsonFormat> formats = {
       // clang-format off
       {IsJscTraces, ImportJscTraces},
+      {IsCpuprofile, ImportCpuprofile},
+      {IsPreprocessed, ImportPreprocessed},
       // clang-format on
   };
   const JsonDocument document(std::move(text), origin.name());
@@ -34,24 +39,55 @@ Profile ImportJson(std::string text, const Origin& origin) {
               "app.js` or `node --cpu-prof app.js`");
 }
 
-// A V8 log may start with anything: a pasted prompt, or the middle of a script. So its records are
-// looked for first, and it also takes what no other format claims.
+void RefuseImplausibleExpansion(const Input& input, size_t bytes) {
+  const uint64_t stored = input.stored_bytes_read();  // 0 for an input in memory.
+  if (stored == 0 || bytes <= MaxParsedExpansion(stored)) return;
+  throw Error(fmt::format("{}: {} bytes expand to {}, past the limit; decompress the file first",
+                          input.name(), stored, bytes));
+}
+
+Profile ImportWholePprof(Input& input, const Origin& origin) {
+  const std::string bytes = input.ReadAll(kMaxParsedBytes);
+  if (input.cut_short())
+    origin.Refuse(fmt::format("after byte {}", bytes.size()), "the pprof data is cut short");
+  RefuseImplausibleExpansion(input, bytes.size());
+  return ImportPprof(bytes, origin);
+}
+
+// Of the whole lines at the start of the input: two or more, unless they are very long.
+size_t SizeOfFirstLines(Input& input, size_t bytes) {
+  constexpr size_t kMostBytes = size_t{16} << 20;
+  for (;; bytes *= 4) {
+    const std::string_view head = input.Peek(bytes);
+    if (head.size() < bytes) return head.size();
+    if (bytes >= kMostBytes || head.find('\n') != head.rfind('\n')) return head.rfind('\n') + 1;
+  }
+}
+
+// A V8 log may start with anything: a pasted prompt, or the middle of a script. So no text is taken
+// for another format if it holds V8's records, and the V8 importer gets what no other claims.
 void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
                      const std::function<void(Profile)>& deliver) {
   constexpr size_t kHeadBytes = size_t{64} << 10;
   const Origin origin(input.name(), options.strict, notes);
+  if (StartsLikePprof(input.Peek(kHeadBytes))) return deliver(ImportWholePprof(input, origin));
   if (HoldsV8Record(input.Peek(kHeadBytes))) return ImportV8Log(input, options, notes, deliver);
   if (const auto start = FindJsonStart(input.Peek(kHeadBytes))) {
-    std::string text = input.ReadAll();
+    std::string text = input.ReadAll(kMaxParsedBytes);
     if (HoldsV8Record(text)) {
       Input log(input.name(), text);
       return ImportV8Log(log, options, notes, deliver);
     }
+    RefuseImplausibleExpansion(input, text.size());
     std::fill_n(text.begin(), *start, ' ');  // Errors keep their byte offsets.
     // `jsc -d` ends a script's output with this line, which no JSON can hold.
     text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
     return deliver(ImportJson(std::move(text), origin));
   }
+  const size_t lines = SizeOfFirstLines(input, kHeadBytes);
+  if (!HoldsV8Record(input.Peek(lines + kHeadBytes)) &&
+      LooksFolded(input.Peek(lines), input.name()))
+    return deliver(ImportFolded(input, origin));
   ImportV8Log(input, options, notes, deliver);
 }
 
@@ -78,16 +114,17 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
     Input input(file);
     ImportOptions import = options.import;
     if (options.on_progress) {
-      import.on_progress = [&] { options.on_progress(bytes_before + input.stored_bytes_read()); };
-    }
-    const RecordedLog* recorded = runs.Find(file);
-    ReadInput(input, import, notes, [&](Profile part) {
-      if (recorded != nullptr) PlaceInRun(*recorded, part);
-      merger.Add(std::move(part));
-    });
-    bytes_before += input.stored_bytes_read();
+      import.on_progress = [&] { options.on_progress(bytes_before + input.stored_bytes_read());
+    };
   }
-  return std::move(merger).Finish();
+  const RecordedLog* recorded = runs.Find(file);
+  ReadInput(input, import, notes, [&](Profile part) {
+    if (recorded != nullptr) PlaceInRun(*recorded, part);
+    merger.Add(std::move(part));
+  });
+  bytes_before += input.stored_bytes_read();
 }
+return std::move(merger).Finish();
+}  // namespace tickscope::internal
 
 }  // namespace tickscope::internal

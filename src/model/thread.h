@@ -105,6 +105,7 @@ struct Thread {
   std::vector<Deopt> deopts;
   std::vector<IcMiss> ic_misses;
   bool logs_ics = false;
+  bool gc_callers_are_known = false;  // So none are inferred: an export has been through that.
 };
 
 }  // namespace tickscope::internal

@@ -8,6 +8,7 @@ namespace tickscope::internal {
 Command BytecodeCommand();
 Command DeoptsCommand();
 Command DiffCommand();
+Command ExportCommand();
 Command FlameCommand();
 Command HtmlCommand();
 Command IcsCommand();

@@ -82,7 +82,11 @@ CodeName DecodeCodeName(std::string_view type, int32_t kind, std::string_view lo
     if (name.function.empty()) name.function = kAnonymousName;
     return name;
   }
-  CodeName name{.label = Unescape(logged_name, dialect.escapes())};
+  return NameGeneratedCode(type, Unescape(logged_name, dialect.escapes()));
+}
+
+CodeName NameGeneratedCode(std::string_view type, std::string label) {
+  CodeName name{.label = std::move(label)};
   if (type == "RegExp") name.kind = FunctionKind::kRegExp;
   if (type == "Callback") name.kind = FunctionKind::kNative;
   // The names of inline caches and handlers ("length", "Add") say little without their type.

@@ -34,6 +34,9 @@ using LoggedUrls = std::set<std::string, ShorterFirst>;
 CodeName DecodeCodeName(std::string_view type, int32_t kind, std::string_view logged_name,
                         const Dialect& dialect, const LoggedUrls& urls);
 
+// For code that is no function's, such as a builtin. `label` has no escapes.
+CodeName NameGeneratedCode(std::string_view type, std::string label);
+
 // A script's or library's path without its escapes.
 std::string DecodePath(std::string_view logged_path, const Dialect& dialect);
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+namespace tickscope::internal {
+
+// What tickscope adds to a .cpuprofile, so that it can read back what the format has no place for.
+// Other readers ignore it. A node may have a "kind", and the file has
+//   "tickscope": {"schema": 1, "states": [a VM state or one of the gaps below, for each sample]}
+
+inline constexpr std::string_view kCpuprofileExtensionKey = "tickscope";
+
+// The "kind" of a node that is no function but holds one thread's stacks.
+inline constexpr std::string_view kThreadNodeKind = "thread";
+
+// The states of samples that are no ticks, and only end the tick before them.
+inline constexpr std::string_view kIdleGapState = "idle-gap";
+inline constexpr std::string_view kUnsampledGapState = "unsampled-gap";
+
+}  // namespace tickscope::internal

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+// For formats in which a function is one string: `name (file:line:column) [kind]`. What would break
+// a line of folded stacks, or act on a terminal, is written as %XX.
+
+struct LabelledFunction {
+  std::string name;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  FunctionKind kind = FunctionKind::kJs;
+  bool states_kind = false;  // Otherwise `kind` is judged from the name.
+};
+
+// Takes any text. Parts that it lacks stay empty.
+LabelledFunction ParseFunctionLabel(std::string_view label);
+
+// ParseFunctionLabel gives `function` back from either. The short one has only the parts needed.
+std::string ShortLabel(const ViewFunction& function);
+std::string FullLabel(const ViewFunction& function);
+
+// The name, or "(anonymous app.js:12:5)", for tools that tell functions apart by name alone.
+std::string DistinctName(const ViewFunction& function);
+
+// The state that a made-up frame such as "(idle)" or "(garbage collector)" stands for.
+std::optional<VmState> StateOfMarker(std::string_view name);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "analysis/build_view.h"
+#include "base/error.h"
+#include "formats/exporters.h"
+#include "formats/importers.h"
+
+namespace tickscope::internal {
+
+inline uint64_t TicksIn(const Profile& profile) {
+  uint64_t ticks = 0;
+  for (const Thread& thread : profile.threads) {
+    for (const Sample& sample : thread.samples) ticks += sample.ticks;
+  }
+  return ticks;
+}
+
+// Whatever an importer accepts must be fit for every export, and come back with all its ticks.
+inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& notes) {
+  const View view = BuildView(profile, {}, Detail::kLine, notes);
+  const auto text_of = [&](auto write) {
+    StringSink out;
+    write(view, out, notes);
+    return out.text();
+  };
+  text_of(ExportNdjson);
+  const JsonDocument speedscope(text_of(ExportSpeedscope), "speedscope");
+  const JsonDocument trace(text_of(ExportTrace), "trace");
+  const uint64_t ticks = view.total.ticks;
+  if (ticks > 2000 || view.total.time > 1'000'000'000 || view.time.wall > 1'000'000'000) return;
+  const std::string folded = text_of(ExportFolded);
+  Input folded_input("folded", folded);
+  const JsonDocument cpuprofile(text_of(ExportCpuprofile), "cpuprofile");
+  if (TicksIn(ImportFolded(folded_input, origin)) != ticks ||
+      TicksIn(ImportPprof(text_of(ExportPprof), origin)) != ticks ||
+      TicksIn(ImportCpuprofile(cpuprofile.root(), origin)) != ticks)
+    std::abort();
+}
+
+// `import` takes the bytes and an Origin, and returns a Profile.
+template <typename Import>
+int FuzzImporter(const uint8_t* data, size_t size, const Import& import) {
+  Notes notes;
+  const Origin origin("fuzz", /*strict=*/false, notes);
+  Profile profile;
+  try {
+    profile = import(std::string_view(reinterpret_cast<const char*>(data), size), origin);
+  } catch (const Error&) {
+    return 0;  // A refusal is a right answer.
+  }
+  CheckExportsOf(profile, origin, notes);
+  return 0;
+}
+
+}  // namespace tickscope::internal

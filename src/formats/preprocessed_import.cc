@@ -55,6 +55,7 @@ class PreprocessedReader {
     AddScripts(root["scripts"]);
     thread_.input = origin.name();
     thread_.engine = "V8";
+    thread_.sampler = SamplerKind::kV8;
     for (size_t i = 0; i < functions_.size() && !names_have_positions_; ++i)
       names_have_positions_ = DecodeName(TextOrEmpty(functions_[i]["name"])).line != 0;
   }

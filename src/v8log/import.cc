@@ -15,8 +15,8 @@ namespace {
 
 [[noreturn]] void RefuseForeignInput(const Input& input) {
   throw Error(
-      fmt::format("{}: not a V8 log or another profile that tickscope reads; record one with `node "
-                  "--prof app.js`",
+      fmt::format("{}: not a V8 log or another profile that this command reads; record one with "
+                  "`node --prof app.js`",
                   input.name()));
 }
 

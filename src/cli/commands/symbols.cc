@@ -14,7 +14,7 @@ std::vector<Symbol> SampledSymbols(const Profile& profile) {
   for (const Code& code : profile.code) {
     const Function& function = profile.functions[code.function];
     if (function.kind == FunctionKind::kNative && code.label.type == StringId::kEmpty &&
-        code.size > 0) {
+        code.size > 0 && code.address != 0) {
       symbols.push_back({code.address, code.size, std::string(profile.strings[function.name])});
     }
   }
@@ -32,6 +32,8 @@ std::vector<Symbol> SampledSymbols(const Profile& profile) {
 int RunSymbols(Session& session) {
   const std::vector<Symbol> symbols = SampledSymbols(
       session.Load(session.InputFiles(), {.keep_source = false, .keep_all_code = true}));
+  if (symbols.empty())
+    session.notes().Add("no-native-addresses", "no tick has both a native address and a symbol");
   if (!session.wants_json()) {
     WritePerfMap(symbols, session.output());
     return 0;

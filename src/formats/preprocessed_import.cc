@@ -66,7 +66,10 @@ class PreprocessedReader {
     SortSamples(thread_);
     AddDeopts();
     thread_.interval = MeasuredInterval(thread_);
-    WeighSamples(thread_, /*engine_marks_waits=*/true);
+    const bool saw_idle =
+        std::any_of(thread_.samples.begin(), thread_.samples.end(),
+                    [](const Sample& sample) { return sample.state == VmState::kIdle; });
+    WeighSamples(thread_, saw_idle || dialect_.marks_waits());
     builder_.profile().threads.Add(std::move(thread_));
     return std::move(builder_).Finish();
   }

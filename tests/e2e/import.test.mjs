@@ -19,6 +19,7 @@ function runEveryCommand(file) {
     const { status, stdout, stderr } = attempt([command, file]);
     assert.ok(status === 0 || status === 1, `${command}: ${stderr}`);
     assert.notEqual(stdout + stderr, '', command);
+    assert.doesNotMatch(stderr, /cannot read/, command);
   }
   assert.match(attempt(['rewrite', file]).stderr, /not a V8 log/);
 }

@@ -78,6 +78,8 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
   if (has("--prof-sampling-interval"))
     flags.push_back(fmt::format("--prof-sampling-interval={}", options.interval_us));
   if (has("--log-source-code")) flags.emplace_back("--log-source-code");
+  // Without idle ticks, a sampler that was late cannot be told from a wait.
+  if (has("--prof-include-idle")) flags.emplace_back("--prof-include-idle");
   if (has("--log-deopt")) AddDeoptFlags(own_flags, tools, flags);
   // In a V8 too old to log source code, --trace-ic prints instead of logging.
   if (options.ics && has("--log-source-code"))

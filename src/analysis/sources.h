@@ -69,7 +69,7 @@ class Sources {
   using FunctionKey = std::tuple<std::string_view, std::string_view, uint32_t, uint32_t>;
 
   const PositionTable& TableOf(CodeId code);
-  void AppendCalls(CodeId code, PositionTable::Position position, std::vector<Call>& calls);
+  void AppendCalls(CodeId id, PositionTable::Position position, std::vector<Call>& calls);
   Point Translate(const ScriptCatalog::Entry& entry, LineColumn position) const;
   Point PointOfOneLiner(const Code& code);
   Described* DescribeUnnamed(CodeId id, int32_t function_index);

@@ -91,7 +91,7 @@ std::string PathOrUrl(std::string_view name) {
   std::string path(name);
   if (name.starts_with("file:///") || name.starts_with("file://localhost/")) {
     path = PercentDecode(WithoutQuery(name.substr(OriginLength(name))));
-    if (StartsWithDrive(std::string_view(path).substr(1))) path.erase(0, 1);
+    if (StartsWithDrive(path.substr(1))) path.erase(0, 1);
   }
   if (StartsWithDrive(path)) std::replace(path.begin(), path.end(), '\\', '/');
   return path;

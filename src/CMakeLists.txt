@@ -33,6 +33,11 @@ target_include_directories(tickscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 set_property(SOURCE cli/run_command_line.cc
              PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")
 
+# GCC 12 takes a guarded read of an optional offset for an uninitialised one.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(tickscope_render PRIVATE -Wno-maybe-uninitialized)
+endif()
+
 add_executable(tickscope main.cc)
 target_link_libraries(tickscope PRIVATE tickscope_cli)
 if(NOT TICKSCOPE_SANITIZE)

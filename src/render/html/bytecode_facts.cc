@@ -80,11 +80,8 @@ void AddPlacementColumns(const View& view, const BytecodeReport& report, Bytecod
     const bool is_placed = is_busy && owner != PathTree::kRoot && !place.is_outside_block;
     const int64_t block = is_placed ? finder.Find(view.FunctionIdAt(owner), place.listing) : -1;
     blocks.Add(block);
-    int64_t instruction = -1;
-    if (const uint32_t offset = place.offset.value_or(UINT32_MAX);
-        block >= 0 && offset != UINT32_MAX)
-      instruction = RowAtOffset(report.blocks[block], offset);
-    instructions.Add(instruction);
+    instructions.Add(block >= 0 && place.offset ? RowAtOffset(report.blocks[block], *place.offset)
+                                                : -1);
     opcodes.Add(opcode_ids.try_emplace(place.opcode, -1).first->second);
     tiers.Add(static_cast<int64_t>(place.tier));
   }

@@ -5,6 +5,8 @@ CMAKE_FLAGS ?=
 # Several sources to a compiler run: a whole build takes a third of the time, one edit longer.
 UNITY ?= ON
 SECONDS_EACH ?= 60
+# Unoptimised, the sanitized build takes a fraction of the time. Long fuzzing is better with -O1.
+SANITIZE_FLAGS ?= -O0 -gline-tables-only
 LOGS ?= $(BUILD)/bench-logs
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) \
@@ -35,7 +37,7 @@ test:
 sanitized-build:
 	@scripts/install-deps test lint
 	@CC=clang CXX=clang++ cmake -S . -B build-sanitize -G Ninja --log-level=WARNING \
-	    -DCMAKE_BUILD_TYPE=Checked -DCMAKE_CXX_FLAGS_CHECKED='-O1 -gline-tables-only' \
+	    -DCMAKE_BUILD_TYPE=Checked -DCMAKE_CXX_FLAGS_CHECKED='$(SANITIZE_FLAGS)' \
 	    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 -DTICKSCOPE_WERROR=ON \
 	    -DTICKSCOPE_TESTS=ON -DTICKSCOPE_FUZZ=ON -DTICKSCOPE_SANITIZE=address,undefined
 	@cmake --build build-sanitize -j $(JOBS) --target unit-tests fuzzers

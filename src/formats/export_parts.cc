@@ -18,8 +18,8 @@ std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread) {
 
 std::string ThreadTitle(const View& view, ThreadId id) {
   const Thread& thread = view.profile->threads[id];
-  return fmt::format("thread {}: {}", Index(id),
-                     thread.name.empty() ? BaseName(thread.input) : std::string_view(thread.name));
+  const std::string_view name = thread.name;
+  return fmt::format("thread {}: {}", Index(id), name.empty() ? BaseName(thread.input) : name);
 }
 
 std::string JsonString(std::string_view text) {
@@ -45,7 +45,7 @@ std::string_view PathSpeller::Spell(PathId path) {
         kept = spelling_.size();
       });
   spelling_.resize(kept);
-  return std::string_view(spelling_).substr(1);
+  return {spelling_.data() + 1, kept - 1};
 }
 
 }  // namespace tickscope::internal

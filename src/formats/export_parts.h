@@ -18,7 +18,7 @@ namespace tickscope::internal {
 std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread);
 
 // "thread 0: v8.log", with the number that --thread takes.
-std::string ThreadTitle(const View& view, ThreadId thread);
+std::string ThreadTitle(const View& view, ThreadId id);
 
 // `text` as a JSON string, and a count as JSON with null for 0.
 std::string JsonString(std::string_view text);

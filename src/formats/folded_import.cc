@@ -164,7 +164,7 @@ Profile ImportFolded(Input& input, const Origin& origin) {
     for (size_t end = 0; (end = rest.find('\n')) != std::string_view::npos;
          rest.remove_prefix(end + 1)) {
       reader.AddLine(unfinished.empty() ? rest.substr(0, end)
-                                        : std::string_view(unfinished.append(rest, 0, end)));
+                                        : std::string_view{unfinished.append(rest, 0, end)});
       unfinished.clear();
     }
     unfinished += rest;

@@ -231,8 +231,9 @@ class PprofReader {
       lines.push_back(line);
     });
     std::vector<FrameId> frames;
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-      const auto numbers = NumbersOf(*line);
+    std::reverse(lines.begin(), lines.end());
+    for (std::string_view line : lines) {
+      const auto numbers = NumbersOf(line);
       if (numbers[pprof::line::kFunctionId] == 0) continue;
       const auto& function = RowWithId(functions_, numbers[pprof::line::kFunctionId], "function");
       frames.push_back(builder_.InternFrame(
@@ -257,8 +258,9 @@ class PprofReader {
     if (location_ids_.empty()) return stacks.Intern(StackTree::kRoot, FrameWithoutSymbol(0, 0));
     StackId stack = StackTree::kRoot;
     size_t depth = 0;
-    for (auto id = location_ids_.rbegin(); id != location_ids_.rend(); ++id) {
-      const std::vector<FrameId>& frames = RowWithId(locations_, *id, "location");
+    std::reverse(location_ids_.begin(), location_ids_.end());
+    for (uint64_t id : location_ids_) {
+      const std::vector<FrameId>& frames = RowWithId(locations_, id, "location");
       depth += frames.size();
       if (depth > kMaxStackDepth) RefuseDeepStack(origin_, Here());
       for (FrameId frame : frames) stack = stacks.Intern(stack, frame);

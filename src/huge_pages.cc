@@ -12,9 +12,22 @@ namespace {
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 
+// Grows the heap once, by address space alone, and asks for huge pages beyond what a small log
+// needs.
+[[gnu::constructor]] void PrepareHeap() {
+  constexpr int kHeapStepBytes = 16 << 20;
+  // A fixed threshold keeps large blocks out of the heap, so that freeing one returns its memory.
+  mallopt(M_MMAP_THRESHOLD, kHugePageBytes);
+  mallopt(M_TOP_PAD, kHeapStepBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * kHeapStepBytes);
+  void* start = nullptr;
+  if (posix_memalign(&start, 4096, kHugePageBytes / 2) != 0) return;
+  madvise(static_cast<char*>(start) + kHugePageBytes / 2, kHeapStepBytes, MADV_HUGEPAGE);
+  std::free(start);
+  mallopt(M_TOP_PAD, 128 << 10);  // The default again.
+}
+
 void* AllocateOnHugePages(size_t size) {
-  // A fixed threshold keeps these blocks out of the heap, so that freeing one returns its memory.
-  [[maybe_unused]] static const int once = mallopt(M_MMAP_THRESHOLD, kHugePageBytes);
   void* block = nullptr;
   if (posix_memalign(&block, kHugePageBytes, size) != 0) return nullptr;
   madvise(block, size / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);

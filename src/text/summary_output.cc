@@ -97,7 +97,13 @@ std::string Advice(const View& view, const HotFunction& hot) {
   if (hot.mostly_gc) return "mostly garbage collection";
   if (hot.mostly_in == kNo<ViewFunctionId>) return "";
   const ViewFunction& callee = view.functions[hot.mostly_in];
-  return (callee.kind == FunctionKind::kLibrary ? "mostly inside " : "mostly ") + ShortName(callee);
+  std::string name = ShortName(callee);
+  constexpr size_t kRoomForName = 24;
+  if (const size_t scope = name.rfind("::"); callee.kind == FunctionKind::kNative &&
+                                             name.size() > kRoomForName &&
+                                             scope != std::string::npos)
+    name.erase(0, scope + 2);
+  return (callee.kind == FunctionKind::kLibrary ? "mostly inside " : "mostly ") + name;
 }
 
 void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle& style,

@@ -27,6 +27,9 @@ TEST(Strings, NumbersAreWholeOrRefused) {
   EXPECT_EQ(ParseHex("0x1F"), 31);
   EXPECT_FALSE(ParseInteger("12x"));
   EXPECT_FALSE(ParseHex("0x"));
+  for (const char* near_miss : {"/", ":", "@", "G", "`", "g", "\xe1", "10000000000000000"})
+    EXPECT_FALSE(ParseHex(near_miss));
+  EXPECT_EQ(ParseHex("09afAF"), 0x09afaf);
   EXPECT_FALSE(ParseNumber("inf"));
 }
 

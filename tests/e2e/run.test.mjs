@@ -14,7 +14,8 @@ function project(files = {}, env = {}) {
   const cwd = path.join(scratchFolder(), 'my app, 100%t');
   fs.mkdirSync(cwd);
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text, { mode: 0o755 });
-  const { NODE_TEST_CONTEXT: _, ...inherited } = process.env;
+  const inherited = { ...process.env };
+  delete inherited.NODE_TEST_CONTEXT;
   return { cwd, env: { ...inherited, PATH, TMPDIR: scratchFolder(), npm_config_update_notifier: 'false', ...env } };
 }
 

@@ -31,8 +31,7 @@ class TickCounter {
         options_(options),
         by_code_(profile.code.size()),
         by_frame_(profile.frames.size()),
-        is_searched_(profile.stacks.size()) {
-    is_searched_[StackTree::kRoot] = 1;
+        has_namesake_(profile.stacks.size()) {
     FindNamesakes();
   }
 
@@ -67,17 +66,23 @@ class TickCounter {
       namesakes_left_ += is_namesake ? 1 : 0;
     }
     for (const Frame& frame : profile_.frames)
-      frame_is_namesake_.Add(code_is_namesake_[frame.code]);
+      frame_is_namesake_.Add(code_is_namesake_[frame.code] ? 1 : 0);
+    if (namesakes_left_ == 0) return;
+    for (StackId id : profile_.stacks.ids()) {
+      if (id != StackTree::kRoot)
+        has_namesake_[id] = has_namesake_[profile_.stacks.parent(id)] |
+                            frame_is_namesake_[profile_.stacks.label(id)];
+    }
   }
 
   // Namesakes are numbered " {1}", " {2}" in the order in which V8's tool first looks them up, at
   // whatever depth that is.
   void NumberNamesakes(const ReportTicks::Kept& tick) {
     if (tick.sample->stack_top != kNo<CodeId>) EntryOf(tick.sample->stack_top);
-    for (StackId stack = tick.stack; is_searched_[stack] == 0;
+    for (StackId stack = tick.stack; has_namesake_[stack] != 0;
          stack = profile_.stacks.parent(stack)) {
-      is_searched_[stack] = 1;
-      if (frame_is_namesake_[profile_.stacks.label(stack)]) EntryAt(stack);
+      has_namesake_[stack] = 0;
+      if (frame_is_namesake_[profile_.stacks.label(stack)] != 0) EntryAt(stack);
     }
   }
 
@@ -156,9 +161,9 @@ class TickCounter {
   TickCounts counts_;
   Table<CodeId, Entry> by_code_;
   Table<FrameId, Entry> by_frame_;
-  Table<StackId, uint8_t> is_searched_;
+  Table<StackId, uint8_t> has_namesake_;  // Cleared once the stack has been searched.
   Table<CodeId, bool> code_is_namesake_;
-  Table<FrameId, bool> frame_is_namesake_;
+  Table<FrameId, uint8_t> frame_is_namesake_;
   size_t namesakes_left_ = 0;
   HashMap<StringId, uint32_t> name_uses_;
   HashMap<std::tuple<std::string, ReportSection>, LabelId> by_text_;

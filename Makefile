@@ -43,7 +43,8 @@ sanitized-build:
 	@cmake --build build-sanitize -j $(JOBS) --target unit-tests fuzzers
 
 sanitize: sanitized-build
-	build-sanitize/unit-tests --gtest_brief=1
+	seq 0 $$(($(JOBS) - 1)) | xargs -P $(JOBS) -I {} env GTEST_TOTAL_SHARDS=$(JOBS) GTEST_SHARD_INDEX={} \
+	    build-sanitize/unit-tests --gtest_brief=1
 	@CC=clang CXX=clang++ cmake -S . -B build-tsan -G Ninja --log-level=WARNING \
 	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON -DTICKSCOPE_TESTS=ON -DTICKSCOPE_SANITIZE=thread
 	@cmake --build build-tsan -j $(JOBS) --target sampler-tests

@@ -68,7 +68,7 @@ struct ViewSample {
   VmState state = VmState::kJs;
   Category category = Category::kUnknown;
   bool callers_are_inferred =
-      false;  // A GC sample that was given the stack of the sample before it.
+      false;        // A GC sample that was given the stack of the sample before it.
   StackId stack{};  // In the profile, for what a path leaves out.
   OwnerFrame owner;
 

@@ -45,7 +45,8 @@ std::string StackChain(const View& view, PathId stack, size_t width) {
   std::string tail = names.back();
   for (size_t i = names.size() - 1; i-- > 0;) {
     const std::string head = i == 0 ? "" : ClipEnd(names.front(), width / 3) + " > … > ";
-    if (DisplayWidth(head + names[i] + " > " + tail) > width) {
+    if (DisplayWidth(head) + DisplayWidth(names[i]) + DisplayWidth(" > ") + DisplayWidth(tail) >
+        width) {
       const std::string shortened = ClipEnd(names.front(), width / 3) + " > … > " + tail;
       return DisplayWidth(shortened) <= width ? shortened : ClipEnd(tail, width);
     }

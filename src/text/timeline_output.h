@@ -17,7 +17,7 @@ void WriteTimelineText(const View& view, const Timeline& timeline, size_t pause_
 void WriteTimelineJson(const View& view, const Timeline& timeline, size_t pause_limit, Sink& out);
 
 // Words that the pictures share with the text. All are raw.
-std::string DescribeThread(const View& view, const Timeline& timeline, ThreadId thread);
+std::string DescribeThread(const View& view, const Timeline& timeline, ThreadId id);
 std::string LaneLabel(const LaneColumns& lane, size_t width);  // "gc ~", "recompile async +"
 std::string DescribePause(const Pause& pause);                 // "~14 ms gc"
 // What the marks on labels mean, and which threads were left out. May be empty.

@@ -166,7 +166,7 @@ TEST(PreprocessedImport, NamesThePlaceOfEachFault) {
 std::string PprofWith(std::string_view unit, int64_t value, uint64_t location = 1) {
   std::string bytes;
   protozero::pbf_writer profile(bytes);
-  const auto add = [&](uint32_t field, std::vector<std::pair<uint32_t, uint64_t>> numbers) {
+  const auto add = [&](uint32_t field, const std::vector<std::pair<uint32_t, uint64_t>>& numbers) {
     protozero::pbf_writer message(profile, field);
     for (const auto& [tag, number] : numbers) message.add_uint64(tag, number);
   };

@@ -51,9 +51,9 @@ std::string_view MarkerOf(const Code& code) {
 std::string LabelOf(const Profile& profile, const Code& code) {
   const ReportSection section = SectionOf(profile, code);
   if (section == ReportSection::kUnknown) return "UNKNOWN";
-  const std::string name = code.label.sfi_name != StringId::kEmpty
-                               ? std::string(profile.strings[code.label.sfi_name])
-                               : NameOf(profile, code);
+  std::string name = code.label.sfi_name != StringId::kEmpty
+                         ? std::string(profile.strings[code.label.sfi_name])
+                         : NameOf(profile, code);
   if (section != ReportSection::kJavaScript) return name;
   const bool is_anonymous =
       IsScripted(profile.functions[code.function].kind) && (name.empty() || name.front() == ' ');

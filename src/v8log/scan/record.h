@@ -34,8 +34,8 @@ enum class RecordKind : uint8_t {
   kCurrentTime,
   kRuntimeTimer,
   kIc,
-  kInterval,    // Written by `rewrite`, so that a part of a log weighs its ticks as the whole did.
-  kSampler,     // These three are the embedded sampler's: docs/sampler-log.md.
+  kInterval,  // Written by `rewrite`, so that a part of a log weighs its ticks as the whole did.
+  kSampler,   // These three are the embedded sampler's: docs/sampler-log.md.
   kListing,
   kLost,
   kIgnored,     // Known, and of no use to a profile.

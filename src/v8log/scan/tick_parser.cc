@@ -60,7 +60,8 @@ bool ParseLayoutWithSp(Fields& fields, Tick& tick) {
 
 bool ParseTickHeader(Fields& fields, Tick& tick) {
   tick.pc = fields.Address();
-  if (!(fields.NextIsAddress() ? ParseLayoutWithSp(fields, tick) : ParseTimeAndTop(fields, tick))) return false;
+  if (!(fields.NextIsAddress() ? ParseLayoutWithSp(fields, tick) : ParseTimeAndTop(fields, tick)))
+    return false;
   const int64_t state = fields.Integer();
   tick.state = static_cast<uint8_t>(state);
   return fields.ok() && state >= 0 && state <= UINT8_MAX;

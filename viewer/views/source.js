@@ -32,7 +32,7 @@ function caveatsOn({ page, profile, selection }, file) {
   return [
     source === null && (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
     fromDisk && 'Read from disk: it may have changed since the run.',
-    unplaced > 0 && `${formatDuration(unplaced)} has no line; tickscope run records positions.`,
+    unplaced > 0 && `${formatDuration(unplaced)} has no line: the engine gave no position for it.`,
   ].filter(Boolean).join(' ');
 }
 

@@ -15,6 +15,12 @@ struct TimeRange {
   bool Contains(Micros time) const { return time >= start && time <= end; }
   bool operator==(const TimeRange&) const = default;
   bool is_everything() const { return *this == TimeRange(); }
+
+  // The same span on a clock that started `delay` later. An open end stays open.
+  TimeRange OnClockDelayedBy(Micros delay) const {
+    return {start == TimeRange().start ? start : start - delay,
+            end == TimeRange().end ? end : end - delay};
+  }
 };
 
 }  // namespace tickscope::internal

@@ -76,6 +76,7 @@ class LogImporter {
   void StartAnotherProcess(uint64_t line) {
     notes_.Add("joined-logs", "another log is joined on here; it is read as a separate process",
                {input_.name(), line});
+    if (options_.needed != nullptr) options_.needed->joins.push_back(record_count_);
     Finish();
     process_ = std::make_unique<ProcessReplay>(input_.name(), options_);
   }

@@ -113,8 +113,7 @@ class LogCopier {
   }
 
   void CopyOther(const Record& record) {
-    if ((record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler) &&
-        has_started_) {
+    if (process_ < plan_.needed.joins.size() && plan_.needed.joins[process_] == number_) {
       ++process_;
       wrote_interval_ = false;
     }
@@ -171,7 +170,7 @@ class LogCopier {
         return !is_partial() || record.fields().starts_with("CodeRange,");
       case kIgnored:
       case kUnfamiliar:  // Whether such a record quotes the program is not known.
-        return record.name() == "shared-library-end" ||
+        return record.name() == "shared-library-end" || record.name() == "v8-platform" ||
                (has_started_ && !is_partial() && options_.keep_source &&
                 !(options_.compress && record.kind == kUnfamiliar));
       default:

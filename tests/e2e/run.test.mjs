@@ -215,6 +215,13 @@ test('Deno is recorded, with the user\'s own V8 flags', { skip: !deno && 'needs 
   assert.ok(functionsIn(where).includes('busy'));
 });
 
+test('rewrite takes a range on the run\'s clock, as every command does', () => {
+  const stored = path.join(projectRoot, 'tests/e2e/fixtures/run-v1');
+  const part = path.join(scratchFolder(), 'part.log');
+  output(binary, ['rewrite', stored, '--range', '300,', '-o', part]);
+  assert.deepEqual(tickscopeJson(['summary', part]).threads.map(({ ticks }) => ticks), [0, 1, 2]);
+});
+
 test('a folder in version 1 of the format is read, and a later version is refused', () => {
   const stored = path.join(projectRoot, 'tests/e2e/fixtures/run-v1');
   const summary = tickscopeJson(['summary', stored, '--range', '300,']);

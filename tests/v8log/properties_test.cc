@@ -124,6 +124,19 @@ TEST(VectorText, AgreesWithItsPortableTwin) {
   }
 }
 
+TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnIntervals) {
+  const auto log_every = [](int interval) {
+    std::string log = "profiler,\"begin\",1\ncode-creation,Stub,2,0x1000,64,\"stub\"\n";
+    for (int tick = 1; tick <= 5; ++tick)
+      log += fmt::format("tick,0x1001,{},0,0x0,0\n", tick * interval);
+    return log + "profiler,\"end\"\n";
+  };
+  const Loaded part = LoadText(Rewritten(log_every(1000) + log_every(250), {.range = {900, 1100}}));
+  ASSERT_EQ(part.profile.threads.size(), 2U);
+  EXPECT_EQ(part.profile.threads[ThreadId{0}].interval, 1000);
+  EXPECT_EQ(part.profile.threads[ThreadId{1}].interval, 250);
+}
+
 TEST(Rewrite, NoSourceDropsEveryCopyOfTheProgramText) {
   const std::string log = LogOfStacks("main") +
                           "script-source,7,/app/a.js,const secret = 1\n"

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
+#include "load/recorded_run.h"
 #include "v8log/rewrite.h"
 
 namespace tickscope::internal {
@@ -11,15 +12,19 @@ namespace {
 
 int RunRewrite(Session& session) {
   const Arguments& arguments = session.arguments();
-  const RewriteOptions options{.scan = ScanOptionsFrom(arguments),
-                               .strict = arguments.Has("--strict"),
-                               .range = ParseRange(arguments.Value("--range").value_or(",")),
-                               .keep_source = !arguments.Has("--no-source"),
-                               .compress = arguments.Has("--compress")};
+  const TimeRange range = ParseRange(arguments.Value("--range").value_or(","));
+  RewriteOptions options{.scan = ScanOptionsFrom(arguments),
+                         .strict = arguments.Has("--strict"),
+
+                         .keep_source = !arguments.Has("--no-source"),
+                         .compress = arguments.Has("--compress")};
   const std::vector<std::string>& files = session.InputFiles();
   if (options.compress && files.size() > 1) throw UsageError("--compress takes one log at a time");
   session.RefuseToOverwrite(files);
+  RecordedRuns runs;
   for (const std::string& file : files) {
+    const RecordedLog* recorded = runs.Find(file);
+    options.range = range.OnClockDelayedBy(recorded != nullptr ? recorded->opened : 0);
     if (std::error_code ignored; file != "-" && std::filesystem::is_regular_file(file, ignored)) {
       RewriteLog([&] { return std::make_unique<Input>(file); }, options, session.notes(),
                  session.output());

@@ -17,6 +17,7 @@ struct NeededRecords {
   };
   std::vector<uint64_t> records;
   std::vector<Death> deaths;
+  std::vector<uint64_t> joins;  // The first record of each log but the first.
 };
 
 // Remembers the records in each code object's life.

@@ -31,7 +31,7 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
         {"script-details", kScriptDetails},
         {"shared-library", kSharedLibrary},
         {"v8-version", kVersion},
-        {"v8-platform", kPlatform},
+        {"v8-platform", kIgnored},
         {"profiler", kProfiler},
         {"new", kNew},
         {"timer-event-start", kTimerStart},

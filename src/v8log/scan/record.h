@@ -25,7 +25,6 @@ enum class RecordKind : uint8_t {
   kScriptDetails,
   kSharedLibrary,
   kVersion,
-  kPlatform,
   kProfiler,
   kNew,
   kTimerStart,

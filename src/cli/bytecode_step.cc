@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "cli/shared_options.h"
 #include "formats/jsc/listing.h"
 #include "text/bytecode_output.h"
 
@@ -36,8 +35,8 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
 }
 
 void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out) {
-  const BytecodeReport report = BuildBytecodeReport(view, FilterFrom(session.arguments()),
-                                                    LoadListings(session, *view.profile));
+  const BytecodeReport report =
+      BuildBytecodeReport(view, session.filter(), LoadListings(session, *view.profile));
   if (session.wants_json()) {
     WriteBytecodeJson(view, report, session.Limit(0), out);
   } else {

@@ -58,8 +58,8 @@ HtmlPage StartPage(const Session& session) {
 }
 
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page) {
-  page.AddProfile(std::move(label), session.ViewOf(profile, Detail::kLine),
-                  FilterFrom(session.arguments()), LoadListings(session, profile));
+  page.AddProfile(std::move(label), session.ViewOf(profile, Detail::kLine), session.filter(),
+                  LoadListings(session, profile));
 }
 
 void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path) {

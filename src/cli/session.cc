@@ -34,6 +34,11 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
 Session::Session(Arguments arguments) : arguments_(std::move(arguments)) {}
 Session::~Session() = default;
 
+const Filter& Session::filter() {
+  if (!filter_) filter_ = FilterFrom(arguments_);
+  return *filter_;
+}
+
 const std::vector<std::string>& Session::InputFiles() {
   if (!input_files_.empty()) return input_files_;
   input_files_ = ExpandFolders(arguments_.Operands(), notes_);
@@ -63,11 +68,11 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
 }
 
 View Session::ViewOf(const Profile& profile, Detail detail) {
-  return BuildView(profile, FilterFrom(arguments_), detail, notes_);
+  return BuildView(profile, filter(), detail, notes_);
 }
 
 View Session::LoadView(Detail detail) {
-  FilterFrom(arguments_);  // Wrong usage is reported before anything is read.
+  filter();  // Wrong usage is reported before anything is read.
   Limit(0);
   return ViewOf(Load(InputFiles()), detail);
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/filter.h"
 #include "analysis/view.h"
 #include "base/notes.h"
 #include "base/sink.h"
@@ -28,6 +30,9 @@ class Session {
   size_t Limit(size_t text_rows) const {
     return arguments_.Count("--limit").value_or(wants_json() ? 0 : text_rows);
   }
+
+  // The shared filters. Throws UsageError, so ask before anything slow.
+  const Filter& filter();
 
   // The files that the operands stand for, or those of the newest run in the working folder.
   const std::vector<std::string>& InputFiles();
@@ -58,6 +63,7 @@ class Session {
 
   Arguments arguments_;
   Notes notes_;
+  std::optional<Filter> filter_;
   std::vector<std::string> input_files_;
   std::vector<std::unique_ptr<Profile>> profiles_;
   std::unique_ptr<SymbolSource> symbols_;

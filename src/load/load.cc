@@ -23,13 +23,9 @@ struct JsonFormat {
 };
 
 Profile ImportJson(std::string text, const Origin& origin) {
-  static const std::vector<JsonFormat> formats = {
-      // clang-format off
-      {IsJscTraces, ImportJscTraces},
-      {IsCpuprofile, ImportCpuprofile},
-      {IsPreprocessed, ImportPreprocessed},
-      // clang-format on
-  };
+  static const std::vector<JsonFormat> formats = {{IsJscTraces, ImportJscTraces},
+                                                  {IsCpuprofile, ImportCpuprofile},
+                                                  {IsPreprocessed, ImportPreprocessed}};
   const JsonDocument document(std::move(text), origin.name());
   for (const JsonFormat& format : formats) {
     if (format.recognises(document.root())) return format.import(document.root(), origin);
@@ -113,18 +109,18 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
   for (const std::string& file : files) {
     Input input(file);
     ImportOptions import = options.import;
-    if (options.on_progress) {
-      import.on_progress = [&] { options.on_progress(bytes_before + input.stored_bytes_read());
+    const auto tell_progress = [&] {
+      options.on_progress(bytes_before + input.stored_bytes_read());
     };
+    if (options.on_progress) import.on_progress = tell_progress;
+    const RecordedLog* recorded = runs.Find(file);
+    ReadInput(input, import, notes, [&](Profile part) {
+      if (recorded != nullptr) PlaceInRun(*recorded, part);
+      merger.Add(std::move(part));
+    });
+    bytes_before += input.stored_bytes_read();
   }
-  const RecordedLog* recorded = runs.Find(file);
-  ReadInput(input, import, notes, [&](Profile part) {
-    if (recorded != nullptr) PlaceInRun(*recorded, part);
-    merger.Add(std::move(part));
-  });
-  bytes_before += input.stored_bytes_read();
+  return std::move(merger).Finish();
 }
-return std::move(merger).Finish();
-}  // namespace tickscope::internal
 
 }  // namespace tickscope::internal

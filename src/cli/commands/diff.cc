@@ -9,7 +9,6 @@
 #include "cli/html_output.h"
 #include "cli/picture_options.h"
 #include "cli/session.h"
-#include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/group_runs.h"
 #include "render/diff_flames.h"
@@ -69,7 +68,7 @@ int RunDiff(Session& session) {
   const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
   const size_t limit = session.Limit(15);
-  FilterFrom(session.arguments());  // Wrong usage is reported before anything is read.
+  session.filter();  // Wrong usage is reported before anything is read.
   const auto before_runs = GroupIntoRuns(before_paths, session.notes());
   const auto after_runs = GroupIntoRuns(after_paths, session.notes());
   std::optional<HtmlPage> page;

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
-#include "cli/shared_options.h"
 #include "text/json_fields.h"
 
 namespace tickscope::internal {
@@ -45,7 +44,7 @@ int RunHtml(Session& session) {
   const std::string path = arguments.Value("--output").value_or(DefaultPagePath());
   if (path == "-" && (arguments.Has("--open") || session.wants_json()))
     throw UsageError("--open and --json need the page in a file; leave out -o, or name one");
-  FilterFrom(arguments);  // Wrong usage is reported before anything is read.
+  session.filter();  // Wrong usage is reported before anything is read.
   HtmlPage page = StartPage(session);
   AddToPage(session, session.Load(session.InputFiles()), "", page);
   DeliverPage(session, page, nullptr, path);

@@ -69,7 +69,7 @@ void SummarizeRun(Session& session, const std::string& folder) {
 
 int RunAndRecord(Session& session) {
   const Arguments& arguments = session.arguments();
-  FilterFrom(arguments);  // Wrong usage is reported before the command runs.
+  session.filter();  // Wrong usage is reported before the command runs.
   ScanOptionsFrom(arguments);
   session.Limit(0);
   const auto [folder, ending] =

@@ -4,7 +4,6 @@
 #include "cli/picture_options.h"
 #include "cli/require_times.h"
 #include "cli/session.h"
-#include "cli/shared_options.h"
 #include "render/flame_graph.h"
 #include "render/timeline/layout.h"
 #include "render/timeline/writers.h"
@@ -39,7 +38,7 @@ int RunTimeline(Session& session) {
   const int width = PixelsFrom(arguments, "--width", 600, kDefaultPictureWidth);
   const int height = arguments.Has("--height") ? PixelsFrom(arguments, "--height", 100, 0) : 0;
   const size_t pause_limit = session.Limit(format == TimelineFormat::kJson ? 0 : kLabelledPauses);
-  Filter filter = FilterFrom(arguments);
+  Filter filter = session.filter();
   const TimelineOptions options{filter.range, DistortionMsFrom(arguments)};
   // The range is then on the corrected clock, which the filter does not know.
   if (options.distortion_ms > 0) filter.range = {};

@@ -101,13 +101,8 @@ void AppendToRunFile(const std::string& folder, const RecordedProcess& process) 
   WriteRunLine(folder, line, 0);
 }
 
-std::optional<RunFile> ReadRunFile(const std::string& folder) {
-  const std::string path = RunFilePath(folder);
-  if (access(path.c_str(), F_OK) != 0) return std::nullopt;
-  const auto file = MappedFile::Open(path);
-  if (!file)
-    throw Error(fmt::format("{}: cannot read: {}; check its permissions", path, LastSystemError()));
-  std::string_view rest = file->bytes();
+RunFile ParseRunFile(std::string_view text, const std::string& path) {
+  std::string_view rest = text;
   RunFile run = ReadRunHeader(ParseRunLine(TakeUntil(rest, '\n'), path, 1).root(), path);
   // A last line without its end is still being written.
   for (size_t line = 2; Contains(rest, "\n"); ++line) {
@@ -121,6 +116,15 @@ std::optional<RunFile> ReadRunFile(const std::string& folder) {
     }
   }
   return run;
+}
+
+std::optional<RunFile> ReadRunFile(const std::string& folder) {
+  const std::string path = RunFilePath(folder);
+  if (access(path.c_str(), F_OK) != 0) return std::nullopt;
+  const auto file = MappedFile::Open(path);
+  if (!file)
+    throw Error(fmt::format("{}: cannot read: {}; check its permissions", path, LastSystemError()));
+  return ParseRunFile(file->bytes(), path);
 }
 
 std::string RecordedStemOfThisProcess() {

@@ -45,7 +45,10 @@ void CreateRunFile(const std::string& folder, const RunFile& run);
 // Many processes may do this at once. Throws Error.
 void AppendToRunFile(const std::string& folder, const RecordedProcess& process);
 
-// Nothing if the folder has no run file. Throws Error if that is damaged or of a newer version.
+// Throws Error, which names `path`, if the text is damaged or of a newer version.
+RunFile ParseRunFile(std::string_view text, const std::string& path);
+
+// Nothing if the folder has no run file. Throws as ParseRunFile() does.
 std::optional<RunFile> ReadRunFile(const std::string& folder);
 
 // What the name of an engine's output in a run's folder says.

@@ -1,0 +1,19 @@
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "base/error.h"
+#include "record/run_file.h"
+
+namespace internal = tickscope::internal;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  internal::ParseRecordedName(text);
+  try {
+    internal::ParseRunFile(text, "fuzz");
+  } catch (const internal::Error&) {
+    // A refusal is a right answer.
+  }
+  return 0;
+}

@@ -64,8 +64,6 @@ bench: all
 	node bench/merge.mjs $(BUILD)
 	node bench/sampler.mjs $(BUILD)
 	node bench/run-overhead.mjs $(BUILD)
-	node bench/run-overhead.mjs $(BUILD)
-	node bench/viewer.mjs $(BUILD) $(LOGS)
 
 package: all
 	@scripts/install-deps package

@@ -149,6 +149,14 @@ for (const [name, engine, prefix] of [['jsc', jsc, 'JSC_'], ['bun', bun, 'BUN_JS
   });
 }
 
+test("the result of Bun's profile() is read", needs(bun, 'bun'), () => {
+  const script = scratchFile('profiled.js', `import { profile } from 'bun:jsc';
+    console.log(JSON.stringify(profile(() => require(${JSON.stringify(hotOpcode)}))));`);
+  const traces = scratchFile('traces.json', output(bun, [script], { env: { ...process.env, BUN_JSC_alwaysGeneratePCToCodeOriginMap: '1' } }));
+  const [block] = tickscopeJson(['bytecode', traces]).blocks;
+  assert.deepEqual([block.name, block.lines[0].line], ['hot', 5]);
+});
+
 test('traces saved by hand join either kind of listing', needs(jsc, 'jsc'), () => {
   const script = scratchFile('by-hand.js',
     `startSamplingProfiler(); load(${JSON.stringify(hotOpcode)}); print(JSON.stringify(samplingProfilerStackTraces()));`);

@@ -14,4 +14,4 @@ function sortRecords(count) {
   return JSON.parse(JSON.stringify(records)).length;
 }
 
-for (var turn = 0; turn < 10; turn++) fibonacci(22) + checksum(100000) + sortRecords(2000);
+for (var turn = 0; turn < 4; turn++) fibonacci(22) + checksum(100000) + sortRecords(2000);

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median, timeOnce } from './measure.mjs';
 
-const [build = 'build', rounds = '41'] = process.argv.slice(2);
+const [build = 'build', rounds = '301'] = process.argv.slice(2);
 const duk = path.resolve(build, 'tickscope-duk');
 const workload = fileURLToPath(new URL('duktape-workload.cjs', import.meta.url));
 const barPercent = 3;
@@ -25,13 +25,18 @@ function describe(percents) {
   return { low, high, text: `${median(sorted).toFixed(1)}% (95% interval ${low.toFixed(1)}% to ${high.toFixed(1)}%)` };
 }
 
-/** @param {string} log */
+/**
+ * A shared machine's speed changes from second to second, so the runs are short and many, and each
+ * is held against its neighbours. Each writes a new log: freeing an old one is no cost of sampling.
+ * @param {string} log
+ */
 function measureOverhead(log) {
   const variants = [['--no-sampling'], ['--output', log], ['--no-sampling']];
   /** @type {number[][]} */
   const [off, on, offAgain] = [[], [], []];
   timeDuktape(variants[1]);
   for (let round = 0; round < Number(rounds); round++) {
+    fs.rmSync(log);
     // Each takes each place in turn, so that drift favours none.
     for (const place of [0, 1, 2]) {
       const variant = (round + place) % 3;

@@ -76,13 +76,22 @@ export class Store {
 
   /** A step that Back undoes, or with `amend` a correction of the last one. @param {Partial<State>} changes */
   go(changes, { amend = false } = {}) {
-    const hash = this.href(changes);
+    this.record(this.href(changes), amend);
+    this.preview(changes);
+  }
+
+  /** Makes a step of what was previewed. */
+  keep() {
+    this.record(this.href({}), false);
+  }
+
+  /** @param {string} hash @param {boolean} amend */
+  record(hash, amend) {
     try {
       if (hash !== (location.hash || '#')) history[amend ? 'replaceState' : 'pushState'](null, '', hash);
     } catch {
       // Sandboxed frames have no history, and Safari limits its rate. The view still follows.
     }
-    this.preview(changes);
   }
 
   /** @param {Partial<State>} changes */

@@ -1,13 +1,20 @@
 #include "source/source_file.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "base/strings.h"
 
 namespace tickscope::internal {
 
 SourceFile::SourceFile(std::string text, Origin origin) : text_(std::move(text)), origin_(origin) {
   const std::string_view all = text_;
   if (!all.empty()) starts_.push_back(0);
+  // Most text has only LF, which the C library finds many times faster than this loop would.
+  const bool has_only_lf =
+      !Contains(all, "\r") && !Contains(all, "\u2028") && !Contains(all, "\u2029");
   for (size_t at = 0; at < all.size(); ++at) {
+    if (has_only_lf) at = std::min(all.find('\n', at), all.size() - 1);
     if (all[at] != '\n' && all[at] != '\r' && all[at] != '\xe2') continue;
     const size_t ending = LineEndingBytes(all.substr(at));
     if (ending == 0) continue;

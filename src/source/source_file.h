@@ -25,6 +25,11 @@ class SourceFile {
   // Counted from 1, and without its ending. Empty if there is no such line.
   std::string_view Line(uint32_t number) const;
 
+  // The offset of a line in the text. Lines after the last start at its end.
+  size_t LineStart(uint32_t number) const {
+    return number - 1 < starts_.size() ? starts_[number - 1] : text_.size();
+  }
+
  private:
   std::string text_;
   Origin origin_;

@@ -16,7 +16,7 @@ const log = made.save();
 
 /** All that a page holds, unpacked. */
 const contentsOf = (html) => [...html.matchAll(/octet-stream" id="[\w-]+">([^<]*)</g)]
-  .map(([, base64]) => zlib.inflateRawSync(Buffer.from(base64, 'base64')).toString()).join('\n') + html;
+  .map(([, base64]) => zlib.inflateRawSync(Buffer.from(base64, 'base64')).toString()).join('') + html;
 
 test('html says when source is in, and --no-source leaves it out', () => {
   const whole = attempt(['html', log, '-o', '-']);

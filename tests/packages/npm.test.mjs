@@ -28,7 +28,7 @@ test('its binary needs only the C library', () => {
 
 test('it has the licences of what it links', () => {
   const text = fs.readFileSync(path.join(installed, 'dist/THIRD-PARTY-LICENSES'), 'utf8');
-  for (const name of ['fmt', 'protozero', 'rapidjson', 'robin-map', 're2', 'zlib', 'zstd', 'stdc']) {
+  for (const name of ['fmt', 'protozero', 'rapidjson', 'robin-map', 're2', 'zlib', 'deflate', 'zstd', 'stdc']) {
     assert.match(text, new RegExp(`^Linked in: .*${name}`, 'm'));
   }
   assert.match(text, /GCC RUNTIME LIBRARY EXCEPTION/);

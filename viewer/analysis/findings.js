@@ -15,12 +15,15 @@ export const categoryWeights = remembered((/** @type {Selection} */ selection) =
   return weights;
 });
 
-/** The JavaScript and Wasm functions by own time. If there are none, the others stand in. @param {Selection} selection */
-export function hotFunctions(selection) {
+/**
+ * The JavaScript and Wasm functions with the most own time. If there are none, the others stand in.
+ * @param {Selection} selection @param {number} count @param {Uint8Array} matches
+ */
+export function hotFunctions(selection, count, matches) {
   const { own } = totalsOf(selection, 'function');
-  const hot = own.ranked().filter((fn) => own.time[fn] > 0);
-  const scripted = hot.filter((fn) => selection.profile.isScripted[fn]);
-  return scripted.length > 0 ? scripted : hot;
+  const { isScripted } = selection.profile;
+  const hasScripted = own.time.some((time, fn) => time > 0 && isScripted[fn]);
+  return own.heaviest(count, (fn) => own.time[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted));
 }
 
 /** For each node, the innermost function of the app on its stack, or -1. */
@@ -37,13 +40,12 @@ const appFunctionOfEachNode = remembered((/** @type {Selection['tree']} */ { pro
  * @returns {{mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
 export function causeOf(selection, fn) {
-  const { profile: { functions, locations, samples }, tree } = selection;
+  const { profile: { functions, samples }, tree, ownerFunction } = selection;
   const callees = new Weights(functions.length);
   const callers = new Weights(functions.length);
   const appFunction = appFunctionOfEachNode(tree);
   let gcTime = 0;
-  for (let i = 0; i < selection.count; i++) {
-    if (selection.owner[i] < 0 || locations.fn[selection.owner[i]] !== fn) continue;
+  for (let i = ownerFunction.indexOf(fn); i >= 0; i = ownerFunction.indexOf(fn, i + 1)) {
     const isGc = samples.category[selection.sample[i]] === Category.gc;
     if (isGc) gcTime += selection.time[i];
     let node = selection.node[i];
@@ -54,7 +56,7 @@ export function causeOf(selection, fn) {
     if (appFunction[node] >= 0 && appFunction[node] !== fn) callers.add(appFunction[node], selection.time[i], 1);
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const majority = (/** @type {Weights} */ weights) => weights.ranked().find((id) => weights.time[id] > half);
+  const majority = (/** @type {Weights} */ weights) => weights.heaviest(1, (id) => weights.time[id] > half).at(0);
   return { mostlyGc: gcTime > half, mostlyIn: majority(callees), appCaller: majority(callers) };
 }
 

@@ -1,10 +1,10 @@
 // Where the boxes of the three flame graphs go. Only boxes wide enough to see are made.
 import { Cursor } from './tree.js';
-import { remembered, Weights } from './weights.js';
+import { remembered } from './weights.js';
 
 /**
  * @typedef {import('./selection.js').Selection} Selection
- * @typedef {{fn: number, time: number, ticks: number, children: () => Branch[]}} Branch
+ * @typedef {import('./call_trees.js').Branch} Branch
  *
  * @typedef {object} Box
  * @property {number} fn -1 for the root.
@@ -21,67 +21,6 @@ import { remembered, Weights } from './weights.js';
  * @property {number} zoomRow The rows above it are only context.
  * @property {{depth: Int32Array, category: Int32Array}} [outline] At each pixel, for calls too short for a box.
  */
-
-/** @param {Branch[]} branches */
-const heaviestFirst = (branches) => branches.sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
-
-/** @template T @param {() => T} compute */
-function lazily(compute) {
-  /** @type {T | undefined} */
-  let result;
-  return () => (result ??= compute());
-}
-
-export const topDownTree = remembered((/** @type {Selection} */ selection) => {
-  const { tree } = selection;
-  const totals = new Weights(tree.parent.length);
-  for (let i = 0; i < selection.count; i++) totals.add(selection.node[i], selection.time[i], selection.ticks[i]);
-  for (let node = tree.parent.length - 1; node > 0; node--) {
-    if (totals.ticks[node] > 0) totals.add(tree.parent[node], totals.time[node], totals.ticks[node]);
-  }
-  /** @param {number} node @returns {Branch} */
-  const branchOf = (node) => ({
-    fn: tree.fn[node],
-    time: totals.time[node],
-    ticks: totals.ticks[node],
-    children() {
-      const children = [];
-      for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
-        if (totals.ticks[child] > 0) children.push(branchOf(child));
-      }
-      return heaviestFirst(children);
-    },
-  });
-  return branchOf(0);
-});
-
-/** Its first level is where samples ended, and each next one their callers. Built as far as it is read. */
-export const bottomUpTree = remembered((/** @type {Selection} */ selection) => {
-  const { tree } = selection;
-  /** @param {number[]} entries Pairs of a sample and the node that its walk has reached. */
-  const split = (entries) => {
-    /** @type {Map<number, Branch & {entries: number[]}>} */
-    const byFunction = new Map();
-    for (let at = 0; at < entries.length; at += 2) {
-      const i = entries[at];
-      const node = entries[at + 1];
-      if (node === 0) continue;
-      let branch = byFunction.get(tree.fn[node]);
-      if (!branch) {
-        const own = /** @type {number[]} */ ([]);
-        branch = { fn: tree.fn[node], time: 0, ticks: 0, entries: own, children: lazily(() => split(own.splice(0))) };
-        byFunction.set(branch.fn, branch);
-      }
-      branch.time += selection.time[i];
-      branch.ticks += selection.ticks[i];
-      branch.entries.push(i, tree.parent[node]);
-    }
-    return heaviestFirst([...byFunction.values()]);
-  };
-  const all = /** @type {number[]} */ ([]);
-  for (let i = 0; i < selection.count; i++) all.push(i, selection.node[i]);
-  return { fn: -1, ...selection.total, children: lazily(() => split(all.splice(0))) };
-});
 
 /**
  * @param {Branch} root
@@ -106,13 +45,12 @@ export function layOutTree(root, zoom, width) {
   }
   const unit = top.branch.time > 0 ? 'time' : 'ticks';
   const scale = width / top.branch[unit];
-  const queue = [top];
-  for (const { branch, box } of queue) {
+  // Depth first, which keeps a branch's samples in the processor's cache while it is split.
+  for (const pending = [top]; pending.length > 0;) {
+    const { branch, box } = /** @type {typeof top} */ (pending.pop());
     let left = box.left;
-    for (const child of branch.children()) {
-      if (child[unit] * scale < 1) break;
-      queue.push(place(child, left, (left += child[unit] * scale), box));
-    }
+    const wide = branch.children().filter((child) => child[unit] * scale >= 1);
+    pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
   }
   return { rows, zoomRow: top.box.row };
 }

@@ -14,15 +14,14 @@ import { remembered, Weights } from './weights.js';
 const STRETCH_SAMPLES = 2048;
 
 /** For an array of keys: by stretch, triples of a key, its time and its ticks. */
-const stretchSums = remembered(() => /** @type {number[][]} */ ([]));
+const stretchSums = remembered(() => /** @type {Float64Array[]} */ ([]));
 
 /**
- * @param {Selection} selection @param {Stacks} stacks @param {Int32Array} keys @param {number} keyCount
+ * @param {Selection} selection @param {Stacks} stacks @param {Int32Array} keys
+ * @param {{totals: Weights, open: Int32Array}} scratch By key. All 0, before and after.
  * @param {number} from @param {number} to
  */
-function sumStretch({ time, ticks }, { parent, leaves }, keys, keyCount, from, to) {
-  const totals = new Weights(keyCount);
-  const open = new Int32Array(keyCount);
+function sumStretch({ time, ticks }, { parent, leaves }, keys, { totals, open }, from, to) {
   const cursor = new Cursor(parent);
   let timePassed = 0;
   let ticksPassed = 0;
@@ -40,8 +39,14 @@ function sumStretch({ time, ticks }, { parent, leaves }, keys, keyCount, from, t
     timePassed += time[i];
     ticksPassed += ticks[i];
   }
-  const sums = [];
-  for (let key = 0; key < keyCount; key++) if (totals.ticks[key] > 0) sums.push(key, totals.time[key], totals.ticks[key]);
+  const sampled = totals.sampled();
+  const sums = new Float64Array(3 * sampled.length);
+  sampled.forEach((key, row) => {
+    sums[3 * row] = key;
+    sums[3 * row + 1] = totals.time[key];
+    sums[3 * row + 2] = totals.ticks[key];
+    totals.time[key] = totals.ticks[key] = 0;
+  });
   return sums;
 }
 
@@ -53,16 +58,18 @@ function sumStretch({ time, ticks }, { parent, leaves }, keys, keyCount, from, t
  * @param {number} keyCount
  */
 export function weightOnStack(selection, stacks, keys, keyCount) {
-  const { count, sample, path, profile: { samples } } = selection;
   const totals = new Weights(keyCount);
+  const scratch = { totals: new Weights(keyCount), open: new Int32Array(keyCount) };
   const known = stretchSums(keys);
-  for (let from = 0, to = 0; from < count; from = to) {
-    const stretch = Math.floor(sample[from] / STRETCH_SAMPLES);
-    let unchanged = 0;
-    for (; to < count && sample[to] < (stretch + 1) * STRETCH_SAMPLES; to++) if (path[to] === samples.path[sample[to]]) unchanged++;
-    const compute = () => sumStretch(selection, stacks, keys, keyCount, from, to);
-    const sums = unchanged === STRETCH_SAMPLES ? (known[stretch] ??= compute()) : compute();
-    for (let at = 0; at < sums.length; at += 3) totals.add(sums[at], sums[at + 1], sums[at + 2]);
+  const stretchOf = (/** @type {number} */ i) => Math.floor(selection.sample[i] / STRETCH_SAMPLES);
+  const withOrphans = new Set(selection.orphans.map(stretchOf));
+  for (let from = 0, to = 0; from < selection.count; from = to) {
+    const stretch = stretchOf(from);
+    to = Math.min(selection.count, from + STRETCH_SAMPLES);
+    while (stretchOf(to - 1) !== stretch) to--;
+    const compute = () => sumStretch(selection, stacks, keys, scratch, from, to);
+    const sums = to - from === STRETCH_SAMPLES && !withOrphans.has(stretch) ? (known[stretch] ??= compute()) : compute();
+    for (let at = 0; at < sums.length; at += 3) totals.add(sums[at] | 0, sums[at + 1], sums[at + 2]);
   }
   return totals;
 }

@@ -4,37 +4,85 @@ import { remembered } from './weights.js';
 
 /**
  * @typedef {import('../data/profile.js').Profile} Profile
+ * @typedef {import('./tree.js').Tree} Tree
  * @typedef {{range: [number, number] | null, thread: number, hidden: number}} Filter
+ * @typedef {{from: number, to: number}} Run Consecutive samples, without the one at `to`.
  * @typedef {ReturnType<typeof selectSamples>} Selection
  */
 
-/** The twin of BuildView in src/analysis/. @param {Profile} profile @param {Filter} filter */
+/** What each of some paths is in a tree. An owner, and its function, may be -1. @param {Tree} tree @param {Int32Array} path */
+function placeInTree({ nodeOfPath, ownerOfPath, hiddenNode, fn, profile }, path) {
+  const [node, owner, leafFunction, ownerFunction] = Array.from({ length: 4 }, () => new Int32Array(path.length));
+  for (let i = 0; i < path.length; i++) {
+    node[i] = nodeOfPath[path[i]] || hiddenNode;
+    owner[i] = ownerOfPath[path[i]];
+    leafFunction[i] = fn[node[i]];
+    ownerFunction[i] = owner[i] < 0 ? -1 : profile.locations.fn[owner[i]];
+  }
+  return { path, node, owner, leafFunction, ownerFunction };
+}
+
+/** For all of the profile's samples. */
+export const samplesInTree = remembered((/** @type {Tree} */ tree) => placeInTree(tree, tree.profile.samples.path));
+
+const sampleNumbers = remembered((/** @type {Profile} */ { samples }) => {
+  const numbers = new Int32Array(samples.time.length);
+  for (let i = 0; i < numbers.length; i++) numbers[i] = i;
+  return numbers;
+});
+
+/**
+ * An orphan is a collection that took its callers from a sample before the range, and so has none.
+ * @param {Profile['samples']} samples @param {number} start @param {number} end @param {number} onThread
+ */
+function findRuns({ time, thread, duration, ticks, barePath, callersAge }, start, end, onThread) {
+  /** @type {Run[]} */
+  const runs = [];
+  /** Each one's place in the selection. @type {number[]} */
+  const orphans = [];
+  let [count, timeSum, tickSum, from] = [0, 0, 0, 0];
+  for (let i = 0; i <= time.length; i++) {
+    if (i < time.length && time[i] >= start && time[i] <= end && (onThread < 0 || thread[i] === onThread)) {
+      if (barePath[i] !== 0 && time[i] - callersAge[i] < start) orphans.push(count);
+      timeSum += duration[i];
+      tickSum += ticks[i];
+      count++;
+    } else {
+      if (from < i) runs.push({ from, to: i });
+      from = i + 1;
+    }
+  }
+  return { runs, orphans, count, total: { time: timeSum, ticks: tickSum } };
+}
+
+/** The twin of BuildView in src/analysis/. Its columns have a row for each selected sample. @param {Profile} profile @param {Filter} filter */
 function selectSamples(profile, filter) {
   const { samples } = profile;
   const tree = treeOf(profile, filter.hidden);
   const [start, end] = filter.range ?? [-Infinity, Infinity];
-  const [sample, path, node, owner] = Array.from({ length: 4 }, () => new Int32Array(samples.time.length));
-  const total = { time: 0, ticks: 0 };
-  let count = 0;
-  for (let i = 0; i < samples.time.length; i++) {
-    const time = samples.time[i];
-    if (time < start || time > end || (filter.thread >= 0 && samples.thread[i] !== filter.thread)) continue;
-    const losesCallers = samples.barePath[i] !== 0 && time - samples.callersAge[i] < start;
-    const shown = losesCallers ? samples.barePath[i] : samples.path[i];
-    sample[count] = i;
-    path[count] = shown;
-    node[count] = tree.nodeOfPath[shown] || tree.hiddenNode;
-    owner[count++] = tree.ownerOfPath[shown];
-    total.time += samples.duration[i];
-    total.ticks += samples.ticks[i];
-  }
-  const time = new Float64Array(count);
-  const ticks = new Float64Array(count);
-  for (let i = 0; i < count; i++) {
-    time[i] = samples.duration[sample[i]];
-    ticks[i] = samples.ticks[sample[i]];
-  }
-  return { profile, filter, tree, count, total, sample, path, node, owner, time, ticks };
+  const { runs, orphans, count, total } = findRuns(samples, start, end, filter.thread);
+
+  /** One run, as a range of one thread is, needs no copy. @template {Int32Array | Float64Array} Column @param {Column} column */
+  const gather = (column, mayShare = true) => {
+    if (runs.length === 1 && mayShare) return /** @type {Column} */ (column.subarray(runs[0].from, runs[0].to));
+    const gathered = /** @type {Column} */ (column.slice(0, count));
+    let at = 0;
+    for (const { from, to } of runs) gathered.set(column.subarray(from, to), (at += to - from) - (to - from));
+    return gathered;
+  };
+  const sample = gather(sampleNumbers(profile));
+  const withCallers = samplesInTree(tree);
+  const withoutCallers = placeInTree(tree, Int32Array.from(orphans, (i) => samples.barePath[sample[i]]));
+  const placed = (/** @type {keyof withCallers} */ name) => {
+    const column = gather(withCallers[name], orphans.length === 0);
+    orphans.forEach((i, orphan) => (column[i] = withoutCallers[name][orphan]));
+    return column;
+  };
+  return {
+    profile, filter, tree, runs, orphans, count, total, sample,
+    time: gather(samples.duration), ticks: gather(samples.ticks),
+    path: placed('path'), node: placed('node'), owner: placed('owner'), leafFunction: placed('leafFunction'), ownerFunction: placed('ownerFunction'),
+  };
 }
 
 const selectionByKey = remembered((/** @type {Profile} */ profile, /** @type {string} */ key) => selectSamples(profile, JSON.parse(key)), 2);
@@ -48,16 +96,4 @@ export const selectionOf = (profile, { range, thread, hidden }) => selectionByKe
  */
 export function touches({ filter }, thread, start, end = start) {
   return (filter.thread < 0 || filter.thread === thread) && (!filter.range || (end >= filter.range[0] && start <= filter.range[1]));
-}
-
-/** The time in the selection in which the sampler was silent. @param {Selection} selection */
-export function silenceIn({ profile: { gaps }, filter }) {
-  const [start, end] = filter.range ?? [-Infinity, Infinity];
-  const silence = { idle: 0, unsampled: 0 };
-  for (let i = 0; i < gaps.start.length; i++) {
-    if (filter.thread >= 0 && gaps.thread[i] !== filter.thread) continue;
-    const overlap = Math.min(end, gaps.start[i] + gaps.duration[i]) - Math.max(start, gaps.start[i]);
-    if (overlap > 0) silence[gaps.isIdle[i] ? 'idle' : 'unsampled'] += overlap;
-  }
-  return silence;
 }

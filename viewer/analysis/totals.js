@@ -5,15 +5,15 @@ import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
-/** `table[id]` for each id but the root's, which gets -1. @param {Int32Array} ids @param {Int32Array} table */
-function lookUpNodes(ids, table) {
-  const values = new Int32Array(ids.length).fill(-1, 0, 1);
-  for (let node = 1; node < ids.length; node++) values[node] = table[ids[node]];
+/** `table[id]` for each id; -1 stays -1. @param {Int32Array} ids @param {Int32Array} table */
+function lookUp(ids, table) {
+  const values = new Int32Array(ids.length);
+  for (let i = 0; i < ids.length; i++) values[i] = ids[i] < 0 ? -1 : table[ids[i]];
   return values;
 }
 
 const groupOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {string} */ by) =>
-  (by === 'function' ? tree.fn : lookUpNodes(tree.fn, groupsOf(tree.profile, by).ofFunction)));
+  (by === 'function' ? tree.fn : lookUp(tree.fn, groupsOf(tree.profile, by).ofFunction)));
 
 /** For each node that enters the group, its caller's group; for each that leaves it, `count` and its own. */
 const edgeOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {`${string} ${number}`} */ byAndGroup) => {
@@ -32,15 +32,15 @@ const edgeOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @t
 const callStacks = ({ tree, node }) => ({ parent: tree.parent, leaves: node });
 
 export const totalsOf = remembered((/** @type {Selection} */ selection, /** @type {string} */ by) => {
-  const { profile, tree, time, ticks } = selection;
+  const { profile, tree, time, ticks, leafFunction, ownerFunction } = selection;
   const { rows, ofFunction } = groupsOf(profile, by);
   const self = new Weights(rows.length);
   const own = new Weights(rows.length);
   for (let i = 0; i < selection.count; i++) {
-    const leaf = ofFunction[tree.fn[selection.node[i]]];
+    const leaf = ofFunction[leafFunction[i]];
     self.add(leaf, time[i], ticks[i]);
     own.add(leaf, time[i], ticks[i]);
-    const owner = selection.owner[i] < 0 ? leaf : ofFunction[profile.locations.fn[selection.owner[i]]];
+    const owner = ownerFunction[i] < 0 ? leaf : ofFunction[ownerFunction[i]];
     if (owner !== leaf) own.add(owner, time[i], ticks[i]);
   }
   return { self, own, total: weightOnStack(selection, callStacks(selection), groupOfEachNode(tree, by), rows.length) };
@@ -65,24 +65,25 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
     if (selection.owner[i] >= 0) byLocation.add(selection.owner[i], selection.time[i], selection.ticks[i]);
   }
   const own = new Weights(lines.file.length);
-  const fn = new Int32Array(lines.file.length).fill(-1);
   const unplaced = new Weights(selection.profile.files.length);
-  const hottestOfFunction = new Int32Array(selection.profile.functions.length).fill(-1);
-  for (const location of byLocation.ranked()) {
-    const [line, owner] = [locations.line[location], locations.fn[location]];
-    const { time, ticks } = byLocation.at(location);
+  const hottestInLine = new Int32Array(lines.file.length).fill(-1);
+  const hottestInFunction = new Int32Array(selection.profile.functions.length).fill(-1);
+  for (let location = 0; location < locations.fn.length; location++) {
+    if (byLocation.ticks[location] === 0) continue;
+    const line = locations.line[location];
+    const fn = locations.fn[location];
     if (line < 0) {
-      unplaced.add(selection.profile.functions[owner].file, time, ticks);
+      unplaced.add(selection.profile.functions[fn].file, byLocation.time[location], byLocation.ticks[location]);
       continue;
     }
-    own.add(line, time, ticks);
-    if (fn[line] < 0) fn[line] = owner;
-    if (hottestOfFunction[owner] < 0) hottestOfFunction[owner] = line;
+    own.add(line, byLocation.time[location], byLocation.ticks[location]);
+    if (hottestInLine[line] < 0 || byLocation.compare(location, hottestInLine[line]) < 0) hottestInLine[line] = location;
+    if (hottestInFunction[fn] < 0 || byLocation.compare(location, hottestInFunction[fn]) < 0) hottestInFunction[fn] = location;
   }
-  return { own, fn, ranked: own.ranked(), unplaced, hottestOfFunction };
+  return { own, unplaced, fn: lookUp(hottestInLine, locations.fn), hottestOfFunction: lookUp(hottestInFunction, locations.line) };
 });
 
-const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) => lookUpNodes(profile.paths.location, profile.locations.line));
+const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) => lookUp(profile.paths.location, profile.locations.line));
 
 /** The weight of each line with all that it calls. */
 export const totalByLine = remembered((/** @type {Selection} */ selection) => {

@@ -19,11 +19,32 @@ export class Weights {
     return { time: this.time[id], ticks: this.ticks[id] };
   }
 
-  /** The ids that were sampled, heaviest first. */
-  ranked() {
+  /** Negative if `a` ranks before `b`. @param {number} a @param {number} b */
+  compare(a, b) {
+    return this.time[b] - this.time[a] || this.ticks[b] - this.ticks[a] || a - b;
+  }
+
+  /** The ids that were sampled, in order. */
+  sampled() {
     const ids = [];
     for (let id = 0; id < this.ticks.length; id++) if (this.ticks[id] > 0) ids.push(id);
-    return ids.sort((a, b) => this.time[b] - this.time[a] || this.ticks[b] - this.ticks[a] || a - b);
+    return ids;
+  }
+
+  /** The ids that were sampled, heaviest first. */
+  ranked() {
+    return this.sampled().sort((a, b) => this.compare(a, b));
+  }
+
+  /** The first `count` of ranked() that `accepts` takes, without sorting the rest. @param {number} count @param {(id: number) => unknown} accepts */
+  heaviest(count, accepts = () => true) {
+    const ids = /** @type {number[]} */ ([]);
+    for (const id of this.sampled()) {
+      if ((ids.length === count && this.compare(id, ids[count - 1]) > 0) || !accepts(id)) continue;
+      ids.splice(ids.findLastIndex((other) => this.compare(other, id) < 0) + 1, 0, id);
+      ids.length = Math.min(count, ids.length);
+    }
+    return ids;
   }
 }
 

@@ -44,8 +44,10 @@ export async function loadProfile(index) {
     samples: {
       time: undoDeltas(numbers('sampleTime')),
       duration: numbers('sampleDuration'),
+      /** The time that V8 spent on its log, which is not busy time. */
+      logging: numbers('sampleLogging'),
       ticks: numbers('sampleTicks'),
-      path: Int32Array.from(undoDeltas(numbers('samplePath'))),
+      path: new Int32Array(undoDeltas(numbers('samplePath'))),
       thread: ids('sampleThread'),
       category: ids('sampleCategory'),
       /** For GC that was given the callers of an earlier sample: its own path, else 0. */

@@ -1,21 +1,34 @@
-// The text of source files, unpacked when first wanted.
+// The text of source files, unpacked piece by piece when first wanted.
 import { readTextBlock } from './blocks.js';
 
-/** @type {Map<string, Promise<string[]>>} */
-const unpackedSources = new Map();
+/** @typedef {import('./types.js').PageFile} PageFile */
 
-/**
- * The file's lines, ended as JavaScript ends them. None if the page lacks its text.
- * @param {import('./types.js').PageFile} file
- * @returns {Promise<string[]>}
- */
-export function sourceLines({ source }) {
-  if (source === null) return Promise.resolve([]);
-  const lines = unpackedSources.get(source) ?? readTextBlock(source).then((text) => {
+/** @type {Map<string, Promise<string[]>>} */
+const unpackedPieces = new Map();
+/** @type {WeakMap<PageFile, Promise<string[]>>} */
+const unpackedFiles = new WeakMap();
+
+/** Lines end as JavaScript ends them. @param {string} block */
+function linesOfPiece(block) {
+  const lines = unpackedPieces.get(block) ?? readTextBlock(block).then((text) => {
     const all = text.split(/[\r\u2028\u2029]/.test(text) ? /\r\n|[\n\r\u2028\u2029]/ : '\n');
     if (all.at(-1) === '') all.pop();
     return all;
   });
-  unpackedSources.set(source, lines);
+  unpackedPieces.set(block, lines);
   return lines;
+}
+
+/** All of a file's lines. None if the page lacks its text. @param {PageFile} file */
+export function sourceLines(file) {
+  const lines = unpackedFiles.get(file) ??
+    Promise.all((file.source ?? []).map(({ block }) => linesOfPiece(block))).then((pieces) => /** @type {string[]} */ ([]).concat(...pieces));
+  unpackedFiles.set(file, lines);
+  return lines;
+}
+
+/** One line, counted from 1. Empty if the page lacks it. @param {PageFile} file @param {number} number */
+export async function sourceLine({ source }, number) {
+  const piece = source?.findLast(({ firstLine }) => firstLine <= number);
+  return (piece && (await linesOfPiece(piece.block))[number - piece.firstLine]) ?? '';
 }

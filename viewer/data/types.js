@@ -5,7 +5,7 @@
  * @property {string} path
  * @property {string} label
  * @property {string} package
- * @property {string | null} source The block that holds its text.
+ * @property {{firstLine: number, block: string}[] | null} source Its text, in pieces of whole lines.
  * @property {boolean} fromDisk
  *
  * @typedef {object} PageFunction
@@ -20,6 +20,9 @@
  *
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
+ * @property {number} interval
+ * @property {number} start
+ * @property {number} end
  * @property {string} label
  *
  * @typedef {object} Stall
@@ -54,7 +57,7 @@
  * @property {number} end
  * @property {PageFile[]} files The first has no path.
  * @property {PageFunction[]} functions
- * @property {PageThread[]} threads
+ * @property {PageThread[]} threads By id.
  * @property {Stall[]} stalls Longest first.
  * @property {Deopt[]} deopts
  * @property {Bytecode | null} bytecode

@@ -1,5 +1,5 @@
 // What surrounds the views: the title, the search, the pickers, the tabs and the switches.
-import { silenceIn } from '../analysis/selection.js';
+import { timeBudgetOf } from '../analysis/time_budget.js';
 import { Category } from '../data/types.js';
 import { rangeText } from '../state.js';
 import { el, fill } from '../ui/dom.js';
@@ -29,10 +29,9 @@ function picker(label, choices, current, choose) {
 /** @param {Scene} scene */
 function describeSelection(scene) {
   const { state: { range, window }, profile, selection } = scene;
-  const { idle, unsampled } = silenceIn(selection);
   const [start, end] = range ?? [profile.start, profile.end];
-  const times = [`${formatDuration(selection.total.time)} busy`, idle > 0 && `${formatDuration(idle)} idle`,
-    unsampled > 0 && `${formatDuration(unsampled)} unsampled`];
+  const times = [`${formatDuration(selection.total.time)} busy`,
+    ...Object.entries(timeBudgetOf(selection)).map(([name, time]) => time > 0 && `${formatDuration(time)} ${name}`)];
   const step = Math.max(1, (end - start) / 20);
   return [
     profile.hasTimes && el('b', { title: range ? `--range ${rangeText(range)}` : undefined },

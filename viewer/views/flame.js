@@ -1,5 +1,6 @@
 // The flame graph: merged, inverted or in time order, with zoom.
-import { bottomUpTree, layOutInTime, layOutTree, topDownTree } from '../analysis/flame_layout.js';
+import { bottomUpTree, topDownTree } from '../analysis/call_trees.js';
+import { layOutInTime, layOutTree } from '../analysis/flame_layout.js';
 import { selectionOf } from '../analysis/selection.js';
 import { matchingWeight } from '../analysis/totals.js';
 import { Weights } from '../analysis/weights.js';

@@ -18,10 +18,10 @@ const MOST_FILES_LISTED = 200;
 
 /** @param {import('../analysis/selection.js').Selection} selection */
 function ownByFile(selection) {
-  const { own, ranked, unplaced } = ownByLine(selection);
+  const { own, unplaced } = ownByLine(selection);
   const files = new Weights(selection.profile.files.length);
-  for (const line of ranked) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
-  for (const file of unplaced.ranked()) files.add(file, unplaced.time[file], unplaced.ticks[file]);
+  for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
+  for (const file of unplaced.sampled()) files.add(file, unplaced.time[file], unplaced.ticks[file]);
   return files;
 }
 
@@ -76,8 +76,8 @@ export class SourceView {
     const line = state.line || listing.hot[0];
     if (file !== this.file || (line !== this.line && state.line > 0)) this.reveal(line, file !== this.file);
     [this.file, this.line] = [file, line];
-    this.paintRows();
     this.paintMap(listing);
+    this.paintRows();
   }
 
   /** A link back to the same line must bring it into sight again. */
@@ -91,7 +91,7 @@ export class SourceView {
     const byLine = ownByLine(scene.selection);
     const row = (/** @type {HTMLElement} */ target, /** @type {import('../analysis/weights.js').Weight} */ weight, /** @type {boolean} */ isCurrent) =>
       el('tr', { 'aria-current': isCurrent }, el('td', {}, target), weightCell(scene, weight, 'own'));
-    const hot = byLine.ranked.filter((line) => lines.file[line] === current).slice(0, 10);
+    const hot = byLine.own.heaviest(10, (line) => lines.file[line] === current);
     const listed = [...new Set([...ranked, ...deoptSites(scene.selection).map((site) => site.file)])].filter((file) => file > 0);
     fill(this.files,
       hot.length > 0 && [el('h3', {}, 'Hot lines in this file'), el('table', 'rows', el('tbody', {}, hot.map((line) => row(
@@ -134,31 +134,36 @@ export class SourceView {
     const first = Math.floor(top / LINE_HEIGHT);
     const rows = listing.rows.slice(first, Math.ceil((top + scroller.clientHeight) / LINE_HEIGHT));
     this.rows.style.top = `${scroller.scrollTop - (top - first * LINE_HEIGHT)}px`;
-    fill(this.rows, rows.map((row) => listingRow(scene, listing, row)));
+    fill(this.rows, Array.from(rows, (row) => listingRow(scene, listing, row > 0 ? row : listing.notesInOrder[-row])));
   }
 
-  /** Where a line is on the map beside the scroll bar. @param {number} line */
-  mapY(line) {
-    const last = Number(this.listing?.rows.findLast((row) => typeof row === 'number') ?? 1);
-    return (line - 0.5) * Math.min(LINE_HEIGHT, this.scroller.clientHeight / last);
+  /** The height of a line on the map beside the scroll bar. */
+  get mapScale() {
+    return Math.min(LINE_HEIGHT, this.scroller.clientHeight / (this.listing?.text.length || 1));
   }
 
-  /** @param {import('./source_rows.js').Listing} listing */
+  /** Each pixel shows its hottest line. @param {import('./source_rows.js').Listing} listing */
   paintMap({ hot, own, sampled, most, notes, text }) {
+    const { mapScale } = this;
     const { pen, color } = startPainting(this.map, 14, this.scroller.clientHeight);
     if (text.length === 0) return;
     pen.fillStyle = color('deopt');
-    for (const line of notes.keys()) pen.fillRect(0, this.mapY(line) - 1, 3, 2);
+    for (const line of notes.keys()) pen.fillRect(0, (line - 0.5) * mapScale - 1, 3, 2);
     pen.fillStyle = color('heat-color');
+    const painted = new Set();
     for (const line of hot) {
+      const y = Math.round((line - 0.5) * mapScale);
+      if (painted.has(y)) continue;
+      painted.add(y);
       pen.globalAlpha = 0.1 + 0.9 * shareOf(own.at(sampled.get(line) ?? 0), most);
-      pen.fillRect(4, this.mapY(line) - 1.5, 10, 3);
+      pen.fillRect(4, y - 1, 10, 3);
     }
   }
 
   /** @param {MouseEvent} event */
   onMapClick({ offsetY }) {
-    const line = this.listing?.hot.find((hot) => Math.abs(this.mapY(hot) - offsetY) < 5);
+    const { mapScale } = this;
+    const line = this.listing?.hot.find((hot) => Math.abs((hot - 0.5) * mapScale - offsetY) < 5);
     if (line) this.scene?.store.go({ file: this.file, line });
   }
 }

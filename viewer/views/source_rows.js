@@ -1,7 +1,7 @@
 // The rows of a file's listing: its lines, and notes below those that have something to say.
 import { deoptSites } from '../analysis/findings.js';
 import { ownByLine, totalByLine, totalsOf } from '../analysis/totals.js';
-import { shareOf } from '../analysis/weights.js';
+import { remembered, shareOf } from '../analysis/weights.js';
 import { el } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, link } from '../ui/parts.js';
@@ -18,6 +18,8 @@ import { formatCount, formatDuration, formatPercent } from '../ui/units.js';
 const LONGEST_LINE = 500;
 const MOST_FUNCTIONS_OF_A_LINE = 100;
 
+const hasLongLine = remembered((/** @type {string[]} */ text) => text.some((line) => line.length > LONGEST_LINE));
+
 /** @param {Scene} scene @param {number} file @param {string[]} text */
 function notesOf(scene, file, text) {
   /** @type {Map<number, Note[]>} */
@@ -28,12 +30,15 @@ function notesOf(scene, file, text) {
     const words = [`Deoptimised ${site.count === 1 ? 'once' : `${site.count} times`}`, site.reason, site.kind];
     add(site.line, { className: 'deopt', content: () => [text[site.line - 1]?.match(/^\s{0,40}/)?.[0], el('span', 'pill', words.filter(Boolean).join(' · '))] });
   }
-  if (!text.some((line) => line.length > LONGEST_LINE)) return notes;
+  if (!hasLongLine(text)) return notes;
+  const { functions } = scene.profile;
+  const isInLongLine = (/** @type {number} */ id) => functions[id].file === file && text[functions[id].line - 1]?.length > LONGEST_LINE;
+  if (!functions.some((_, id) => isInLongLine(id))) return notes;
   const { own, total } = totalsOf(scene.selection, 'function');
-  for (const id of own.ranked()) {
-    const fn = scene.profile.functions[id];
-    const line = fn.file === file ? text[fn.line - 1] ?? '' : '';
-    if (line.length <= LONGEST_LINE || (notes.get(fn.line)?.length ?? 0) >= MOST_FUNCTIONS_OF_A_LINE) continue;
+  for (const id of own.ranked().filter(isInLongLine)) {
+    const fn = functions[id];
+    const line = text[fn.line - 1];
+    if ((notes.get(fn.line)?.length ?? 0) >= MOST_FUNCTIONS_OF_A_LINE) continue;
     const from = Math.max(0, fn.column - 1);
     add(fn.line, {
       className: 'excerpt', own: own.at(id), total: total.at(id),
@@ -43,25 +48,35 @@ function notesOf(scene, file, text) {
   return notes;
 }
 
+/**
+ * A row is a line's number, or else minus an index in `notesInOrder`.
+ * @param {number} lineCount Of the text. @param {Iterable<number>} sampled Lines, which may lie beyond it.
+ * @param {Map<number, Note[]>} notes
+ */
+function rowsOf(lineCount, sampled, notes) {
+  const special = [...new Set([...[...sampled].filter((number) => number > lineCount), ...notes.keys(), lineCount])].sort((a, b) => a - b);
+  const notesInOrder = special.flatMap((number) => notes.get(number) ?? []);
+  const rows = new Int32Array(lineCount + special.filter((number) => number > lineCount).length + notesInOrder.length);
+  let [row, next, note] = [0, 1, 0];
+  for (const number of special) {
+    if (number > lineCount) next = number;
+    while (next <= number) rows[row++] = next++;
+    for (let left = notes.get(number)?.length ?? 0; left > 0; left--) rows[row++] = -note++;
+  }
+  return { rows, notesInOrder };
+}
+
 /** @param {Scene} scene @param {number} file @param {string[]} text Empty if the page lacks it. */
 export function listingOf(scene, file, text) {
   const { lines } = scene.profile;
-  const { own, ranked } = ownByLine(scene.selection);
+  const { own } = ownByLine(scene.selection);
   const total = totalByLine(scene.selection);
   /** The sampled lines' ids by their numbers. @type {Map<number, number>} */
   const sampled = new Map();
   lines.file.forEach((other, id) => other === file && total.ticks[id] > 0 && sampled.set(lines.number[id], id));
   const notes = notesOf(scene, file, text);
-  /** A line's number, or a note. @type {(number | Note)[]} */
-  const rows = [];
-  const addLine = (/** @type {number} */ number) => {
-    rows.push(number);
-    if (notes.has(number)) rows.push(...notes.get(number) ?? []);
-  };
-  for (let number = 1; number <= text.length; number++) addLine(number);
-  [...new Set([...sampled.keys(), ...notes.keys()])].filter((number) => number > text.length).sort((a, b) => a - b).forEach(addLine);
-  const hot = ranked.filter((id) => lines.file[id] === file);
-  return { text, rows, sampled, hot: hot.map((id) => lines.number[id]), most: own.at(hot[0] ?? 0), own, total, notes };
+  const hot = own.sampled().filter((id) => lines.file[id] === file).sort((a, b) => own.compare(a, b));
+  return { ...rowsOf(text.length, sampled.keys(), notes), text, sampled, hot: hot.map((id) => lines.number[id]), most: own.at(hot[0] ?? 0), own, total, notes };
 }
 
 /** @param {Scene} scene @param {Weight | undefined} weight @param {string} name */

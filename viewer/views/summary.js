@@ -3,7 +3,7 @@ import { categoryWeights, causeOf, deoptSites, hotFunctions, stallsIn } from '..
 import { matchesOf, textMatcher } from '../analysis/groups.js';
 import { ownByLine, totalsOf } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
-import { sourceLines } from '../data/source_text.js';
+import { sourceLine } from '../data/source_text.js';
 import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, atLine, atSourceOf, link, named, pathText, swatch, telling, weightCell } from '../ui/parts.js';
@@ -11,8 +11,10 @@ import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
-/** The first three, and up to five more if they matter. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
-const worthShowing = ({ selection }, ranked, weights) => ranked.slice(0, 8).filter((id, rank) => rank < 3 || shareOf(weights.at(id), selection.total) >= 0.005);
+const MOST_FINDINGS = 8;
+
+/** The first three, and the others if they matter. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
+const worthShowing = ({ selection }, ranked, weights) => ranked.filter((id, rank) => rank < 3 || shareOf(weights.at(id), selection.total) >= 0.005);
 
 /** @param {string} title @param {string} className @param {[string, string][]} headings Class and text. @param {HTMLElement[]} rows */
 function findingCard(title, className, headings, rows) {
@@ -49,14 +51,13 @@ function hotFunctionCard(scene, hot) {
 /** @param {Scene} scene @param {Promise<unknown>[]} pending Gets the promises of the lines' text. */
 function hotLineCard(scene, pending) {
   const { profile, state } = scene;
-  const { own, fn, ranked } = ownByLine(scene.selection);
+  const { own, fn } = ownByLine(scene.selection);
   const matches = matchesOf(profile, state.search);
-  const hot = worthShowing(scene, ranked.filter((line) => own.time[line] > 0 && matches[fn[line]]), own);
+  const hot = worthShowing(scene, own.heaviest(MOST_FINDINGS, (line) => own.time[line] > 0 && matches[fn[line]]), own);
   return findingCard('Hot lines', 'hot-lines', [['own', 'Own']], hot.map((line) => {
     const [file, number, owner] = [profile.lines.file[line], profile.lines.number[line], profile.functions[fn[line]]];
     const code = el('code', {}, owner.label);
-    pending.push(sourceLines(profile.files[file]).then((lines) => {
-      const text = lines[number - 1] ?? '';
+    pending.push(sourceLine(profile.files[file], number).then((text) => {
       const from = text.length > 400 && owner.line === number ? owner.column - 1 : 0;
       if (text.trim()) fill(code, highlight(text.slice(from, from + 400).trim()));
     }));
@@ -137,7 +138,7 @@ export function createSummaryView() {
     element,
     async show(scene) {
       const matches = matchesOf(scene.profile, scene.state.search);
-      const hot = worthShowing(scene, hotFunctions(scene.selection).filter((fn) => matches[fn]), totalsOf(scene.selection, 'function').own);
+      const hot = worthShowing(scene, hotFunctions(scene.selection, MOST_FINDINGS, matches), totalsOf(scene.selection, 'function').own);
       const pending = /** @type {Promise<unknown>[]} */ ([]);
       fill(element, headline(scene, hot[0]), categoryBar(scene),
         el('div', 'cards', hotFunctionCard(scene, hot), hotLineCard(scene, pending), stallCard(scene), deoptCard(scene)),

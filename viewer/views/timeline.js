@@ -125,6 +125,7 @@ export class Timeline {
     const { range } = this.drag;
     const { stall } = this.pointAt(event);
     this.drag = undefined;
+    if (range && range === this.scene?.state.range) return this.scene.store.keep();
     this.scene?.store.go({ range: range ?? (stall ? [stall.start, stall.start + stall.duration] : null) });
   }
 

@@ -1,97 +1,90 @@
 #include "render/html/blocks.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <memory>
 #include <new>
+#include <utility>
 
 namespace tickscope::internal {
 namespace {
 
-// Pieces are deflated apart, on any thread, and join to one stream.
-constexpr size_t kDeflatePieceBytes = size_t{1} << 19;
+class BlockDeflater {
+ public:
+  BlockDeflater() {
+    if (!compressor_) throw std::bad_alloc();
+  }
 
-struct DeflatePiece {
-  std::string_view bytes;
-  bool is_last = false;
-  std::string deflated;
+  // The result lasts until the next call.
+  std::string_view Deflate(std::string_view bytes) {
+    const size_t bound = libdeflate_deflate_compress_bound(compressor_.get(), bytes.size());
+    if (buffer_.size() < bound) buffer_.resize(bound);
+    return {buffer_.data(), libdeflate_deflate_compress(compressor_.get(), bytes.data(),
+                                                        bytes.size(), buffer_.data(), bound)};
+  }
+
+ private:
+  // The quickest: a smaller page would not open sooner by as much as it takes to write.
+  static constexpr int kLevel = 1;
+
+  std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor_{
+      libdeflate_alloc_compressor(kLevel), &libdeflate_free_compressor};
+  std::string buffer_;
 };
-
-// Level 1 is four times as quick as the default and a third larger; bench/viewer.mjs has both
-// costs.
-void DeflateInPlace(DeflatePiece& piece) {
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-  constexpr size_t kFlushBytes = 16;
-  piece.deflated.resize(deflateBound(&stream, piece.bytes.size()) + kFlushBytes);
-  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(piece.bytes.data()));
-  stream.avail_in = static_cast<uInt>(piece.bytes.size());
-  stream.next_out = reinterpret_cast<Bytef*>(piece.deflated.data());
-  stream.avail_out = static_cast<uInt>(piece.deflated.size());
-  deflate(&stream, piece.is_last ? Z_FINISH : Z_SYNC_FLUSH);
-  piece.deflated.resize(stream.total_out);
-  deflateEnd(&stream);
-}
-
-void DeflateAll(std::vector<DeflatePiece>& pieces, unsigned jobs) {
-  std::atomic<size_t> next = 0;
-  const auto work = [&] {
-    for (size_t i = next++; i < pieces.size(); i = next++) DeflateInPlace(pieces[i]);
-  };
-  constexpr unsigned kMostThreads = 8;
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min(jobs, kMostThreads))
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
-}
 
 }  // namespace
 
 std::string PageBlocks::Intern(std::string_view bytes) {
-  for (const Block& block : blocks_) {
-    if (block.bytes == bytes) return block.id;
-  }
-  Add("text-" + std::to_string(blocks_.size()), std::string(bytes));
-  return blocks_.back().id;
+  std::string id =
+      fmt::format("text-{:x}-{:x}", bytes.size(), std::hash<std::string_view>()(bytes));
+  if (interned_.insert(id).second) Add(id, bytes);
+  return id;
 }
 
-void PageBlocks::Write(unsigned jobs, Sink& out) const {
-  std::vector<DeflatePiece> pieces;
-  for (const Block& block : blocks_) {
-    std::string_view rest = block.bytes;
-    for (; rest.size() > kDeflatePieceBytes; rest.remove_prefix(kDeflatePieceBytes))
-      pieces.push_back({rest.substr(0, kDeflatePieceBytes)});
-    pieces.push_back({rest, true});
-  }
-  DeflateAll(pieces, jobs);
+void PageBlocks::Pack(unsigned jobs) {
+  std::atomic<size_t> next = packed_count_;
+  const auto work = [&] {
+    BlockDeflater deflater;
+    for (size_t i = next++; i < blocks_.size(); i = next++)
+      blocks_[i].packed = EncodeBase64(deflater.Deflate(std::exchange(blocks_[i].bytes, {})));
+  };
+  constexpr size_t kMostThreads = 8;
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 <
+         std::min({size_t{jobs}, kMostThreads, blocks_.size() - packed_count_}))
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  packed_count_ = blocks_.size();
+}
 
-  auto block = blocks_.begin();
-  std::string stream;
-  for (const DeflatePiece& piece : pieces) {
-    stream += piece.deflated;
-    if (!piece.is_last) continue;
-    out.Print(R"(<script type="application/octet-stream" id="{}">)", block++->id);
-    out.Write(EncodeBase64(stream));
+void PageBlocks::Write(Sink& out) const {
+  for (const Block& block : blocks_) {
+    out.Print(R"(<script type="application/octet-stream" id="{}">)", block.id);
+    out.Write(block.packed);
     out.Write("</script>\n");
-    stream.clear();
   }
 }
 
 std::string EncodeBase64(std::string_view bytes) {
   constexpr std::string_view kDigits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text((bytes.size() + 2) / 3 * 4, '=');
-  for (size_t from = 0, to = 0; from < bytes.size(); from += 3, to += 4) {
-    const size_t count = std::min<size_t>(3, bytes.size() - from);
-    uint32_t bits = 0;
-    for (size_t i = 0; i < count; ++i)
-      bits |= uint32_t{static_cast<uint8_t>(bytes[from + i])} << (16 - 8 * i);
-    for (size_t i = 0; i <= count; ++i) text[to + i] = kDigits[bits >> (18 - 6 * i) & 63];
+  const auto byte = [&](size_t at) -> uint32_t {
+    return at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0;
+  };
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  char* to = text.data();
+  for (size_t from = 0; from < bytes.size(); from += 3) {
+    const uint32_t bits = byte(from) << 16 | byte(from + 1) << 8 | byte(from + 2);
+    *to++ = kDigits[bits >> 18];
+    *to++ = kDigits[bits >> 12 & 63];
+    *to++ = kDigits[bits >> 6 & 63];
+    *to++ = kDigits[bits & 63];
   }
+  std::fill(text.end() - (3 - bytes.size() % 3) % 3, text.end(), '=');
   return text;
 }
 

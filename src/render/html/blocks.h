@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,23 +13,28 @@ namespace tickscope::internal {
 // stays out of the markup. viewer/data/blocks.js reads them.
 class PageBlocks {
  public:
-  // `id` must be plain letters, digits and hyphens.
-  void Add(std::string id, std::string bytes) {
-    blocks_.push_back({std::move(id), std::move(bytes)});
-  }
+  // `id` must be plain letters, digits and hyphens. `bytes` must last until Pack().
+  void Add(std::string id, std::string_view bytes) { blocks_.push_back({std::move(id), bytes}); }
 
-  // Returns the id of a block with these bytes, adding one if there is none.
+  // Adds a block whose id follows from its bytes, unless it is there, and returns the id.
   std::string Intern(std::string_view bytes);
 
-  // The result does not depend on `jobs`.
-  void Write(unsigned jobs, Sink& out) const;
+  // Compresses the blocks that were added since the last call. The result does not depend on
+  // `jobs`.
+  void Pack(unsigned jobs);
+
+  // All blocks must be packed.
+  void Write(Sink& out) const;
 
  private:
   struct Block {
     std::string id;
-    std::string bytes;
+    std::string_view bytes;
+    std::string packed;
   };
   std::vector<Block> blocks_;
+  size_t packed_count_ = 0;
+  std::set<std::string> interned_;
 };
 
 std::string EncodeBase64(std::string_view bytes);

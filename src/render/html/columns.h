@@ -24,7 +24,7 @@ class PageColumn {
   }
 
   int64_t size() const { return size_; }
-  std::string TakeBytes() { return std::move(bytes_); }
+  std::string_view bytes() const { return bytes_; }
 
  private:
   std::string bytes_;

@@ -54,12 +54,13 @@ void HtmlPage::AddProfile(std::string label, const View& view, const Filter& fil
   WritePageFunctions(view, options_.working_folder, ids, json);
   WritePageFiles(view, options_, ids, blocks_, source_, json);
   json.Key("columns").BeginObject();
-  for (auto& [name, column] : columns) {
+  for (const auto& [name, column] : columns) {
     json.Field(name, column.size());
-    blocks_.Add(fmt::format("{}-{}", name, labels_.size()), column.TakeBytes());
+    blocks_.Add(fmt::format("{}-{}", name, labels_.size()), column.bytes());
   }
   json.EndObject().EndObject();
   blocks_.Add(fmt::format("profile-{}", labels_.size()), facts.text());
+  blocks_.Pack(options_.jobs);
   labels_.push_back(std::move(label));
 }
 
@@ -86,6 +87,7 @@ void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
   }
   json.EndObject();
   blocks_.Add("page", facts.text());
+  blocks_.Pack(options_.jobs);
 
   std::string_view rest = embedded::kViewerPage;
   const auto write_up_to = [&](std::string_view slot) {
@@ -97,7 +99,7 @@ void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
   write_up_to("{{style}}");
   out.Write(embedded::kViewerStyle);
   write_up_to("{{blocks}}");
-  blocks_.Write(options_.jobs, out);
+  blocks_.Write(out);
   write_up_to("{{script}}");
   out.Write(embedded::kViewerScript);
   out.Write(rest);

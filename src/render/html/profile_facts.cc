@@ -39,6 +39,23 @@ void WritePageDeopts(const DeoptSite& site, PageIds& ids, JsonWriter& json) {
   }
 }
 
+// In pieces of whole lines, so that the viewer can show one line without unpacking them all.
+void WritePageSource(const SourceFile* file, PageBlocks& blocks, JsonWriter& json) {
+  constexpr ptrdiff_t kPieceBytes = 128 << 10;
+  if (file == nullptr) {
+    json.Null();
+    return;
+  }
+  const auto start_of = [&](uint32_t line) { return file->text().data() + file->LineStart(line); };
+  json.BeginArray();
+  for (uint32_t first = 1, end = 1; first <= file->line_count(); first = end) {
+    while (end <= file->line_count() && start_of(end) - start_of(first) < kPieceBytes) ++end;
+    json.BeginObject().Field("firstLine", first);
+    json.Field("block", blocks.Intern({start_of(first), start_of(end)})).EndObject();
+  }
+  json.EndArray();
+}
+
 }  // namespace
 
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
@@ -48,7 +65,9 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   json.Key("threads").BeginArray();
   for (ThreadId id : view.threads) {
     const Thread& thread = view.profile->threads[id];
-    json.BeginObject().Field("id", Index(id));
+    json.BeginObject().Field("id", Index(id)).Field("interval", thread.interval);
+    json.Field("start", std::max(thread.start, view.range.start));
+    json.Field("end", std::min(thread.end, view.range.end));
     json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
     const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
     engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));
@@ -100,7 +119,7 @@ void WritePageFiles(const View& view, const HtmlOptions& options, const PageIds&
     json.Field("label", Printable(ShortPath(path, options.working_folder)));
     const bool is_wanted = options.with_source && has_script && !path.empty();
     const SourceFile* text = is_wanted ? TextOfFile(view, path) : nullptr;
-    json.FieldOrNull("source", text != nullptr ? blocks.Intern(text->text()) : "");
+    WritePageSource(text, blocks, json.Key("source"));
     json.Field("fromDisk", text != nullptr && text->origin() == SourceFile::Origin::kDisk);
     json.EndObject();
     if (text == nullptr) continue;

@@ -22,7 +22,7 @@ class PathColumns {
         locations_(view.locations.size(), kNotCopied),
         lone_paths_(view.locations.size(), kNotCopied) {
     parents_.Add(0);
-    path_locations_.Add(0);
+    path_locations_.Add(-1);
     paths_[PathTree::kRoot] = 0;
   }
 
@@ -139,6 +139,7 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   CallerDonors donors(*view.profile);
   PageColumn& times = columns["sampleTime"];
   PageColumn& durations = columns["sampleDuration"];
+  PageColumn& logging = columns["sampleLogging"];
   PageColumn& ticks = columns["sampleTicks"];
   PageColumn& paths = columns["samplePath"];
   PageColumn& threads = columns["sampleThread"];
@@ -148,6 +149,8 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   for (const ViewSample& sample : view.samples) {
     times.AddDelta(sample.time);
     durations.Add(sample.duration);
+    const bool is_logging = sample.state == VmState::kLogging && sample.duration == 0;
+    logging.Add(is_logging ? view.profile->threads[sample.thread].interval * sample.ticks : 0);
     ticks.Add(sample.ticks);
     paths.AddDelta(copied.Path(sample.path));
     threads.Add(Index(sample.thread));

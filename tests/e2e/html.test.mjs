@@ -8,8 +8,8 @@ import { MadeUpLog } from './support/made-up-log.mjs';
 import { attempt, scratchFile, scratchFolder, tickscope, tickscopeJson } from './support/tickscope.mjs';
 
 const made = new MadeUpLog();
-// Longer than one piece of the compressor.
-const text = `function work() { return 'private words'; }\n${'// padding\n'.repeat(200_000)}`;
+// Long enough to be stored in several pieces.
+const text = `function work() { return 'private words'; }\n${Array.from({ length: 200_000 }, (_, line) => `// ${1e6 + line}\n`).join('')}`;
 made.ticks(5, [made.js('work', made.script('/app/app.js', text)).at()]);
 made.ticks(5, [made.js('other', made.script('/app/other.js', 'function other() {}')).at()]);
 const log = made.save();
@@ -35,6 +35,10 @@ test('the page forbids the network, and is the same on any number of threads', (
   const html = tickscope(['html', log, '-o', '-', '--jobs', '1']);
   assert.match(html, /Content-Security-Policy" content="default-src 'none'; script-src 'sha256-[^' ]+';/);
   assert.ok(html === tickscope(['html', log, '-o', '-', '--jobs', '5']));
+});
+
+test('the page is ASCII, which a browser decodes fastest', () => {
+  assert.doesNotMatch(tickscope(['html', log, '-o', '-']), /[^\n -~]/);
 });
 
 test('the default name replaces an earlier page, and nothing else', () => {

@@ -115,9 +115,20 @@ test('ranges that start in a collection or hold only idle ticks, and the switche
 test('sums that are kept from one range to the next stay right', async () => {
   const log = shopLog(7000);
   await withViewer(browser, writePage(['html', log]), { hash: '#view=table' }, async (page) => {
-    for (const range of ['20,7300', '2300,6900']) {
+    for (const range of ['20,7300', '2300,6900', '7,7400', '7.001,7400']) {
       await visit(page, `#view=table&range=${range}`);
       assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', log, '--range', range])), range);
+    }
+  });
+});
+
+test('idle, unsampled and logging time are those of the summary', async () => {
+  const log = record([program('word-index.js')]);
+  await withViewer(browser, writePage(['html', log, shop]), {}, async (page) => {
+    for (const range of ['0,100000', '33.3,250']) {
+      await visit(page, `#range=${range}`);
+      const [, times] = tickscope([log, shop, '--range', range]).match(/: (.* busy.*?) {3}[\d,]+ samples/);
+      assert.equal((await page.textContent('.status .totals')).split(' · ')[0], times);
     }
   });
 });
@@ -226,6 +237,9 @@ test('long files open at their hottest line, and minified ones list their functi
     const hottest = await page.locator('.line.hottest[data-line="500002"]').boundingBox();
     assert.ok(hottest.y > 0 && hottest.y < 880);
     assert.ok(await page.locator('.line').count() < 100);
+    await visit(page, '#view=summary');
+    assert.equal(await page.locator('.hot-lines code').first().textContent(), 'spin();');
+    await visit(page, '#view=source');
     await follow(page, '.files a:has-text("min.js")');
     assert.match(await page.textContent('.line.excerpt'), /tiny, column 800001 function tiny\(\)\{whirl\(\)\}/);
     assert.ok((await page.textContent('[data-line="1"]')).length < 1000);
@@ -252,12 +266,19 @@ test('recorded bytecode has the figures of the bytecode command, in any range', 
   const folder = path.join(scratchFolder(), 'run');
   tickscope(['run', '--bytecode', '--html', '-o', folder, '--', process.execPath, '--jitless', program('word-index.js')]);
   await withViewer(browser, path.join(folder, 'tickscope.html'), { hash: '#view=bytecode' }, async (page) => {
-    await dragOverTimeline(page, 0.3, 0.95);
-    const { blocks, opcodes } = tickscopeJson(['bytecode', folder, '--range', (await stateOf(page)).range]);
     const ticksIn = (table) => page.$$eval(`${table} td.own`, (cells) => cells.map((cell) => Number(cell.dataset.ticks)));
-    assert.deepEqual(await ticksIn('.blocks'), blocks.slice(0, 100).map((block) => block.ticks));
-    assert.deepEqual(await ticksIn('.opcodes'), opcodes.map((opcode) => opcode.ticks));
-    assert.deepEqual((await ticksIn('.instructions')).filter(Boolean), blocks[0].instructions.map((row) => row.ticks).filter(Boolean));
+    const check = async (range) => {
+      const { blocks, opcodes } = tickscopeJson(['bytecode', folder, '--range', range]);
+      assert.deepEqual(await ticksIn('.blocks'), blocks.slice(0, 100).map((block) => block.ticks));
+      assert.deepEqual(await ticksIn('.opcodes'), opcodes.map((opcode) => opcode.ticks));
+      assert.deepEqual((await ticksIn('.instructions')).filter(Boolean), blocks[0].instructions.map((row) => row.ticks).filter(Boolean));
+    };
+    const samples = tickscope(['export', folder, '--format', 'ndjson']).trim().split('\n').map(JSON.parse);
+    const fromCollection = `${samples.find((sample) => sample.state === 'gc' && sample.owner).time_ms},100000`;
+    await visit(page, `#view=bytecode&range=${fromCollection}`);
+    await check(fromCollection);
+    await dragOverTimeline(page, 0.5, 0.95);
+    await check((await stateOf(page)).range);
     assert.ok((await texts(page, '.instructions code')).includes('Return'));
   });
 });

@@ -8,15 +8,10 @@ import { remembered, Weights } from './weights.js';
  * @property {number} fn -1 for the root.
  * @property {number} time
  * @property {number} ticks
- * @property {() => Branch[]} children Heaviest first.
+ * @property {(wants: Wants) => Branch[]} children Those that are wanted, in any order. Ask only once.
+ *
+ * @typedef {(fn: number, time: number, ticks: number) => boolean} Wants
  */
-
-/** @param {number} fn @param {number} time @param {number} ticks @param {() => Branch[]} findChildren @returns {Branch} */
-function makeBranch(fn, time, ticks, findChildren) {
-  /** @type {Branch[] | undefined} */
-  let children;
-  return { fn, time, ticks, children: () => (children ??= findChildren().sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn)) };
-}
 
 /**
  * Numbers the nodes at which samples can end, so that those below any node are consecutive: from
@@ -39,81 +34,112 @@ const sampledSpans = remembered((/** @type {Selection['tree']} */ tree) => {
   return { first, end };
 });
 
-export const topDownTree = remembered((/** @type {Selection} */ { tree, count, node: leaves, time, ticks }) => {
+const weightBeforeEachNumber = remembered((/** @type {Selection} */ { tree, count, node, time, ticks }) => {
   const { first, end } = sampledSpans(tree);
   const before = new Weights(end[0] + 1);
-  for (let i = 0; i < count; i++) before.add(first[leaves[i]] + 1, time[i], ticks[i]);
+  for (let i = 0; i < count; i++) before.add(first[node[i]] + 1, time[i], ticks[i]);
   for (let number = 0; number < end[0]; number++) before.add(number + 1, before.time[number], before.ticks[number]);
-  const ticksIn = (/** @type {number} */ node) => before.ticks[end[node]] - before.ticks[first[node]];
-  /** @param {number} node @returns {Branch} */
-  const branchOf = (node) => makeBranch(tree.fn[node], before.time[end[node]] - before.time[first[node]], ticksIn(node), () => {
-    const children = [];
-    for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
-      if (ticksIn(child) > 0) children.push(branchOf(child));
-    }
-    return children;
-  });
-  return branchOf(0);
+  return before;
 });
 
-/** Walks up from all samples at once. The samples of a branch lie side by side, and are split in place. */
-class CallerWalk {
-  /** @param {Selection} selection */
-  constructor(selection) {
-    const { count, profile } = selection;
-    this.selection = selection;
-    /** The node that each walk has reached, and its sample. */
-    this.node = selection.node.slice();
-    this.sample = new Int32Array(count);
-    for (let i = 0; i < count; i++) this.sample[i] = i;
-    this.scratch = { fn: new Int32Array(count), node: new Int32Array(count), sample: new Int32Array(count) };
-    this.slots = new Int32Array(profile.functions.length);
-    this.weights = new Weights(profile.functions.length);
+/** @param {Selection} selection */
+export function topDownTree(selection) {
+  const { tree } = selection;
+  const { first, end } = sampledSpans(tree);
+  const before = weightBeforeEachNumber(selection);
+  /** @param {number} node @param {Wants} wants @returns {Branch[]} */
+  const childrenOf = (node, wants) => {
+    const children = /** @type {Branch[]} */ ([]);
+    for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
+      const time = before.time[end[child]] - before.time[first[child]];
+      const ticks = before.ticks[end[child]] - before.ticks[first[child]];
+      if (ticks > 0 && wants(tree.fn[child], time, ticks)) children.push({ fn: tree.fn[child], time, ticks, children: childrenOf.bind(null, child) });
+    }
+    return children;
+  };
+  return { fn: -1, ...selection.total, children: childrenOf.bind(null, 0) };
+}
+
+/** Room for a walk from each sample: the node that it has reached, and its weight. @param {number} count */
+const roomForWalks = (count) => ({ node: new Int32Array(count), time: new Float64Array(count), ticks: new Float64Array(count) });
+
+/** Walks up from all samples at once. The walks of a branch lie side by side, and are split in place. */
+class CallerWalks {
+  /** @param {Selection['tree']} tree */
+  constructor(tree) {
+    const { samples, functions } = tree.profile;
+    this.tree = tree;
+    this.walks = roomForWalks(samples.time.length);
+    this.moved = { ...roomForWalks(samples.time.length), fn: new Int32Array(samples.time.length) };
+    /** By function: how many walks it has, and then where the next one goes. All 0 between splits. */
+    this.slots = new Int32Array(functions.length);
+    this.weights = new Weights(functions.length);
   }
 
-  /** Takes one step with each of these walks, and returns the functions that they were in. @param {number} from @param {number} to */
-  step(from, to) {
-    const { node, sample, scratch, slots, weights, selection: { tree, time, ticks } } = this;
+  /**
+   * Copies walks to `moved`, one step on. Neighbours at one node become one walk.
+   * @param {ReturnType<typeof roomForWalks>} walks @param {number} from @param {number} to
+   */
+  step({ node, time, ticks }, from, to) {
+    const { tree, moved, slots, weights } = this;
     const met = [];
+    let count = 0;
     for (let i = from; i < to; i++) {
-      const fn = (scratch.fn[i] = tree.fn[node[i]]);
+      const fn = tree.fn[node[i]];
       if (fn < 0) continue;
+      weights.add(fn, time[i], ticks[i]);
+      if (i > from && node[i] === node[i - 1]) {
+        moved.time[count - 1] += time[i];
+        moved.ticks[count - 1] += ticks[i];
+        continue;
+      }
       if (slots[fn]++ === 0) met.push(fn);
-      weights.add(fn, time[sample[i]], ticks[sample[i]]);
-      scratch.node[i] = tree.parent[node[i]];
-      scratch.sample[i] = sample[i];
+      moved.fn[count] = fn;
+      moved.node[count] = tree.parent[node[i]];
+      moved.time[count] = time[i];
+      moved.ticks[count++] = ticks[i];
     }
-    return met;
+    return { met, count };
   }
 
-  /** Moves each walk that goes on to the next slot of its function. @param {number} from @param {number} to */
-  regroup(from, to) {
-    const { node, sample, scratch, slots } = this;
-    for (let i = from; i < to; i++) {
-      if (scratch.fn[i] < 0) continue;
-      const slot = slots[scratch.fn[i]]++;
-      node[slot] = scratch.node[i];
-      sample[slot] = scratch.sample[i];
+  /** Puts each moved walk in its function's next slot, unless that is negative. @param {number} count */
+  regroup(count) {
+    const { walks, moved, slots } = this;
+    for (let i = 0; i < count; i++) {
+      if (slots[moved.fn[i]] < 0) continue;
+      const slot = slots[moved.fn[i]]++;
+      walks.node[slot] = moved.node[i];
+      walks.time[slot] = moved.time[i];
+      walks.ticks[slot] = moved.ticks[i];
     }
   }
 
-  /** @param {number} from @param {number} to @returns {Branch[]} */
-  split(from, to) {
+  /** @param {ReturnType<typeof roomForWalks>} walks @param {number} from @param {number} to @param {Wants} wants @returns {Branch[]} */
+  split(walks, from, to, wants) {
     const { slots, weights } = this;
-    const met = this.step(from, to);
+    const { met, count } = this.step(walks, from, to);
+    const branches = /** @type {Branch[]} */ ([]);
     let next = from;
-    const branches = met.map((fn) => {
-      const start = next;
-      const end = (next += slots[fn]);
-      slots[fn] = start;
-      return makeBranch(fn, weights.time[fn], weights.ticks[fn], () => this.split(start, end));
-    });
-    this.regroup(from, to);
+    for (const fn of met) {
+      const size = slots[fn];
+      slots[fn] = wants(fn, weights.time[fn], weights.ticks[fn]) ? next : -1;
+      if (slots[fn] < 0) continue;
+      branches.push({ fn, time: weights.time[fn], ticks: weights.ticks[fn], children: this.split.bind(this, this.walks, next, next + size) });
+      next += size;
+    }
+    this.regroup(count);
     for (const fn of met) slots[fn] = weights.time[fn] = weights.ticks[fn] = 0;
     return branches;
   }
 }
 
-/** Its first level is where samples ended, and each next one their callers. */
-export const bottomUpTree = remembered((/** @type {Selection} */ selection) =>
-  makeBranch(-1, selection.total.time, selection.total.ticks, () => new CallerWalk(selection).split(0, selection.count)));
+const callerWalksOf = remembered((/** @type {Selection['tree']} */ tree) => new CallerWalks(tree));
+
+/**
+ * Its first level is where samples ended, and each next one their callers. It can be read until the
+ * next such tree is.
+ * @param {Selection} selection @returns {Branch}
+ */
+export function bottomUpTree({ tree, total, count, node, time, ticks }) {
+  return { fn: -1, ...total, children: (wants) => callerWalksOf(tree).split({ node, time, ticks }, 0, count, wants) };
+}

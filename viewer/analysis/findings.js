@@ -1,19 +1,19 @@
 // What the summary says: the twin of src/analysis/hot_functions.cc, for any selection.
 import { Category } from '../data/types.js';
-import { touches } from './selection.js';
-import { totalsOf } from './totals.js';
+import { samplesInTree, touches } from './selection.js';
+import { sumInStretches } from './stretches.js';
+import { lookUp, totalsOf } from './totals.js';
 import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
-export const categoryWeights = remembered((/** @type {Selection} */ selection) => {
-  const weights = new Weights(Category.unknown + 1);
-  const { category } = selection.profile.samples;
-  for (let i = 0; i < selection.count; i++) {
-    if (selection.time[i] > 0) weights.add(category[selection.sample[i]], selection.time[i], selection.ticks[i]);
-  }
-  return weights;
-});
+/** @param {Selection} selection */
+export function categoryWeights(selection) {
+  const { profile: { samples: { category } }, sample, time, ticks } = selection;
+  return sumInStretches(selection, 'categories', Category.unknown + 1, (from, to, weights) => {
+    for (let i = from; i < to; i++) if (time[i] > 0) weights.add(category[sample[i]], time[i], ticks[i]);
+  });
+}
 
 /**
  * The JavaScript and Wasm functions with the most own time. If there are none, the others stand in.
@@ -26,39 +26,41 @@ export function hotFunctions(selection, count, matches) {
   return own.heaviest(count, (fn) => own.time[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted));
 }
 
-/** For each node, the innermost function of the app on its stack, or -1. */
-const appFunctionOfEachNode = remembered((/** @type {Selection['tree']} */ { profile, parent, fn }) => {
+/** For each of the profile's samples, the innermost function of the app on its stack, or -1. */
+const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tree) => {
+  const { profile, parent, fn } = tree;
   const isApp = Uint8Array.from(profile.functions, ({ category }) => Number(category === Category.app));
   const found = new Int32Array(parent.length).fill(-1, 0, 1);
   for (let node = 1; node < found.length; node++) found[node] = isApp[fn[node]] ? fn[node] : found[parent[node]];
-  return found;
+  return lookUp(samplesInTree(tree).node, found);
 });
 
 /**
  * What took over half of a function's own time, and which function of the app asked for it.
- * @param {Selection} selection @param {number} fn
- * @returns {{mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
+ * @type {(selection: Selection, fn: number) => {mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
-export function causeOf(selection, fn) {
-  const { profile: { functions, samples }, tree, ownerFunction } = selection;
+export const causeOf = remembered((selection, fn) => {
+  const { profile: { functions, samples }, tree, sample, time, leafFunction, ownerFunction } = selection;
   const callees = new Weights(functions.length);
   const callers = new Weights(functions.length);
-  const appFunction = appFunctionOfEachNode(tree);
+  const appFunction = appFunctionOfEachSample(tree);
   let gcTime = 0;
   for (let i = ownerFunction.indexOf(fn); i >= 0; i = ownerFunction.indexOf(fn, i + 1)) {
-    const isGc = samples.category[selection.sample[i]] === Category.gc;
-    if (isGc) gcTime += selection.time[i];
-    let node = selection.node[i];
-    for (let inner = -1; tree.fn[node] !== fn; inner = tree.fn[node], node = tree.parent[node]) {
-      const callee = tree.fn[node];
-      if (!isGc && callee !== inner && functions[callee].category !== Category.unknown) callees.add(callee, selection.time[i], 1);
+    const caller = appFunction[sample[i]];
+    if (caller >= 0 && caller !== fn) callers.add(caller, time[i], 1);
+    if (samples.category[sample[i]] === Category.gc) {
+      gcTime += time[i];
+    } else if (leafFunction[i] !== fn) {
+      for (let node = selection.node[i], inner = -1; tree.fn[node] !== fn; inner = tree.fn[node], node = tree.parent[node]) {
+        if (tree.fn[node] !== inner) callees.add(tree.fn[node], time[i], 1);
+      }
     }
-    if (appFunction[node] >= 0 && appFunction[node] !== fn) callers.add(appFunction[node], selection.time[i], 1);
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const majority = (/** @type {Weights} */ weights) => weights.heaviest(1, (id) => weights.time[id] > half).at(0);
-  return { mostlyGc: gcTime > half, mostlyIn: majority(callees), appCaller: majority(callers) };
-}
+  const [mostlyIn] = callees.heaviest(1, (id) => callees.time[id] > half && functions[id].category !== Category.unknown);
+  const [appCaller] = callers.heaviest(1, (id) => callers.time[id] > half);
+  return { mostlyGc: gcTime > half, mostlyIn, appCaller };
+});
 
 /** @param {Selection} selection */
 export function stallsIn(selection) {

@@ -1,4 +1,5 @@
 // Where the boxes of the three flame graphs go. Only boxes wide enough to see are made.
+import { bottomUpTree, topDownTree } from './call_trees.js';
 import { Cursor } from './tree.js';
 import { remembered } from './weights.js';
 
@@ -23,12 +24,12 @@ import { remembered } from './weights.js';
  */
 
 /**
- * @param {Branch} root
+ * @param {() => Branch} makeRoot
  * @param {number[]} zoom Functions from the root down, followed as far as they were sampled.
  * @param {number} width
  * @returns {Layout}
  */
-export function layOutTree(root, zoom, width) {
+function layOutTree(makeRoot, zoom, width) {
   /** @type {Box[][]} */
   const rows = [];
   /** @param {Branch} branch @param {number} left @param {number} right @param {Box} [parent] */
@@ -37,23 +38,34 @@ export function layOutTree(root, zoom, width) {
     (rows[box.row] ??= []).push(box);
     return { branch, box };
   };
-  let top = place(root, 0, width);
+  let top = place(makeRoot(), 0, width);
   for (const fn of zoom) {
-    const child = top.branch.children().find((branch) => branch.fn === fn);
-    if (!child) break;
+    const [child] = top.branch.children((other) => other === fn);
+    // What was not sampled here ends the zoom. The branch above it must then be read afresh.
+    if (!child) return layOutTree(makeRoot, zoom.slice(0, top.box.row), width);
     top = place(child, 0, width, top.box);
   }
   const unit = top.branch.time > 0 ? 'time' : 'ticks';
   const scale = width / top.branch[unit];
+  /** @type {import('./call_trees.js').Wants} */
+  const isWide = (_, time, ticks) => (unit === 'time' ? time : ticks) * scale >= 1;
   // Depth first, which keeps a branch's samples in the processor's cache while it is split.
   for (const pending = [top]; pending.length > 0;) {
     const { branch, box } = /** @type {typeof top} */ (pending.pop());
     let left = box.left;
-    const wide = branch.children().filter((child) => child[unit] * scale >= 1);
+    const wide = branch.children(isWide).sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
     pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
   }
   return { rows, zoomRow: top.box.row };
 }
+
+const treeLayoutByKey = remembered((/** @type {Selection} */ selection, /** @type {string} */ key) => {
+  const [isInverted, zoom, width] = JSON.parse(key);
+  return layOutTree(() => (isInverted ? bottomUpTree : topDownTree)(selection), zoom, width);
+}, 1);
+
+/** @param {Selection} selection @param {boolean} isInverted @param {number[]} zoom @param {number} width */
+export const layOutMerged = (selection, isInverted, zoom, width) => treeLayoutByKey(selection, JSON.stringify([isInverted, zoom, width]));
 
 /** The times of the samples after which the sampler was late, though the thread did not wait. */
 const lateAfter = remembered((/** @type {Selection['profile']} */ { gaps }, /** @type {number} */ thread) =>

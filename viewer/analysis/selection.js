@@ -1,4 +1,5 @@
 // The samples that a range, a thread and the switches select. Every view reads one selection.
+import { firstAfter, runsIn, sumOver } from './runs.js';
 import { treeOf } from './tree.js';
 import { remembered } from './weights.js';
 
@@ -6,7 +7,7 @@ import { remembered } from './weights.js';
  * @typedef {import('../data/profile.js').Profile} Profile
  * @typedef {import('./tree.js').Tree} Tree
  * @typedef {{range: [number, number] | null, thread: number, hidden: number}} Filter
- * @typedef {{from: number, to: number}} Run Consecutive samples, without the one at `to`.
+ * @typedef {import('./runs.js').Run} Run
  * @typedef {ReturnType<typeof selectSamples>} Selection
  */
 
@@ -31,43 +32,47 @@ const sampleNumbers = remembered((/** @type {Profile} */ { samples }) => {
   return numbers;
 });
 
+const oldestCallers = remembered((/** @type {Profile['samples']} */ { callersAge }) => {
+  let oldest = 0;
+  for (let i = 0; i < callersAge.length; i++) if (callersAge[i] > oldest) oldest = callersAge[i];
+  return oldest;
+});
+
 /**
- * An orphan is a collection that took its callers from a sample before the range, and so has none.
- * @param {Profile['samples']} samples @param {number} start @param {number} end @param {number} onThread
+ * The rows of the collections that took their callers from a sample before the range, and so have none.
+ * @param {Profile['samples']} samples @param {Run[]} runs @param {number} start
  */
-function findRuns({ time, thread, duration, ticks, barePath, callersAge }, start, end, onThread) {
-  /** @type {Run[]} */
-  const runs = [];
-  /** Each one's place in the selection. @type {number[]} */
+function findOrphans(samples, runs, start) {
   const orphans = [];
-  let [count, timeSum, tickSum, from] = [0, 0, 0, 0];
-  for (let i = 0; i <= time.length; i++) {
-    if (i < time.length && time[i] >= start && time[i] <= end && (onThread < 0 || thread[i] === onThread)) {
-      if (barePath[i] !== 0 && time[i] - callersAge[i] < start) orphans.push(count);
-      timeSum += duration[i];
-      tickSum += ticks[i];
-      count++;
-    } else {
-      if (from < i) runs.push({ from, to: i });
-      from = i + 1;
+  let row = 0;
+  for (const run of runs) {
+    const end = firstAfter(samples.time, run, start + oldestCallers(samples));
+    for (let i = run.from; i < end; i++) {
+      if (samples.barePath[i] !== 0 && samples.time[i] - samples.callersAge[i] < start) orphans.push(row + i - run.from);
     }
+    row += run.to - run.from;
   }
-  return { runs, orphans, count, total: { time: timeSum, ticks: tickSum } };
+  return orphans;
 }
 
 /** The twin of BuildView in src/analysis/. Its columns have a row for each selected sample. @param {Profile} profile @param {Filter} filter */
 function selectSamples(profile, filter) {
   const { samples } = profile;
   const tree = treeOf(profile, filter.hidden);
-  const [start, end] = filter.range ?? [-Infinity, Infinity];
-  const { runs, orphans, count, total } = findRuns(samples, start, end, filter.thread);
+  const runs = runsIn(samples, filter.range ?? [-Infinity, Infinity], filter.thread);
+  const orphans = filter.range ? findOrphans(samples, runs, filter.range[0]) : [];
+  const count = runs.reduce((sum, { from, to }) => sum + to - from, 0);
+  const total = { time: sumOver(samples.duration, runs), ticks: sumOver(samples.ticks, runs) };
 
   /** One run, as a range of one thread is, needs no copy. @template {Int32Array | Float64Array} Column @param {Column} column */
   const gather = (column, mayShare = true) => {
     if (runs.length === 1 && mayShare) return /** @type {Column} */ (column.subarray(runs[0].from, runs[0].to));
     const gathered = /** @type {Column} */ (column.slice(0, count));
     let at = 0;
-    for (const { from, to } of runs) gathered.set(column.subarray(from, to), (at += to - from) - (to - from));
+    for (const { from, to } of runs) {
+      gathered.set(column.subarray(from, to), at);
+      at += to - from;
+    }
     return gathered;
   };
   const sample = gather(sampleNumbers(profile));

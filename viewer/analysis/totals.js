@@ -1,12 +1,13 @@
 // Self, own and total time, as `tickscope top` and `tickscope lines` count them.
 import { groupsOf, matchesOf } from './groups.js';
 import { weightOnStack } from './on_stack.js';
+import { sumInStretches } from './stretches.js';
 import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
 /** `table[id]` for each id; -1 stays -1. @param {Int32Array} ids @param {Int32Array} table */
-function lookUp(ids, table) {
+export function lookUp(ids, table) {
   const values = new Int32Array(ids.length);
   for (let i = 0; i < ids.length; i++) values[i] = ids[i] < 0 ? -1 : table[ids[i]];
   return values;
@@ -28,22 +29,22 @@ const edgeOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @t
   return keys;
 }, 1);
 
-/** @param {Selection} selection */
-const callStacks = ({ tree, node }) => ({ parent: tree.parent, leaves: node });
+/** @param {Selection} selection @param {Int32Array} keys */
+const callStacks = ({ tree, node }, keys) => ({ parent: tree.parent, keys, leaves: node });
 
 export const totalsOf = remembered((/** @type {Selection} */ selection, /** @type {string} */ by) => {
   const { profile, tree, time, ticks, leafFunction, ownerFunction } = selection;
   const { rows, ofFunction } = groupsOf(profile, by);
-  const self = new Weights(rows.length);
-  const own = new Weights(rows.length);
-  for (let i = 0; i < selection.count; i++) {
-    const leaf = ofFunction[leafFunction[i]];
-    self.add(leaf, time[i], ticks[i]);
-    own.add(leaf, time[i], ticks[i]);
-    const owner = ownerFunction[i] < 0 ? leaf : ofFunction[ownerFunction[i]];
-    if (owner !== leaf) own.add(owner, time[i], ticks[i]);
-  }
-  return { self, own, total: weightOnStack(selection, callStacks(selection), groupOfEachNode(tree, by), rows.length) };
+  const self = sumInStretches(selection, `self by ${by}`, rows.length, (from, to, weights) => {
+    for (let i = from; i < to; i++) weights.add(ofFunction[leafFunction[i]], time[i], ticks[i]);
+  });
+  const own = sumInStretches(selection, `caused by ${by}`, rows.length, (from, to, weights) => {
+    for (let i = from; i < to; i++) {
+      if (ownerFunction[i] >= 0 && ofFunction[ownerFunction[i]] !== ofFunction[leafFunction[i]]) weights.add(ofFunction[ownerFunction[i]], time[i], ticks[i]);
+    }
+  });
+  for (let id = 0; id < rows.length; id++) own.add(id, self.time[id], self.ticks[id]);
+  return { self, own, total: weightOnStack(selection, `total by ${by}`, callStacks(selection, groupOfEachNode(tree, by)), rows.length) };
 });
 
 /**
@@ -52,7 +53,7 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
  */
 export function neighboursOf(selection, by, group) {
   const count = groupsOf(selection.profile, by).rows.length;
-  const both = weightOnStack(selection, callStacks(selection), edgeOfEachNode(selection.tree, `${by} ${group}`), 2 * count);
+  const both = weightOnStack(selection, `calls of ${by} ${group}`, callStacks(selection, edgeOfEachNode(selection.tree, `${by} ${group}`)), 2 * count);
   const ranked = both.ranked().map((key) => ({ isCaller: key < count, id: key % count, weight: both.at(key) }));
   return { callers: ranked.filter((row) => row.isCaller), callees: ranked.filter((row) => !row.isCaller) };
 }
@@ -60,10 +61,10 @@ export function neighboursOf(selection, by, group) {
 /** The own weight of each line, and the function that has the most of it. */
 export const ownByLine = remembered((/** @type {Selection} */ selection) => {
   const { locations, lines } = selection.profile;
-  const byLocation = new Weights(locations.fn.length);
-  for (let i = 0; i < selection.count; i++) {
-    if (selection.owner[i] >= 0) byLocation.add(selection.owner[i], selection.time[i], selection.ticks[i]);
-  }
+  const { owner, time, ticks } = selection;
+  const byLocation = sumInStretches(selection, 'own by location', locations.fn.length, (from, to, weights) => {
+    for (let i = from; i < to; i++) if (owner[i] >= 0) weights.add(owner[i], time[i], ticks[i]);
+  });
   const own = new Weights(lines.file.length);
   const unplaced = new Weights(selection.profile.files.length);
   const hottestInLine = new Int32Array(lines.file.length).fill(-1);
@@ -88,7 +89,7 @@ const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) 
 /** The weight of each line with all that it calls. */
 export const totalByLine = remembered((/** @type {Selection} */ selection) => {
   const { profile } = selection;
-  return weightOnStack(selection, { parent: profile.paths.parent, leaves: selection.path }, lineOfEachPath(profile), profile.lines.file.length);
+  return weightOnStack(selection, 'total by line', { parent: profile.paths.parent, keys: lineOfEachPath(profile), leaves: selection.path }, profile.lines.file.length);
 });
 
 /** For each node of the tree, whether a function on its stack matches the search. @param {Selection} selection @param {string} search */

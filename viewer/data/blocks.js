@@ -28,13 +28,21 @@ export async function readTextBlock(id) {
   return new TextDecoder().decode(await readBlock(id));
 }
 
-/**
- * Fills `column` from zigzag varints, which may exceed 32 bits.
- * @template {Int32Array | Float64Array | Uint8Array} Column
- * @param {Uint8Array} bytes
- * @param {Column} column
- */
-export function decodeColumn(bytes, column) {
+/** Reads zigzag varints of 32 bits. Quicker than decodeNumbers, for the longest columns. @param {Uint8Array} bytes @param {number} count */
+export function decodeIds(bytes, count) {
+  const column = new Int32Array(count);
+  for (let at = 0, row = 0; row < count; row++) {
+    let bits = 0;
+    let byte = 128;
+    for (let shift = 0; byte > 127; shift += 7) bits |= ((byte = bytes[at++]) & 127) << shift;
+    column[row] = (bits >>> 1) ^ -(bits & 1);
+  }
+  return column;
+}
+
+/** Reads zigzag varints of any size. @param {Uint8Array} bytes @param {number} count */
+export function decodeNumbers(bytes, count) {
+  const column = new Float64Array(count);
   for (let at = 0, row = 0; at < bytes.length; row++) {
     let byte = bytes[at++];
     const negative = byte & 1;

@@ -1,5 +1,5 @@
 // Loads one profile of the page into typed arrays.
-import { decodeColumn, readBlock, readTextBlock } from './blocks.js';
+import { decodeIds, decodeNumbers, readBlock, readTextBlock } from './blocks.js';
 import { Category } from './types.js';
 
 /** @typedef {Awaited<ReturnType<typeof loadProfile>>} Profile */
@@ -7,6 +7,12 @@ import { Category } from './types.js';
 /** @param {Float64Array} column */
 function undoDeltas(column) {
   for (let i = 1; i < column.length; i++) column[i] += column[i - 1];
+  return column;
+}
+
+/** Each value says how many rows earlier another row is. @param {Int32Array} column */
+function undoDistances(column) {
+  for (let row = 0; row < column.length; row++) column[row] = row - column[row];
   return column;
 }
 
@@ -27,11 +33,9 @@ export async function loadProfile(index) {
   const facts = JSON.parse(await readTextBlock(`profile-${index}`));
   const bytes = Object.fromEntries(await Promise.all(
     Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])));
-  const ids = (/** @type {string} */ name) => decodeColumn(bytes[name] ?? [], new Int32Array(facts.columns[name] ?? 0));
-  const numbers = (/** @type {string} */ name) => decodeColumn(bytes[name], new Float64Array(facts.columns[name]));
+  const ids = (/** @type {string} */ name) => decodeIds(bytes[name], facts.columns[name] ?? 0);
+  const numbers = (/** @type {string} */ name) => decodeNumbers(bytes[name], facts.columns[name]);
 
-  const parent = ids('pathParent');
-  for (let path = 1; path < parent.length; path++) parent[path] = path - parent[path];
   return {
     ...facts,
     hiddenFunction: hiddenMarker(facts.functions),
@@ -40,7 +44,7 @@ export async function loadProfile(index) {
     locations: { fn: ids('locationFunction'), line: ids('locationLine') },
     lines: { file: ids('lineFile'), number: ids('lineNumber') },
     /** Stacks of locations, shared by prefix. Path 0 is empty, and parents come first. */
-    paths: { parent, location: ids('pathLocation') },
+    paths: { parent: undoDistances(ids('pathParent')), location: ids('pathLocation') },
     samples: {
       time: undoDeltas(numbers('sampleTime')),
       duration: numbers('sampleDuration'),

@@ -11,7 +11,8 @@ import { el, fill } from './dom.js';
  * @property {(row: Row) => HTMLElement} cell
  */
 
-const ROWS_AT_A_TIME = Math.ceil(innerHeight / 24);
+/** More than fit below the page's head, so that there is something to scroll. */
+const rowsAtATime = () => Math.max(10, Math.ceil((innerHeight - 120) / 26));
 
 /** @param {KeyboardEvent} event */
 function walkRows(event) {
@@ -62,9 +63,9 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
     more.hidden = body.rows.length === rows.length;
   };
   const wasCurrent = scroller.querySelector('tr[aria-current]')?.getAttribute('data-key');
-  grow(ROWS_AT_A_TIME + (current < 5 * ROWS_AT_A_TIME ? current + 1 : 0));
+  grow(Math.max(rowsAtATime(), current < 5 * rowsAtATime() ? current + 2 : 0));
   scroller.onscroll = () => {
-    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + ROWS_AT_A_TIME);
+    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + rowsAtATime());
   };
   fill(scroller, el('table', 'rows sortable', el('thead', {}, el('tr', {}, columns.map(heading))), body), more);
   if (current >= 0 && describe(rows[current]).key !== wasCurrent) body.rows[current]?.scrollIntoView({ block: 'nearest' });

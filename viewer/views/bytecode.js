@@ -1,5 +1,6 @@
 // Hot blocks of bytecode, their instructions, and opcodes, where the engine recorded them.
 import { matchesOf } from '../analysis/groups.js';
+import { lookUp } from '../analysis/totals.js';
 import { remembered, shareOf, Weights } from '../analysis/weights.js';
 import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
@@ -15,14 +16,22 @@ const MOST_BLOCKS_LISTED = 100;
 /** Of a longer block, only the sampled instructions are shown. */
 const LONGEST_BLOCK = 2000;
 
+/** A collection that the range leaves without callers is in no block. */
+const blockOfEachRow = remembered((/** @type {import('../analysis/selection.js').Selection} */ { profile, sample, orphans }) => {
+  const blocks = lookUp(sample, profile.samples.block);
+  for (const row of orphans) blocks[row] = -1;
+  return blocks;
+});
+
 const bytecodeWeights = remembered((/** @type {import('../analysis/selection.js').Selection} */ selection) => {
   const { bytecode, samples } = selection.profile;
   const blocks = new Weights(bytecode?.blocks.length ?? 0);
   const opcodes = new Weights(bytecode?.opcodes.length ?? 0);
+  const block = blockOfEachRow(selection);
   for (let i = 0; i < selection.count; i++) {
-    const sample = selection.sample[i];
-    if (samples.block[sample] >= 0) blocks.add(samples.block[sample], selection.time[i], selection.ticks[i]);
-    if (samples.opcode[sample] >= 0) opcodes.add(samples.opcode[sample], selection.time[i], selection.ticks[i]);
+    const opcode = samples.opcode[selection.sample[i]];
+    if (block[i] >= 0) blocks.add(block[i], selection.time[i], selection.ticks[i]);
+    if (opcode >= 0) opcodes.add(opcode, selection.time[i], selection.ticks[i]);
   }
   return { blocks, opcodes };
 });
@@ -32,10 +41,11 @@ function weighBlock(selection, bytecode, block) {
   const { samples } = selection.profile;
   const instructions = new Weights(bytecode.blocks[block].rows.length);
   const tiers = new Weights(bytecode.tiers.length);
+  const blocks = blockOfEachRow(selection);
   let unplaced = 0;
   for (let i = 0; i < selection.count; i++) {
     const sample = selection.sample[i];
-    if (samples.block[sample] !== block) continue;
+    if (blocks[i] !== block) continue;
     tiers.add(samples.tier[sample], selection.time[i], selection.ticks[i]);
     if (samples.instruction[sample] < 0) unplaced += selection.time[i];
     else instructions.add(samples.instruction[sample], selection.time[i], selection.ticks[i]);

@@ -1,6 +1,5 @@
 // The flame graph: merged, inverted or in time order, with zoom.
-import { bottomUpTree, topDownTree } from '../analysis/call_trees.js';
-import { layOutInTime, layOutTree } from '../analysis/flame_layout.js';
+import { layOutInTime, layOutMerged } from '../analysis/flame_layout.js';
 import { selectionOf } from '../analysis/selection.js';
 import { matchingWeight } from '../analysis/totals.js';
 import { Weights } from '../analysis/weights.js';
@@ -75,7 +74,7 @@ export class FlameView {
       this.layout = layOutInTime(selectionOf(profile, { ...state, thread }), range, width);
       fill(this.axis, axisMarks(range, width).filter(({ x }) => x < width - 60).map(({ x, label }) => el('span', { style: `left: ${x}px` }, label)));
     } else {
-      this.layout = layOutTree((state.flame === 'inverted' ? bottomUpTree : topDownTree)(selection), state.zoom, width);
+      this.layout = layOutMerged(selection, state.flame === 'inverted', state.zoom, width);
     }
     if (state.search) hint = `Matches: ${describeWeight(scene, matchingWeight(selection, state.search))}`;
     fill(this.toolbar,

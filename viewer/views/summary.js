@@ -134,17 +134,21 @@ export const noteList = ({ notes }) => notes.length > 0 && el('ul', 'notes', not
 /** @returns {import('../ui/parts.js').View} */
 export function createSummaryView() {
   const element = el('div', 'summary scroller');
+  /** @type {Scene | undefined} */
+  let latest;
   return {
     element,
     async show(scene) {
       const matches = matchesOf(scene.profile, scene.state.search);
       const hot = worthShowing(scene, hotFunctions(scene.selection, MOST_FINDINGS, matches), totalsOf(scene.selection, 'function').own);
       const pending = /** @type {Promise<unknown>[]} */ ([]);
-      fill(element, headline(scene, hot[0]), categoryBar(scene),
+      latest = scene;
+      const content = [headline(scene, hot[0]), ...categoryBar(scene),
         el('div', 'cards', hotFunctionCard(scene, hot), hotLineCard(scene, pending), stallCard(scene), deoptCard(scene)),
         el('p', 'dim', 'Own: the function with the native code and garbage collection that it causes. Total: with all that it calls.'),
-        noteList(scene.page));
+        noteList(scene.page)];
       await Promise.all(pending);
+      if (latest === scene) fill(element, content);
     },
   };
 }

@@ -1,0 +1,56 @@
+// Keeps the sums of each stretch of samples, so that a new range reads only the samples at its two
+// ends. See the redraws in bench/viewer.mjs.
+import { remembered, Weights } from './weights.js';
+
+/** @typedef {import('./selection.js').Selection} Selection */
+
+const STRETCH_SAMPLES = 2048;
+
+/** For each question that was asked of a tree: by stretch, triples of an id, its time and its ticks. */
+const keptSums = remembered(/** @type {(tree: Selection['tree'], question: string) => Float64Array[]} */ (() => []), 16);
+
+/** Moves the weights to triples, and leaves them 0. @param {Weights} weights */
+function takeTriples(weights) {
+  const ids = weights.sampled();
+  const triples = new Float64Array(3 * ids.length);
+  ids.forEach((id, row) => {
+    triples[3 * row] = id;
+    triples[3 * row + 1] = weights.time[id];
+    triples[3 * row + 2] = weights.ticks[id];
+    weights.time[id] = weights.ticks[id] = 0;
+  });
+  return triples;
+}
+
+/** @param {Float64Array} triples @param {Weights} weights */
+function addTriples(triples, weights) {
+  for (let at = 0; at < triples.length; at += 3) weights.add(triples[at] | 0, triples[at + 1], triples[at + 2]);
+}
+
+/**
+ * @param {Selection} selection
+ * @param {string} question Equal questions of one tree must have equal answers.
+ * @param {number} idCount
+ * @param {(from: number, to: number, weights: Weights) => void} addRows Adds up some of the selection's rows.
+ */
+export function sumInStretches({ tree, count, sample, orphans }, question, idCount, addRows) {
+  const [totals, scratch] = [new Weights(idCount), new Weights(idCount)];
+  const sums = keptSums(tree, question);
+  const stretchOf = (/** @type {number} */ row) => Math.floor(sample[row] / STRETCH_SAMPLES);
+  const withOrphans = new Set(orphans.map(stretchOf));
+  for (let from = 0, to = 0; from < count; from = to) {
+    const stretch = stretchOf(from);
+    to = Math.min(count, from + STRETCH_SAMPLES);
+    while (stretchOf(to - 1) !== stretch) to--;
+    if (to - from < STRETCH_SAMPLES || withOrphans.has(stretch)) {
+      addRows(from, to, totals);
+      continue;
+    }
+    if (!sums[stretch]) {
+      addRows(from, to, scratch);
+      sums[stretch] = takeTriples(scratch);
+    }
+    addTriples(sums[stretch], totals);
+  }
+  return totals;
+}

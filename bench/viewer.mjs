@@ -9,7 +9,7 @@ import { median, printTable, timeOnce } from './measure.mjs';
 /** @typedef {import('../tests/node_modules/playwright-core/index.js').Page} Page */
 
 const CPUPRO = 'cpupro@0.7.0';
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const ROUNDS = Number(process.env.ROUNDS ?? 7);
 const [build, folder] = process.argv.slice(2);
 const { launchBrowser } = await import(new URL('../tests/e2e/support/browser.mjs', import.meta.url).href);
 
@@ -32,6 +32,7 @@ async function inNewPage(use) {
   /** @type {Page} */
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(600_000);
+  await page.waitForTimeout(1000);  // The browser is still closing the last tab and setting up this one.
   try {
     return await use(page);
   } finally {
@@ -42,11 +43,17 @@ async function inNewPage(use) {
 /** Waits until the next frame has been drawn. @param {Page} page */
 const painted = (page) => page.evaluate('new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))');
 
+/** Waits for an element and then a frame. Playwright's own wait looks only every half second. @param {Page} page @param {string} selector */
+const shown = (page, selector) => page.evaluate(`new Promise((resolve) => {
+  const has = (root) => root.querySelector('${selector}') || [...root.querySelectorAll('body > *')].some((host) => host.shadowRoot && has(host.shadowRoot));
+  const look = () => (has(document) ? requestAnimationFrame(() => setTimeout(resolve)) : setTimeout(look, 10));
+  look();
+})`);
+
 /** @param {Page} page @param {string} file @param {string} hash */
 async function openViewer(page, file, hash = '') {
   await page.goto(pathToFileURL(file).href + hash);
-  await page.waitForSelector('main[aria-busy=false]');
-  await painted(page);
+  await shown(page, 'main[aria-busy=false]');
 }
 
 /** Includes writing the page. @param {Page} page */
@@ -57,18 +64,20 @@ async function timeTickscope(page) {
 }
 
 /**
- * The log is opened in cpupro's own page, which spares it writing a report, and the clock starts
- * only once that page is up.
+ * The log is opened in cpupro's own page, which spares it writing a report. Its clock stands while
+ * the file is chosen.
  * @param {Page} page @param {string} app
  */
 async function timeCpupro(page, app) {
+  let start = performance.now();
   await page.goto(pathToFileURL(app).href);
+  const opening = performance.now() - start;
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText(/open file/i).first().click()]);
-  const start = performance.now();
+  start = performance.now();
   await chooser.setFiles(path.join(folder, 'large.log'));
-  await page.locator('.view-table-row').first().waitFor({ state: 'attached' });
-  await painted(page);
-  return performance.now() - start;
+  await shown(page, '.view-table-row');
+  const reading = performance.now() - start;
+  return { whole: opening + reading, reading };
 }
 
 /** From the end of a drag over most of the timeline to the frame that shows its result. @param {Page} page */
@@ -92,13 +101,14 @@ const megabytes = (/** @type {string} */ file) => `${(fs.statSync(file).size / 1
 const cpupro = installCpupro();
 const browser = await launchBrowser();
 try {
-  const [ours, theirs] = /** @type {number[][]} */ ([[], []]);
+  const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {{whole: number, reading: number}[]} */ ([])];
   for (let round = 0; round < ROUNDS; round++) {
     ours.push(await inNewPage(timeTickscope));
     theirs.push(await inNewPage((page) => timeCpupro(page, cpupro)));
   }
-  printTable([['large.log to interactive page', 'time', 'time / tickscope'], ['tickscope html', ms(median(ours)), '1.0'],
-    [CPUPRO, ms(median(theirs)), (median(theirs) / median(ours)).toFixed(1)]]);
+  const row = (/** @type {string} */ label, /** @type {number[]} */ times) => [label, ms(median(times)), (median(times) / median(ours)).toFixed(1)];
+  printTable([['large.log to interactive page, from an empty tab', 'time', 'time / tickscope'], row('tickscope html', ours),
+    row(CPUPRO, theirs.map(({ whole }) => whole)), row('  without opening its own page', theirs.map(({ reading }) => reading))]);
 
   const huge = writePage('huge.log');
   printTable([['page of', 'size'], ['large.log', megabytes(writePage('large.log'))], ['huge.log', megabytes(huge)]]);

@@ -35,6 +35,18 @@ function parseRange(text) {
 /** As --range takes it. @param {[number, number]} range */
 export const rangeText = (range) => range.map((time) => time / 1000).join(',');
 
+/**
+ * Moves a range by a share of its length, or scales it about a share of it, within the profile.
+ * @param {{start: number, end: number}} profile @param {[number, number]} range
+ * @param {{shift?: number, factor?: number, pivot?: number}} change
+ * @returns {[number, number]}
+ */
+export function changedRange(profile, [start, end], { shift = 0, factor = 1, pivot = 0.5 }) {
+  const length = Math.min(profile.end - profile.start, Math.max(2, (end - start) * factor));
+  const from = Math.max(profile.start, Math.min(profile.end - length, start + pivot * (end - start - length) + shift * length));
+  return [Math.round(from), Math.round(from + length)];
+}
+
 /** What is malformed takes its default. @param {string} hash @returns {State} */
 export function parseState(hash) {
   const state = /** @type {Record<string, unknown>} */ ({ ...DEFAULT_STATE });

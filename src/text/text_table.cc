@@ -40,20 +40,34 @@ std::vector<size_t> TextTable::FitColumns(size_t room) const {
     for (size_t i = 0; i < row.size(); ++i)
       widths[i] = std::max(widths[i], DisplayWidth(row[i].text));
   }
+  const std::vector<size_t> whole = widths;
   const auto clippable_width = [&](size_t i) {
     return columns_[i] >= Layout::kName ? widths[i] : 0;
   };
   for (size_t i = 0; i < widths.size(); ++i) {
     if (clippable_width(i) > room) widths[i] = room;
   }
-  for (size_t used =
-           std::accumulate(widths.begin(), widths.end(), kColumnGap * (widths.size() - 1));
-       used > room; --used) {
+  const auto used = [&] {
+    return std::accumulate(widths.begin(), widths.end(), kColumnGap * (widths.size() - 1));
+  };
+  while (used() > room) {
     size_t widest = 0;
     for (size_t i = 1; i < widths.size(); ++i)
       widest = clippable_width(i) >= clippable_width(widest) ? i : widest;
     if (clippable_width(widest) <= kNarrowest) break;
     --widths[widest];
+  }
+  // A path loses whole folders, and so may not fill its column. Names get what it leaves.
+  for (size_t i = 0; i < widths.size(); ++i) {
+    if (columns_[i] != Layout::kPath || widths[i] == whole[i]) continue;
+    size_t filled = 0;
+    for (const std::vector<Cell>& row : rows_) {
+      if (i < row.size()) filled = std::max(filled, DisplayWidth(ClipPath(row[i].text, widths[i])));
+    }
+    widths[i] = filled;
+  }
+  for (size_t i = 0; i < widths.size() && used() < room; ++i) {
+    if (columns_[i] == Layout::kName) widths[i] = std::min(whole[i], widths[i] + room - used());
   }
   return widths;
 }

@@ -155,6 +155,43 @@ test('the flame graph zooms, inverts, searches and follows the range', () => wit
   assert.match(await flameBox(page, 3, 0.1), /^parse10 ms/);
 }));
 
+test('calls too narrow for a box are shown as one, not left as a gap', async () => {
+  const log = new MadeUpLog();
+  const script = log.script('/app/wide.js', '');
+  const main = log.js('main', script).at();
+  for (let i = 0; i < 3000; i++) log.ticks(1, [log.js(`leaf${i}`, script).at(), main]);
+  await withViewer(browser, writePage(['html', log.save()]), { hash: '#view=flame' }, async (page) => {
+    assert.match(await flameBox(page, 2, 0.9), /^3,000 smaller functions3\.00 s/);
+  });
+});
+
+test('the wheel zooms the time order about the pointer, and pans it', () => withViewer(browser, shopPage, { hash: '#view=flame&flame=time&range=100,500' }, async (page) => {
+  const turnWheel = async (x, y) => {
+    const before = page.url();
+    await page.mouse.wheel(x, y);
+    await page.waitForURL((url) => url.href !== before);
+    return (await stateOf(page)).range.split(',').map((ms) => Math.round(ms));
+  };
+  const { x, y, width } = await page.locator('.flame canvas').boundingBox();
+  await page.mouse.move(x + width / 4, y + 10);
+  await page.keyboard.down('Control');
+  assert.deepEqual(await turnWheel(0, -200), [150, 350]);
+  await page.keyboard.up('Control');
+  assert.deepEqual(await turnWheel(width / 2, 0), [250, 450]);
+}));
+
+test('time for which the engine gave no line is shown at its function', async () => {
+  const log = new MadeUpLog();
+  const script = log.script('/app/app.js', 'function placed() {\n  spin();\n}\nfunction vague() {\n  spin();\n}');
+  log.ticks(10, [log.js('placed', script, 'function placed', ['spin']).at('spin')]);
+  log.ticks(30, [log.baseline('vague', script, 'function vague')]);
+  await withViewer(browser, writePage(['html', log.save()]), {}, async (page) => {
+    assert.equal(await page.getAttribute('.hot-lines .unplaced .own', 'data-ticks'), '30');
+    await follow(page, '.hot-lines .unplaced a');
+    assert.match(await page.textContent('[data-line="4"] + .unplaced'), /30 ms.*Somewhere in vague/);
+  });
+});
+
 test('keys reach the views, the search, the range, the theme and the help', () => withViewer(browser, shopPage, { colorScheme: 'dark' }, async (page) => {
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key).then(() => drawn(page));

@@ -57,7 +57,9 @@ export const causeOf = remembered((selection, fn) => {
     }
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const [mostlyIn] = callees.heaviest(1, (id) => callees.time[id] > half && functions[id].category !== Category.unknown);
+  const overHalf = callees.heaviest(Infinity, (id) => callees.time[id] > half && functions[id].category !== Category.unknown);
+  // A regular expression says more than the builtin that ran it.
+  const mostlyIn = overHalf.find((id) => functions[id].kind === 'regexp') ?? overHalf.at(0);
   const [appCaller] = callers.heaviest(1, (id) => callers.time[id] > half);
   return { mostlyGc: gcTime > half, mostlyIn, appCaller };
 });

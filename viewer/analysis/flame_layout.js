@@ -8,7 +8,8 @@ import { remembered } from './weights.js';
  * @typedef {import('./call_trees.js').Branch} Branch
  *
  * @typedef {object} Box
- * @property {number} fn -1 for the root.
+ * @property {number} fn -1 for the root, and for calls that are each too narrow for a box.
+ * @property {number} [narrowCount] How many of those it stands for.
  * @property {number} row
  * @property {number} left In pixels.
  * @property {number} right
@@ -47,14 +48,21 @@ function layOutTree(makeRoot, zoom, width) {
   }
   const unit = top.branch.time > 0 ? 'time' : 'ticks';
   const scale = width / top.branch[unit];
-  /** @type {import('./call_trees.js').Wants} */
-  const isWide = (_, time, ticks) => (unit === 'time' ? time : ticks) * scale >= 1;
   // Depth first, which keeps a branch's samples in the processor's cache while it is split.
   for (const pending = [top]; pending.length > 0;) {
     const { branch, box } = /** @type {typeof top} */ (pending.pop());
+    const narrow = { narrowCount: 0, time: 0, ticks: 0 };
+    const wide = branch.children((_, time, ticks) => {
+      if ((unit === 'time' ? time : ticks) * scale >= 1) return true;
+      narrow.narrowCount++;
+      narrow.time += time;
+      narrow.ticks += ticks;
+      return false;
+    }).sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
     let left = box.left;
-    const wide = branch.children(isWide).sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
     pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
+    // Left empty, their room would read as the time of the function above.
+    if (narrow[unit] * scale >= 2) (rows[box.row + 1] ??= []).push({ fn: -1, row: box.row + 1, left, right: left + narrow[unit] * scale, parent: box, ...narrow });
   }
   return { rows, zoomRow: top.box.row };
 }

@@ -58,7 +58,7 @@ export function neighboursOf(selection, by, group) {
   return { callers: ranked.filter((row) => row.isCaller), callees: ranked.filter((row) => !row.isCaller) };
 }
 
-/** The own weight of each line, and the function that has the most of it. */
+/** The own weight of each line, and the function that has the most of it. `unplaced` is by function. */
 export const ownByLine = remembered((/** @type {Selection} */ selection) => {
   const { locations, lines } = selection.profile;
   const { owner, time, ticks } = selection;
@@ -66,7 +66,7 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
     for (let i = from; i < to; i++) if (owner[i] >= 0) weights.add(owner[i], time[i], ticks[i]);
   });
   const own = new Weights(lines.file.length);
-  const unplaced = new Weights(selection.profile.files.length);
+  const unplaced = new Weights(selection.profile.functions.length);
   const hottestInLine = new Int32Array(lines.file.length).fill(-1);
   const hottestInFunction = new Int32Array(selection.profile.functions.length).fill(-1);
   for (let location = 0; location < locations.fn.length; location++) {
@@ -74,7 +74,7 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
     const line = locations.line[location];
     const fn = locations.fn[location];
     if (line < 0) {
-      unplaced.add(selection.profile.functions[fn].file, byLocation.time[location], byLocation.ticks[location]);
+      unplaced.add(fn, byLocation.time[location], byLocation.ticks[location]);
       continue;
     }
     own.add(line, byLocation.time[location], byLocation.ticks[location]);

@@ -19,6 +19,11 @@ export class Weights {
     return { time: this.time[id], ticks: this.ticks[id] };
   }
 
+  /** @param {number[]} ids @returns {Weight} */
+  sum(ids) {
+    return { time: ids.reduce((sum, id) => sum + this.time[id], 0), ticks: ids.reduce((sum, id) => sum + this.ticks[id], 0) };
+  }
+
   /** Negative if `a` ranks before `b`. @param {number} a @param {number} b */
   compare(a, b) {
     return this.time[b] - this.time[a] || this.ticks[b] - this.ticks[a] || a - b;

@@ -85,3 +85,6 @@ export const atFunction = (fn) => ({ view: 'table', by: 'function', pick: fn });
 
 /** @param {string} text */
 export const emptyNote = (text) => el('p', 'empty', text);
+
+/** A toolbar's remark, which a narrow window may cut. @param {string} text */
+export const hintText = (text) => el('span', { class: 'hint', title: text }, text);

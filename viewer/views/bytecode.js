@@ -4,7 +4,7 @@ import { lookUp } from '../analysis/totals.js';
 import { remembered, shareOf, Weights } from '../analysis/weights.js';
 import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
-import { atLine, emptyNote, link, named, weightCell } from '../ui/parts.js';
+import { atLine, emptyNote, hintText, link, named, weightCell } from '../ui/parts.js';
 import { formatDuration, formatPercent } from '../ui/units.js';
 
 /**
@@ -65,7 +65,7 @@ function showBlock(scene, bytecode, block, toolbar, scroller) {
     unplaced > 0 && `${formatDuration(unplaced)} has no instruction`, !hasListing && 'no listing was recorded',
     rows.length > LONGEST_BLOCK && 'only sampled instructions are shown',
   ];
-  fill(toolbar, el('b', {}, named(scene, what)), el('span', 'hint', facts.filter(Boolean).join(' · ')));
+  fill(toolbar, el('b', {}, named(scene, what)), hintText(facts.filter(Boolean).join(' · ')));
   const body = rows.map(([offset, line, text], i) => {
     if (rows.length > LONGEST_BLOCK && instructions.ticks[i] === 0) return null;
     const row = el('tr', i === hottest ? 'heated hottest' : 'heated', weightCell(scene, instructions.at(i), 'own'), el('td', 'figure', String(offset)),

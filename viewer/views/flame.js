@@ -3,23 +3,27 @@ import { layOutInTime, layOutMerged } from '../analysis/flame_layout.js';
 import { selectionOf } from '../analysis/selection.js';
 import { matchingWeight } from '../analysis/totals.js';
 import { Weights } from '../analysis/weights.js';
+import { changedRange } from '../state.js';
 import { el, fill, hideTooltip, showTooltip } from '../ui/dom.js';
-import { describeWeight, link, named, segmented } from '../ui/parts.js';
+import { describeWeight, hintText, link, named, segmented } from '../ui/parts.js';
 import { axisMarks } from '../ui/units.js';
 import { showDetails } from './details.js';
-import { FLAME_ROW_HEIGHT, paintFlame } from './flame_paint.js';
+import { FLAME_ROW_HEIGHT, groupLabel, paintFlame } from './flame_paint.js';
 
 /**
  * @typedef {import('../ui/parts.js').Scene} Scene
  * @typedef {import('../analysis/flame_layout.js').Box} Box
  */
 
+/** Turns of the wheel that follow each other within this time are one step for Back. */
+const WHEEL_GESTURE_MS = 500;
+
 /** The label and the hint of each kind of graph. @type {Record<string, [string, string]>} */
 const FLAME_KINDS = {
   merged: ['Merged', 'Callers above what they call, widest first. Click a box to zoom.'],
   inverted: ['Inverted', 'Where time was spent, above who asked for it. Click a box to zoom.'],
-  time: ['Time order', 'Calls along the clock. Click a box to select its time.'],
-  change: ['Change', 'Red functions take more own time than before, blue ones less.'],
+  time: ['Time order', 'Calls along the clock. Click a box to select its time; pinch or Ctrl+wheel to zoom.'],
+  change: ['Change', 'Red functions take more own time than before, blue ones less. What is gone shows only before.'],
 };
 
 /** The kinds of graph that the page has the facts for. @param {Pick<Scene, 'page' | 'profile'>} scene */
@@ -42,8 +46,9 @@ export class FlameView {
       tabindex: 0,
       role: 'application',
       'aria-label': 'Flame graph. Arrow keys move between boxes, and Enter zooms.',
-      onmousemove: (event) => this.describe(this.boxAt(event), event),
-      onmouseleave: hideTooltip,
+      onmousemove: (event) => this.hover(this.boxAt(event), event),
+      onmouseleave: (event) => this.hover(undefined, event),
+      onwheel: (event) => this.onWheel(event),
       onblur: () => this.moveCursor(undefined),
       onclick: (event) => this.zoomTo(this.boxAt(event)),
       onkeydown: (event) => this.onKey(event),
@@ -57,6 +62,9 @@ export class FlameView {
     this.layout = { rows: [], zoomRow: 0 };
     /** The box that the keys have reached. @type {Box | undefined} */
     this.cursor = undefined;
+    /** @type {Box | undefined} */
+    this.hovered = undefined;
+    this.lastWheelTime = -Infinity;
     this.shownZoom = '';
   }
 
@@ -80,7 +88,7 @@ export class FlameView {
     fill(this.toolbar,
       segmented(scene, flameKinds(scene).map((flame) => [FLAME_KINDS[flame][0], flame === state.flame, { flame, zoom: [] }])),
       this.layout.zoomRow > 0 && link(scene, { zoom: [] }, 'Reset zoom', { class: 'button' }),
-      el('span', 'hint', hint));
+      hintText(hint));
     this.sheet.style.height = `${this.layout.rows.length * FLAME_ROW_HEIGHT}px`;
     const zoom = `${state.flame} ${state.zoom}`;
     if (zoom !== this.shownZoom) this.scroller.scrollTop = (this.layout.zoomRow - 3) * FLAME_ROW_HEIGHT;
@@ -92,7 +100,7 @@ export class FlameView {
   paint() {
     if (!this.scene) return;
     const height = Math.min(this.scroller.clientHeight, this.sheet.clientHeight);
-    paintFlame(this.scene, this.canvas, this.layout, { width: this.sheet.clientWidth, height, top: this.scroller.scrollTop, cursor: this.cursor });
+    paintFlame(this.scene, this.canvas, this.layout, { width: this.sheet.clientWidth, height, top: this.scroller.scrollTop, cursor: this.cursor, hovered: this.hovered });
   }
 
   /** @param {MouseEvent} event */
@@ -101,17 +109,39 @@ export class FlameView {
     return row?.find((box) => offsetX >= box.left && offsetX < box.right);
   }
 
+  /** @param {Box | undefined} box @param {MouseEvent} event */
+  hover(box, event) {
+    this.describe(box, event);
+    if (box === this.hovered) return;
+    this.hovered = box;
+    this.paint();
+  }
+
+  /** In time order, a pinch or Ctrl and the wheel zoom about the pointer, and sideways scrolling pans. @param {WheelEvent} event */
+  onWheel(event) {
+    const isZoom = event.ctrlKey || event.metaKey;
+    if (this.scene?.state.flame !== 'time' || (!isZoom && Math.abs(event.deltaX) <= Math.abs(event.deltaY))) return;
+    event.preventDefault();
+    const { profile, state, store } = this.scene;
+    const width = this.sheet.clientWidth;
+    const change = isZoom ? { factor: 2 ** Math.max(-1, Math.min(1, event.deltaY / 200)), pivot: event.offsetX / width } : { shift: event.deltaX / width };
+    const range = changedRange(profile, state.range ?? [profile.start, profile.end], change);
+    store.go({ range }, { amend: event.timeStamp - this.lastWheelTime < WHEEL_GESTURE_MS });
+    this.lastWheelTime = performance.now();
+  }
+
   /** @param {Box | undefined} box @param {{clientX: number, clientY: number}} point */
   describe(box, point) {
     this.canvas.style.cursor = box ? 'pointer' : '';
     if (!box || !this.scene) return hideTooltip();
     const fn = this.scene.profile.functions[box.fn];
-    showTooltip(point, el('b', {}, fn ? named(this.scene, fn) : 'All'), el('div', {}, describeWeight(this.scene, box)), fn && el('div', 'dim', fn.place));
+    showTooltip(point, el('b', {}, fn ? named(this.scene, fn) : groupLabel(box)), el('div', {}, describeWeight(this.scene, box)), fn && el('div', 'dim', fn.place));
   }
 
-  /** @param {Box | undefined} box */
+  /** @param {Box | undefined} box @returns {void} */
   zoomTo(box) {
     if (!box) return;
+    if (box.narrowCount) return this.zoomTo(box.parent);
     const zoom = [];
     for (let above = box; above.parent; above = above.parent) zoom.push(above.fn);
     this.scene?.store.go({ by: 'function', pick: box.fn, ...(box.range ? { range: box.range } : { zoom: zoom.reverse() }) });

@@ -3,11 +3,14 @@ import { changesIn } from '../analysis/changes.js';
 import { matchesOf } from '../analysis/groups.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { telling } from '../ui/parts.js';
-import { formatDuration } from '../ui/units.js';
+import { formatCount, formatDuration } from '../ui/units.js';
 
 /** @typedef {import('../analysis/flame_layout.js').Box} Box */
 
 export const FLAME_ROW_HEIGHT = 20;
+
+/** For a box that is no one function. @param {Box} box */
+export const groupLabel = ({ narrowCount }) => (narrowCount ? formatCount(narrowCount, 'smaller function') : 'All');
 
 /** @param {import('../ui/parts.js').Scene} scene @param {(name: string) => string} color @returns {(fn: number) => string} */
 function boxColors({ page, profile, state }, color) {
@@ -24,9 +27,9 @@ function boxColors({ page, profile, state }, color) {
  * @param {import('../ui/parts.js').Scene} scene
  * @param {HTMLCanvasElement} canvas
  * @param {import('../analysis/flame_layout.js').Layout} layout
- * @param {{width: number, height: number, top: number, cursor?: Box}} sight
+ * @param {{width: number, height: number, top: number, cursor?: Box, hovered?: Box}} sight
  */
-export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, height, top, cursor }) {
+export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, height, top, cursor, hovered }) {
   const { profile, state, page } = scene;
   const { pen, color } = startPainting(canvas, width, height);
   const [colorOf, matches] = [boxColors(scene, color), matchesOf(profile, state.search)];
@@ -46,13 +49,13 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     if (outline) pen.clearRect(x, y, size, FLAME_ROW_HEIGHT);
     pen.fillStyle = isMuted ? muted : colorOf(box.fn);
     pen.fillRect(x, y, size > 2 ? size - 1 : size, FLAME_ROW_HEIGHT - 1);
-    if (box === cursor || (state.by === 'function' && box.fn >= 0 && box.fn === state.pick && size > 4)) {
+    if (box === cursor || (box === hovered && size > 2) || (state.by === 'function' && box.fn >= 0 && box.fn === state.pick && size > 4)) {
       pen.strokeStyle = text;
       pen.lineWidth = box === cursor ? 2 : 1;
       pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, size - 1 - pen.lineWidth, FLAME_ROW_HEIGHT - 1 - pen.lineWidth);
     }
     if (size < 30) continue;
-    const label = clipText(pen, box.fn < 0 ? 'All' : telling(profile.functions[box.fn]), size - 10);
+    const label = clipText(pen, box.fn < 0 ? groupLabel(box) : telling(profile.functions[box.fn]), size - 10);
     const figure = formatDuration(box.time);
     pen.fillStyle = isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);

@@ -5,7 +5,7 @@ import { ownByLine } from '../analysis/totals.js';
 import { shareOf, Weights } from '../analysis/weights.js';
 import { sourceLines } from '../data/source_text.js';
 import { el, fill, startPainting } from '../ui/dom.js';
-import { atLine, emptyNote, link, pathText, weightCell } from '../ui/parts.js';
+import { atLine, emptyNote, hintText, link, pathText, weightCell } from '../ui/parts.js';
 import { formatCount, formatDuration } from '../ui/units.js';
 import { listingOf, listingRow } from './source_rows.js';
 
@@ -21,18 +21,19 @@ function ownByFile(selection) {
   const { own, unplaced } = ownByLine(selection);
   const files = new Weights(selection.profile.files.length);
   for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
-  for (const file of unplaced.sampled()) files.add(file, unplaced.time[file], unplaced.ticks[file]);
+  for (const fn of unplaced.sampled()) files.add(selection.profile.functions[fn].file, unplaced.time[fn], unplaced.ticks[fn]);
   return files;
 }
 
 /** What a reader must know to trust the listing. @param {Scene} scene @param {number} file */
 function caveatsOn({ page, profile, selection }, file) {
   const { source, fromDisk } = profile.files[file];
-  const unplaced = ownByLine(selection).unplaced.time[file];
+  const byFunction = ownByLine(selection).unplaced;
+  const unplaced = byFunction.sum(byFunction.sampled().filter((fn) => profile.functions[fn].file === file)).time;
   return [
     source === null && (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
     fromDisk && 'Read from disk: it may have changed since the run.',
-    unplaced > 0 && `${formatDuration(unplaced)} has no line: the engine gave no position for it.`,
+    unplaced > 0 && `${formatDuration(unplaced)} is shown by function: the engine gave no line for it.`,
   ].filter(Boolean).join(' ');
 }
 
@@ -71,7 +72,7 @@ export class SourceView {
     fill(this.toolbar, el('b', {}, pathText(profile.files[file].label || 'Code without a file')),
       el('button', { class: 'button', 'data-key': 'next', onclick: () => this.step(1) },
         state.search ? `Next of ${formatCount(this.found.length, 'matching line')}` : 'Next hot line'),
-      el('span', 'hint', caveatsOn(scene, file)));
+      hintText(caveatsOn(scene, file)));
     this.sheet.style.height = `${Math.min(TALLEST_SHEET, listing.rows.length * LINE_HEIGHT)}px`;
     const line = state.line || listing.hot[0];
     if (file !== this.file || (line !== this.line && state.line > 0)) this.reveal(line, file !== this.file);
@@ -114,7 +115,7 @@ export class SourceView {
     const { scroller } = this;
     const y = Math.max(0, this.listing?.rows.indexOf(line) ?? 0) * LINE_HEIGHT;
     const top = scroller.scrollTop * this.stretch;
-    if (evenIfInSight || y < top || y > top + scroller.clientHeight - 2 * LINE_HEIGHT) scroller.scrollTop = (y - scroller.clientHeight / 3) / this.stretch;
+    if (evenIfInSight || y < top || y > top + scroller.clientHeight - 2 * LINE_HEIGHT) scroller.scrollTop = (y - LINE_HEIGHT * Math.floor(scroller.clientHeight / LINE_HEIGHT / 3)) / this.stretch;
   }
 
   /** Goes to the next or previous match of the search, or else hot line. @param {number} direction */
@@ -148,7 +149,7 @@ export class SourceView {
     const { pen, color } = startPainting(this.map, 14, this.scroller.clientHeight);
     if (text.length === 0) return;
     pen.fillStyle = color('deopt');
-    for (const line of notes.keys()) pen.fillRect(0, (line - 0.5) * mapScale - 1, 3, 2);
+    for (const [line, list] of notes) if (list.some((note) => note.className === 'deopt')) pen.fillRect(0, (line - 0.5) * mapScale - 1, 3, 2);
     pen.fillStyle = color('heat-color');
     const painted = new Set();
     for (const line of hot) {

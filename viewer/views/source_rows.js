@@ -25,13 +25,20 @@ function notesOf(scene, file, text) {
   /** @type {Map<number, Note[]>} */
   const notes = new Map();
   const add = (/** @type {number} */ line, /** @type {Note} */ note) => notes.set(line, [...notes.get(line) ?? [], note]);
+  const pill = (/** @type {number} */ line, /** @type {string} */ words) => [text[line - 1]?.match(/^\s{0,40}/)?.[0], el('span', 'pill', words)];
   for (const site of deoptSites(scene.selection)) {
     if (site.file !== file || site.line === 0) continue;
     const words = [`Deoptimised ${site.count === 1 ? 'once' : `${site.count} times`}`, site.reason, site.kind];
-    add(site.line, { className: 'deopt', content: () => [text[site.line - 1]?.match(/^\s{0,40}/)?.[0], el('span', 'pill', words.filter(Boolean).join(' · '))] });
+    add(site.line, { className: site.isHarmless ? 'deopt harmless' : 'deopt', content: () => pill(site.line, words.filter(Boolean).join(' · ')) });
+  }
+  const { functions } = scene.profile;
+  const { unplaced } = ownByLine(scene.selection);
+  for (const id of unplaced.sampled()) {
+    const { file: other, line, label } = functions[id];
+    if (other !== file || line === 0 || text[line - 1]?.length > LONGEST_LINE) continue;
+    add(line, { className: 'unplaced', own: unplaced.at(id), content: () => pill(line, `Somewhere in ${label}: the engine gave no line`) });
   }
   if (!hasLongLine(text)) return notes;
-  const { functions } = scene.profile;
   const isInLongLine = (/** @type {number} */ id) => functions[id].file === file && text[functions[id].line - 1]?.length > LONGEST_LINE;
   if (!functions.some((_, id) => isInLongLine(id))) return notes;
   const { own, total } = totalsOf(scene.selection, 'function');

@@ -51,10 +51,10 @@ function hotFunctionCard(scene, hot) {
 /** @param {Scene} scene @param {Promise<unknown>[]} pending Gets the promises of the lines' text. */
 function hotLineCard(scene, pending) {
   const { profile, state } = scene;
-  const { own, fn } = ownByLine(scene.selection);
+  const { own, fn, unplaced } = ownByLine(scene.selection);
   const matches = matchesOf(profile, state.search);
   const hot = worthShowing(scene, own.heaviest(MOST_FINDINGS, (line) => own.time[line] > 0 && matches[fn[line]]), own);
-  return findingCard('Hot lines', 'hot-lines', [['own', 'Own']], hot.map((line) => {
+  const rows = hot.map((line) => {
     const [file, number, owner] = [profile.lines.file[line], profile.lines.number[line], profile.functions[fn[line]]];
     const code = el('code', {}, owner.label);
     pending.push(sourceLine(profile.files[file], number).then((text) => {
@@ -65,7 +65,16 @@ function hotLineCard(scene, pending) {
       el('td', {}, el('div', 'finding', link(scene, atLine(file, number), code)),
         el('div', 'under', link(scene, atLine(file, number), pathText(`${profile.files[file].label}:${number}`)), el('bdi', {}, owner.label))),
       weightCell(scene, own.at(line), 'own'));
-  }));
+  });
+  const withoutLine = unplaced.sum(unplaced.sampled().filter((id) => matches[id]));
+  if (rows.length > 0 && shareOf(withoutLine, scene.selection.total) >= 0.05) {
+    const [most] = unplaced.heaviest(1, (id) => matches[id]);
+    const { file, line, label } = profile.functions[most];
+    rows.splice(MOST_FINDINGS - 1, 1, el('tr', 'unplaced', el('td', {}, el('div', 'finding dim', 'Code for which the engine gave no lines'),
+      el('div', 'under', el('span', {}, 'most of all in ', link(scene, file > 0 ? atLine(file, line) : atFunction(most), el('bdi', {}, label))))),
+    weightCell(scene, withoutLine, 'own')));
+  }
+  return findingCard('Hot lines', 'hot-lines', [['own', 'Own']], rows);
 }
 
 /** @param {Scene} scene */
@@ -75,7 +84,7 @@ function stallCard(scene) {
   const stalls = stallsIn(scene.selection).filter((stall) => stall.stack.some((fn) => matches[fn]));
   return findingCard('Longest stalls', 'stalls', [['figure', 'Blocked']], stalls.slice(0, 5).map((stall) => {
     const scripted = stall.stack.filter((fn) => profile.isScripted[fn]);
-    const calls = (scripted.length > 0 ? scripted : stall.stack).slice(-3).map((fn) => profile.functions[fn].label);
+    const calls = (scripted.length > 0 ? scripted : stall.stack).slice(-3).map((fn) => telling(profile.functions[fn]));
     const facts = [`at ${formatInstant(stall.start, 1e4)}`, profile.threads.length > 1 && `thread ${stall.thread}`,
       stall.isStartup && 'start-up', stall.gc > 0 && `${formatDuration(stall.gc)} of GC`];
     const thread = profile.threads.length > 1 ? stall.thread : -1;

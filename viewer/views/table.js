@@ -2,7 +2,7 @@
 import { groupsOf, matchesOf } from '../analysis/groups.js';
 import { totalsOf } from '../analysis/totals.js';
 import { el, fill } from '../ui/dom.js';
-import { atSourceOf, emptyNote, link, named, pathText, segmented, weightCell } from '../ui/parts.js';
+import { atSourceOf, emptyNote, hintText, link, named, pathText, segmented, weightCell } from '../ui/parts.js';
 import { showSortableTable } from '../ui/sortable_table.js';
 import { formatCount } from '../ui/units.js';
 import { showDetails } from './details.js';
@@ -46,7 +46,7 @@ export function createTableView() {
       const rows = totalsOf(scene.selection, state.by).total.ranked().filter((id) => found.has(id));
       fill(toolbar,
         segmented(scene, Object.entries(GROUPINGS).map(([by, label]) => [label, by === state.by, { by, pick: -1 }])),
-        el('span', 'hint', `${formatCount(rows.length, 'row')}. Choose one to see its callers and callees.`));
+        hintText(`${formatCount(rows.length, 'row')}. Choose one to see its callers and callees.`));
       showDetails(scene, details);
       if (rows.length === 0) return fill(scroller, emptyNote('Nothing matches the search.'));
       showSortableTable(scene, scroller, {

@@ -1,4 +1,5 @@
 // The timeline above every view. Dragging over it selects a range.
+import { changedRange } from '../state.js';
 import { el, hideTooltip, showTooltip } from '../ui/dom.js';
 import { swatch } from '../ui/parts.js';
 import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
@@ -136,9 +137,6 @@ export class Timeline {
     event.preventDefault();
     const [shift, factor] = moves[/** @type {keyof moves} */ (event.key)];
     const { profile, state, store } = this.scene;
-    const [start, end] = state.range ?? this.window;
-    const length = Math.min(profile.end - profile.start, Math.max(2, (end - start) * factor));
-    const from = Math.max(profile.start, Math.min(profile.end - length, (start + end - length) / 2 + shift * length));
-    store.go({ range: [Math.round(from), Math.round(from + length)] }, { amend: event.repeat });
+    store.go({ range: changedRange(profile, state.range ?? this.window, { shift, factor }) }, { amend: event.repeat });
   }
 }

@@ -1,5 +1,6 @@
 // What the timeline shows: lanes of busy time by category, in bins, and how they are drawn.
 import { matchingStacks } from '../analysis/totals.js';
+import { Category } from '../data/types.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { axisMarks } from '../ui/units.js';
 
@@ -43,6 +44,10 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
   return threads;
 }
 
+/** Whether a category would hardly show in a lane of its own. Collections always have one. @param {Lane['layers'][number]} layer @param {number} peak */
+const isFaint = ({ category, load }, peak) => category !== Category.gc && load.every((share) => share < peak / 3) &&
+  load.reduce((sum, share) => sum + share, 0) < 0.01 * peak * load.length;
+
 /** Ignores a few outliers, so that a sampler that was often late still gives lanes one can read. @param {Lane['layers']} layers */
 function peakLoad(layers) {
   const loads = (layers[0]?.load ?? new Float64Array()).map((_, x) => layers.reduce((sum, { load }) => sum + load[x], 0)).filter(Boolean).sort();
@@ -65,14 +70,18 @@ export function layOutLanes(scene, window, width) {
   };
   for (const { id: thread } of threads) {
     const layers = (binned[thread] ?? []).filter(Boolean);
-    const hasEvents = [...profile.stalls, ...profile.deopts].some((event) => event.thread === thread);
+    const events = /** @type {const} */ (['stalls', 'deopts']).filter((kind) => profile[kind].some((event) => event.thread === thread));
+    const hasEvents = events.length > 0;
     if (threads.length > (isRoomy ? MOST_THREADS_IN_FULL : 1)) {
       if (hasEvents) add({ label: '', thread, height: 9, layers: [] });
       add({ label: `thread ${thread}`, thread, height: 20, layers });
       continue;
     }
-    if (hasEvents || threads.length > 1) add({ label: threads.length > 1 ? `thread ${thread}` : 'stalls, deopts', thread, height: 15, layers: [] });
-    for (const layer of layers) add({ label: page.categories[layer.category].name, thread, height: isRoomy && threads.length === 1 ? 18 : 12, layers: [layer] });
+    if (hasEvents || threads.length > 1) add({ label: threads.length > 1 ? `thread ${thread}` : events.join(', '), thread, height: 15, layers: [] });
+    const faint = layers.filter((layer) => isFaint(layer, peak));
+    const groups = faint.length > 1 ? [...layers.filter((layer) => !faint.includes(layer)).map((layer) => [layer]), faint] : layers.map((layer) => [layer]);
+    const laneHeight = isRoomy ? (threads.length === 1 ? 20 : 14) : 13;
+    for (const group of groups) add({ label: group.length > 1 ? 'other' : page.categories[group[0].category].name, thread, height: laneHeight, layers: group });
   }
   return { lanes, height };
 }

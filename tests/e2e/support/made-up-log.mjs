@@ -31,6 +31,13 @@ export class MadeUpLog {
     return { address, at: (mark) => address + 16 * (marks.indexOf(mark) + 1) + 4 };
   }
 
+  /** As js(), for code that has no positions. Returns an address in it. */
+  baseline(name, script, start) {
+    const { address } = this.js(name, script, start);
+    this.records.splice(-2, 2, this.records.at(-2).replace(/\*$/, '^'));
+    return address + 4;
+  }
+
   /** Returns an address in code of a type such as Builtin or RegExp. */
   native(type, name) {
     this.records.push(`code-creation,${type},2,${this.now},${hex((this.#address += 0x1000))},4096,${escapeField(name)}`);

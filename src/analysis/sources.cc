@@ -48,6 +48,7 @@ const PositionTable& Sources::TableOf(CodeId code) {
     const SourceInfo& source = profile_.code[code].source;
     table = std::make_unique<PositionTable>(profile_.strings[source.positions],
                                             profile_.strings[source.inlinings]);
+    if (profile_.code[code].tier == Tier::kMidTier) table->DoubtPeeledLoops();
   }
   return *table;
 }
@@ -61,6 +62,7 @@ void Sources::ListCalls(FrameId frame_id, bool with_offsets, std::vector<Call>& 
     calls.push_back({code.function, code.script});
   } else if (const auto position = TableOf(frame.code).At(RunningOffset(frame, code))) {
     AppendCalls(frame.code, *position, calls);
+    calls.back().is_approximate = position->is_doubtful;
   } else {  // The prologue, before the first entry.
     calls.push_back(
         {code.function, code.script, TableOf(frame.code).empty() ? -1 : code.source.start, true});

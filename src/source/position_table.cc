@@ -40,6 +40,21 @@ PositionTable::PositionTable(std::string_view positions, std::string_view inlini
   }
 }
 
+// The sign is a step back in the source, to a position that many entries then repeat. A true jump
+// back has two.
+void PositionTable::DoubtPeeledLoops() {
+  constexpr size_t kFewestRepeats = 8;
+  const auto place_of = [&](size_t i) {
+    return std::pair(entries_[i].position.inlining_id, entries_[i].position.script_offset);
+  };
+  for (size_t head = 1, end = 0; head < entries_.size(); head = end) {
+    end = head + 1;
+    while (end < entries_.size() && place_of(end) == place_of(head)) ++end;
+    if (end - head < kFewestRepeats || place_of(head - 1) <= place_of(head)) continue;
+    for (size_t i = head; i < end; ++i) entries_[i].position.is_doubtful = true;
+  }
+}
+
 std::optional<PositionTable::Position> PositionTable::At(uint64_t code_offset) const {
   const auto after = std::upper_bound(
       entries_.begin(), entries_.end(), std::min<uint64_t>(code_offset, INT32_MAX),

@@ -13,6 +13,7 @@ class PositionTable {
   struct Position {
     int32_t script_offset = -1;  // Negative if V8 did not know it.
     int32_t inlining_id = -1;    // The inlined call that it lies in; negative for none.
+    bool is_doubtful = false;
   };
   struct Inlining {
     int32_t function = -1;  // Index into the record's functions; negative for the code's own.
@@ -22,6 +23,10 @@ class PositionTable {
   PositionTable(std::string_view positions, std::string_view inlinings);
 
   bool empty() const { return entries_.empty(); }
+
+  // Where Maglev compiles a loop's first turn apart, V8 14 gives the code of the loop's body the
+  // position of its head. Marks such positions as doubtful.
+  void DoubtPeeledLoops();
 
   // That of the last entry at or before `code_offset`.
   std::optional<Position> At(uint64_t code_offset) const;

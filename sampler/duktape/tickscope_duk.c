@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "tickscope_duktape.h"
 
@@ -35,6 +36,13 @@ static uint32_t ParseHertz(const char* text) {
   return (uint32_t)hertz;
 }
 
+static int IsSameFile(const char* path, const char* other_path) {
+  struct stat file;
+  struct stat other;
+  return stat(path, &file) == 0 && stat(other_path, &other) == 0 && file.st_dev == other.st_dev &&
+         file.st_ino == other.st_ino;
+}
+
 static struct Options ParseOptions(char** words) {
   struct Options options = {"duktape.log", 0, 1000, NULL};
   int is_sampling = 1;
@@ -58,8 +66,8 @@ static struct Options ParseOptions(char** words) {
     }
   }
   if (*words == NULL) ExitWithUsageError("no script was given", "");
-  if (strcmp(*words, options.log) == 0) ExitWithUsageError("the log would replace ", *words);
   if (!is_sampling) options.log = NULL;
+  if (is_sampling && IsSameFile(*words, options.log)) ExitWithUsageError("the log would replace ", *words);
   options.script_and_arguments = words;
   return options;
 }

@@ -101,6 +101,13 @@ void LogWriter::AddLost(uint64_t count) {
   unwritten_lost_ += count;
 }
 
+void LogWriter::AddWaiting(uint64_t time_us) {
+  EndIdlePeriod();
+  text_ += "tickscope-waiting";
+  AppendNumber(time_us, text_);
+  text_ += '\n';
+}
+
 void LogWriter::Retire(tickscope_block block) {
   if (introduced_.erase(block) == 0) return;
   text_ += "code-delete";

@@ -24,6 +24,9 @@ class LogWriter {
   void AddLost(uint64_t count);
   void Retire(tickscope_block block);
 
+  // Says that sampling still goes on, for a log that may end before the next sample is written.
+  void AddWaiting(uint64_t time_us);
+
   // Passes whole lines to the system, so that a process that is killed leaves a usable log.
   void Flush();
 

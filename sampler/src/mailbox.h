@@ -22,6 +22,9 @@ class Mailbox {
   void Collect(LogWriter& log);
   void Request(uint64_t time_us, tickscope_activity activity);
 
+  // Whether a request before the latest still has no answer.
+  bool is_overdue() const { return open_.size() > 1; }
+
   // Withdraws the requests that have no answer, and returns how many they were.
   uint64_t Cancel();
 

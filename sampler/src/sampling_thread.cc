@@ -71,8 +71,11 @@ void SamplingThread::SampleUntilStopped() {
     const auto missed = (now - due) / interval_;
     log_.AddLost(missed);
     due += missed * interval_;
-    Sample(now - start);
+    const uint64_t time_us =
+        std::chrono::duration_cast<std::chrono::microseconds>(now - start).count();
+    Sample(time_us);
     if (now - flushed >= kFlushInterval) {
+      if (from_.mailbox != nullptr && from_.mailbox->is_overdue()) log_.AddWaiting(time_us);
       log_.Flush();
       flushed = now;
     }
@@ -84,12 +87,11 @@ bool SamplingThread::SleepUntil(Clock::time_point time) {
   return !wake_.wait_until(lock, time, [this] { return is_stopping_; });
 }
 
-void SamplingThread::Sample(Clock::duration elapsed) {
+void SamplingThread::Sample(uint64_t time_us) {
   // Every sample of these blocks is older than this list, so it is written before they go.
   const std::vector<tickscope_block> retired = from_.blocks.TakeRetired();
   if (from_.mailbox != nullptr) from_.mailbox->Collect(log_);
 
-  const uint64_t time_us = std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
   const auto activity =
       static_cast<tickscope_activity>(__atomic_load_n(&from_.shared.activity, __ATOMIC_ACQUIRE));
   if (from_.mailbox != nullptr) {

@@ -33,7 +33,7 @@ class SamplingThread {
   void Run();
   void SampleUntilStopped();
   bool SleepUntil(Clock::time_point time);
-  void Sample(Clock::duration elapsed);
+  void Sample(uint64_t time_us);
 
   Sources from_;
   std::chrono::microseconds interval_;

@@ -166,6 +166,8 @@ class LogCopier {
       case kScript:
       case kScriptSource:
         return IsNeededScript(record);
+      case kWaiting:
+        return options_.range.Contains(Fields(record.fields()).Time());
       case kNew:
         return !is_partial() || record.fields().starts_with("CodeRange,");
       case kIgnored:

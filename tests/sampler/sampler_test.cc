@@ -48,13 +48,13 @@ TEST(Sampler, CopiesAndEscapesWhatDescribesABlock) {
   LoggedRun run;
   run.sampler().AddOpcode(1, "LOAD");
   {
-    const std::string name = "a, b\n\\é";
+    const std::string name = "a, b\n\\é\xed\xa0\xbd\xed\xb8\x80";
     const tickscope_instruction listing[] = {{0, 1, 4, "r0, \"x\""}, {2, 9, 0, nullptr}};
     run.sampler().At(run.sampler().AddBlock({name.c_str(), "my file", 3, 5, listing, 2}), 2);
   }
   run.sampler().Start(run.path());
   run.WaitFor("+2");
-  EXPECT_THAT(run.Text(), HasSubstr(R"(,5,a\x2c\x20b\x0a\\é my\x20file:3:0,0x6ffffffff,~)"));
+  EXPECT_THAT(run.Text(), HasSubstr(R"(,5,a\x2c\x20b\x0a\\é😀 my\x20file:3:0,0x6ffffffff,~)"));
   EXPECT_THAT(run.Text(), HasSubstr(R"(,0x600000000,0,4,LOAD,r0\x2c \x22x\x22,2,0,opcode_9,)"));
 }
 

@@ -3,7 +3,10 @@
  *
  * One sampler follows one interpreter thread. The inline functions and tickscope_hand_over() are
  * for that thread alone; they never allocate, lock or wait, and may be used whether or not the
- * sampler is started. Any thread may call the others. All strings are UTF-8 and are copied. */
+ * sampler is started. Any thread may call the others. All strings are UTF-8 and are copied.
+ *
+ * Structs may grow at their end, where 0 keeps the old meaning: set all of one to 0 before you fill
+ * it in. Compile against the header of the library that you link. */
 #ifndef TICKSCOPE_SAMPLER_H_
 #define TICKSCOPE_SAMPLER_H_
 
@@ -56,6 +59,10 @@ typedef struct tickscope_counts {
 } tickscope_counts;
 
 /* ---- Setting up ---- */
+
+/* The inline functions compile a sampler's layout into your program. This name changes with that
+ * layout, so that the header of one release fails to link with the library of another. */
+#define tickscope_sampler_create tickscope_sampler_create_v1
 
 /* `engine` is shown in reports, such as "MyVM 1.2". Returns NULL if memory runs out. */
 tickscope_sampler* tickscope_sampler_create(const char* engine);

@@ -95,6 +95,10 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
     case kListing:
     case kLost:
       return sampler_.Apply(record, line);
+    case kWaiting:
+      if (!sampler_.Apply(record, line)) return false;
+      thread_.SeeTime(sampler_.last_wait());
+      return true;
     case kUnfamiliar:
       if (has_started_)
         health_.Observe(Symptom::kUnfamiliar, line, fmt::format("record \"{}\"", record.name()));
@@ -229,7 +233,7 @@ bool ProcessReplay::ApplyDisassembly(std::string_view fields) {
 
 Profile ProcessReplay::Finish(Notes& notes) && {
   Thread thread = std::move(thread_).Finish();
-  health_.Report(has_head_, !thread.samples.empty(), notes);
+  health_.Report(has_head_, !thread.samples.empty() || dialect_.is_embedded_sampler, notes);
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
   modules_.NameFrames(options_.symbols, notes);
   MarkSampledWaits(builder_.profile(), thread, dialect_.marks_waits());

@@ -43,6 +43,7 @@ void DecodeSamplerListing(Code& code, StringPool& strings) {
 
 bool SamplerRecords::Apply(const Record& record, uint64_t line) {
   if (record.kind == RecordKind::kSampler) return ApplyHeader(record.fields(), line);
+  if (record.kind == RecordKind::kWaiting) return ApplyWaiting(record.fields());
   return record.kind == RecordKind::kListing ? ApplyListing(record.fields())
                                              : ApplyLost(record.fields());
 }
@@ -79,6 +80,13 @@ bool SamplerRecords::ApplyLost(std::string_view fields) {
   return true;
 }
 
+bool SamplerRecords::ApplyWaiting(std::string_view fields) {
+  Fields reader(fields);
+  const Micros time = reader.Time();
+  if (reader.ok()) last_wait_ = time;
+  return reader.ok();
+}
+
 void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) const {
   if (!dialect_.is_embedded_sampler) return;
   thread.sampler = SamplerKind::kEmbedded;
@@ -88,6 +96,18 @@ void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) cons
   for (Frame& frame : profile.frames) {
     if (const Instruction* row = InstructionAt(profile.code[frame.code].listing, frame.offset))
       frame.line = row->line;
+  }
+  const Micros last_tick = thread.samples.empty() ? 0 : thread.samples.back().time;
+  if (last_wait_ - last_tick > 10 * thread.interval) {
+    notes.Add(
+        "no-last-stack",
+        fmt::format("the last {} ms have no stack: the log ends inside one long instruction or "
+                    "native call; let the program go on until that returns",
+                    (last_wait_ - last_tick) / 1000),
+        {file_});
+  } else if (thread.samples.empty()) {
+    notes.Add("no-ticks", "no ticks: the run was very short; sample for longer, or more often",
+              {file_});
   }
   // Any busy machine loses a few, which `bytecode` shows; they are not worth a warning.
   if (lost_ticks_ > thread.samples.size() / 20) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+
 #include <string>
+
 #include <string_view>
 
 #include "base/notes.h"
@@ -20,6 +22,9 @@ class SamplerRecords {
   // Returns false if the record is damaged. Throws Error on a newer major version.
   bool Apply(const Record& record, uint64_t line);
 
+  // The latest time at which the sampler was waiting for a stack.
+  Micros last_wait() const { return last_wait_; }
+
   // If the log is the sampler's: names the engine, and gives code its listings and frames their
   // lines. Call it after DescribeCode().
   void Finish(Profile& profile, Thread& thread, Notes& notes) const;
@@ -28,12 +33,14 @@ class SamplerRecords {
   bool ApplyHeader(std::string_view fields, uint64_t line);
   bool ApplyListing(std::string_view fields);
   bool ApplyLost(std::string_view fields);
+  bool ApplyWaiting(std::string_view fields);
 
   const std::string& file_;
   Dialect& dialect_;
   CodeTracker& code_;
   std::string engine_;
   uint64_t lost_ticks_ = 0;
+  Micros last_wait_ = 0;
 };
 
 // A tickscope-listing record without the operands, which quote the program's constants.

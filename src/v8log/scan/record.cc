@@ -43,6 +43,7 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
         {"tickscope-sampler", kSampler},
         {"tickscope-listing", kListing},
         {"tickscope-lost", kLost},
+        {"tickscope-waiting", kWaiting},
     };
     for (std::string_view name : Split("LoadIC StoreIC KeyedLoadIC KeyedStoreIC LoadGlobalIC "
                                        "StoreGlobalIC StoreInArrayLiteralIC",

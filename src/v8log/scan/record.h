@@ -34,9 +34,10 @@ enum class RecordKind : uint8_t {
   kRuntimeTimer,
   kIc,
   kInterval,  // Written by `rewrite`, so that a part of a log weighs its ticks as the whole did.
-  kSampler,   // These three are the embedded sampler's: docs/sampler-log.md.
+  kSampler,   // These four are the embedded sampler's: docs/sampler-log.md.
   kListing,
   kLost,
+  kWaiting,
   kIgnored,     // Known, and of no use to a profile.
   kUnfamiliar,  // Shaped like a record, with a name that is not known.
   kDamaged,

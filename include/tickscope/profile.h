@@ -61,6 +61,10 @@ struct ThreadInfo {
 // changes, so any thread may read it. Copies share their data.
 class Profile {
  public:
+  // A move copies too, so that no Profile is ever empty.
+  Profile(const Profile&) = default;
+  Profile& operator=(const Profile&) = default;
+
   const std::vector<ThreadInfo>& threads() const;
 
   // Problems that did not stop the loading, such as damaged records; one line for each kind.

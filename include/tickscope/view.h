@@ -59,6 +59,10 @@ class View {
   // Throws Error for an invalid pattern, an unknown thread, or a range on a profile without times.
   explicit View(const Profile& profile, const Filter& filter = {});
 
+  // A move copies too, so that no View is ever empty.
+  View(const View&) = default;
+  View& operator=(const View&) = default;
+
   Weight total() const;
 
   // Such as a pattern that matches nothing.

@@ -30,6 +30,7 @@ class FieldDecoder {
     if (record.text.size() == record.name().size()) return;
     const std::string_view text = record.fields();
     if (record.kind == RecordKind::kVersion) ReadVersion(text);
+    if (record.kind == RecordKind::kSampler) dialect_ = {.is_embedded_sampler = true};
     const auto code =
         record.kind == RecordKind::kCodeCreation ? ParseCodeRecord(text) : std::nullopt;
     if (!code) return AddFields(text, record.kind, fields);

@@ -51,6 +51,15 @@ TEST(Library, LoadsFilesAsThreads) {
               ThrowsMessage<Error>(HasSubstr("no.log")));
 }
 
+TEST(Library, ProfilesAndViewsOutliveAMove) {
+  std::vector<Profile> profiles = {LoadInChunks(LibraryLog(), 100)};
+  std::vector<View> views = {View(profiles[0])};
+  std::move(profiles.begin(), profiles.end(), std::vector<Profile>(profiles).begin());
+  std::move(views.begin(), views.end(), std::vector<View>(views).begin());
+  EXPECT_EQ(profiles[0].threads().size(), 1);
+  EXPECT_EQ(views[0].total().ticks, 5);
+}
+
 TEST(Library, ChunksMayBeCutAnywhere) {
   std::string log = LibraryLog();
   for (const size_t size : {1, 2, 7, 100})
@@ -150,6 +159,10 @@ TEST(Library, RecordsComeWithTheirFieldsDecoded) {
             "2 code-creation|JS|10|5|0x10|8|a,b /x,y.js:1:2|0x99|~\n"
             "3 my-mark|one,two|\n"
             "skipped 2");
+  EXPECT_THAT(
+      RecordLines(
+          "tickscope-sampler,1,0,VM\ncode-creation,JS,10,5,0x10,8,a\\x20b\\x2cc f:1:0,0x99,~\n"),
+      HasSubstr("|a b,c f:1:0|"));
   EXPECT_EQ(RecordLines("shared-library,\"/a,b\",0x1,0x2\nmy-mark,\"say \"\"hi\"\", x\",3\n"),
             "1 shared-library|/a,b|0x1|0x2\n2 my-mark|say \"hi\", x|3\nskipped 0");
 }

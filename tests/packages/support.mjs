@@ -60,12 +60,15 @@ export function buildAndRunExample(cmakeFlags, extraCmake = '') {
   return build;
 }
 
-/** CMake that fails unless the sampler links from C and the internal headers are out of reach. */
+/** CMake that fails unless the sampler links from C, the library into a shared one, and the internal headers are out of reach. */
 export const boundaryChecks = `
 file(WRITE \${CMAKE_BINARY_DIR}/sampler.c "#include <tickscope/sampler.h>
 int main(void) { void (*volatile used)(void) = (void (*)(void))tickscope_sampler_create; return used == 0; }\\n")
 add_executable(uses-sampler \${CMAKE_BINARY_DIR}/sampler.c)
 target_link_libraries(uses-sampler PRIVATE tickscope::sampler)
+
+add_library(addon SHARED hot_paths.cc)
+target_link_libraries(addon PRIVATE tickscope::tickscope)
 
 file(WRITE \${CMAKE_BINARY_DIR}/private.cc "#include <tickscope/tickscope.h>
 #if __has_include(<model/profile.h>) || __cplusplus > 201703L

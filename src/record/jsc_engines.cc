@@ -11,6 +11,8 @@
 namespace tickscope::internal {
 namespace {
 
+// The reader of traces knows these scripts' own work by the name tickscopeSave.
+//
 // jsc has no exit hook. It ends after its last file and timer, or at quit(); so each of those saves
 // all that has been gathered.
 constexpr std::string_view kJscPrologue = R"js((function (path) {
@@ -18,20 +20,24 @@ constexpr std::string_view kJscPrologue = R"js((function (path) {
   const { stringify } = JSON;
   const sources = new Map();
   let traces = [], timers = 0;
-  function save() {
+  function tickscopeSave() {
     const taken = samplingProfilerStackTraces();
     traces = traces.concat(taken.traces);
     for (const source of taken.sources ?? []) sources.set(source.sourceID, source);
     writeFile(path, stringify({ interval: taken.interval, traces, sources: [...sources.values()] }));
     samplingProfilerStackTraces();  // Drops the samples of saving.
   }
-  function saveAfter(delay) {
+  function tickscopeSaveAfter(delay) {
     timers++;
-    setTimeout(() => --timers || save(), delay);
+    setTimeout(() => --timers || tickscopeSave(), delay);
   }
-  globalThis.quit = (...words) => (save(), quit(...words));
-  globalThis.setTimeout = (callback, delay = 0) => (saveAfter(+delay + 1), setTimeout(callback, delay));
-  globalThis[Symbol.for('tickscope')] = () => (save(), saveAfter(0));
+  globalThis.quit = (...words) => (tickscopeSave(), quit(...words));
+  globalThis.setTimeout = (callback, delay = 0) => {
+    const timer = setTimeout(callback, delay);
+    tickscopeSaveAfter(+delay + 1);  // Set second, so that it is due later however slow this is.
+    return timer;
+  };
+  globalThis[Symbol.for('tickscope')] = () => (tickscopeSave(), tickscopeSaveAfter(0));
   startSamplingProfiler();
 })js";
 constexpr std::string_view kJscEpilogue = "globalThis[Symbol.for('tickscope')]()";
@@ -48,7 +54,7 @@ if (path && Bun.isMainThread) {
   const file = openSync(path, 'w');
   const sources = new Map();
   let end = writeSync(file, '{"traces":['), separator = '';
-  const save = () => {
+  const tickscopeSave = () => {
     const taken = samplingProfilerStackTraces();
     for (const source of taken.sources ?? []) sources.set(source.sourceID, source);
     const traces = taken.traces.length ? separator + JSON.stringify(taken.traces).slice(1, -1) : '';
@@ -59,10 +65,10 @@ if (path && Bun.isMainThread) {
     samplingProfilerStackTraces();  // Drops the samples of saving.
   };
   startSamplingProfiler();
-  save();
-  setInterval(save, 1000).unref();
-  process.on('exit', save);
-  if (isTest) require('bun:test').afterAll(save);
+  tickscopeSave();
+  setInterval(tickscopeSave, 1000).unref();
+  process.on('exit', tickscopeSave);
+  if (isTest) require('bun:test').afterAll(tickscopeSave);
 }
 )js";
 

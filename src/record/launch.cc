@@ -53,6 +53,23 @@ std::vector<std::string> InterpreterOf(const std::string& program) {
   return words;
 }
 
+std::vector<std::string> CommandInWrapper(const std::string& program) {
+  const auto file = MappedFile::Open(program);
+  std::string_view rest = file ? file->bytes() : "";
+  if (!ConsumePrefix(rest, "#!/bin/sh\n")) return {};
+  rest = Trim(rest);
+  if (!ConsumePrefix(rest, "exec")) return {};
+  std::vector<std::string> words;
+  while (rest != " \"$@\"") {
+    const char quote = rest.size() > 1 && rest[0] == ' ' ? rest[1] : '\0';
+    if (quote != '"' && quote != '\'') return {};
+    rest.remove_prefix(2);
+    if (words.emplace_back(TakeUntil(rest, quote)).find_first_of("$`\\") != std::string::npos)
+      return {};
+  }
+  return words;
+}
+
 void Execute(Launch launch) {
   if (launch.before_exec) launch.before_exec(launch);
   for (const auto& [name, value] : launch.environment) setenv(name.c_str(), value.c_str(), 1);

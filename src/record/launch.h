@@ -31,6 +31,10 @@ std::optional<std::string> FindProgram(std::string_view name,
 // The interpreter on a script's "#!" line, and its argument if it has one. Empty for other files.
 std::vector<std::string> InterpreterOf(const std::string& program);
 
+// The words of a shell script that is only `exec "A" "B" "$@"`, as Yarn writes for itself and
+// puts on PATH. Empty for other files.
+std::vector<std::string> CommandInWrapper(const std::string& program);
+
 // Replaces this process, which must have no other thread. Returns only if that fails, with `errno`.
 void Execute(Launch launch);
 

@@ -5,8 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -34,6 +36,20 @@ std::string_view AwaitedAfter(std::string_view text) {
   return text.starts_with("\t\t\"") && !Contains(text, kCaseEnd) ? kCaseEnd : "";
 }
 
+bool IsBlockHeading(std::string_view line) {
+  return Contains(line, ":[0x") && Contains(line, " instructions (") && Contains(line, "#");
+}
+
+// A heading, "name#hash:[0x...", follows at once on what the program wrote without a line end. The
+// name is taken to be one word, or else a module's path.
+std::string_view TakeTextBeforeHeading(std::string_view& line) {
+  if (!IsBlockHeading(line) || line.starts_with('/')) return {};
+  const std::string_view head = line.substr(0, line.find(":[0x"));
+  const size_t space = std::min(head.find(" /"), head.find_last_of(" \t\r"));
+  if (space == std::string_view::npos) return {};
+  return std::exchange(line, line.substr(space + 1)).substr(0, space + 1);
+}
+
 void WriteOrDrop(int descriptor, std::string& bytes) {
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t count = write(descriptor, rest.data(), rest.size());
@@ -54,7 +70,8 @@ void FilterUntilEnd(int input, int listing_file) {
     pending.append(buffer.data(), count);
     std::string_view rest = pending;
     while (Contains(rest, "\n")) {
-      const std::string_view line = TakeUntil(rest, '\n');
+      std::string_view line = TakeUntil(rest, '\n');
+      passed.append(TakeTextBeforeHeading(line));
       (recogniser.IsListing(line) ? listed : passed).append(line).push_back('\n');
     }
     pending.erase(0, pending.size() - rest.size());
@@ -87,7 +104,7 @@ bool JscListingRecogniser::IsListing(std::string_view line) {
       awaited_ = AwaitedAfter(line.substr(end));
     return true;
   }
-  if (Contains(line, ":[0x") && Contains(line, " instructions (") && Contains(line, "#")) {
+  if (IsBlockHeading(line)) {
     part_ = Part::kBetween;
     blanks_left_ = 1;
     return true;

@@ -23,10 +23,15 @@ std::optional<Launch> LaunchOfCommand(const std::vector<std::string>& command) {
   }
   if (access(launch.program.c_str(), X_OK) != 0) return std::nullopt;
   // A script that names an engine by its path would go past the shims.
-  const std::vector<std::string> interpreter = InterpreterOf(launch.program);
-  if (!interpreter.empty() && Contains(interpreter.front(), "/") && EngineOf(interpreter.front())) {
-    launch.arguments.front() = std::exchange(launch.program, interpreter.front());
-    launch.arguments.insert(launch.arguments.begin(), interpreter.begin(), interpreter.end());
+  std::vector<std::string> words = CommandInWrapper(launch.program);
+  if (words.empty()) {
+    words = InterpreterOf(launch.program);
+    words.push_back(launch.program);
+  }
+  if (words.size() > 1 && Contains(words.front(), "/") && EngineOf(words.front())) {
+    launch.program = words.front();
+    words.insert(words.end(), command.begin() + 1, command.end());
+    launch.arguments = std::move(words);
   }
   return launch;
 }

@@ -65,6 +65,7 @@ RunFile ReadRunHeader(Json header, const std::string& path) {
   run.options.ics = header["ics"].Boolean().value_or(false);
   run.options.timers = header["timers"].Boolean().value_or(false);
   run.options.bytecode = header["bytecode"].Boolean().value_or(false);
+  run.options.all_lines = header["all_lines"].Boolean().value_or(false);
   return run;
 }
 
@@ -87,7 +88,7 @@ void CreateRunFile(const std::string& folder, const RunFile& run) {
   for (const std::string& word : run.command) json.Value(word);
   json.EndArray().Field("interval_us", run.options.interval_us);
   json.Field("ics", run.options.ics).Field("timers", run.options.timers);
-  json.Field("bytecode", run.options.bytecode);
+  json.Field("bytecode", run.options.bytecode).Field("all_lines", run.options.all_lines);
   json.EndObject();
   WriteRunLine(folder, line, O_CREAT | O_EXCL);
 }

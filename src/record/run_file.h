@@ -16,6 +16,7 @@ struct RecordOptions {
   bool ics = false;
   bool timers = false;
   bool bytecode = false;
+  bool all_lines = false;
 };
 
 struct RecordedProcess {

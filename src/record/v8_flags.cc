@@ -89,6 +89,12 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
       if (has(flag)) flags.emplace_back(flag);
     }
   }
+  if (options.all_lines) {
+    // Leaves the two tiers that keep positions. With short calls, V8 11 loses interpreted frames.
+    for (const std::string_view name : {"sparkplug", "maglev", "short-builtin-calls"}) {
+      if (has(fmt::format("--{}", name))) flags.push_back(fmt::format("--no-{}", name));
+    }
+  }
   return flags;
 }
 

@@ -1,8 +1,10 @@
 // The bytecode command and `run --bytecode`, on real engines.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   attempt, buildFolder, execute, findProgram, node, output, program, projectRoot, record, scratchFile,
   scratchFolder, sum, tickscope, tickscopeJson,
@@ -92,8 +94,21 @@ test('tickscope-duk reports failures, and keeps the log of a script that throws'
   assert.match(thrown.stderr, /Error: mine/);
   assert.match(execute(duk, ['missing.js'], { cwd }).stderr, /cannot read missing\.js/);
   assert.match(fs.readFileSync(path.join(cwd, 'duktape.log'), 'utf8'), /profiler,end\n$/);
+  fs.writeFileSync(path.join(cwd, 'mine.js'), 'print(1)');
+  assert.equal(execute(duk, ['-o', './mine.js', 'mine.js'], { cwd }).status, 2);
+  assert.equal(fs.readFileSync(path.join(cwd, 'mine.js'), 'utf8'), 'print(1)');
   assert.equal(execute(duk, ['--hertz', '0', hotOpcode], { cwd }).status, 2);
   assert.match(execute(duk, ['-o', 'no/folder', hotOpcode], { cwd }).stderr, /cannot write no\/folder/);
+});
+
+test('a Duktape that is killed in a long native call leaves a log that says so', needs(duk, 'tickscope-duk'), async () => {
+  const log = scratchFile('hang.log', '');
+  const child = spawn(duk, ['-o', log, scratchFile('hang.js', '/^(a+)+$/.test(new Array(60).join("a") + "b")')]);
+  while (child.exitCode === null && fs.readFileSync(log, 'utf8').split('tickscope-waiting').length < 3) await sleep(20);
+  child.kill('SIGKILL');
+  const { stdout, stderr } = attempt([log, '--json']);
+  assert.match(stderr, /the last \d+ ms have no stack/);
+  assert.ok(JSON.parse(stdout).unsampled_ms > 0);
 });
 
 const integerLoop = `function hot(count) {
@@ -145,9 +160,15 @@ for (const [name, engine, prefix] of [['jsc', jsc, 'JSC_'], ['bun', bun, 'BUN_JS
     assert.deepEqual([status, stdout], [0, 'out\n']);
     assert.ok(stderr.startsWith('[ 1] mine\n  last = word\n'), stderr);
     assert.ok(named(report.blocks, 'late'));
+    assert.deepEqual(report.blocks.filter((block) => /save/i.test(block.name)), []);
     assert.equal(run([engine, scratchFile('throws.js', 'throw 1')]).status, name === 'jsc' ? 3 : 1);
   });
 }
+
+test('text without a line end on the stderr of Bun is not taken for a listing', needs(bun, 'bun'), () => {
+  const script = scratchFile('progress.js', 'process.stderr.write("Working... "); function f() {} f(); process.stderr.write("done\\n")');
+  assert.match(run([bun, script]).stderr, /^Working\.\.\. done\n/);
+});
 
 test("the result of Bun's profile() is read", needs(bun, 'bun'), () => {
   const script = scratchFile('profiled.js', `import { profile } from 'bun:jsc';

@@ -129,6 +129,28 @@ test('npx runs a local tool, and npm by itself is not left out', () => {
   assert.equal(threadsIn(alone)[0].name, 'main npm');
 });
 
+test('a wrapper that starts Node by its path, as Yarn writes for itself, is seen through', () => {
+  const where = project({ 'app.js': `${busy} console.log(process.argv[2])`, wrapper: `#!/bin/sh\n\nexec "${node}" "app.js" "$@"\n` });
+  assert.equal(run(['./wrapper', 'a word'], where).stdout, 'a word\n');
+  assert.ok(functionsIn(where).includes('busy'));
+});
+
+test('--all-lines gives lines to code that would stay in the baseline tier', () => {
+  const where = project({ 'app.js': `const text = JSON.stringify(Array.from({ length: 2000 }, (_, id) => ({ id })));
+    function parse() {
+      return JSON.parse(text);
+    }
+    for (const end = Date.now() + 600; Date.now() < end;) parse();` });
+  assert.equal(attempt(['run', '--all-lines', '-o', 'out', '--', node, '--no-opt', 'app.js'], where).status, 0);
+  const { rows: [hottest], unplaced } = tickscopeJson(['lines', 'out', '--focus', '^parse$'], where);
+  assert.deepEqual([hottest.line, unplaced], [3, 0]);
+});
+
+test('the summary of a run is titled by what was started', () => {
+  const where = project({ 'tool.js': "require('./work.js')", 'work.js': `setTimeout(() => { ${busy} });` });
+  assert.match(run([node, 'tool.js'], where).stderr, /^\ntool\.js {3}/);
+});
+
 test('a script that names Node by its path, and a version manager that looks on PATH again', () => {
   const where = project({ tool: `#!${node}\n${busy}` });
   run(['./tool'], where);

@@ -28,6 +28,7 @@ TEST(V8Flags, FollowWhatTheEngineKnows) {
   EXPECT_EQ(ChosenV8Flags("--log-ic --log-source-code", {.ics = true}),
             "--log-source-code --log-ic ");
   EXPECT_EQ(ChosenV8Flags("--log-ic --log-timer-events --log-deopt-more", {}), "");
+  EXPECT_EQ(ChosenV8Flags("--sparkplug", {.all_lines = true}), "--no-sparkplug ");
   EXPECT_EQ(ChosenV8Flags("--log-timer-events", {.timers = true}), "--log-timer-events ");
 }
 

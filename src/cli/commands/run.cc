@@ -33,6 +33,7 @@ std::vector<std::string> CommandToRecord(const Arguments& arguments) {
 RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   RecordOptions options{.ics = arguments.Has("--ics"), .timers = arguments.Has("--timers")};
   options.bytecode = arguments.Has("--bytecode");
+  options.all_lines = arguments.Has("--all-lines");
   options.interval_us = arguments.Duration("--interval").value_or(options.interval_us);
   if (options.interval_us < 10 || options.interval_us > 1'000'000)
     RejectValue("--interval", arguments.Value("--interval").value_or(""), "10us to 1s");
@@ -111,6 +112,7 @@ Command RunCommand() {
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
+                  {"--all-lines", "", "Turn off the V8 compilers that lose source lines; slower"},
                   {"--ics", "", "Also record inline caches, for `tickscope ics`"},
                   {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
       .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},

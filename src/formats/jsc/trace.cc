@@ -155,15 +155,19 @@ class JscTraceReader {
     }
     StackTree& stacks = builder_.profile().stacks;
     StackId stack = StackTree::kRoot;
+    VmState state = VmState::kJs;
     for (size_t i = frames.size(); i-- > 0;) {
-      if (!frames[i]["name"].String()) return false;
+      const auto name = frames[i]["name"].String();
+      if (!name) return false;
+      if (name->starts_with("tickscopeSave")) state = VmState::kLogging;  // The script of `run`.
       stack = stacks.Intern(stack, InternFrame(frames[i], i > 0));
     }
     if (stack == StackTree::kRoot) {
       const FunctionId unknown = builder_.InternFunction(FunctionKind::kUnknown, kUnknownName);
       stack = stacks.Intern(stack, builder_.InternFrame({.code = builder_.InternCode(unknown)}));
     }
-    thread_.samples.push_back({.time = std::llround(seconds * 1e6), .stack = stack});
+    thread_.samples.push_back(
+        {.time = std::llround(seconds * 1e6), .stack = stack, .state = state});
     return true;
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/strings.h"
+
 namespace tickscope::internal {
 namespace {
 
@@ -13,6 +15,12 @@ struct Evidence {
   std::map<ViewFunctionId, Weight> app_callers;
   Weight gc;
 };
+
+// V8's ways into C++, which say nothing of what was called.
+bool IsDoorway(const ViewFunction& function) {
+  return Contains(function.name, "HandleApiCall") || Contains(function.name, "CallApiCallback") ||
+         function.name.starts_with("CEntry");
+}
 
 void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& evidence) {
   if (sample.category == Category::kGc) {
@@ -75,6 +83,8 @@ std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
       Gather(view, sample, owner, *found);
   }
   for (size_t i = 0; i < hot.size(); ++i) {
+    std::erase_if(evidence[i].callees,
+                  [&](const auto& callee) { return IsDoorway(view.functions[callee.first]); });
     // A regular expression says more than the builtin that ran it.
     hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
     if (hot[i].mostly_in == kNo<ViewFunctionId>)

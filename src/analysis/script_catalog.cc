@@ -1,6 +1,7 @@
 #include "analysis/script_catalog.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "analysis/category.h"
@@ -141,6 +142,19 @@ LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
     if (found == nullptr || found->text() == nullptr) found = &entry->script;
   }
   return found;
+}
+
+bool ScriptCatalog::IsNewerThanProfile(std::string_view file) {
+  ListOriginals();
+  const auto original = originals_.find(file);
+  if (original == originals_.end() || original->second) return false;
+  const auto path = LocalPath(file, options_.path_mappings);
+  if (!path) return false;
+  std::error_code error;
+  const auto saved = std::filesystem::last_write_time(*path, error);
+  return std::all_of(profile_.threads.begin(), profile_.threads.end(), [&](const Thread& thread) {
+    return !error && std::filesystem::last_write_time(thread.input, error) < saved && !error;
+  });
 }
 
 const SourceFile* ScriptCatalog::TextOf(std::string_view file) {

@@ -34,6 +34,10 @@ class ScriptCatalog {
   const std::vector<Entry*>& used() const { return used_; }
   const std::vector<std::string>& option_problems() const { return option_problems_; }
 
+  // Whether `file` is a source map's original whose text can come only from the disk, where it was
+  // saved after the profile.
+  bool IsNewerThanProfile(std::string_view file);
+
   // As TextOfFile() and LineOfFile() in places.h.
   const SourceFile* TextOf(std::string_view file);
   std::string LineOf(std::string_view file, uint32_t line, size_t max_bytes);

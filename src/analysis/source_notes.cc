@@ -1,6 +1,7 @@
 #include "analysis/source_notes.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/sources.h"
 
@@ -49,6 +50,15 @@ void NoteChangedScripts(const View& view, Notes& notes) {
               "the file has changed since the profile was recorded, so its lines are not known; "
               "point --path-map at a copy of that version",
               {entry->script.facts().url});
+  }
+  std::set<std::string_view> files;
+  for (const ViewFunction& function : view.functions) files.insert(function.file);
+  for (const std::string_view file : files) {
+    if (!PackageOf(file).empty() || !view.sources->catalog().IsNewerThanProfile(file)) continue;
+    notes.Add("original-changed",
+              "saved after the profile was recorded, so the text shown for its lines may be wrong; "
+              "record again, or point --path-map at a copy of that version",
+              {file});
   }
 }
 

@@ -9,7 +9,8 @@ namespace tickscope::internal {
 // map that they do not ship, so a dependency counts only if it owns a tenth of the time.
 void NoteMapProblems(const View& view, Notes& notes);
 
-// Notes the scripts that would have been read from disk, had they not changed.
+// Notes the scripts that would have been read from disk, had they not changed, and the originals
+// that may have. For commands that show source text.
 void NoteChangedScripts(const View& view, Notes& notes);
 
 }  // namespace tickscope::internal

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "analysis/source_notes.h"
 #include "cli/bytecode_step.h"
 #include "cli/shared_options.h"
 #include "text/units.h"
@@ -58,8 +59,9 @@ HtmlPage StartPage(const Session& session) {
 }
 
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page) {
-  page.AddProfile(std::move(label), session.ViewOf(profile, Detail::kLine), session.filter(),
-                  LoadListings(session, profile));
+  const View view = session.ViewOf(profile, Detail::kLine);
+  if (!session.arguments().Has("--no-source")) NoteChangedScripts(view, session.notes());
+  page.AddProfile(std::move(label), view, session.filter(), LoadListings(session, profile));
 }
 
 void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path) {

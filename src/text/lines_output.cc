@@ -19,6 +19,11 @@ std::span<const LineWeight> HottestLines(const LineWeights& lines, size_t limit)
 }
 
 std::string SnippetOf(const View& view, const LineWeight& row) {
+  constexpr uint32_t kFarColumn = 200;
+  // The start of such a line belongs to some other function.
+  if (const ViewFunction& function = view.functions[row.function];
+      function.line == row.line && function.column > kFarColumn)
+    return fmt::format("(minified; {} starts at column {})", ShortName(function), function.column);
   std::string text(Trim(LineOfFile(view, row.file, row.line)));
   std::replace(text.begin(), text.end(), '\t', ' ');
   return text;
@@ -59,8 +64,7 @@ void WriteLineCaveats(const View& view, const LineWeights& lines, const TextStyl
   };
   add(lines.unplaced, "unplaced", NamesOfUnplaced(view, lines));
   if (lines.unplaced.time > 0) table.Add({"", "", "", {ExplainUnplaced(view, lines), Ink::kDim}});
-  add(lines.approximate, "approximate",
-      "~ may belong to a later line, as when the interpreter ran");
+  add(lines.approximate, "approximate", "~ may belong to a later line; `run --all-lines` can help");
   add(lines.inferred_gc, "inferred", "garbage collection, charged to the line that ran before it");
   add(lines.outside_scripts, "outside", "no JavaScript was on the stack");
   if ((lines.unplaced + lines.approximate + lines.inferred_gc + lines.outside_scripts).time > 0)
@@ -87,7 +91,7 @@ std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
       }
       return "the log has no positions; record with --log-source-code";
     case NoLine::kNotKept:
-      return "baseline or Maglev code without positions";
+      return "V8 kept no positions; try `run --all-lines`";
     case NoLine::kNoText:
       return "the script is not in the log or on disk; try --path-map";
     case NoLine::kNoColumn:

@@ -96,6 +96,11 @@ bool AnswersTo(const ViewFunction& function, std::string_view query) {
 }
 
 std::string_view ProgramName(const View& view) {
+  if (view.threads.empty()) return "";
+  const Thread& first = view.profile->threads[view.threads.front()];
+  if (std::string_view script = first.name;
+      first.has_common_clock && ConsumePrefix(script, "main ") && !script.starts_with('['))
+    return script;
   Table<ViewFunctionId, Weight> weights(view.functions.size());
   const size_t stride = view.samples.size() / 1000 + 1;
   for (size_t i = 0; i < view.samples.size(); i += stride) {
@@ -110,7 +115,7 @@ std::string_view ProgramName(const View& view) {
   const auto heaviest = std::max_element(weights.begin(), weights.end());
   if (heaviest != weights.end() && heaviest->ticks > 0)
     return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
-  return view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
+  return BaseName(first.input);
 }
 
 std::string QuoteForShell(std::string_view word) {

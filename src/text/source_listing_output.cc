@@ -53,6 +53,9 @@ void WriteSourceListingHeading(const View& view, const SourceListing& listing,
   if (approximate.time > 0) out.Print("; {} approximate (~)", FormatDuration(approximate.time));
   if (listing.unplaced.time > 0) out.Print("; {} unplaced", FormatDuration(listing.unplaced.time));
   out.Write('\n');
+  const bool is_v8 = view.profile->threads[view.threads.front()].sampler == SamplerKind::kV8;
+  if (is_v8 && Share(listing.unplaced + approximate, listing.own) > 0.5)
+    out.Print("{}\n", style.Paint("For better lines, try `tickscope run --all-lines`.", Ink::kDim));
 }
 
 void WriteSourceListing(const View& view, const SourceListing& listing, const TextStyle& style,

@@ -65,6 +65,17 @@ std::string ZoomOptions(const View& view, const Stall& stall) {
   return options;
 }
 
+// The chain leads to the function with most own time, which must not pass for the whole cause.
+std::string CauseOfStall(const View& view, const Stall& stall, size_t width) {
+  constexpr double kTellingShare = 0.25;
+  const double share = Share(stall.own, stall.total);
+  if (share >= kTellingShare) return StackChain(view, stall.stack, width);
+  return ClipEnd(
+      fmt::format("many functions; most in {} ({})",
+                  Printable(ShortName(view.functions[stall.function])), FormatWholePercent(share)),
+      width);
+}
+
 std::string StallLabels(const View& view, const Stall& stall) {
   std::string labels =
       view.profile->threads.size() > 1 ? fmt::format("thread {}", Index(stall.thread)) : "";
@@ -194,7 +205,7 @@ void WriteLongestStalls(const View& view, std::span<const Stall> stalls, const T
   for (const Stall& stall : stalls) {
     table.Add(
         {fmt::format("at {} for {}", FormatDuration(stall.start), FormatDuration(stall.duration)),
-         {StackChain(view, stall.stack, room), InkOf(view.functions[stall.function].category)},
+         {CauseOfStall(view, stall, room), InkOf(view.functions[stall.function].category)},
          {StallLabels(view, stall), Ink::kDim}});
   }
   out.Print("\n{}\n", style.Paint("Longest stalls", Ink::kBold));

@@ -98,11 +98,13 @@ std::string Advice(const View& view, const HotFunction& hot) {
   if (hot.mostly_in == kNo<ViewFunctionId>) return "";
   const ViewFunction& callee = view.functions[hot.mostly_in];
   std::string name = ShortName(callee);
-  constexpr size_t kRoomForName = 24;
-  if (const size_t scope = name.rfind("::"); callee.kind == FunctionKind::kNative &&
-                                             name.size() > kRoomForName &&
-                                             scope != std::string::npos)
+  constexpr size_t kRoomForName = 18;
+  // Outer scopes go first, and a short name such as Run keeps its class.
+  while (callee.kind == FunctionKind::kNative && name.size() > kRoomForName) {
+    const size_t scope = name.find("::");
+    if (scope == std::string::npos || name.size() - scope - 2 < kRoomForName / 2) break;
     name.erase(0, scope + 2);
+  }
   return (callee.kind == FunctionKind::kLibrary ? "mostly inside " : "mostly ") + name;
 }
 
@@ -150,8 +152,10 @@ void WriteNextSteps(const View& view, const Summary& summary, std::string_view i
   };
   // The user can change the app's own lines, but only how often anything else is called.
   const bool is_users = hottest.category == Category::kApp;
-  std::vector<std::string> steps = {is_users ? command("lines", "--function " + name)
-                                             : command("tree", "--bottom-up --root " + name),
+  const bool stands_out = Share(summary.hot_functions.front().totals.own, view.total) >= 0.1;
+  std::vector<std::string> steps = {!stands_out ? command("top", "--by package --sort own")
+                                    : is_users  ? command("lines", "--function " + name)
+                                                : command("tree", "--bottom-up --root " + name),
                                     command("html", "--open")};
   std::erase_if(steps,
                 [&](const std::string& step) { return DisplayWidth(step) + 2 > style.width; });

@@ -66,6 +66,10 @@ test('after tsc, with the original read from disk', (t) => {
   const report = tickscope(['report', log, '--source-map', path.join(cwd, 'dist/app.js.map')]);
   assert.match(report, /app\.ts:12:\d+ -> \w+: \W*checksum/);
 
+  assert.doesNotMatch(attempt([log]).stderr, /saved after/);
+  fs.appendFileSync(entry, '// Edited.\n');
+  for (const command of ['summary', 'lines']) assert.match(attempt([command, log]).stderr, /app\.ts: saved after the profile was recorded/);
+
   const moved = path.join(scratchFolder(), 'moved');
   fs.renameSync(cwd, moved);
   assertHotLineFirst(t, log, entry, '--path-map', `${cwd}=${moved}`);

@@ -81,6 +81,16 @@ test('the page opens on findings, each a link to its evidence, and Back returns'
   assert.deepEqual(await texts(page, '.table .callees a'), ['JsonParse', 'Scavenge']);
 }));
 
+test('the page and the summary name the same cause, and not the way into it', async () => {
+  const log = new MadeUpLog();
+  const hash = log.js('hash', log.script('/app/app.js', 'function hash() {}')).at();
+  const [doorway, job, round] = ['Builtin_HandleApiCall', 'RunJob', 'Sha512Round'].map((name) => log.native('Builtin', name));
+  log.ticks(20, [round, job, doorway, hash]);
+  const file = log.save();
+  assert.equal(tickscopeJson([file]).functions[0].mostly_in, 'RunJob');
+  await withViewer(browser, writePage(['html', file]), {}, async (page) => assert.match(await page.textContent('.summary h1'), /mostly RunJob\.$/));
+});
+
 test('a dragged range gives the numbers of top, by function, file and package, on a real log', async () => {
   const log = record([program('word-index.js')]);
   await withViewer(browser, writePage(['html', log]), { hash: '#view=table' }, async (page) => {

@@ -7,6 +7,9 @@ import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
+/** V8's ways into C++, which say nothing of what was called. */
+const DOORWAY = /HandleApiCall|CallApiCallback|^CEntry/;
+
 /** @param {Selection} selection */
 export function categoryWeights(selection) {
   const { profile: { samples: { category } }, sample, time, ticks } = selection;
@@ -57,7 +60,9 @@ export const causeOf = remembered((selection, fn) => {
     }
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const overHalf = callees.heaviest(Infinity, (id) => callees.time[id] > half && functions[id].category !== Category.unknown);
+  const overHalf = callees.sampled()
+    .filter((id) => callees.time[id] > half && functions[id].category !== Category.unknown && !DOORWAY.test(functions[id].name))
+    .sort((a, b) => callees.time[b] - callees.time[a] || (functions[a].name < functions[b].name ? -1 : 1));
   // A regular expression says more than the builtin that ran it.
   const mostlyIn = overHalf.find((id) => functions[id].kind === 'regexp') ?? overHalf.at(0);
   const [appCaller] = callers.heaviest(1, (id) => callers.time[id] > half);

@@ -30,6 +30,7 @@
  * @property {number} start
  * @property {number} duration
  * @property {number} gc
+ * @property {number} ownShare Of the last function on its stack.
  * @property {boolean} isStartup
  * @property {number[]} stack Functions, outermost first. The last has the most own time.
  *

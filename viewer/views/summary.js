@@ -91,7 +91,7 @@ function stallCard(scene) {
     return el('tr', {},
       el('td', {},
         el('div', 'finding', link(scene, { view: 'flame', flame: 'time', range: [stall.start, stall.start + stall.duration], thread },
-          pathText(calls.join(' › ')), { class: 'name' })),
+          pathText(stall.ownShare >= 0.25 ? calls.join(' › ') : `Many functions; most in ${calls.at(-1)} (${formatPercent(stall.ownShare)})`), { class: 'name' })),
         el('div', 'under', facts.filter(Boolean).join(' · '))),
       el('td', 'figure', formatDuration(stall.duration)));
   }));

@@ -1,3 +1,4 @@
+#include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/require_times.h"
 #include "cli/session.h"
@@ -10,6 +11,7 @@ int RunStalls(Session& session) {
   const Micros least = session.arguments().Duration("--min").value_or(kDefaultMinStall);
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
+  NoteChangedScripts(view, session.notes());
   const std::vector<Stall> stalls = FindStalls(view, least);
   if (session.wants_json()) {
     WriteStallsJson(view, stalls, session.Limit(0), session.output());

@@ -1,4 +1,5 @@
 #include "analysis/summary.h"
+#include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "text/names.h"
@@ -18,6 +19,7 @@ std::string InputsForSuggestions(const Arguments& arguments) {
 int RunSummary(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const Summary summary = Summarize(view, session.Limit(8));
+  NoteChangedScripts(view, session.notes());
   if (session.wants_json()) {
     WriteSummaryJson(view, summary, session.output());
   } else {

@@ -22,6 +22,7 @@ std::string PageThreadLabel(const Thread& thread, std::string_view working_folde
 void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
   json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
   json.Field("duration", stall.duration).Field("gc", stall.gc.time);
+  json.Field("ownShare", Share(stall.own, stall.total));
   json.Field("isStartup", stall.is_startup).Key("stack").BeginArray();
   for (LocationId location : view.paths.Labels(stall.stack))
     json.Value(ids.FunctionId(view.locations[location].function));

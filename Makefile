@@ -8,6 +8,7 @@ SECONDS_EACH ?= 60
 # Unoptimised, the sanitized build takes a fraction of the time. Long fuzzing is better with -O1.
 SANITIZE_FLAGS ?= -O0 -gline-tables-only
 LOGS ?= $(BUILD)/bench-logs
+RECORD_LOGS ?= $(firstword $(wildcard ../shared/workloads/record-logs) bench/record-logs)
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) \
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
@@ -58,7 +59,7 @@ lint: sanitized-build
 
 bench: all
 	@scripts/install-deps test bench
-	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
+	@$(if $(filter file,$(origin LOGS)),$(RECORD_LOGS) $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
 	node bench/viewer.mjs $(BUILD) $(LOGS)
 	node bench/merge.mjs $(BUILD)

@@ -1,5 +1,6 @@
 // tickscope beside `node --prof-process` and `wc -l`, and its other commands beside `report`.
 // Usage: node bench/import.mjs BUILD LOGS, a folder of *.log files.
+// A log of 2 GB or more is only read for the cost of a byte; without one, a longer one is made up.
 // Set PEER_LIMIT_MB to spare Node's tool the logs above that size; it needs minutes for each 100 MB.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,10 +9,11 @@ import { measure, printTable, timeOnce } from './measure.mjs';
 const [build, folder] = process.argv.slice(2);
 const tickscope = path.resolve(build, 'tickscope');
 const peerLimit = Number(process.env.PEER_LIMIT_MB ?? Infinity);
-const logs = fs.readdirSync(folder).filter((name) => name.endsWith('.log'))
+const allLogs = fs.readdirSync(folder).filter((name) => name.endsWith('.log'))
   .map((name) => ({ name, file: path.join(folder, name), megabytes: fs.statSync(path.join(folder, name)).size / 1e6 }))
   .sort((a, b) => a.megabytes - b.megabytes);
-if (logs.length === 0) throw new Error(`${folder} holds no *.log file`);
+const logs = allLogs.filter(({ megabytes }) => megabytes < 2000);
+if (logs.length === 0) throw new Error(`${folder} holds no *.log file under 2 GB`);
 
 const otherCommands = [
   'summary', 'top', 'tree', 'tree --bottom-up', 'lines', 'deopts', 'ics', 'bytecode', 'stalls', 'timeline', 'flame', 'symbols',
@@ -57,9 +59,10 @@ function compareScale() {
   const scratch = fs.mkdtempSync(path.join(build, 'scale-'));
   try {
     const largest = logs[logs.length - 1];
-    lengthen(largest.file, path.join(scratch, '2GB.log'), 2 ** 31);
+    const giant = allLogs[logs.length]?.file ?? path.join(scratch, 'ticks-repeated.log');
+    if (!fs.existsSync(giant)) lengthen(largest.file, giant, 2 ** 31);
     const rows = [['report on', 'time', 'peak memory', 'ns / byte']];
-    for (const file of [largest.file, path.join(scratch, '2GB.log')]) {
+    for (const file of [largest.file, giant]) {
       const packed = path.join(scratch, 'packed.gz');
       timeOnce(['sh', '-c', 'gzip -1 <"$1" >"$2" && sync', 'sh', file, packed]);
       const costs = measure([[tickscope, 'report', file], ['sh', '-c', 'cat "$1" | "$2" report -', 'sh', packed, tickscope]], 4);

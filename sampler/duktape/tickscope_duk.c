@@ -67,7 +67,8 @@ static struct Options ParseOptions(char** words) {
   }
   if (*words == NULL) ExitWithUsageError("no script was given", "");
   if (!is_sampling) options.log = NULL;
-  if (is_sampling && IsSameFile(*words, options.log)) ExitWithUsageError("the log would replace ", *words);
+  if (is_sampling && IsSameFile(*words, options.log))
+    ExitWithUsageError("the log would replace ", *words);
   options.script_and_arguments = words;
   return options;
 }

@@ -36,11 +36,14 @@ class TickCounter {
   }
 
   TickCounts Count() && {
+    std::vector<Walk> walks;
+    walks.reserve(ticks_.kept.size());
     for (const ReportTicks::Kept& tick : ticks_.kept) {
       if (namesakes_left_ > 0) NumberNamesakes(tick);
-      CountCallers(tick);
+      if (const Walk walk = CountLeaf(tick); walk.label != kNo<LabelId>) walks.push_back(walk);
       CountEntryPoint(tick);
     }
+    CountCallers(walks);
     return std::move(counts_);
   }
 
@@ -49,6 +52,13 @@ class TickCounter {
     LabelId label = kNo<LabelId>;
     ReportSection section = ReportSection::kUnknown;
     bool is_hidden = false;
+  };
+
+  // A tick on its way from the leaf to the root.
+  struct Walk {
+    LabelId label;  // Of the frame that it has reached; kNo after the last.
+    StackId callers;
+    uint32_t ticks;
   };
 
   // Code that is no function's and shares its name with other such code.
@@ -118,23 +128,58 @@ class TickCounter {
            (!options_.separate_stubs && type == "Stub");
   }
 
-  void CountCallers(const ReportTicks::Kept& tick) {
-    const uint32_t weight = tick.sample->ticks;
-    CallerNodeId node = CallerTree::kRoot;
-    size_t depth = 0;
-    for (StackId stack = tick.stack; stack != StackTree::kRoot && depth <= options_.call_graph_size;
-         stack = profile_.stacks.parent(stack)) {
-      const Entry entry = EntryAt(stack);
-      if (entry.section >= ReportSection::kUnknown) {
-        if (stack != tick.stack) continue;
-        counts_.unaccounted += weight;
-      } else if (entry.is_hidden) {
-        continue;
+  // Goes on to the next frame that the report shows.
+  void Advance(Walk& walk) {
+    walk.label = kNo<LabelId>;
+    for (; walk.label == kNo<LabelId> && walk.callers != StackTree::kRoot;
+         walk.callers = profile_.stacks.parent(walk.callers)) {
+      const Entry entry = EntryAt(walk.callers);
+      if (entry.section < ReportSection::kUnknown && !entry.is_hidden) walk.label = entry.label;
+    }
+  }
+
+  Walk CountLeaf(const ReportTicks::Kept& tick) {
+    Walk walk{kNo<LabelId>, tick.stack, tick.sample->ticks};
+    if (tick.stack == StackTree::kRoot) return walk;
+    if (const Entry leaf = EntryAt(tick.stack); leaf.section >= ReportSection::kUnknown) {
+      counts_.unaccounted += walk.ticks;
+      walk = {leaf.label, profile_.stacks.parent(tick.stack), walk.ticks};
+    } else {
+      Advance(walk);
+    }
+    if (walk.label != kNo<LabelId>) counts_.labels[walk.label].self += walk.ticks;
+    return walk;
+  }
+
+  // Builds the tree a level at a time, and drops the walks that have left what a report can show.
+  // Most do at once, which spares a large profile a tree of a million nodes.
+  void CountCallers(const std::vector<Walk>& all) {
+    std::vector<std::pair<CallerNodeId, Walk>> walks;
+    uint64_t least_whole = 0;
+    for (const Walk& walk : all) least_whole += walk.ticks;
+    least_whole -= counts_.unaccounted;
+    const auto can_show = [](uint64_t part, uint64_t whole) { return part >= whole / 101; };
+    for (const Walk& walk : all) {
+      if (can_show(counts_.labels[walk.label].self, least_whole))
+        walks.emplace_back(CallerTree::kRoot, walk);
+    }
+    counts_.caller_ticks.Resize(1);
+    for (size_t depth = 0; depth <= options_.call_graph_size && !walks.empty(); ++depth) {
+      for (auto& [node, walk] : walks) {
+        node = counts_.callers.Intern(node, walk.label);
+        counts_.caller_ticks.Resize(counts_.callers.size());
+        counts_.caller_ticks[node] += walk.ticks;
       }
-      if (depth++ == 0) counts_.labels[entry.label].self += weight;
-      node = counts_.callers.Intern(node, entry.label);
-      counts_.caller_ticks.Resize(counts_.callers.size());
-      counts_.caller_ticks[node] += weight;
+      if (depth == options_.call_graph_size) break;
+      size_t kept = 0;
+      for (auto [node, walk] : walks) {
+        if (!can_show(counts_.caller_ticks[node],
+                      counts_.caller_ticks[counts_.callers.parent(node)]))
+          continue;
+        Advance(walk);
+        if (walk.label != kNo<LabelId>) walks[kept++] = {node, walk};
+      }
+      walks.resize(kept);
     }
   }
 

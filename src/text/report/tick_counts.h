@@ -26,7 +26,8 @@ struct LabelCounts {
 // The numbers in V8's report.
 struct TickCounts {
   Table<LabelId, LabelCounts> labels;
-  CallerTree callers;  // Leaf first, as deep as the report shows.
+  CallerTree
+      callers;  // Leaf first. It may lack what is under 1% of its parent, or too deep to show.
   Table<CallerNodeId, uint64_t> caller_ticks;
   uint64_t unaccounted = 0;
 };

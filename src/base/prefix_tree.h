@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "base/table.h"
 
 namespace tickscope::internal {
@@ -14,7 +16,9 @@ namespace tickscope::internal {
 // pass can rewrite every path and one backward pass can total them.
 //
 // Most nodes are added right after their parent, as the tail of a new path. Those are found by
-// position and stay out of the hash index, which so holds at most one entry per path.
+// position. The others are branches, at most one for each path. The first few from each run of
+// nodes are listed by that run, where recent ones are still in the processor's cache, and the rest
+// go in a hash index.
 template <typename NodeId, typename Label>
 class PrefixTree {
  public:
@@ -27,15 +31,13 @@ class PrefixTree {
   NodeId Intern(NodeId parent, Label label) {
     const Node wanted{parent, label};
     const uint32_t next = Index(parent) + 1;
-    if (next == nodes_.size()) {
-      nodes_.push_back(wanted);
-      return NodeId{next};
-    }
+    if (next == nodes_.size()) return Append(wanted);
     return nodes_[next] == wanted ? NodeId{next} : InternBranch(wanted);
   }
 
   NodeId parent(NodeId id) const { return nodes_[Index(id)].parent; }
   Label label(NodeId id) const { return nodes_[Index(id)].label; }
+  void Prefetch(NodeId id) const { PrefetchMemory(&nodes_[Index(id)]); }
   size_t size() const { return nodes_.size(); }
   IdRange<NodeId> ids() const { return IdRange<NodeId>(nodes_.size()); }
 
@@ -58,6 +60,18 @@ class PrefixTree {
     NodeId id = kRoot;  // kRoot marks a free slot.
   };
 
+  // One cache line.
+  struct NearBranches {
+    uint32_t count = 0;
+    std::array<Branch, 5> list;
+  };
+  static constexpr uint32_t kNodesInRun = 16;
+
+  NodeId Append(Node node) {
+    nodes_.push_back(node);
+    return static_cast<NodeId>(nodes_.size() - 1);
+  }
+
   Branch& SlotFor(Node node) {
     const size_t mask = branches_.size() - 1;
     size_t slot = MixBits(uint64_t{Index(node.parent)} << 32 | Index(node.label)) & mask;
@@ -66,11 +80,22 @@ class PrefixTree {
   }
 
   NodeId InternBranch(Node wanted) {
+    const uint32_t run = Index(wanted.parent) / kNodesInRun;
+    if (run >= near_.size()) near_.resize(run + 1);
+    NearBranches& near = near_[run];
+    for (uint32_t i = 0; i < near.count; ++i) {
+      if (near.list[i].node == wanted) return near.list[i].id;
+    }
+    if (near.count == near.list.size()) return InternFarBranch(wanted);
+    near.list[near.count] = {wanted, Append(wanted)};
+    return near.list[near.count++].id;
+  }
+
+  NodeId InternFarBranch(Node wanted) {
     if (branch_count_ * 2 >= branches_.size()) Grow();
     Branch& slot = SlotFor(wanted);
     if (slot.id == kRoot) {
-      slot = {wanted, static_cast<NodeId>(nodes_.size())};
-      nodes_.push_back(wanted);
+      slot = {wanted, Append(wanted)};
       ++branch_count_;
     }
     return slot.id;
@@ -85,6 +110,7 @@ class PrefixTree {
   }
 
   std::vector<Node> nodes_;
+  std::vector<NearBranches> near_;
   std::vector<Branch> branches_;
   size_t branch_count_ = 0;
 };

@@ -38,16 +38,21 @@ class TickCounter {
   TickCounts Count() && {
     std::vector<Walk> walks;
     walks.reserve(ticks_.kept.size());
-    for (const ReportTicks::Kept& tick : ticks_.kept) {
+    for (size_t i = 0; i < ticks_.kept.size(); ++i) {
+      const ReportTicks::Kept& tick = ticks_.kept[i];
+      if (i + kTicksAhead < ticks_.kept.size())
+        profile_.stacks.Prefetch(ticks_.kept[i + kTicksAhead].stack);
       if (namesakes_left_ > 0) NumberNamesakes(tick);
       if (const Walk walk = CountLeaf(tick); walk.label != kNo<LabelId>) walks.push_back(walk);
       CountEntryPoint(tick);
     }
-    CountCallers(walks);
+    CountCallers(std::move(walks));
     return std::move(counts_);
   }
 
  private:
+  static constexpr size_t kTicksAhead = 16;
+
   struct Entry {
     LabelId label = kNo<LabelId>;
     ReportSection section = ReportSection::kUnknown;
@@ -59,6 +64,7 @@ class TickCounter {
     LabelId label;  // Of the frame that it has reached; kNo after the last.
     StackId callers;
     uint32_t ticks;
+    CallerNodeId node = CallerTree::kRoot;  // Of the frames before that one.
   };
 
   // Code that is no function's and shares its name with other such code.
@@ -153,33 +159,32 @@ class TickCounter {
 
   // Builds the tree a level at a time, and drops the walks that have left what a report can show.
   // Most do at once, which spares a large profile a tree of a million nodes.
-  void CountCallers(const std::vector<Walk>& all) {
-    std::vector<std::pair<CallerNodeId, Walk>> walks;
-    uint64_t least_whole = 0;
-    for (const Walk& walk : all) least_whole += walk.ticks;
-    least_whole -= counts_.unaccounted;
-    const auto can_show = [](uint64_t part, uint64_t whole) { return part >= whole / 101; };
-    for (const Walk& walk : all) {
-      if (can_show(counts_.labels[walk.label].self, least_whole))
-        walks.emplace_back(CallerTree::kRoot, walk);
-    }
-    counts_.caller_ticks.Resize(1);
-    for (size_t depth = 0; depth <= options_.call_graph_size && !walks.empty(); ++depth) {
-      for (auto& [node, walk] : walks) {
-        node = counts_.callers.Intern(node, walk.label);
-        counts_.caller_ticks.Resize(counts_.callers.size());
-        counts_.caller_ticks[node] += walk.ticks;
+  void CountCallers(std::vector<Walk> walks) {
+    const auto is_too_small = [](uint64_t part, uint64_t whole) { return part < whole / 101; };
+    uint64_t accounted = 0;
+    for (const Walk& walk : walks) accounted += walk.ticks;
+    accounted -= counts_.unaccounted;
+    std::erase_if(walks, [&](const Walk& walk) {
+      return is_too_small(counts_.labels[walk.label].self, accounted);
+    });
+    Table<CallerNodeId, uint64_t>& ticks = counts_.caller_ticks;
+    ticks.Resize(1);
+    for (size_t depth = 0; !walks.empty(); ++depth) {
+      for (Walk& walk : walks) {
+        walk.node = counts_.callers.Intern(walk.node, walk.label);
+        ticks.Resize(counts_.callers.size());
+        ticks[walk.node] += walk.ticks;
       }
       if (depth == options_.call_graph_size) break;
-      size_t kept = 0;
-      for (auto [node, walk] : walks) {
-        if (!can_show(counts_.caller_ticks[node],
-                      counts_.caller_ticks[counts_.callers.parent(node)]))
-          continue;
-        Advance(walk);
-        if (walk.label != kNo<LabelId>) walks[kept++] = {node, walk};
+      std::erase_if(walks, [&](const Walk& walk) {
+        return is_too_small(ticks[walk.node], ticks[counts_.callers.parent(walk.node)]);
+      });
+      for (size_t i = 0; i < walks.size(); ++i) {
+        if (i + kTicksAhead < walks.size())
+          profile_.stacks.Prefetch(walks[i + kTicksAhead].callers);
+        Advance(walks[i]);
       }
-      walks.resize(kept);
+      std::erase_if(walks, [](const Walk& walk) { return walk.label == kNo<LabelId>; });
     }
   }
 

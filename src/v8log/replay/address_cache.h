@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
+#include "base/prefetch.h"
 #include "base/table.h"
 #include "model/ids.h"
 
@@ -20,7 +21,7 @@ class AddressCache {
 
   // Starts loading what Find() will read.
   void Prefetch(uint64_t address) const {
-    __builtin_prefetch(&slots_[MixBits(address) & (slots_.size() - 1)]);
+    PrefetchMemory(&slots_[MixBits(address) & (slots_.size() - 1)]);
   }
 
   void Remember(uint64_t address, bool is_caller, FrameId frame);

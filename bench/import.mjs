@@ -31,10 +31,17 @@ function compareOn({ name, file, megabytes }) {
   const [ours, counting] = measure([report, ['wc', '-l', file]], 12);
   const rows = [[`${name}, ${megabytes.toFixed(1)} MB`, 'time', 'peak memory', 'time / report'], row('tickscope report', ours, ours.ms), row('wc -l', counting, ours.ms)];
   if (megabytes <= peerLimit) {
-    rows.push(row('node --prof-process', measure([[process.execPath, '--prof-process', file]], megabytes < 5 ? 4 : 1)[0], ours.ms));
+    // Node's tool takes long enough for the machine's speed to change, so it has report on both sides.
+    const rounds = Array.from({ length: 3 }, () => {
+      const before = measure([report], 6)[0];
+      const [peer] = measure([[process.execPath, '--prof-process', file]], 1);
+      return { ...peer, ratio: peer.ms / ((before.ms + measure([report], 6)[0].ms) / 2) };
+    });
+    const [, middle] = rounds.sort((a, b) => a.ratio - b.ratio);
+    rows.push(row('node --prof-process', middle, middle.ms / middle.ratio));
   }
   if (megabytes >= 5) {
-    const [again, ...others] = measure([report, ...otherCommands.map((words) => [tickscope, ...words.split(' '), file])], 4);
+    const [again, ...others] = measure([report, ...otherCommands.map((words) => [tickscope, ...words.split(' '), file])], 6);
     rows.push(...others.map((cost, index) => row(`tickscope ${otherCommands[index]}`, cost, again.ms)));
   }
   printTable(rows);
@@ -61,14 +68,15 @@ function compareScale() {
     const largest = logs[logs.length - 1];
     const giant = allLogs[logs.length]?.file ?? path.join(scratch, 'ticks-repeated.log');
     if (!fs.existsSync(giant)) lengthen(largest.file, giant, 2 ** 31);
-    const rows = [['report on', 'time', 'peak memory', 'ns / byte']];
-    for (const file of [largest.file, giant]) {
-      const packed = path.join(scratch, 'packed.gz');
+    const cases = [largest.file, giant].flatMap((file, index) => {
+      const packed = path.join(scratch, `${index}.gz`);
       timeOnce(['sh', '-c', 'gzip -1 <"$1" >"$2" && sync', 'sh', file, packed]);
-      const costs = measure([[tickscope, 'report', file], ['sh', '-c', 'cat "$1" | "$2" report -', 'sh', packed, tickscope]], 4);
-      const bytes = fs.statSync(file).size;
-      rows.push(...costs.map((cost, piped) => row(`${path.basename(file)}${piped ? ', gzip pipe' : ''}`, cost, bytes / 1e6)));
-    }
+      return [{ file, how: '', command: [tickscope, 'report', file] },
+        { file, how: ', gzip pipe', command: ['sh', '-c', 'cat "$1" | "$2" report -', 'sh', packed, tickscope] }];
+    });
+    const costs = measure(cases.map(({ command }) => command), 8);
+    const rows = [['report on', 'time', 'peak memory', 'ns / byte'],
+      ...cases.map(({ file, how }, index) => row(path.basename(file) + how, costs[index], fs.statSync(file).size / 1e6))];
     printTable(rows);
   } finally {
     fs.rmSync(scratch, { recursive: true });

@@ -1,9 +1,15 @@
 #include "analysis/summary.h"
 
+#include <future>
+
 namespace tickscope::internal {
 
-Summary Summarize(const View& view, size_t row_count) {
-  Summary summary{.hot_functions = FindHotFunctions(view, row_count)};
+Summary Summarize(const View& view, size_t row_count, unsigned jobs) {
+  // It only reads the view, whereas lines and deoptimisations fill the caches of its sources.
+  std::future<std::vector<HotFunction>> hot_functions =
+      std::async(jobs > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                 [&] { return FindHotFunctions(view, row_count); });
+  Summary summary;
   Table<ThreadId, Weight> by_thread(view.profile->threads.size());
   for (const ViewSample& sample : view.samples) {
     by_thread[sample.thread] += sample.weight();
@@ -18,6 +24,7 @@ Summary Summarize(const View& view, size_t row_count) {
     summary.hot_lines.rows.resize(row_count);
   summary.stalls = LongestStalls(view, row_count);
   summary.repeated_deopts = RepeatedDeopts(view, row_count);
+  summary.hot_functions = hot_functions.get();
   return summary;
 }
 

@@ -28,6 +28,6 @@ struct Summary {
 };
 
 // `row_count` bounds each list; 0 means all.
-Summary Summarize(const View& view, size_t row_count);
+Summary Summarize(const View& view, size_t row_count, unsigned jobs = 1);
 
 }  // namespace tickscope::internal

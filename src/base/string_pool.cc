@@ -11,7 +11,10 @@ namespace tickscope::internal {
 struct StringPool::Storage {
   std::pmr::monotonic_buffer_resource arena;
   std::deque<std::string> adopted;
-  HashMap<std::string_view, StringId> ids;
+  // With each hash stored, growing reads no text and a probe seldom does.
+  tsl::robin_map<std::string_view, StringId, Hash, std::equal_to<>,
+                 std::allocator<std::pair<std::string_view, StringId>>, /*StoreHash=*/true>
+      ids;
 };
 
 StringPool::StringPool() : storage_(std::make_unique<Storage>()) { views_.Add(""); }

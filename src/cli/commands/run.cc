@@ -54,7 +54,8 @@ void SummarizeRun(Session& session, const std::string& folder) {
     return out->Close();
   }
   const View view = session.ViewOf(profile, Detail::kFunction);
-  const Summary summary = Summarize(view, session.Limit(8));
+  const Summary summary =
+      Summarize(view, session.Limit(8), ScanOptionsFrom(session.arguments()).jobs);
   const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
   if (session.wants_json()) {
     WriteSummaryJson(view, summary, *out);

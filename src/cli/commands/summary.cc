@@ -2,6 +2,7 @@
 #include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
+#include "cli/shared_options.h"
 #include "text/names.h"
 #include "text/summary_output.h"
 
@@ -18,7 +19,8 @@ std::string InputsForSuggestions(const Arguments& arguments) {
 
 int RunSummary(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
-  const Summary summary = Summarize(view, session.Limit(8));
+  const Summary summary =
+      Summarize(view, session.Limit(8), ScanOptionsFrom(session.arguments()).jobs);
   NoteChangedScripts(view, session.notes());
   if (session.wants_json()) {
     WriteSummaryJson(view, summary, session.output());

@@ -23,6 +23,13 @@ test('a version 1 log gives its blocks, instructions, lines and opcodes', () => 
   assert.match(attempt(['top', frozen]).stderr, /3 samples were lost/);
 });
 
+test('a log that ends while the sampler waits has that time as unsampled', () => {
+  const killed = scratchFile('killed.log', text.replace('profiler,end\n', 'tickscope-waiting,2000000\n'));
+  const { stdout, stderr } = attempt([killed, '--json']);
+  assert.ok(JSON.parse(stdout).unsampled_ms > 1900);
+  assert.match(stderr, /the last 19\d\d ms have no stack/);
+});
+
 test('filters apply to the bytecode report', () => {
   assert.deepEqual(opcodesOf(tickscopeJson(['bytecode', frozen, '--range', '7,8'])), [['CALL', 2, 2]]);
   const { blocks } = tickscopeJson(['bytecode', frozen, '--hide', 'hot loop']);

@@ -32,7 +32,7 @@ function draw(name, args) {
 }
 
 function drawWithGnuplot(name, args) {
-  const { status, stdout, stderr } = execute('gnuplot', [draw(`${name}.gnuplot`, args)], { cwd });
+  const { status, stdout, stderr } = execute('gnuplot', [draw(`${name}.gnuplot`, args)], { cwd, env: { ...process.env, LC_ALL: 'C.UTF-8' } });
   assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
   fs.writeFileSync(path.join(cwd, `${name}.svg`), stdout);
   return path.join(cwd, `${name}.svg`);

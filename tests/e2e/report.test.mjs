@@ -28,6 +28,12 @@ test('report --preprocess holds the ticks, code and functions of node --prof-pro
   assert.deepEqual(ours.scripts.map((script) => script?.source), theirs.scripts.map((script) => script?.source));
 });
 
+test('report --preprocess names baseline code as the tool of the log\'s own Node does', () => {
+  const kindIn = (version) => JSON.parse(tickscope(['report', '--preprocess', scratchFile('v8.log',
+    `v8-version,${version},0,0,0\ncode-creation,JS,10,1,0x1000,64,f a.js:1:1,0x9000,^\ntick,0x1001,5,0,0x0,0\n`)])).code[0].kind;
+  assert.deepEqual([kindIn('10,2'), kindIn('11,3')], ['Baseline', 'Sparkplug']);
+});
+
 test('nearly every tick has a name, and none is lost', () => {
   const ticks = lines.filter((line) => line.startsWith('tick,'));
   assert.equal(top.ticks, ticks.length);
@@ -43,7 +49,7 @@ test('native names are those that binutils finds at the same addresses', () => {
   const [, file, start, end] = mappings.filter((fields) => path.basename(fields[1]).includes('node')).sort((a, b) => (b[3] - b[2]) - (a[3] - a[2]))[0];
   const [, offset, address] = output('readelf', ['-lW', file]).match(/LOAD +(\w+) (\w+) .* R E /);
   const bias = Number(start) + Number(offset) - Number(address);
-  const listed = new Set(output('nm', ['-C', file]).split('\n').map((line) => `${parseInt(line, 16) + bias} ${line.slice(19)}`));
+  const listed = new Set((output('nm', ['-C', file]) || output('nm', ['-CD', '--without-symbol-versions', file])).split('\n').map((line) => `${parseInt(line, 16) + bias} ${line.slice(19)}`));
   const ours = tickscopeJson(['symbols', log]).rows.filter((row) => Number(row.start) >= Number(start) && Number(row.start) < Number(end));
   const agreed = ours.filter((row) => listed.has(`${Number(row.start)} ${row.name}`));
   assert.ok(ours.length > 20 && agreed.length >= 0.98 * ours.length, `${agreed.length} of ${ours.length}`);

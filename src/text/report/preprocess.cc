@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/script_catalog.h"
 #include "base/json_writer.h"
 #include "text/report/labels.h"
 
@@ -75,7 +76,11 @@ class PreprocessWriter {
     return keeps_script_ids_ ? profile_.scripts[script].logged_id : Index(script);
   }
 
-  static std::string_view KindOf(std::string_view marker) {
+  // The tool of Node 16 and 18 has another name for baseline code.
+  std::string_view KindOf(std::string_view marker) const {
+    constexpr int64_t kFirstWithNewName = 1100;
+    const int64_t version = V8VersionOf(profile_.threads[ThreadId{0}]).value_or(kFirstWithNewName);
+    if (marker == "^" && version < kFirstWithNewName) return "Baseline";
     return marker == "~"   ? "Unopt"
            : marker == "^" ? "Sparkplug"
            : marker == "+" ? "Maglev"

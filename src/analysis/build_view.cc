@@ -127,10 +127,9 @@ class ViewBuilder {
     const auto locations = locator_.Locate(leaf);
     const ViewFunctionId running = locations.empty() ? view_.FunctionIdAt(mapped.path)
                                                      : view_.locations[locations.back()].function;
-    view_.samples.push_back({sample.time, takes_time ? sample.duration : 0, mapped.path,
-                             sample.ticks, thread, sample.state,
+    view_.samples.push_back({&sample, mapped.path, thread, owner.frame, owner.depth,
                              CategoryOfSample(sample.state, view_.functions[running].category),
-                             is_inferred, sample.stack, owner});
+                             owner.is_stale, is_inferred, takes_time});
     view_.total += view_.samples.back().weight();
   }
 

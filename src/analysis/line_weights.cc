@@ -17,7 +17,7 @@ std::vector<OwnerWeight> WeighOwners(const View& view, Weight& outside_scripts) 
   std::vector<OwnerWeight> owners;
   HashMap<std::tuple<FrameId, uint16_t>, size_t> indexes;
   for (const ViewSample& sample : view.samples) {
-    const OwnerFrame& owner = sample.owner;
+    const OwnerFrame owner = sample.owner();
     if (owner.frame == kNo<FrameId>) {
       outside_scripts += sample.weight();
       continue;

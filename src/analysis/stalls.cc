@@ -43,9 +43,9 @@ void DescribeStall(const View& view, std::span<const ViewSample> samples, Stall&
   std::vector<std::pair<PathId, Weight>> owned;
   std::vector<std::pair<PathId, Weight>> unowned;
   for (const ViewSample& sample : samples) {
-    if (sample.duration == 0) continue;
+    if (sample.duration() == 0) continue;
     stall.total += sample.weight();
-    if (sample.state == VmState::kGc) stall.gc += sample.weight();
+    if (sample.state() == VmState::kGc) stall.gc += sample.weight();
     const PathId owner = view.OwnerOf(sample.path);
     if (owner == PathTree::kRoot) {
       unowned.emplace_back(sample.path, sample.weight());
@@ -86,10 +86,10 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
   auto next = view.samples.begin();
   for (const BusyRun& run : FindBusyRuns(*view.profile, view.threads, min_duration)) {
     const auto first = std::find_if(next, view.samples.end(), [&](const ViewSample& sample) {
-      return std::tie(sample.thread, sample.time) >= std::tie(run.thread, run.first_tick);
+      return std::pair(sample.thread, sample.time()) >= std::pair(run.thread, run.first_tick);
     });
     next = std::find_if(first, view.samples.end(), [&](const ViewSample& sample) {
-      return sample.thread != run.thread || sample.time > run.end;
+      return sample.thread != run.thread || sample.time() > run.end;
     });
     if (first == next) continue;
     const Micros start = std::max(run.start, view.range.start);

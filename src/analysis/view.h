@@ -59,21 +59,28 @@ struct OwnerFrame {
   bool is_stale = false;  // The engine had not yet stored the frame's position.
 };
 
+// A sample of the profile, with what the view has found out about it. A long recording has millions
+// of these, so it points to the profile's row instead of repeating it.
 struct ViewSample {
-  Micros time = 0;
-  Micros duration = 0;  // 0 for idle and logging samples, unless the filter asks for their state.
-  PathId path{};        // Never the empty path.
-  uint32_t ticks = 1;
+  const Sample* row = nullptr;
+  PathId path{};  // Never the empty path.
   ThreadId thread{};
-  VmState state = VmState::kJs;
+  FrameId owner_frame = kNo<FrameId>;  // With the next member and `owner_is_stale`: see owner().
+  uint16_t owner_depth = 0;
   Category category = Category::kUnknown;
-  bool callers_are_inferred =
-      false;        // A GC sample that was given the stack of the sample before it.
-  StackId stack{};  // In the profile, for what a path leaves out.
-  OwnerFrame owner;
+  bool owner_is_stale : 1 = false;
+  bool callers_are_inferred : 1 = false;  // A GC sample, given the stack of the sample before it.
+  bool takes_time : 1 = true;  // False if it is not busy, unless the filter asks for its state.
 
-  Weight weight() const { return {duration, ticks}; }
+  Micros time() const { return row->time; }
+  Micros duration() const { return takes_time ? row->duration : 0; }
+  uint32_t ticks() const { return row->ticks; }
+  Weight weight() const { return {duration(), ticks()}; }
+  VmState state() const { return row->state; }
+  StackId stack() const { return row->stack; }  // In the profile, for what a path leaves out.
+  OwnerFrame owner() const { return {owner_frame, owner_depth, owner_is_stale}; }
 };
+static_assert(sizeof(Sample) + sizeof(ViewSample) <= 56, "docs/inputs.md states this figure");
 
 class Sources;
 struct Filter;

@@ -43,11 +43,11 @@ class CpuprofileWriter {
     Micros previous = start;
     next_gap_ = 0;
     for (const ViewSample& sample : samples) {
-      const Micros jitter = sample.state == VmState::kIdle ? 0 : thread.interval;
-      const Micros due = sample.time + shift - sample.duration;
+      const Micros jitter = sample.state() == VmState::kIdle ? 0 : thread.interval;
+      const Micros due = sample.time() + shift - sample.duration();
       if (thread.has_times && due - cursor_ > jitter)
-        AddGap(due, WasIdle(thread, previous, sample.time));
-      previous = sample.time;
+        AddGap(due, WasIdle(thread, previous, sample.time()));
+      previous = sample.time();
       AddTicks(sample);
     }
     const Micros end = std::clamp(view_.range.end, thread.start, thread.end);
@@ -118,11 +118,11 @@ class CpuprofileWriter {
 
   void AddTicks(const ViewSample& sample) {
     const CallNodeId node = NodeOf(sample.path);
-    runs_.push_back({node, sample.ticks, cursor_, sample.duration, NameOf(sample.state)});
-    cursor_ += sample.duration;
+    runs_.push_back({node, sample.ticks(), cursor_, sample.duration(), NameOf(sample.state())});
+    cursor_ += sample.duration();
     const Location& leaf = view_.locations[view_.paths.label(sample.path)];
     const bool has_line = leaf.line != 0 && leaf.file == view_.functions[leaf.function].file;
-    hits_.emplace_back(node, has_line ? leaf.line : 0, sample.ticks);
+    hits_.emplace_back(node, has_line ? leaf.line : 0, sample.ticks());
   }
 
   bool WasIdle(const Thread& thread, Micros from, Micros to) {
@@ -147,7 +147,7 @@ class CpuprofileWriter {
     if (gap_time_ == 0 || view_.total.time == 0) return;
     uint64_t busy_ticks = 0;
     for (const ViewSample& sample : view_.samples)
-      busy_ticks += sample.duration > 0 ? sample.ticks : 0;
+      busy_ticks += sample.duration() > 0 ? sample.ticks() : 0;
     const CallNodeId idle = nodes_.Intern(CallNodes::kRoot, idle_frame_);
     double hits = static_cast<double>(gap_time_) * static_cast<double>(busy_ticks) /
                   static_cast<double>(view_.total.time);

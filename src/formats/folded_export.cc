@@ -12,8 +12,8 @@ void ExportFolded(const View& view, Sink& out, Notes& /*notes*/) {
   std::vector<std::tuple<VmState, PathId, uint32_t>> rows;
   rows.reserve(view.samples.size());
   for (const ViewSample& sample : view.samples)
-    rows.emplace_back(IsBusy(sample.state) ? VmState::kJs : sample.state, sample.path,
-                      sample.ticks);
+    rows.emplace_back(IsBusy(sample.state()) ? VmState::kJs : sample.state(), sample.path,
+                      sample.ticks());
   std::sort(rows.begin(), rows.end());
 
   PathSpeller speller(view, ';', [&](ViewFunctionId id) { return ShortLabel(view.functions[id]); });

@@ -40,11 +40,11 @@ class NdjsonWriter {
         thread.process_id ? std::to_string(*thread.process_id) : "null", Index(id));
     for (const ViewSample& sample : SamplesOf(view_, id)) {
       out_.Write(start);
-      thread.has_times ? WriteFractionalMs(sample.time, out_) : out_.Write("null");
+      thread.has_times ? WriteFractionalMs(sample.time(), out_) : out_.Write("null");
       out_.Write(R"(,"duration_ms":)");
-      WriteFractionalMs(sample.duration, out_);
-      out_.Print(R"(,"ticks":{},"state":"{}","category":"{}",)", sample.ticks, NameOf(sample.state),
-                 NameOf(sample.category));
+      WriteFractionalMs(sample.duration(), out_);
+      out_.Print(R"(,"ticks":{},"state":"{}","category":"{}",)", sample.ticks(),
+                 NameOf(sample.state()), NameOf(sample.category));
       out_.Write(functions_[view_.FunctionIdAt(sample.path)]);
       WriteOwner(view_.OwnerOf(sample.path));
       out_.Write(R"(,"stack":[)");

@@ -117,7 +117,7 @@ class PprofWriter {
   void WriteSamples(ThreadId thread) {
     std::vector<std::tuple<VmState, PathId, Weight>> rows;
     for (const ViewSample& sample : SamplesOf(view_, thread))
-      rows.emplace_back(sample.state, sample.path, sample.weight());
+      rows.emplace_back(sample.state(), sample.path, sample.weight());
     std::sort(rows.begin(), rows.end());
     std::string labels;
     Weight weight;

@@ -44,15 +44,15 @@ std::vector<CallSlice> SliceSamples(const View& view, ThreadId id) {
   };
   PathCursor cursor(view.paths);
   for (const ViewSample& sample : samples) {
-    const Micros start = IsBusy(sample.state) ? sample.time - sample.duration : sample.time;
-    if (!IsBusy(sample.state) || (thread.has_times && start - now > jitter)) {
+    const Micros start = IsBusy(sample.state()) ? sample.time() - sample.duration() : sample.time();
+    if (!IsBusy(sample.state()) || (thread.has_times && start - now > jitter)) {
       cursor.MoveTo(PathTree::kRoot, leave, enter);
       now = std::max(now, start);
     }
-    if (!IsBusy(sample.state)) continue;
+    if (!IsBusy(sample.state())) continue;
     cursor.MoveTo(sample.path, leave, enter);
-    now = std::max(now + 1, thread.has_times ? sample.time : now + sample.duration);
-    ticks += sample.ticks;
+    now = std::max(now + 1, thread.has_times ? sample.time() : now + sample.duration());
+    ticks += sample.ticks();
   }
   cursor.MoveTo(PathTree::kRoot, leave, enter);
   return slices;
@@ -118,11 +118,11 @@ class TraceWriter {
   // Idle and logging ticks take no time, so they are instants.
   void WriteRestingTicks(ThreadId id) {
     for (const ViewSample& sample : SamplesOf(view_, id)) {
-      if (IsBusy(sample.state)) continue;
-      BeginEvent('I', sample.time);
+      if (IsBusy(sample.state())) continue;
+      BeginEvent('I', sample.time());
       out_.Print(R"x(,"s":"t","name":"({0})","cat":"{0}","args":{{"in":{1},"ticks":{2}}}}})x",
-                 NameOf(sample.state), JsonString(view_.FunctionAt(sample.path).name),
-                 sample.ticks);
+                 NameOf(sample.state()), JsonString(view_.FunctionAt(sample.path).name),
+                 sample.ticks());
     }
   }
 

@@ -19,9 +19,9 @@ Table<ViewFunctionId, Category> FlameCategories(const View& view) {
   Table<ViewFunctionId, Ticks> self(view.functions.size());
   for (const ViewSample& sample : view.samples) {
     Ticks& ticks = self[view.FunctionIdAt(sample.path)];
-    ticks.all += sample.ticks;
-    if (sample.category == Category::kGc) ticks.gc += sample.ticks;
-    if (sample.category == Category::kCompile) ticks.compile += sample.ticks;
+    ticks.all += sample.ticks();
+    if (sample.category == Category::kGc) ticks.gc += sample.ticks();
+    if (sample.category == Category::kCompile) ticks.compile += sample.ticks();
   }
   Table<ViewFunctionId, Category> categories;
   for (ViewFunctionId id : view.functions.ids()) {

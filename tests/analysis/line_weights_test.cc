@@ -144,7 +144,7 @@ TEST_F(SourceLines, AMapBesideTheScriptGivesNamesLinesAndText) {
   EXPECT_EQ(Rows(), "g a.ts:22=2, original a.ts:13=1");
   const View view = Build();
   EXPECT_EQ(LineOfFile(view, folder_.PathOf("a.ts"), 1), "let typed: 1");
-  const CodeId optimised = loaded_.profile.frames[view.samples[0].owner.frame].code;
+  const CodeId optimised = loaded_.profile.frames[view.samples[0].owner_frame].code;
   const SourcePlace place = PlaceOfOffset(view, optimised, 0, 48);
   ASSERT_EQ(place.line, 22U);
   EXPECT_EQ(view.functions[place.function_id].name, "g");

@@ -90,7 +90,7 @@ TEST(CpuprofileImport, OrdersSamplesWithNegativeDeltasAndKnowsV8sOwnNodes) {
       LoadText(CpuprofileWith("", R"(,"samples":[4,2,3],"timeDeltas":[2000,-1000,2000])"));
   const View view = ImportedView(loaded);
   EXPECT_EQ(SampleLines(view), "f\nf;(garbage collector)\n(idle)\n");
-  EXPECT_EQ(view.samples[1].state, VmState::kGc);
+  EXPECT_EQ(view.samples[1].state(), VmState::kGc);
   EXPECT_EQ(view.total, (Weight{2000, 3}));
   EXPECT_EQ(view.FunctionAt(view.samples[0].path).line, 10U);
 }

@@ -128,9 +128,9 @@ BytecodeReport BuildBytecodeReport(const View& view, const Filter& filter,
   BytecodePlacer placer(view, filter, listings);
   BytecodeCounter counter(view);
   for (const ViewSample& sample : view.samples) {
-    if (!IsBusy(sample.state)) continue;
+    if (!IsBusy(sample.state())) continue;
     const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
-    counter.Add(sample.path, placer.Place(sample.stack, sampler), sampler, sample.weight());
+    counter.Add(sample.path, placer.Place(sample.stack(), sampler), sampler, sample.weight());
   }
   return std::move(counter).Finish();
 }

@@ -34,7 +34,7 @@ void RunSet::Add(const View& run) {
     longest_tick_ = std::max(longest_tick_, run.profile->threads[thread].interval);
 
   Table<PathId, Micros> totals(run.paths.size());
-  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.duration;
+  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.duration();
   AddToAncestors(run.paths, totals);
   const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
 
@@ -49,7 +49,7 @@ void RunSet::Add(const View& run) {
   std::map<Category, NodeId> markers;
   Table<NodeId, Micros> own_times(tree_.size() + kCategoryNames.size());
   for (const ViewSample& sample : run.samples) {
-    if (sample.duration == 0) continue;
+    if (sample.duration() == 0) continue;
     NodeId node = nodes[sample.path];
     if (node == Tree::kRoot) {
       NodeId& marker = markers[sample.category];
@@ -57,7 +57,7 @@ void RunSet::Add(const View& run) {
         marker = tree_.Intern(Tree::kRoot, Intern(OutsideJavaScript(sample.category)));
       node = marker;
     }
-    own_times[node] += sample.duration;
+    own_times[node] += sample.duration();
   }
   Charge(std::move(own_times));
   FindMainCallers();

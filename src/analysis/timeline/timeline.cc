@@ -74,14 +74,11 @@ class ThreadPlotter {
   }
 
   void AddSamples(std::span<const ViewSample> samples) {
-    size_t index = 0;
     for (const ViewSample& sample : samples) {
-      while (index < thread_.samples.size() && thread_.samples[index].time != sample.time) ++index;
-      if (index == thread_.samples.size()) break;
-      const Interval span = SpanOfSample(index++).Within(plot_.range);
-      if (sample.state == VmState::kIdle || span.length() == 0) continue;
-      ExtendLane(states_[static_cast<size_t>(sample.state)], span, plot_.range);
-      if (IsBusy(sample.state)) AddKinds(sample, span);
+      const Interval span = SpanOfSample(sample.row - thread_.samples.data()).Within(plot_.range);
+      if (sample.state() == VmState::kIdle || span.length() == 0) continue;
+      ExtendLane(states_[static_cast<size_t>(sample.state())], span, plot_.range);
+      if (IsBusy(sample.state())) AddKinds(sample, span);
     }
   }
 
@@ -93,7 +90,7 @@ class ThreadPlotter {
     for (size_t i = 0; i < depth && path != PathTree::kRoot; ++i, path = view_.paths.parent(path))
       tick.kinds[i] = kinds_[view_.FunctionIdAt(path)];
     CodeKind& running = tick.kinds.front();
-    if (sample.state == VmState::kExternal &&
+    if (sample.state() == VmState::kExternal &&
         (running == CodeKind::kRuntime || running == CodeKind::kUnknown))
       running = CodeKind::kExternal;
     plot_.kind_ms[static_cast<size_t>(running)] += span.length();

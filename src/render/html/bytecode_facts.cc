@@ -74,8 +74,8 @@ void AddPlacementColumns(const View& view, const BytecodeReport& report, Bytecod
   PageColumn& tiers = columns["sampleTier"];
   for (const ViewSample& sample : view.samples) {
     const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
-    const bool is_busy = IsBusy(sample.state);
-    const Placement place = is_busy ? placer.Place(sample.stack, sampler) : Placement();
+    const bool is_busy = IsBusy(sample.state());
+    const Placement place = is_busy ? placer.Place(sample.stack(), sampler) : Placement();
     const PathId owner = view.OwnerOf(sample.path);
     const bool is_placed = is_busy && owner != PathTree::kRoot && !place.is_outside_block;
     const int64_t block = is_placed ? finder.Find(view.FunctionIdAt(owner), place.listing) : -1;

@@ -100,7 +100,7 @@ class CallerDonors {
       if (sample.state != VmState::kGc ||
           profile_.stacks.parent(sample.stack) != StackTree::kRoot) {
         donor_time_ = sample.time;
-      } else if (sample.time == gc.time) {
+      } else if (&sample == gc.row) {
         break;
       }
     }
@@ -147,16 +147,16 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PageColumn& bare_paths = columns["sampleBarePath"];
   PageColumn& callers_ages = columns["sampleCallersAge"];
   for (const ViewSample& sample : view.samples) {
-    times.AddDelta(sample.time);
-    durations.Add(sample.duration);
-    const bool is_logging = sample.state == VmState::kLogging && sample.duration == 0;
-    logging.Add(is_logging ? view.profile->threads[sample.thread].interval * sample.ticks : 0);
-    ticks.Add(sample.ticks);
+    times.AddDelta(sample.time());
+    durations.Add(sample.duration());
+    const bool is_logging = sample.state() == VmState::kLogging && !sample.takes_time;
+    logging.Add(is_logging ? sample.row->duration : 0);
+    ticks.Add(sample.ticks());
     paths.AddDelta(copied.Path(sample.path));
     threads.Add(Index(sample.thread));
     categories.Add(static_cast<int64_t>(sample.category));
     bare_paths.Add(sample.callers_are_inferred ? copied.LeafAlone(sample.path) : 0);
-    callers_ages.Add(sample.callers_are_inferred ? sample.time - donors.TimeFor(sample) : 0);
+    callers_ages.Add(sample.callers_are_inferred ? sample.time() - donors.TimeFor(sample) : 0);
   }
   AddGapColumns(view, columns);
 }

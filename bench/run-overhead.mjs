@@ -36,11 +36,16 @@ const workloads = {
  * @param {string} source
  * @returns {number} The instructions of all its Node processes. Reading the logs afterwards is not counted.
  */
-function countInstructions(command, source) {
+function countInstructions(command, source, tries = 8) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'tickscope-bench-'));
   fs.writeFileSync(path.join(cwd, 'app.js'), source);
   const options = ['--tool=cachegrind', '--cache-sim=no', '--trace-children=yes', `--cachegrind-out-file=${cwd}/counts.%p`];
   const { status, stderr, error } = spawnSync('valgrind', [...options, ...command], { cwd, encoding: 'utf8' });
+  // Valgrind 3.19 now and then fails to grow the stack for V8's SIGPROF, with or without tickscope.
+  if (status !== 0 && stderr?.includes("Can't extend stack") && tries > 1) {
+    fs.rmSync(cwd, { recursive: true });
+    return countInstructions(command, source, tries - 1);
+  }
   if (status !== 0) throw new Error(`valgrind ${command.join(' ')} failed: ${error ?? stderr}`);
   const counts = fs.readdirSync(cwd).filter((name) => name.startsWith('counts.'))
     .map((name) => fs.readFileSync(path.join(cwd, name), 'utf8'))

@@ -3,6 +3,8 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "record/cpu_file.h"
+#include "record/loop_file.h"
 #include "record/run_file.h"
 
 namespace internal = tickscope::internal;
@@ -11,7 +13,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   internal::ParseRecordedName(text);
   try {
-    internal::ParseRunFile(text, "fuzz");
+    internal::Notes notes;
+    internal::ParseRunFile(text, "fuzz", notes);
+    internal::ParseCpuFile(text, "fuzz", notes);
+    internal::ParseLoopFile(text, "fuzz", notes);
   } catch (const internal::Error&) {
     // A refusal is a right answer.
   }

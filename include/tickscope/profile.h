@@ -54,7 +54,7 @@ struct Function {
 struct ThreadInfo {
   std::string input{};  // The file that it came from.
   std::optional<std::int64_t> process_id{};
-  std::chrono::microseconds interval{};  // What one busy tick weighs.
+  std::chrono::microseconds interval{};  // What a busy tick usually weighs.
 };
 
 // Samples of one or more threads, from LoadProfile(), ProfileLoader or ProfileBuilder. It never

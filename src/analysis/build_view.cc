@@ -1,5 +1,7 @@
 #include "analysis/build_view.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 #include <vector>
 
@@ -39,12 +41,14 @@ class ViewBuilder {
         before_gc = StackTree::kRoot;
       }
       previous_time = sample.time;
-      if (filter_.Selects(sample.state))
-        AddSample(id, sample, lacks_stack ? before_gc : StackTree::kRoot);
+      AddSample(id, sample, lacks_stack ? before_gc : StackTree::kRoot);
     }
   }
 
-  void Finish(Notes& notes) const { patterns_.NoteUnmatched(notes); }
+  void Finish(Notes& notes) {
+    patterns_.NoteUnmatched(notes);
+    view_.unsampled_path = view_.paths.Intern(PathTree::kRoot, locator_.Marker("(unsampled)"));
+  }
 
  private:
   struct Mapped {
@@ -120,17 +124,18 @@ class ViewBuilder {
                     : scripted.is_stale && detail_ == Detail::kLine
                         ? MapAround(scripted, scripted.stack, stack)
                         : Map(stack);
-    if (!patterns_.Keeps(mapped.verdict)) return;
     if (mapped.path == PathTree::kRoot) mapped.path = HiddenPath();
     const bool takes_time = IsBusy(sample.state) || filter_.states.any();
     const OwnerFrame owner = FindOwner(scripted);
     const auto locations = locator_.Locate(leaf);
     const ViewFunctionId running = locations.empty() ? view_.FunctionIdAt(mapped.path)
                                                      : view_.locations[locations.back()].function;
-    view_.samples.push_back({&sample, mapped.path, thread, owner.frame, owner.depth,
+    const bool is_selected = filter_.Selects(sample.state) && patterns_.Keeps(mapped.verdict);
+    const ViewSample& added = (is_selected ? view_.samples : view_.left_out)
+        .emplace_back(ViewSample{&sample, mapped.path, thread, owner.frame, owner.depth,
                              CategoryOfSample(sample.state, view_.functions[running].category),
                              owner.is_stale, is_inferred, takes_time});
-    view_.total += view_.samples.back().weight();
+    if (is_selected) view_.total += added.weight();
   }
 
   // V8 lists the native function that JavaScript called by its entry point. When that function
@@ -200,6 +205,15 @@ class ViewBuilder {
   PathId hidden_ = kNo<PathId>;
 };
 
+void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
+  if (time.silenced < 100'000 || time.silenced < time.wall / 50) return;
+  notes.Add("silenced",
+            fmt::format("for {} ms the program ran without ticks, which counts as unsampled and may "
+                        "hide stalls; the machine was overloaded, or another CPU profiler "
+                        "(--cpu-prof, the inspector, a monitoring agent) shut V8's log",
+                        time.silenced / 1000));
+}
+
 }  // namespace
 
 View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes) {
@@ -210,11 +224,13 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   size_t available = 0;
   for (ThreadId thread : view.threads) available += profile.threads[thread].samples.size();
   view.samples.reserve(available);
+  if (filter.drops_samples()) view.left_out.reserve(available);
 
   ViewBuilder builder(view, filter, detail);
   for (ThreadId thread : view.threads) builder.AddThread(thread);
   builder.Finish(notes);
   NoteMapProblems(view, notes);
+  if (!profile.lacks_part) NoteSilencedTime(view.time, notes);  // Else the cause has its own note.
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");
   return view;

@@ -1,241 +1,84 @@
 #include "analysis/busy_runs.h"
 
 #include <algorithm>
-#include <optional>
 
-#include "analysis/stack_entries.h"
-#include "model/time_range.h"
+#include "analysis/tick_runs.h"
 
 namespace tickscope::internal {
 namespace {
 
-// The outermost calls from the embedder into JavaScript, if V8's timers were logged.
-std::vector<TimeRange> OutermostExecutions(const Profile& profile, const Thread& thread) {
-  std::vector<TimeRange> spans;
-  size_t depth = 0;
-  for (const Event& event : thread.events) {
-    if (profile.strings[event.name] != "V8.Execute") continue;
-    if (event.kind == Event::Kind::kTimerStart && depth++ == 0)
-      spans.push_back({.start = event.time});
-    if (event.kind == Event::Kind::kTimerEnd && depth > 0 && --depth == 0)
-      spans.back().end = event.time;
+// A turn between two callbacks of setImmediate() takes a few hundredths of a sampling interval.
+// So each such turn that a tick lands on stands for dozens that none did. Drops the runs of a
+// callback that is seen to come straight back at least twice: that is work cut into short slices.
+void DropSlicedWork(std::vector<BusyRun>& runs, Micros interval) {
+  constexpr size_t kRunsThatProveSlices = 3;
+  constexpr Micros kLongestTurnIntervals = 5;
+  std::vector<bool> is_sliced(runs.size());
+  std::vector<size_t> chain;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (runs[i].immediate == kNo<FunctionId>) continue;
+    if (!chain.empty() &&
+        (runs[chain.back()].immediate != runs[i].immediate ||
+         runs[i].start - runs[chain.back()].end > kLongestTurnIntervals * interval)) {
+      chain.clear();
+    }
+    chain.push_back(i);
+    if (chain.size() < kRunsThatProveSlices) continue;
+    for (size_t member : std::span(chain).last(kRunsThatProveSlices)) is_sliced[member] = true;
   }
-  return spans;
+  size_t kept = 0;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    if (!is_sliced[i]) runs[kept++] = runs[i];
+  }
+  runs.resize(kept);
 }
 
-// Cuts one thread's ticks into runs.
-class RunCutter {
- public:
-  RunCutter(const Profile& profile, const StackEntries& entries, ThreadId id)
-      : profile_(profile),
-        entries_(entries),
-        id_(id),
-        thread_(profile.threads[id]),
-        samples_(thread_.samples),
-        executions_(OutermostExecutions(profile, thread_)) {
-    MeasureBootstrap();
-  }
+bool IsInStartup(std::span<const BusyRun> tick_runs, Micros time) {
+  const auto run = std::partition_point(tick_runs.begin(), tick_runs.end(),
+                                        [&](const BusyRun& other) { return other.end < time; });
+  return run != tick_runs.end() && run->start <= time && run->is_startup;
+}
 
-  void Cut(Micros min_duration, std::vector<BusyRun>& runs) {
-    const auto close = [&] {
-      if (run_ && run_->span.end - run_->span.start >= min_duration) runs.push_back(run_->span);
-      run_.reset();
-    };
-    for (size_t i = 0; i < samples_.size(); ++i) {
-      const bool is_booting = i < bootstrap_ticks_;
-      const size_t execution = ExecutionAt(samples_[i].time);
-      if (!is_booting && execution == kOutside && IsInEventLoop(samples_[i])) {
-        close();
-        continue;
-      }
-      if (run_ && !is_booting && ReturnedBefore(i, execution)) close();
-      Add(i, execution);
-    }
-    close();
-  }
-
- private:
-  using Role = StackEntries::Role;
-  static constexpr size_t kOutside = SIZE_MAX;
-
-  struct OpenRun {
-    BusyRun span;
-    Micros sampled = 0;  // What its ticks weigh.
-    Micros bridged = 0;  // Silence in it that the profile counts as idle.
-    size_t execution = kOutside;
-    StackId stack = StackTree::kRoot;     // The last one that reached its root.
-    StackId callback = StackTree::kRoot;  // The last one seen.
-    bool callback_returned = false;
+// From the first recorded turn to the last, a run is the time between two turns, less the gaps in
+// which the loop waited or may have.
+void AddRunsBetweenTurns(const Thread& thread, ThreadId id, std::span<const BusyRun> tick_runs,
+                         std::vector<BusyRun>& runs) {
+  Micros start = thread.loop_turns.front().time;
+  const auto end_run = [&](Micros end) {
+    if (end > start)
+      runs.push_back({id, start, start + 1, end, IsInStartup(tick_runs, (start + end) / 2)});
   };
-
-  // Until the runtime's main script ends there is no loop to return to. Silences in that time are
-  // certainly the sampler's delays, and so show how loaded the machine was.
-  void MeasureBootstrap() {
-    Micros longest = 0;
-    for (size_t i = 0; i < samples_.size() && samples_[i].state != VmState::kIdle; ++i) {
-      if (i > 0) longest = std::max(longest, samples_[i].time - samples_[i - 1].time);
-      if (!HasRoot(samples_[i].stack, Role::kBootstrap)) continue;
-      bootstrap_ticks_ = i + 1;
-      known_delay_ = longest;
+  auto gap = thread.gaps.begin();
+  for (const LoopTurn& turn : thread.loop_turns) {
+    for (; gap != thread.gaps.end() && gap->start < turn.time; ++gap) {
+      if (gap->kind != Gap::Kind::kIdle && gap->kind != Gap::Kind::kSilenced) continue;
+      end_run(gap->start);
+      start = std::max(start, gap->end);
     }
+    end_run(turn.time);
+    start = std::max(start, turn.time);
   }
+}
 
-  bool HasRoot(StackId stack, Role role) const {
-    const FunctionId root = entries_[stack].root;
-    return root != kNo<FunctionId> && entries_.RoleOf(root) == role;
-  }
-
-  // Node enters JavaScript through its own functions, except to run a promise job.
-  bool IsJob(StackId stack) const {
-    return HasRoot(stack, Role::kJobQueue) ||
-           (bootstrap_ticks_ > 0 &&
-            (HasRoot(stack, Role::kUser) || HasRoot(stack, Role::kTopLevel)));
-  }
-
-  size_t ExecutionAt(Micros time) {
-    while (next_execution_ < executions_.size() && executions_[next_execution_].end < time)
-      ++next_execution_;
-    return next_execution_ < executions_.size() && executions_[next_execution_].Contains(time)
-               ? next_execution_
-               : kOutside;
-  }
-
-  // Collections, compilations and failed stack walks lack JavaScript frames too, and prove nothing.
-  bool IsInEventLoop(const Sample& sample) const {
-    if (sample.state == VmState::kIdle) return true;
-    if (sample.state != VmState::kExternal && sample.state != VmState::kOther) return false;
-    if (sample.in_callback || profile_.stacks.parent(sample.stack) != StackTree::kRoot)
-      return false;
-    const Frame& leaf = profile_.frames[profile_.stacks.label(sample.stack)];
-    const FunctionKind kind = profile_.functions[profile_.code[leaf.code].function].kind;
-    if (kind == FunctionKind::kUnknown) return leaf.offset != 0;
-    return kind == FunctionKind::kNative || kind == FunctionKind::kLibrary ||
-           kind == FunctionKind::kMarker;
-  }
-
-  bool ReturnedBefore(size_t i, size_t execution) {
-    if (execution != kOutside && run_->execution != kOutside) return execution != run_->execution;
-    if (const Micros wait = PresumedWaitBefore(i); wait > 0) {
-      if (!IsSamplerDelay(i, wait)) return true;
-      run_->bridged += wait;
-    }
-    const StackId stack = samples_[i].stack;
-    if (run_->stack == StackTree::kRoot || !ReachesRoot(i) || IsJob(stack)) return false;
-    if (entries_[stack].root != entries_[run_->stack].root) return true;
-    if (EndsResponse(run_->stack) && !EndsResponse(stack)) return true;
-    const StackId callback = entries_[stack].callback;
-    return run_->callback_returned && callback != StackTree::kRoot &&
-           entries_.FunctionAt(callback) == entries_.FunctionAt(run_->callback);
-  }
-
-  // A saturated server spends far longer writing responses than in the loop between requests, so
-  // this is often the only sign of a return that a tick lands on.
-  bool EndsResponse(StackId stack) const {
-    return HasRoot(stack, Role::kHttpParser) && entries_.Holds(stack, Role::kResponseEnd);
-  }
-
-  // False where the stack walk may have ended early, as it does while a frame is being built.
-  bool ReachesRoot(size_t i) const {
-    const FunctionId root = entries_[samples_[i].stack].root;
-    if (root == kNo<FunctionId>) return false;
-    if (run_->stack == StackTree::kRoot || root == entries_[run_->stack].root) return true;
-    if (entries_.Holds(run_->stack, root)) return false;
-    const bool is_alone = entries_.FunctionAt(entries_.ScriptedPart(samples_[i].stack)) == root;
-    return !is_alone || (i + 1 < samples_.size() && entries_[samples_[i + 1].stack].root == root);
-  }
-
-  // A silence that counts as idle only because this engine does not mark its waits.
-  Micros PresumedWaitBefore(size_t i) {
-    const std::vector<Gap>& gaps = thread_.gaps;
-    while (next_gap_ < gaps.size() && gaps[next_gap_].end <= run_->span.end) ++next_gap_;
-    if (next_gap_ == gaps.size()) return 0;
-    const Gap& gap = gaps[next_gap_];
-    return gap.kind == Gap::Kind::kIdle && gap.end <= samples_[i].time ? gap.end - gap.start : 0;
-  }
-
-  // A timer that repeats its work also resumes with the same stack. So the silence must be as short
-  // as delays are known to be, or a small part of the work around it.
-  bool IsSamplerDelay(size_t i, Micros silence) const {
-    constexpr Micros kUsualDelayIntervals = 4;
-    constexpr Micros kWorkPerSilence = 8;
-    if (!ResumesAt(i)) return false;
-    if (silence <= std::max(kUsualDelayIntervals * thread_.interval, 2 * known_delay_)) return true;
-    const Micros wanted = (run_->bridged + silence) * kWorkPerSilence;
-    Micros work = run_->sampled;
-    for (size_t next = i; next < samples_.size() && work < wanted; ++next) {
-      if (next > i &&
-          samples_[next].time - samples_[next - 1].time > kUsualDelayIntervals * thread_.interval)
-        break;
-      work += thread_.interval;
-    }
-    return work >= wanted;
-  }
-
-  // Whether the first stack from tick `i` on is in the same callback as the run's last.
-  bool ResumesAt(size_t i) const {
-    if (samples_[i].state == VmState::kGc && samples_[i - 1].state == VmState::kGc) return true;
-    constexpr size_t kLookAhead = 16;
-    const size_t end = std::min(samples_.size(), i + kLookAhead);
-    while (i < end && entries_[samples_[i].stack].root == kNo<FunctionId>) ++i;
-    if (i == end) return !IsInEventLoop(samples_[i - 1]);
-    const StackEntries::Entry before = entries_[run_->stack];
-    const StackEntries::Entry after = entries_[samples_[i].stack];
-    if (before.root != after.root) return false;
-    return before.callback == StackTree::kRoot || after.callback == StackTree::kRoot ||
-           entries_.FunctionAt(before.callback) == entries_.FunctionAt(after.callback);
-  }
-
-  void Add(size_t i, size_t execution) {
-    const Sample& sample = samples_[i];
-    if (!run_) {
-      const Micros earliest = std::min(sample.time, i > 0 ? samples_[i - 1].time : thread_.start);
-      run_ = OpenRun{{id_, std::max(earliest, sample.time - thread_.interval), sample.time,
-                      sample.time, i < bootstrap_ticks_}};
-    }
-    run_->span.end = std::max(run_->span.end, sample.time);
-    run_->sampled += sample.duration;
-    run_->execution = execution;
-    if (!ReachesRoot(i)) return;
-    run_->stack = sample.stack;
-    const StackId callback = entries_[sample.stack].callback;
-    if (callback == StackTree::kRoot) {
-      // Deno's start-up has no main script to know it by.
-      run_->span.is_startup |= !has_run_program_ && thread_.runtime == "deno";
-      run_->callback_returned = run_->callback_returned || HasLeftCallback(sample.stack);
-      return;
-    }
-    has_run_program_ = true;
-    run_->callback = callback;
-    run_->callback_returned = false;
-    if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel) {
-      run_->span.is_startup |= !has_served_;
-    } else if (!run_->span.is_startup) {
-      has_served_ = true;
-    }
-  }
-
-  // The sampler can miss the innermost frame, so the callback's caller must be gone as well.
-  bool HasLeftCallback(StackId stack) const {
-    if (run_->callback == StackTree::kRoot) return false;
-    const StackId caller = entries_.ScriptedPart(profile_.stacks.parent(run_->callback));
-    return caller != StackTree::kRoot && !entries_.Holds(stack, entries_.FunctionAt(caller));
-  }
-
-  const Profile& profile_;
-  const StackEntries& entries_;
-  ThreadId id_;
-  const Thread& thread_;
-  const std::vector<Sample>& samples_;
-  std::vector<TimeRange> executions_;
-  size_t bootstrap_ticks_ = 0;
-  Micros known_delay_ = 0;
-
-  std::optional<OpenRun> run_;
-  size_t next_execution_ = 0;
-  size_t next_gap_ = 0;
-  bool has_run_program_ = false;
-  bool has_served_ = false;  // The loop has called the program, so start-up is over.
-};
+// Ticks still decide before the first turn, and after the last: the program may have ended, or been
+// stopped, in the middle of a stall.
+std::vector<BusyRun> RunsOfWatchedLoop(const Thread& thread, ThreadId id,
+                                       std::span<const BusyRun> tick_runs) {
+  const Micros first_turn = thread.loop_turns.front().time;
+  const Micros last_turn = thread.loop_turns.back().time;
+  std::vector<BusyRun> runs;
+  const auto add_part = [&](BusyRun run, Micros from, Micros to) {
+    run.start = std::max(run.start, from);
+    run.first_tick = std::max(run.first_tick, from);
+    run.end = std::min(run.end, to);
+    run.immediate = kNo<FunctionId>;  // The recorder would have seen the turns.
+    if (run.end > run.start) runs.push_back(run);
+  };
+  for (const BusyRun& run : tick_runs) add_part(run, thread.start, first_turn);
+  AddRunsBetweenTurns(thread, id, tick_runs, runs);
+  for (const BusyRun& run : tick_runs) add_part(run, last_turn + 1, thread.end);
+  return runs;
+}
 
 }  // namespace
 
@@ -244,11 +87,20 @@ std::vector<BusyRun> FindBusyRuns(const Profile& profile, std::span<const Thread
   const auto has_times = [&](ThreadId id) { return profile.threads[id].has_times; };
   if (std::none_of(threads.begin(), threads.end(), has_times)) return {};
   const StackEntries entries(profile);
-  std::vector<BusyRun> runs;
+  std::vector<BusyRun> found;
   for (ThreadId id : threads) {
-    if (has_times(id)) RunCutter(profile, entries, id).Cut(min_duration, runs);
+    if (!has_times(id)) continue;
+    const Thread& thread = profile.threads[id];
+    std::vector<BusyRun> runs = CutTicksIntoRuns(profile, entries, id);
+    if (thread.loop_turns.empty()) {
+      DropSlicedWork(runs, thread.interval);
+    } else {
+      runs = RunsOfWatchedLoop(thread, id, runs);
+    }
+    std::copy_if(runs.begin(), runs.end(), std::back_inserter(found),
+                 [&](const BusyRun& run) { return run.end - run.start >= min_duration; });
   }
-  return runs;
+  return found;
 }
 
 }  // namespace tickscope::internal

@@ -7,18 +7,21 @@
 
 namespace tickscope::internal {
 
-// Consecutive busy ticks of one thread with no visible return to the event loop.
+// A time in which one thread's event loop is not seen to turn.
 struct BusyRun {
   ThreadId thread{};
-  Micros start = 0;  // One interval before its first tick, unless another tick is nearer.
-  Micros first_tick = 0;
-  Micros end = 0;  // Its last tick.
+  Micros start = 0;
+  Micros first_tick = 0;  // Its ticks are those from this time to `end`.
+  Micros end = 0;
   bool is_startup = false;
+  // The callback of setImmediate() that it ran, if ticks are the only evidence for the run. Ticks
+  // seldom land on the short turn between two such callbacks, so the run may really be many.
+  FunctionId immediate = kNo<FunctionId>;
 };
 
 // The runs that last at least `min_duration`, thread by thread in order of time. They come from the
-// whole stacks of all ticks, because a filter would remove the very signs of a return.
-// docs/time.md lists those signs. Threads without times have no runs.
+// loop's recorded turns where there are any, and otherwise from the ticks. No filter applies,
+// because it would remove the very signs of a turn. Threads without times have no runs.
 std::vector<BusyRun> FindBusyRuns(const Profile& profile, std::span<const ThreadId> threads,
                                   Micros min_duration);
 

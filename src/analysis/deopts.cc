@@ -169,8 +169,8 @@ MissingDeopts WhatDeoptsLack(const View& view) {
         return MissingDeopts::kNothing;
       missing = MissingDeopts::kDetails;
     } else if (version >= 6) {
-      // --prof was enough before V8 9, and `run`, which gives the common clock, adds the flag.
-      if (version < 9 || thread.has_common_clock) return MissingDeopts::kNothing;
+      // --prof was enough before V8 9.
+      if (version < 9 || thread.logs_deopts) return MissingDeopts::kNothing;
       missing = MissingDeopts::kLogDeoptFlag;
     }
   }

@@ -29,6 +29,8 @@ struct Filter {
   SourceOptions sources;
 
   bool Selects(VmState state) const { return states.none() || states[static_cast<size_t>(state)]; }
+  // Whether it may leave out samples that lie in its range and threads.
+  bool drops_samples() const { return states.any() || !focus.empty() || !ignore.empty(); }
 };
 
 // The threads that `filter` selects. Throws Error if it names one that the profile lacks, or gives

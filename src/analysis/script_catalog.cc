@@ -170,8 +170,8 @@ const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
   } else if (const auto original = originals_.find(file); original != originals_.end()) {
     if (original->second) {
       text = std::make_unique<SourceFile>(std::string(*original->second), kSourceMap);
-    } else if (const auto stored = OpenLocalFile(file, options_.path_mappings)) {
-      text = std::make_unique<SourceFile>(std::string(stored->bytes()), kDisk);
+    } else if (auto stored = ReadLocalFile(file, options_.path_mappings)) {
+      text = std::make_unique<SourceFile>(std::move(*stored), kDisk);
     }
   }
   return text.get();

@@ -12,6 +12,7 @@ StackEntries::Role EntryRoleOf(const Function& function, const StringPool& strin
   const std::string_view file = strings[function.file];
   if (function.kind == FunctionKind::kMarker && name == kTruncatedName) return kCut;
   if (!IsScripted(function.kind)) return kUnscripted;
+  if (IsRecorderScript(file)) return kRuntime;
   const bool is_anonymous = name == kAnonymousName;
   const bool is_top_level = is_anonymous && function.line <= 1 && function.column <= 1;
   if (CategoryOfFunction(function.kind, file) != Category::kRuntime)
@@ -20,6 +21,7 @@ StackEntries::Role EntryRoleOf(const Function& function, const StringPool& strin
       name.ends_with("_tickCallback") || name.ends_with("_tickDomainCallback")) {
     return kJobQueue;
   }
+  if (name == "processImmediate") return kImmediates;
   if (name == "parserOnHeadersComplete") return kHttpParser;
   if (Contains(file, "_http_outgoing") && (name == "end" || name.ends_with(".end")))
     return kResponseEnd;

@@ -21,6 +21,7 @@ class StackEntries {
     kCut,          // Stands for callers that the sampler left out.
     kBootstrap,    // Runs once, before the event loop does.
     kJobQueue,     // Runs promise jobs and next-tick callbacks, which do not let the loop turn.
+    kImmediates,   // Calls the callbacks of setImmediate().
     kHttpParser,   // Calls the handler of a request.
     kResponseEnd,  // The last thing that such a handler does, as a rule.
     kRuntime,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/busy_runs.h"
+#include "analysis/filter.h"
 
 namespace tickscope::internal {
 namespace {
@@ -39,19 +40,49 @@ class StallTally {
   std::vector<std::pair<Id, Weight>> entries_;
 };
 
-void DescribeStall(const View& view, std::span<const ViewSample> samples, Stall& stall) {
+using SampleSpan = std::span<const ViewSample>;
+
+// Takes the run's samples from the front of `rest`, with all that come before them.
+SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
+  const auto first = std::find_if(rest.begin(), rest.end(), [&](const ViewSample& sample) {
+    return std::pair(sample.thread, sample.time()) >= std::pair(run.thread, run.first_tick);
+  });
+  const auto end = std::find_if(first, rest.end(), [&](const ViewSample& sample) {
+    return sample.thread != run.thread || sample.time() > run.end;
+  });
+  rest = {end, rest.end()};
+  return {first, end};
+}
+
+// The loop is blocked by a thread that sleeps in Atomics.wait as much as by one that computes.
+Weight BlockingWeight(const ViewSample& sample) {
+  const bool blocks = IsBusy(sample.state()) || sample.state() == VmState::kAtomicsWait;
+  return blocks ? Weight{sample.row->duration, sample.ticks()} : Weight();
+}
+
+void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
+  for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
   std::vector<std::pair<PathId, Weight>> owned;
   std::vector<std::pair<PathId, Weight>> unowned;
-  for (const ViewSample& sample : samples) {
-    if (sample.duration() == 0) continue;
-    stall.total += sample.weight();
-    if (sample.state() == VmState::kGc) stall.gc += sample.weight();
-    const PathId owner = view.OwnerOf(sample.path);
-    if (owner == PathTree::kRoot) {
-      unowned.emplace_back(sample.path, sample.weight());
-    } else {
-      owned.emplace_back(owner, sample.weight());
+  for (const SampleSpan samples : {selected, left_out}) {
+    for (const ViewSample& sample : samples) {
+      const Weight weight = BlockingWeight(sample);
+      if (weight.ticks == 0) continue;
+      stall.total += weight;
+      if (sample.state() == VmState::kGc) stall.gc += weight;
+      if (sample.state() == VmState::kAtomicsWait) stall.waiting += weight;
+      const PathId owner = view.OwnerOf(sample.path);
+      if (owner == PathTree::kRoot) {
+        unowned.emplace_back(sample.path, weight);
+      } else {
+        owned.emplace_back(owner, weight);
+      }
     }
+  }
+  if (!stall.has_known_cause()) {
+    stall.stack = view.unsampled_path;
+    stall.function = view.FunctionIdAt(stall.stack);
+    return;
   }
   const auto& paths = owned.empty() ? unowned : owned;
   StallTally<ViewFunctionId> functions;
@@ -74,7 +105,8 @@ Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {
   for (auto gap = std::partition_point(thread.gaps.begin(), thread.gaps.end(),
                                        [&](const Gap& other) { return other.end <= start; });
        gap != thread.gaps.end() && gap->start < end; ++gap) {
-    silence += std::min(gap->end, end) - std::max(gap->start, start);
+    if (gap->kind != Gap::Kind::kBlocked)
+      silence += std::min(gap->end, end) - std::max(gap->start, start);
   }
   return silence;
 }
@@ -83,22 +115,19 @@ Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {
 
 std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
   std::vector<Stall> stalls;
-  auto next = view.samples.begin();
+  SampleSpan selected_rest = view.samples;
+  SampleSpan left_out_rest = view.left_out;
   for (const BusyRun& run : FindBusyRuns(*view.profile, view.threads, min_duration)) {
-    const auto first = std::find_if(next, view.samples.end(), [&](const ViewSample& sample) {
-      return std::pair(sample.thread, sample.time()) >= std::pair(run.thread, run.first_tick);
-    });
-    next = std::find_if(first, view.samples.end(), [&](const ViewSample& sample) {
-      return sample.thread != run.thread || sample.time() > run.end;
-    });
-    if (first == next) continue;
+    const SampleSpan selected = TakeSamplesOf(run, selected_rest);
+    const SampleSpan left_out = TakeSamplesOf(run, left_out_rest);
     const Micros start = std::max(run.start, view.range.start);
-    const Micros end = std::min(run.end, view.range.end);
-    if (end - start < min_duration) continue;
-    Stall stall{run.thread, start, end - start, run.is_startup,
-                SilenceWithin(view.profile->threads[run.thread], start, end)};
-    DescribeStall(view, {first, next}, stall);
-    if (stall.total.ticks > 0) stalls.push_back(stall);
+    const Micros duration = view.range.Overlap(run.start, run.end);
+    if (duration == 0 || duration < min_duration) continue;
+    Stall stall{run.thread, start, duration, run.is_startup, run.immediate != kNo<FunctionId>,
+                SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
+    DescribeStall(view, selected, left_out, stall);
+    if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter->drops_samples()))
+      stalls.push_back(stall);
   }
   std::stable_sort(stalls.begin(), stalls.end(),
                    [](const Stall& a, const Stall& b) { return a.duration > b.duration; });
@@ -108,6 +137,9 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
 std::vector<Stall> LongestStalls(const View& view, size_t row_count) {
   constexpr size_t kMost = 3;
   std::vector<Stall> stalls = FindStalls(view);
+  std::erase_if(stalls, [&](const Stall& stall) {
+    return stall.is_mostly_waiting() && view.profile->threads[stall.thread].is_worker;
+  });
   stalls.resize(std::min({stalls.size(), kMost, row_count == 0 ? kMost : row_count}));
   return stalls;
 }

@@ -18,7 +18,12 @@ Summary Summarize(const View& view, size_t row_count, unsigned jobs) {
     if (sample.callers_are_inferred) summary.inferred_gc += sample.weight();
     if (view.OwnerOf(sample.path) == PathTree::kRoot) summary.outside_scripts += sample.weight();
   }
-  for (ThreadId thread : view.threads) summary.threads.push_back({thread, by_thread[thread]});
+  for (const ThreadId& thread : view.threads) {
+    summary.threads.push_back(
+        {thread, by_thread[thread], MeasureTime(*view.profile, {&thread, 1}, view.range)});
+  }
+  summary.cpu = MeasureCpuUse(view);
+  summary.loop_delay = MeasureLoopDelay(view);
   summary.hot_lines = WeighLines(view);
   if (row_count != 0 && summary.hot_lines.rows.size() > row_count)
     summary.hot_lines.rows.resize(row_count);

@@ -3,9 +3,11 @@
 #include <array>
 #include <vector>
 
+#include "analysis/cpu_use.h"
 #include "analysis/deopts.h"
 #include "analysis/hot_functions.h"
 #include "analysis/line_weights.h"
+#include "analysis/loop_delay.h"
 #include "analysis/stalls.h"
 #include "analysis/view.h"
 
@@ -16,7 +18,10 @@ struct Summary {
   struct ThreadLoad {
     ThreadId thread{};
     Weight weight;
+    TimeBudget time;
   };
+  std::optional<CpuUse> cpu;
+  std::optional<LoopDelay> loop_delay;
   std::vector<ThreadLoad> threads;
   std::array<Weight, kCategoryNames.size()> categories{};
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.

@@ -3,46 +3,32 @@
 #include <algorithm>
 
 namespace tickscope::internal {
-namespace {
-
-TimeBudget MeasureThread(const Thread& thread, TimeRange range) {
-  const auto overlap = [&](Micros start, Micros end) {
-    start = std::max(start, range.start);
-    end = std::min(end, range.end);
-    return end > start ? end - start : 0;
-  };
-  TimeBudget budget{.wall = overlap(thread.start, thread.end)};
-  for (const Gap& gap : thread.gaps)
-    (gap.kind == Gap::Kind::kIdle ? budget.idle : budget.unsampled) += overlap(gap.start, gap.end);
-  Micros sampled = 0;
-  Micros first_tick = thread.end;
-  for (const Sample& sample : thread.samples) {
-    if (!range.Contains(sample.time)) continue;
-    first_tick = std::min(first_tick, sample.time);
-    sampled += sample.duration;
-    if (sample.state == VmState::kLogging) budget.logging += sample.duration;
-  }
-  // A late sampler catches up with a burst of ticks, which then stand for some of its silence. The
-  // first tick stands for time that may lie before the start.
-  const Micros outside =
-      thread.interval - std::min(thread.interval, overlap(thread.start, first_tick));
-  budget.unsampled =
-      std::clamp<Micros>(budget.wall + outside - budget.idle - sampled, 0, budget.unsampled);
-  return budget;
-}
-
-}  // namespace
 
 TimeBudget MeasureTime(const Profile& profile, std::span<const ThreadId> threads, TimeRange range) {
-  TimeBudget total;
+  constexpr Micros kLongestLateness = 100'000;
+  TimeBudget budget;
+  TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};  // On the common clock.
   for (ThreadId id : threads) {
-    const TimeBudget budget = MeasureThread(profile.threads[id], range);
-    total.wall = std::max(total.wall, budget.wall);
-    total.idle += budget.idle;
-    total.unsampled += budget.unsampled;
-    total.logging += budget.logging;
+    const Thread& thread = profile.threads[id];
+    const Micros wall = range.Overlap(thread.start, thread.end);
+    budget.wall = std::max(budget.wall, wall);
+    budget.thread_time += wall;
+    if (thread.has_common_clock)
+      extent = {std::min(extent.start, thread.start), std::max(extent.end, thread.end)};
+    for (const Gap& gap : thread.gaps) {
+      const Micros length = range.Overlap(gap.start, gap.end);
+      (gap.counts_as_idle() ? budget.idle : budget.unsampled) += length;
+      if (gap.kind == Gap::Kind::kSilenced ||
+          (gap.kind == Gap::Kind::kUnsampled && gap.length() > kLongestLateness + thread.interval))
+        budget.silenced += length;
+    }
+    for (const Sample& sample : thread.samples) {
+      if (sample.state == VmState::kLogging && range.Contains(sample.time))
+        budget.logging += sample.duration;
+    }
   }
-  return total;
+  budget.wall = std::max(budget.wall, range.Overlap(extent.start, extent.end));
+  return budget;
 }
 
 }  // namespace tickscope::internal

@@ -7,11 +7,14 @@
 
 namespace tickscope::internal {
 
-// The time that is not busy, and so stays out of every percentage.
+// The time that is not busy, and so stays out of every percentage. With the busy time it adds up to
+// `thread_time`. A range takes whole ticks, so there the sum may be off by the ticks at its ends.
 struct TimeBudget {
-  Micros wall = 0;  // Of the longest thread. The others are sums over threads.
+  Micros wall = 0;         // From the first start to the last end; or the longest thread's.
+  Micros thread_time = 0;  // This and the members below are sums over threads.
   Micros idle = 0;
   Micros unsampled = 0;
+  Micros silenced = 0;  // The part of `unsampled` that is not just a late sampler's.
   Micros logging = 0;
 };
 

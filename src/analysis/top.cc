@@ -99,7 +99,7 @@ void AddCategories(const View& view, TopTable& table) {
   const auto totals =
       SumByGroup(view, kNoGroup + 1, group_of, [](const ViewSample& sample, uint32_t /*leaf*/) {
         if (IsBusy(sample.state())) return static_cast<uint32_t>(sample.category);
-        return sample.state() == VmState::kIdle ? kIdleGroup : kIdleGroup + 1;
+        return IsAsleep(sample.state()) ? kIdleGroup : kIdleGroup + 1;
       });
   for (uint32_t i = 0; i < kIdleGroup; ++i) {
     table.rows.push_back(

@@ -100,7 +100,11 @@ struct View {
 
   std::vector<ThreadId> threads;
   std::vector<ViewSample> samples;  // Thread by thread, each in the profile's order.
-  TimeRange range;                  // As asked for.
+  // In the same order, the samples in the range that --focus, --ignore or --state dropped. They
+  // count for nothing, but a stall must still be blamed on them.
+  std::vector<ViewSample> left_out;
+  PathId unsampled_path{};  // A marker, for time that no sample explains.
+  TimeRange range;          // As asked for.
   Weight total;
   TimeBudget time;
 

@@ -40,7 +40,7 @@ Profile LoadProfile(const std::string& path, const LoadOptions& options) {
 Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no input to load; name a file or a folder");
   return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
-    return internal::LoadProfile(internal::ExpandFolders(paths, notes), {import}, notes);
+    return internal::LoadProfile(internal::ExpandFolders(paths, notes), {import, paths}, notes);
   });
 }
 

@@ -12,6 +12,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// An Error that is no input's fault, and so is never a reason to pass an input over.
+class OutputError : public Error {
+ public:
+  using Error::Error;
+};
+
 // Arguments that make no sense. The command line reports it with status 2.
 class UsageError : public Error {
  public:

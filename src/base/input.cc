@@ -9,6 +9,7 @@
 
 #include "base/decompress.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/unicode.h"
 
 namespace tickscope::internal {
@@ -177,9 +178,18 @@ std::string Input::ReadAll(size_t max_bytes) {
           fmt::format("{}: larger than {} MiB, the limit for this format; record a shorter profile",
                       name_, max_bytes >> 20));
     }
+    RefuseToHold(all.size() + count);
     all.append(block.data(), count);
   }
   return all;
+}
+
+void Input::RefuseToHold(size_t bytes) const {
+  const uint64_t stored = stored_bytes_read_;  // 0 for an input in memory.
+  if (stored == 0 || bytes <= MaxHeldExpansion(stored)) return;
+  throw Error(fmt::format(
+      "{}: {} bytes expand to {} in one piece, past the limit; if you trust it, decompress it first",
+      name_, stored, bytes));
 }
 
 }  // namespace tickscope::internal

@@ -31,6 +31,9 @@ class Input {
   // For formats that are parsed whole. Throws Error past `max_bytes`.
   std::string ReadAll(size_t max_bytes = size_t{4} << 30);
 
+  // Throws Error if a piece of `bytes` is more than so small a compressed file may ask to be held.
+  void RefuseToHold(size_t bytes) const;
+
   // Sends the bytes not yet consumed through one more decoder.
   void AddDecoder(
       const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap);

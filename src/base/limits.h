@@ -26,11 +26,18 @@ inline constexpr int64_t kMaxMicros = 1'000'000'000'000'000;
 // For outputs that have an entry for each tick.
 inline constexpr uint64_t kMaxListedTicks = 100'000'000;
 
-// JSON and pprof take many times their size to parse, so they may expand less.
+// JSON and pprof take many times their size to parse.
 inline constexpr size_t kMaxParsedBytes = size_t{2} << 30;
-constexpr uint64_t MaxParsedExpansion(uint64_t compressed_bytes) {
-  return (uint64_t{32} << 20) + 100 * compressed_bytes;
+
+// What is held in memory in one piece, a line or a file that is parsed whole, may expand less.
+constexpr uint64_t MaxHeldExpansion(uint64_t stored_bytes) {
+  return (uint64_t{32} << 20) + 100 * stored_bytes;
 }
+
+// So may the records of a V8 log, each of which takes memory. They are counted in ticks: any other
+// record counts as four, and one more for each 64 bytes. Plain text is always within this limit.
+constexpr uint64_t MaxLogCost(uint64_t stored_bytes) { return 2'000'000 + 4 * stored_bytes; }
+constexpr uint64_t CostOfOtherRecord(size_t bytes) { return 4 + bytes / 64; }
 
 // The frames, and eighths of names, that the references in a pprof file may add up to.
 constexpr uint64_t MaxExpandedReferences(uint64_t file_bytes) {

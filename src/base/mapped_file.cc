@@ -1,25 +1,23 @@
 #include "base/mapped_file.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
+#include "base/whole_file.h"
 
 namespace tickscope::internal {
 
 std::optional<MappedFile> MappedFile::Open(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  if (!S_ISREG(status.st_mode)) {
-    errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-    return std::nullopt;
-  }
-  if (status.st_size == 0) return MappedFile({});
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor = OpenRegularFile(path);
   if (descriptor < 0) return std::nullopt;
+  struct stat status {};
+  fstat(descriptor, &status);
   const auto size = static_cast<size_t>(status.st_size);
+  if (size == 0) {
+    close(descriptor);
+    return MappedFile({});
+  }
   void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   close(descriptor);
   if (data == MAP_FAILED) return std::nullopt;  // NOLINT(performance-no-int-to-ptr)

@@ -7,11 +7,12 @@
 
 namespace tickscope::internal {
 
-// The contents of a regular file, mapped read-only.
+// The contents of a regular file, mapped read-only. It is for binaries, which are large and read
+// only in part. Reading past the end of a file that was truncated meanwhile raises SIGBUS, so
+// anything that a build may rewrite as text is read with ReadWholeFile() instead.
 class MappedFile {
  public:
-  // Fails, with `errno` set, unless `path` is a readable regular file. Never blocks on a pipe or
-  // opens a device, so it is safe on paths that an input names.
+  // Fails as OpenRegularFile() does.
   static std::optional<MappedFile> Open(const std::string& path);
 
   MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}

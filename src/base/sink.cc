@@ -6,17 +6,18 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
+#include <filesystem>
+#include <optional>
 #include <utility>
 
+#include "base/draft_file.h"
 #include "base/error.h"
 
 namespace tickscope::internal {
 namespace {
 
 [[noreturn]] void FailToWrite(const std::string& name) {
-  throw Error(fmt::format("{}: cannot write: {}; check the folder, its permissions and free space",
+  throw OutputError(fmt::format("{}: cannot write: {}; check the folder, its permissions and free space",
                           name, LastSystemError()));
 }
 
@@ -44,38 +45,30 @@ class DescriptorSink : public Sink {
 
 class FileSink final : public DescriptorSink {
  public:
-  explicit FileSink(const std::string& path) : DescriptorSink(-1, path), target_(path) {
+  explicit FileSink(const std::string& path) : DescriptorSink(-1, path) {
     struct stat existing {};
     const bool exists = stat(path.c_str(), &existing) == 0;
     if (exists && !S_ISREG(existing.st_mode)) {
       descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
     } else {
-      if (char* real = realpath(path.c_str(), nullptr)) {  // Write through a symbolic link.
-        target_ = real;
-        std::free(real);
-      }
-      partial_ = fmt::format("{}.{}.part", target_, getpid());
-      descriptor_ = open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                         exists ? existing.st_mode & 0777 : 0666);
+      std::error_code error;
+      const std::string real = std::filesystem::canonical(path, error);  // Through a symbolic link.
+      draft_.emplace(error ? path : real, exists ? existing.st_mode & 0777 : 0666);
+      descriptor_ = draft_->descriptor();
     }
     if (descriptor_ < 0) FailToWrite(name_);
   }
 
   ~FileSink() override {
-    if (descriptor_ >= 0) close(descriptor_);
-    if (!partial_.empty()) unlink(partial_.c_str());
+    if (!draft_) close(descriptor_);
   }
 
  private:
   void Finish() override {
-    if (close(std::exchange(descriptor_, -1)) != 0) FailToWrite(name_);
-    if (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0)
-      FailToWrite(name_);
-    partial_.clear();
+    if (draft_ && !draft_->Publish()) FailToWrite(name_);
   }
 
-  std::string target_;
-  std::string partial_;
+  std::optional<DraftFile> draft_;
 };
 
 }  // namespace

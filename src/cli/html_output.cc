@@ -11,6 +11,7 @@
 #include "analysis/source_notes.h"
 #include "cli/bytecode_step.h"
 #include "cli/shared_options.h"
+#include "text/process_line.h"
 #include "text/units.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
@@ -61,6 +62,8 @@ HtmlPage StartPage(const Session& session) {
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page) {
   const View view = session.ViewOf(profile, Detail::kLine);
   if (!session.arguments().Has("--no-source")) NoteChangedScripts(view, session.notes());
+  if (const auto sentences = ExplainBusyPool(MeasureCpuUse(view)); !sentences.empty())
+    session.notes().Add("busy-pool", sentences.front() + " " + sentences.back());
   page.AddProfile(std::move(label), view, session.filter(), LoadListings(session, profile));
 }
 

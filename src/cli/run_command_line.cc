@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "cli/file_signals.h"
 #include "cli/help.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
@@ -63,6 +64,7 @@ int RunInSession(const Command& command, const std::vector<std::string>& words) 
   Session session(Arguments(command, words));
   const int status = command.run(session);
   session.CloseOutput();
+  NoteTruncatedBinaries(session.notes());
   for (const Note& note : session.notes().all()) PrintDiagnostic(Describe(note));
   return status;
 }
@@ -78,6 +80,7 @@ int RunAsShim(const std::vector<std::string>& words) {
 }  // namespace
 
 int RunCommandLine(std::vector<std::string> words) {
+  SurviveFileSignals();
   const Command* command = nullptr;
   try {
     if (!words.empty() && words.front() == kShimArgument) return RunAsShim(words);

@@ -3,12 +3,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "analysis/build_view.h"
 #include "base/error.h"
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
+#include "record/run_file.h"
 #include "text/units.h"
 
 namespace tickscope::internal {
@@ -27,6 +30,16 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
     total += status.st_size;
   }
   return total;
+}
+
+// Whether or not the run is being read, and even if the file would only be mistaken for one of its.
+void RefuseToWriteIntoRun(const std::string& output) {
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::weakly_canonical(std::filesystem::absolute(output, error), error);
+  const std::string name = path.filename();
+  if (name == kRunFileName || (IsNamedAsPartOfRun(name) && access(RunFilePath(path.parent_path()).c_str(), F_OK) == 0)) {
+    throw OutputError(output + ": that name belongs to a recorded run, whose files are never overwritten; name another output");
+  }
 }
 
 }  // namespace
@@ -62,7 +75,7 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
   options.strict = arguments_.Has("--strict");
   options.symbols = &symbols();
   ProgressBar progress(TotalBytes(files));
-  const LoadOptions load{std::move(options),
+  const LoadOptions load{std::move(options), arguments_.Operands(),
                          [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
   return *profiles_.emplace_back(std::make_unique<Profile>(LoadProfile(files, load, notes_)));
 }
@@ -90,15 +103,16 @@ SymbolSource& Session::symbols() {
 
 void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
   struct stat output {};
-  if (!writes_to_file() || !Stat(*arguments_.Value("--output"), output) || !S_ISREG(output.st_mode))
-    return;
+  if (!writes_to_file()) return;
+  RefuseToWriteIntoRun(*arguments_.Value("--output"));
+  if (!Stat(*arguments_.Value("--output"), output) || !S_ISREG(output.st_mode)) return;
   for (const std::vector<std::string>& paths :
        {inputs, arguments_.Values("--symbols"), arguments_.Values("--source-map"),
         arguments_.Values("--listing")}) {
     for (const std::string& path : paths) {
       struct stat input {};
       if (Stat(path, input) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-        throw Error(*arguments_.Value("--output") +
+        throw OutputError(*arguments_.Value("--output") +
                     ": is also an input, and is never overwritten; name another output");
       }
     }

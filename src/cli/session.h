@@ -10,6 +10,7 @@
 #include "base/notes.h"
 #include "base/sink.h"
 #include "cli/arguments.h"
+#include "load/tolerance.h"
 #include "symbols/symbol_source.h"
 #include "text/style.h"
 #include "v8log/import_options.h"
@@ -48,6 +49,7 @@ class Session {
   View ViewOf(const Profile& profile, Detail detail);
   View LoadView(Detail detail);
 
+  Tolerance tolerance() const { return {arguments_.Operands(), arguments_.Has("--strict")}; }
   SymbolSource& symbols();
 
   // The --output file or standard output, opened on first use.

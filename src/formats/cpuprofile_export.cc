@@ -43,16 +43,16 @@ class CpuprofileWriter {
     Micros previous = start;
     next_gap_ = 0;
     for (const ViewSample& sample : samples) {
-      const Micros jitter = sample.state() == VmState::kIdle ? 0 : thread.interval;
+      const Micros jitter = IsAsleep(sample.state()) ? 0 : thread.interval;
       const Micros due = sample.time() + shift - sample.duration();
       if (thread.has_times && due - cursor_ > jitter)
-        AddGap(due, WasIdle(thread, previous, sample.time()));
+        AddGap(due, KindOfGap(thread, previous, sample.time()));
       previous = sample.time();
       AddTicks(sample);
     }
     const Micros end = std::clamp(view_.range.end, thread.start, thread.end);
     if (thread.has_times && end + shift - cursor_ > 2 * thread.interval)
-      AddGap(end + shift, WasIdle(thread, previous, end));
+      AddGap(end + shift, KindOfGap(thread, previous, end));
   }
 
   void Write() {
@@ -125,19 +125,23 @@ class CpuprofileWriter {
     hits_.emplace_back(node, has_line ? leaf.line : 0, sample.ticks());
   }
 
-  bool WasIdle(const Thread& thread, Micros from, Micros to) {
+  // The kind that most of the thread's gaps between the two times have. Time that a filter has
+  // emptied counts as unsampled.
+  Gap::Kind KindOfGap(const Thread& thread, Micros from, Micros to) {
     while (next_gap_ < thread.gaps.size() && thread.gaps[next_gap_].end <= from) ++next_gap_;
-    Micros idle = 0;
+    std::array<Micros, kGapStates.size()> lengths{};
     for (size_t i = next_gap_; i < thread.gaps.size() && thread.gaps[i].start < to; ++i) {
       const Gap& gap = thread.gaps[i];
-      if (gap.kind == Gap::Kind::kIdle) idle += std::min(gap.end, to) - std::max(gap.start, from);
+      lengths[static_cast<size_t>(gap.kind)] += std::min(gap.end, to) - std::max(gap.start, from);
     }
-    return idle > 0 && idle >= (to - from) / 4;
+    const auto* most = std::max_element(lengths.begin(), lengths.end());
+    return *most > 0 && *most >= (to - from) / 4 ? static_cast<Gap::Kind>(most - lengths.begin())
+                                                 : Gap::Kind::kUnsampled;
   }
 
-  void AddGap(Micros end, bool was_idle) {
+  void AddGap(Micros end, Gap::Kind kind) {
     runs_.push_back({nodes_.Intern(CallNodes::kRoot, idle_frame_), 1, cursor_, end - cursor_,
-                     was_idle ? kIdleGapState : kUnsampledGapState});
+                     kGapStates[static_cast<size_t>(kind)]});
     gap_time_ += end - cursor_;
     cursor_ = end;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace tickscope::internal {
@@ -13,8 +14,8 @@ inline constexpr std::string_view kCpuprofileExtensionKey = "tickscope";
 // The "kind" of a node that is no function but holds one thread's stacks.
 inline constexpr std::string_view kThreadNodeKind = "thread";
 
-// The states of samples that are no ticks, and only end the tick before them.
-inline constexpr std::string_view kIdleGapState = "idle-gap";
-inline constexpr std::string_view kUnsampledGapState = "unsampled-gap";
+// The states of samples that are no ticks, and only end the tick before them. By Gap::Kind.
+inline constexpr std::array<std::string_view, 4> kGapStates = {"idle-gap", "blocked-gap",
+                                                               "unsampled-gap", "silenced-gap"};
 
 }  // namespace tickscope::internal

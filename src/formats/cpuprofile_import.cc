@@ -294,12 +294,13 @@ class CpuprofileReader {
     if (thread.has_times) {
       thread.end = std::llround(Duration());
       SortSamples(thread);  // V8 merges two queues of samples, so deltas can be negative.
-      thread.interval = MeasuredInterval(thread);
-    } else if (Duration() > 0) {
+      return MeasureAndWeigh(thread, {.marks_waits = !is_bun_});
+    }
+    if (Duration() > 0) {
       thread.interval = std::llround(
           std::clamp(Duration() / static_cast<double>(sampled_nodes_.size()), 1.0, 6e7));
     }
-    WeighSamples(thread, /*engine_marks_waits=*/!is_bun_);
+    WeighSamples(thread, /*engine_marks_waits=*/true);
   }
 
   // In tickscope's own files each sample lasts exactly until the next.
@@ -322,13 +323,14 @@ class CpuprofileReader {
       thread.end = span.end;
       AddOwnSample(i, span, thread);
     }
-    for (Thread& thread : threads) thread.interval = MeasuredInterval(thread);
+    for (Thread& thread : threads)
+      thread.interval = MeasureInterval(thread, {.marks_waits = false}).value_or(kAssumedInterval);
   }
 
   void AddOwnSample(size_t i, Gap span, Thread& thread) {
     const std::string_view name = states_[i].String().value_or("");
-    if (name == kIdleGapState || name == kUnsampledGapState) {
-      span.kind = name == kIdleGapState ? Gap::Kind::kIdle : Gap::Kind::kUnsampled;
+    if (const auto kind = FromName<Gap::Kind>(kGapStates, name)) {
+      span.kind = *kind;
       thread.gaps.push_back(span);
       return;
     }

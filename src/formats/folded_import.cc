@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash_map.h"
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/function_label.h"
@@ -53,25 +54,40 @@ class FoldedReader {
     const double ticks = std::max(0.0, std::round(line->count + fraction_));
     fraction_ += line->count - ticks;
     if (ticks == 0) return;
-    Sample sample;
-    sample.state = TakeState(line->stack);
-    sample.stack = StackOf(line->stack);
-    if (!tally_.Add(thread_, sample, ticks, ticks * kAssumedInterval))
+    if ((all_ticks_ += ticks) > static_cast<double>(kMaxTicks))
       Tally::RefuseExcess(origin_, PlaceOfLine(0));
+    const VmState state = TakeState(line->stack);
+    const StackId stack = StackOf(line->stack);
+    const auto [at, is_new] = sum_indexes_.try_emplace({stack, state}, sums_.size());
+    if (is_new) sums_.push_back({stack, state});
+    sums_[at->second].ticks += ticks;
   }
 
   std::string PlaceOfLine(uint64_t ahead) const { return fmt::format("line {}", line_ + ahead); }
 
   Profile Finish() && {
     origin_.Note("counts-only", "folded stacks hold only counts; times assume 1 ms for each");
+    Tally tally;
+    for (const auto& [stack, state, ticks] : sums_) {
+      if (!tally.Add(thread_, {.stack = stack, .state = state}, ticks, ticks * kAssumedInterval))
+        Tally::RefuseExcess(origin_, PlaceOfLine(0));
+    }
     builder_.profile().threads.Add(std::move(thread_));
     return std::move(builder_).Finish();
   }
 
  private:
-  // "(idle)" and "(logging)" above other frames are no functions.
+  // Lines have no times, so those of one stack are only a sum. Joined files repeat theirs often.
+  struct Sum {
+    StackId stack;
+    VmState state;
+    double ticks = 0;
+  };
+
+  // "(idle)", "(atomics-wait)" and "(logging)" above other frames are no functions.
   static VmState TakeState(std::string_view& stack) {
     if (ConsumePrefix(stack, "(idle);")) return VmState::kIdle;
+    if (ConsumePrefix(stack, "(atomics-wait);")) return VmState::kAtomicsWait;
     if (ConsumePrefix(stack, "(logging);")) return VmState::kLogging;
     return StateOfMarker(stack.substr(stack.rfind(';') + 1)).value_or(VmState::kJs);
   }
@@ -113,7 +129,9 @@ class FoldedReader {
   const Origin& origin_;
   ProfileBuilder builder_;
   Thread thread_;
-  Tally tally_;
+  std::vector<Sum> sums_;  // In order of first mention.
+  HashMap<std::tuple<StackId, VmState>, size_t> sum_indexes_;
+  double all_ticks_ = 0;
   StringPool labels_;
   Table<StringId, FrameId> frames_;
   std::vector<StringId> recent_;  // By depth.
@@ -158,9 +176,15 @@ bool LooksFolded(std::string_view lines, std::string_view name) {
 Profile ImportFolded(Input& input, const Origin& origin) {
   FoldedReader reader(origin);
   std::string unfinished;
+  bool ended_in_return = false;
   std::vector<char> block(size_t{1} << 18);
   while (const size_t count = input.Read(block.data(), block.size())) {
     std::string_view rest(block.data(), count);
+    if (std::exchange(ended_in_return, rest.ends_with('\r'))) ConsumePrefix(rest, "\n");
+    // A carriage return ends a line too, unless a line feed is there to do it.
+    for (size_t at = 0; (at = rest.find('\r', at)) != std::string_view::npos; ++at) {
+      if (!rest.substr(at + 1).starts_with('\n')) block[rest.data() - block.data() + at] = '\n';
+    }
     for (size_t end = 0; (end = rest.find('\n')) != std::string_view::npos;
          rest.remove_prefix(end + 1)) {
       reader.AddLine(unfinished.empty() ? rest.substr(0, end)
@@ -168,6 +192,7 @@ Profile ImportFolded(Input& input, const Origin& origin) {
       unfinished.clear();
     }
     unfinished += rest;
+    input.RefuseToHold(unfinished.size());
     if (unfinished.size() > kMaxLineBytes) {
       origin.Refuse(reader.PlaceOfLine(1),
                     fmt::format("it is longer than {} MiB, the limit", kMaxLineBytes >> 20),

@@ -149,6 +149,7 @@ std::string DistinctName(const ViewFunction& function) {
 
 std::optional<VmState> StateOfMarker(std::string_view name) {
   if (name == "(idle)") return VmState::kIdle;
+  if (name == "(atomics-wait)") return VmState::kAtomicsWait;
   if (name == "(logging)") return VmState::kLogging;
   if (name == "(garbage collector)") return VmState::kGc;
   if (name == "(program)") return VmState::kOther;

@@ -8,6 +8,7 @@
 #include "formats/importers.h"
 #include "formats/tally.h"
 #include "model/profile_builder.h"
+#include "model/tick_states.h"
 #include "model/timing.h"
 #include "v8log/replay/code_name.h"
 
@@ -65,11 +66,7 @@ class PreprocessedReader {
     if (!thread_.samples.empty()) thread_.start = thread_.end = thread_.samples.front().time;
     SortSamples(thread_);
     AddDeopts();
-    thread_.interval = MeasuredInterval(thread_);
-    const bool saw_idle =
-        std::any_of(thread_.samples.begin(), thread_.samples.end(),
-                    [](const Sample& sample) { return sample.state == VmState::kIdle; });
-    WeighSamples(thread_, saw_idle || dialect_.marks_waits());
+    MeasureAndWeigh(thread_, {.marks_waits = HasIdleTicks(thread_) || dialect_.marks_waits()});
     builder_.profile().threads.Add(std::move(thread_));
     return std::move(builder_).Finish();
   }

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/limits.h"
-#include "model/timing.h"
 
 namespace tickscope::internal {
 
@@ -38,11 +37,6 @@ void Tally::RefuseExcess(const Origin& origin, std::string_view place) {
 void RefuseDeepStack(const Origin& origin, std::string_view place) {
   origin.Refuse(place, fmt::format("a stack is deeper than {} frames, the limit", kMaxStackDepth),
                 "remove it, or record with a lower stack depth");
-}
-
-Micros MeasuredInterval(const Thread& thread) {
-  constexpr Micros kLongestInterval = 60'000'000;
-  return std::min(MedianGap(thread).value_or(kAssumedInterval), kLongestInterval);
 }
 
 void SortSamples(Thread& thread) {

@@ -3,12 +3,9 @@
 #include <cstdint>
 
 #include "formats/origin.h"
-#include "model/thread.h"
+#include "model/timing.h"
 
 namespace tickscope::internal {
-
-// What a tick weighs in a file that gives only counts.
-inline constexpr Micros kAssumedInterval = 1000;
 
 // Adds the samples of one file to its threads, and keeps their sums within base/limits.h.
 class Tally {
@@ -25,9 +22,6 @@ class Tally {
 };
 
 [[noreturn]] void RefuseDeepStack(const Origin& origin, std::string_view place);
-
-// The median time between samples, within the bounds of a plausible sampler.
-Micros MeasuredInterval(const Thread& thread);
 
 // Orders samples by time, and widens the thread's span to hold them.
 void SortSamples(Thread& thread);

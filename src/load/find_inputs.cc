@@ -12,19 +12,13 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "load/compressed_copies.h"
 #include "load/recorded_run.h"
 #include "record/run_file.h"
 #include "v8log/log_name.h"
 
 namespace tickscope::internal {
 namespace {
-
-std::string_view WithoutCompressionEnding(std::string_view name) {
-  for (std::string_view ending : {".gz", ".zst"}) {
-    if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
-  }
-  return name;
-}
 
 bool IsNamedLikeProfile(std::string_view name) {
   if (name.starts_with('.')) return false;
@@ -114,7 +108,9 @@ std::string PathIn(const std::string& folder, const std::string& name) {
 
 std::vector<std::string> ProfilesIn(const std::string& folder, Notes& notes) {
   const std::vector<std::string> names = FileNamesIn(folder);
-  if (const auto logs = ListRecordedLogs(folder, names)) return FilesOfRun(folder, *logs, notes);
+  Notes repeated_later;  // When the logs are read.
+  if (const auto run = ReadRunFile(folder, repeated_later))
+    return FilesOfRun(folder, ListRecordedLogs(folder, *run, names), notes);
   std::vector<std::string> files;
   for (const std::string& name : names) {
     if (IsNamedLikeProfile(name)) files.push_back(std::filesystem::path(folder) / name);
@@ -137,6 +133,7 @@ std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, No
                   ": the folder holds no *.log, *.cpuprofile, *.pprof or *.folded file; name the "
                   "files instead");
   }
+  DropCompressedCopies(files, notes);
   return files;
 }
 

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "base/strings.h"
+#include "load/compressed_copies.h"
 #include "load/find_inputs.h"
+#include "load/tolerance.h"
 #include "record/run_file.h"
 #include "v8log/log_name.h"
 
@@ -38,10 +40,11 @@ std::vector<std::string> ProfilesInAndBelow(const std::string& path, Notes& note
       folders.insert(at->path());
   }
   std::vector<std::string> files;
-  for (const std::string& folder : folders) {
-    const std::vector<std::string> found = ProfilesIn(folder, notes);
+  const std::vector<std::string> listed(folders.begin(), folders.end());
+  ReadWhatCanBeRead(listed, {.named = {path}}, notes, [&](size_t i) {
+    const std::vector<std::string> found = ProfilesIn(listed[i], notes);
     files.insert(files.end(), found.begin(), found.end());
-  }
+  });
   return files.empty() ? ExpandFolders({path}, notes) : files;
 }
 
@@ -61,16 +64,20 @@ std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::strin
   std::vector<std::vector<std::string>> runs;
   std::map<std::string, size_t> run_of_key;
   std::set<std::string> seen;
+  std::vector<std::string> files;
   for (const std::string& path : paths) {
-    for (const std::string& file : ProfilesInAndBelow(path, notes)) {
-      std::error_code error;
-      const std::filesystem::path real = std::filesystem::canonical(file, error);
-      const bool is_file = !error && file != "-";
-      if (!seen.insert(is_file ? real.string() : file).second) continue;
-      const auto [run, is_new] = run_of_key.emplace(is_file ? RunKeyOf(real) : file, runs.size());
-      if (is_new) runs.emplace_back();
-      runs[run->second].push_back(file);
-    }
+    const std::vector<std::string> found = ProfilesInAndBelow(path, notes);
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  DropCompressedCopies(files, notes);
+  for (const std::string& file : files) {
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::canonical(file, error);
+    const bool is_file = !error && file != "-";
+    if (!seen.insert(is_file ? real.string() : file).second) continue;
+    const auto [run, is_new] = run_of_key.emplace(is_file ? RunKeyOf(real) : file, runs.size());
+    if (is_new) runs.emplace_back();
+    runs[run->second].push_back(file);
   }
   return runs;
 }

@@ -10,7 +10,8 @@
 #include "formats/importers.h"
 #include "formats/jsc/trace.h"
 #include "load/detect.h"
-#include "load/recorded_run.h"
+#include "load/place_in_run.h"
+#include "load/tolerance.h"
 #include "model/merge.h"
 #include "v8log/import.h"
 
@@ -35,18 +36,10 @@ Profile ImportJson(std::string text, const Origin& origin) {
               "app.js` or `node --cpu-prof app.js`");
 }
 
-void RefuseImplausibleExpansion(const Input& input, size_t bytes) {
-  const uint64_t stored = input.stored_bytes_read();  // 0 for an input in memory.
-  if (stored == 0 || bytes <= MaxParsedExpansion(stored)) return;
-  throw Error(fmt::format("{}: {} bytes expand to {}, past the limit; decompress the file first",
-                          input.name(), stored, bytes));
-}
-
 Profile ImportWholePprof(Input& input, const Origin& origin) {
   const std::string bytes = input.ReadAll(kMaxParsedBytes);
   if (input.cut_short())
     origin.Refuse(fmt::format("after byte {}", bytes.size()), "the pprof data is cut short");
-  RefuseImplausibleExpansion(input, bytes.size());
   return ImportPprof(bytes, origin);
 }
 
@@ -74,7 +67,6 @@ void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
       Input log(input.name(), text);
       return ImportV8Log(log, options, notes, deliver);
     }
-    RefuseImplausibleExpansion(input, text.size());
     std::fill_n(text.begin(), *start, ' ');  // Errors keep their byte offsets.
     // `jsc -d` ends a script's output with this line, which no JSON can hold.
     text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
@@ -106,21 +98,32 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
                                                     : ProfileMerger::EqualCode::kShared);
   RecordedRuns runs;
   uint64_t bytes_before = 0;
-  for (const std::string& file : files) {
-    Input input(file);
+  bool lacks_part = false;
+  for (const std::string& file : files) runs.Find(file, notes);  // A newer format stops all work.
+  const bool read_all = ReadWhatCanBeRead(files, {options.named, options.import.strict}, notes, [&](size_t i) {
+    Input input(files[i]);
     ImportOptions import = options.import;
     const auto tell_progress = [&] {
       options.on_progress(bytes_before + input.stored_bytes_read());
     };
     if (options.on_progress) import.on_progress = tell_progress;
-    const RecordedLog* recorded = runs.Find(file);
-    ReadInput(input, import, notes, [&](Profile part) {
-      if (recorded != nullptr) PlaceInRun(*recorded, part);
+    const auto recorded = runs.Find(files[i], notes);
+    const bool is_cut_short = recorded && recorded->run.is_cut_short();
+    Notes explained;  // The run's own note gives the cause of what these would only guess at.
+    ReadInput(input, import, is_cut_short ? explained : notes, [&](Profile part) {
+      if (recorded) PlaceInRun(recorded->run, recorded->log, import.correct_states, part, notes);
       merger.Add(std::move(part));
     });
+    for (const Note& note : explained.all()) {
+      if (note.kind != "cut-line" && note.kind != "no-ticks")
+        notes.Add(note.kind, note.text, {note.file, note.line}, note.count);
+    }
+    if (is_cut_short || (recorded && recorded->run.is_unfinished())) lacks_part = true;
     bytes_before += input.stored_bytes_read();
-  }
-  return std::move(merger).Finish();
+  });
+  Profile profile = std::move(merger).Finish();
+  profile.lacks_part = lacks_part || !read_all;
+  return profile;
 }
 
 }  // namespace tickscope::internal

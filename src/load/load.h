@@ -14,6 +14,7 @@ namespace tickscope::internal {
 
 struct LoadOptions {
   ImportOptions import;
+  std::vector<std::string> named;  // The paths that the user gave; see Tolerance.
   // Told now and then how many stored bytes of all inputs have been read.
   std::function<void(uint64_t bytes_read)> on_progress;
 };
@@ -22,7 +23,8 @@ struct LoadOptions {
 void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
                const std::function<void(Profile)>& deliver);
 
-// Reads files, or "-", as the threads of one profile. Throws Error if one cannot be used.
+// Reads files, or "-", as the threads of one profile. One that cannot be used is passed over with
+// a note if it was found in a folder, and otherwise throws Error.
 Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& options,
                     Notes& notes);
 

@@ -6,9 +6,12 @@
 #include <set>
 #include <tuple>
 
+#include "base/error.h"
+#include "base/input.h"
 #include "base/strings.h"
+#include "load/compressed_copies.h"
 #include "load/find_inputs.h"
-#include "record/run_file.h"
+#include "record/cpu_file.h"
 
 namespace tickscope::internal {
 namespace {
@@ -25,39 +28,69 @@ const RecordedProcess* ProcessOfLog(const std::multimap<int64_t, const RecordedP
   return found;
 }
 
-// The first of the user's scripts that the log speaks of.
-std::string_view FirstOwnScript(const Profile& profile) {
-  for (const Script& script : profile.scripts) {
-    const std::string_view url = profile.strings[script.url];
-    if ((url.starts_with('/') || url.starts_with("file:")) &&
-        !Contains(url, "/node_modules/tickscope/")) {
-      return url;
-    }
+// Gives each process the readings of its id from its own start to that of the next with this id.
+void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunRecord& totals) {
+  std::map<std::pair<int64_t, Micros>, ProcessRecord*> by_id_and_start;
+  for (const auto& [name, log] : run.logs) {
+    const Micros start = (log.process.started_ms - run.file.started_ms) * 1000;
+    by_id_and_start.emplace(std::pair(log.process.process_id, start), log.record.get());
   }
-  return {};
+  Micros listed = 0;
+  for (auto at = by_id_and_start.begin(); at != by_id_and_start.end(); ++at) {
+    const auto [process_id, start] = at->first;
+    const auto next = std::next(at);
+    const bool is_reused = next != by_id_and_start.end() && next->first.first == process_id;
+    std::vector<CpuReading>& own = at->second->cpu.emplace();
+    const auto of_id = readings.find(process_id);
+    if (of_id == readings.end()) continue;
+    own.push_back({.time = std::max<Micros>(start, 0)});
+    for (const CpuReading& reading : of_id->second) {
+      if (reading.time > own.front().time && (!is_reused || reading.time <= next->first.second))
+        own.push_back(reading);
+    }
+    listed += own.back().total;
+  }
+  if (run.file.end) totals.other_cpu = std::max<Micros>(0, run.file.end->cpu_us - listed);
 }
 
-void DelayThread(Thread& thread, Micros delay) {
-  thread.start += delay;
-  thread.end += delay;
-  for (Sample& sample : thread.samples) sample.time += delay;
-  for (Gap& gap : thread.gaps) gap = {gap.start + delay, gap.end + delay, gap.kind};
-  for (Event& event : thread.events) event.time += delay;
-  for (Deopt& deopt : thread.deopts) deopt.time += delay;
-  for (IcMiss& miss : thread.ic_misses) {
-    if (miss.time) *miss.time += delay;
+void AddRunRecord(const RecordedRun& run, Notes& notes) {
+  const auto record = std::make_shared<RunRecord>();
+  if (run.file.end) record->exit_status = run.file.end->exit_status;
+  std::set<const ProcessRecord*> processes;
+  for (const auto& [name, log] : run.logs) {
+    log.record->run = record;
+    if (!log.process.is_launcher) processes.insert(log.record.get());
   }
-  thread.has_common_clock = true;
+  record->process_count = processes.size();
+  if (const auto text = ReadFileOfRun(run, kCpuFileName, notes)) {
+    const std::string& path = run.other_paths.find(kCpuFileName)->second;
+    if (const auto readings = ParseCpuFile(*text, path, notes))
+      AddCpuReadings(run, *readings, *record);
+  }
+}
+
+std::optional<RecordedRun> ReadRecordedRun(const std::string& folder, Notes& notes) {
+  std::optional<RunFile> file = ReadRunFile(folder, notes);
+  if (!file) return std::nullopt;
+  RecordedRun run{folder, std::move(*file)};
+  const std::vector<std::string> names = FileNamesIn(folder);
+  for (const RecordedLog& log : ListRecordedLogs(folder, run.file, names))
+    run.logs.emplace(BaseName(log.path), log);
+  for (const std::string& name : names) {
+    if (!run.logs.contains(name))
+      run.other_paths.emplace(WithoutCompressionEnding(name), PathIn(folder, name));
+  }
+  AddRunRecord(run, notes);
+  if (run.file.end && run.is_cut_short()) NoteWriteError(run.file.end->write_error, folder, notes);
+  return run;
 }
 
 }  // namespace
 
-std::optional<std::vector<RecordedLog>> ListRecordedLogs(
-    const std::string& folder, const std::vector<std::string>& file_names) {
-  const auto run = ReadRunFile(folder);
-  if (!run) return std::nullopt;
+std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFile& run,
+                                          const std::vector<std::string>& file_names) {
   std::multimap<int64_t, const RecordedProcess*> by_id;
-  for (const RecordedProcess& process : run->processes) by_id.emplace(process.process_id, &process);
+  for (const RecordedProcess& process : run.processes) by_id.emplace(process.process_id, &process);
   std::vector<std::tuple<int64_t, std::string, RecordedName>> by_time;
   for (const std::string& file_name : file_names) {
     if (const auto name = ParseRecordedName(file_name))
@@ -70,13 +103,19 @@ std::optional<std::vector<RecordedLog>> ListRecordedLogs(
   std::vector<std::vector<RecordedLog>> by_process;
   for (const auto& [opened_ms, file_name, name] : by_time) {
     const RecordedProcess* listed = ProcessOfLog(by_id, name);
-    const RecordedProcess process = listed != nullptr ? *listed : RecordedProcess();
-    const auto [at, is_main] =
+    const RecordedProcess process =
+        listed != nullptr ? *listed : RecordedProcess{name.process_id, run.started_ms};
+    const auto [at, is_first] =
         places.try_emplace({name.process_id, process.started_ms}, by_process.size());
-    if (is_main) by_process.emplace_back();
-    by_process[at->second].push_back({PathIn(folder, file_name), name.process_id,
-                                      (opened_ms - run->started_ms) * 1000, !is_main,
-                                      process.script, process.is_launcher});
+    if (is_first) by_process.emplace_back();
+    std::vector<RecordedLog>& threads = by_process[at->second];
+    const std::string path = PathIn(folder, file_name);
+    const bool is_worker = !is_first && WithoutCompressionEnding(path) !=
+                                            WithoutCompressionEnding(threads.front().path);
+    auto record = is_first ? std::make_shared<ProcessRecord>(ProcessRecord{
+                                 .flags = process.v8_flags, .knows_pool = process.has_pool()})
+                           : threads.front().record;
+    threads.push_back({path, (opened_ms - run.started_ms) * 1000, is_worker, process, std::move(record)});
   }
   std::vector<RecordedLog> logs;
   for (const auto& threads : by_process) logs.insert(logs.end(), threads.begin(), threads.end());
@@ -85,12 +124,12 @@ std::optional<std::vector<RecordedLog>> ListRecordedLogs(
 
 std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes) {
   const bool has_others =
-      std::any_of(logs.begin(), logs.end(), [](const auto& log) { return !log.is_launcher; });
+      std::any_of(logs.begin(), logs.end(), [](const auto& log) { return !log.process.is_launcher; });
   std::vector<std::string> paths;
   std::set<std::string_view> launchers;
   for (const RecordedLog& log : logs) {
-    if (log.is_launcher && has_others) {
-      const std::string_view name = BaseName(log.script);
+    if (log.process.is_launcher && has_others) {
+      const std::string_view name = BaseName(log.process.script);
       launchers.insert(name.substr(0, name.find_first_of("-.")));
     } else {
       paths.push_back(log.path);
@@ -107,30 +146,26 @@ std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, 
   return paths;
 }
 
-const RecordedLog* RecordedRuns::Find(const std::string& path) {
+std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, Notes& notes) {
   const std::string name(BaseName(path));
-  if (!ParseRecordedName(name)) return nullptr;
+  if (!ParseRecordedName(name)) return std::nullopt;
   const std::string folder = name == path ? "." : path.substr(0, path.size() - name.size());
-  const auto [at, is_new] = by_folder_and_name_.try_emplace(folder);
-  if (is_new) {
-    if (const auto logs = ListRecordedLogs(folder, FileNamesIn(folder))) {
-      for (const RecordedLog& log : *logs) at->second.emplace(BaseName(log.path), log);
-    }
-  }
-  const auto found = at->second.find(name);
-  return found == at->second.end() ? nullptr : &found->second;
+  auto at = by_folder_.find(folder);
+  if (at == by_folder_.end()) at = by_folder_.emplace(folder, ReadRecordedRun(folder, notes)).first;
+  const std::optional<RecordedRun>& run = at->second;
+  if (!run || !run->logs.contains(name)) return std::nullopt;
+  return Found{*run, run->logs.at(name)};
 }
 
-void PlaceInRun(const RecordedLog& log, Profile& profile) {
-  const std::string_view script =
-      log.is_worker || log.script.empty() ? FirstOwnScript(profile) : log.script;
-  for (Thread& thread : profile.threads) {
-    thread.process_id = log.process_id;
-    thread.name = Trim(fmt::format("{} {}", log.is_worker ? "worker" : "main", BaseName(script)));
-    if (thread.has_times) DelayThread(thread, log.opened);
-  }
-  for (Code& code : profile.code) {
-    if (code.born != 0) code.born += log.opened;
+std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_view name,
+                                         Notes& notes) {
+  const auto found = run.other_paths.find(name);
+  if (found == run.other_paths.end()) return std::nullopt;
+  try {
+    return Input(found->second).ReadAll();
+  } catch (const Error& error) {
+    notes.Add("unread-run-file", fmt::format("passed over {}", error.what()));
+    return std::nullopt;
   }
 }
 

@@ -21,6 +21,7 @@ struct Profile {
   Table<FrameId, Frame> frames;
   StackTree stacks;
   Table<ThreadId, Thread> threads;
+  bool lacks_part = false;  // A log was passed over, or a recording is known to be incomplete.
 
   const Code& CodeOf(FrameId frame) const { return code[frames[frame].code]; }
   const Function& FunctionOf(FrameId frame) const { return functions[CodeOf(frame).function]; }

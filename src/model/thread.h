@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/string_pool.h"
 #include "model/ids.h"
+#include "model/recording.h"
 #include "model/vocabulary.h"
 
 namespace tickscope::internal {
@@ -25,12 +27,20 @@ struct Sample {
   bool caller_from_top : 1 = false;  // The leaf's caller came from a register or the stack's top.
 };
 
-// Time in which the sampler was silent.
+// Time that no busy or logging tick stands for.
 struct Gap {
-  enum class Kind : uint8_t { kIdle, kUnsampled };
+  enum class Kind : uint8_t {
+    kIdle,       // The event loop waited for events.
+    kBlocked,    // The thread slept in Atomics.wait. That is idle time, but the loop cannot turn.
+    kUnsampled,  // The sampler was late, while the loop was not waiting.
+    kSilenced,   // The sampler was shut out, and the loop may have turned. It counts as unsampled.
+  };
   Micros start = 0;
   Micros end = 0;
   Kind kind = Kind::kIdle;
+
+  Micros length() const { return end - start; }
+  bool counts_as_idle() const { return kind == Kind::kIdle || kind == Kind::kBlocked; }
 };
 
 // A record that matters by its place among the ticks.
@@ -74,6 +84,14 @@ struct IcMiss {
   char state = 'P';
 };
 
+// The recorder compiles an empty script when it starts to watch a thread's event loop. That
+// script's record in the log names the file of the loop's turns, and says when their clock was 0.
+struct LoopMark {
+  std::string name;
+  Micros time = 0;
+};
+inline constexpr std::string_view kLoopMarkPrefix = "tickscope-loop-";
+
 // What took a thread's samples. It decides what a frame's offset says about bytecode.
 enum class SamplerKind : uint8_t {
   kOther,           // Nothing.
@@ -87,25 +105,33 @@ struct Thread {
   std::string input;    // The file it came from.
   std::string name;     // If the format names threads.
   std::string engine;   // "V8 13.6"; empty if not known.
+  std::string engine_build;  // "13.6.233.17-node.49"; empty if not known.
   std::string runtime;  // "node", "deno"...; empty if not known.
   std::optional<int64_t> process_id;
   SamplerKind sampler = SamplerKind::kOther;
   uint64_t lost_ticks = 0;  // Due but not taken, where the sampler counts them.
 
   bool has_times = false;  // Otherwise every time below is 0, and only durations mean something.
-  Micros start = 0;        // The first and last timestamps of any record.
+  Micros start = 0;        // Its samples and gaps fill the time from here to `end`.
   Micros end = 0;
-  Micros interval = 1000;  // What a busy tick weighs.
+  Micros interval = 1000;  // The usual time between ticks while it was busy.
   // Times count from the start of a recorded run, and so compare with those of its other threads.
   bool has_common_clock = false;
 
   std::vector<Sample> samples;  // In the order of the input.
-  std::vector<Gap> gaps;
+  std::vector<Gap> gaps;  // In order of time.
   std::vector<Event> events;
   std::vector<Deopt> deopts;
   std::vector<IcMiss> ic_misses;
   bool logs_ics = false;
+  bool logs_deopts = false;  // Known to, even if nothing was deoptimised.
   bool gc_callers_are_known = false;  // So none are inferred: an export has been through that.
+
+  // From `tickscope run`.
+  std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.
+  bool is_worker = false;
+  std::vector<LoopTurn> loop_turns;  // In order of time. Empty unless the loop was watched.
+  std::optional<LoopMark> loop_mark;
 };
 
 }  // namespace tickscope::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -13,6 +14,12 @@ struct TimeRange {
   Micros end = std::numeric_limits<Micros>::max();
 
   bool Contains(Micros time) const { return time >= start && time <= end; }
+  // The length of the part of this range that lies between the two times.
+  Micros Overlap(Micros from, Micros to) const {
+    from = std::max(from, start);
+    to = std::min(to, end);
+    return to > from ? to - from : 0;
+  }
   bool operator==(const TimeRange&) const = default;
   bool is_everything() const { return *this == TimeRange(); }
 

@@ -24,9 +24,11 @@ inline constexpr std::array<std::string_view, 10> kVmStateNames = {
     "js",           "gc",   "parser", "bytecode-compiler", "compiler", "other", "external",
     "atomics-wait", "idle", "logging"};
 
-constexpr bool IsBusy(VmState state) {
-  return state != VmState::kIdle && state != VmState::kLogging;
+// The states whose time counts as idle.
+constexpr bool IsAsleep(VmState state) {
+  return state == VmState::kIdle || state == VmState::kAtomicsWait;
 }
+constexpr bool IsBusy(VmState state) { return !IsAsleep(state) && state != VmState::kLogging; }
 
 enum class FunctionKind : uint8_t {
   kJs,

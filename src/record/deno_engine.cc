@@ -21,19 +21,21 @@ RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tool
     if (!word.starts_with('-')) operands.push_back(word);
     if (ConsumePrefix(word, "--v8-flags=")) add_own(word);
   }
+  const std::string listing = V8FlagListing(launch.program, "--v8-flags=--help", tools);
+  const std::vector<std::string> flags = V8RecordingFlags(listing, options, own_flags, tools);
   if (!Contains(inherited, tools.logs())) {
-    const std::string listing = V8FlagListing(launch.program, "--v8-flags=--help", tools);
     std::string list;
-    for (const std::string& flag : V8RecordingFlags(listing, options, own_flags, tools))
-      list.append(list.empty() ? "" : ",").append(flag);
+    for (const std::string& flag : flags) list.append(list.empty() ? "" : ",").append(flag);
     launch.environment.emplace_back("DENO_V8_FLAGS",
                                     inherited.empty() ? list : list + "," + inherited);
   }
-  if (!operands.empty() && operands.front() == "eval") return {.script = "[eval]"};
   const auto script = std::find_if(operands.begin(), operands.end(), [](std::string_view word) {
     return word.ends_with("js") || word.ends_with("sx") || word.ends_with("ts");
   });
-  return {.script = std::string(script == operands.end() ? "" : *script)};
+  RecordedProcess process{.script = std::string(script == operands.end() ? "" : *script)};
+  if (!operands.empty() && operands.front() == "eval") process.script = "[eval]";
+  DescribeV8Flags(listing, flags, own_flags, process);
+  return process;
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 #include <cstdlib>
 
 #include "base/error.h"
-#include "base/mapped_file.h"
 #include "base/strings.h"
+#include "base/whole_file.h"
 
 namespace tickscope::internal {
 
@@ -43,8 +43,8 @@ std::optional<std::string> FindProgram(std::string_view name,
 }
 
 std::vector<std::string> InterpreterOf(const std::string& program) {
-  const auto file = MappedFile::Open(program);
-  std::string_view head = file ? file->bytes().substr(0, 256) : "";
+  const std::string text = ReadStartOfFile(program, 256);
+  std::string_view head = text;
   if (!ConsumePrefix(head, "#!")) return {};
   const std::string_view line = Trim(TakeUntil(head, '\n'));
   const size_t end = std::min(line.size(), line.find_first_of(" \t"));
@@ -54,8 +54,8 @@ std::vector<std::string> InterpreterOf(const std::string& program) {
 }
 
 std::vector<std::string> CommandInWrapper(const std::string& program) {
-  const auto file = MappedFile::Open(program);
-  std::string_view rest = file ? file->bytes() : "";
+  const std::string text = ReadStartOfFile(program, size_t{16} << 10);
+  std::string_view rest = text;
   if (!ConsumePrefix(rest, "#!/bin/sh\n")) return {};
   rest = Trim(rest);
   if (!ConsumePrefix(rest, "exec")) return {};

@@ -1,27 +1,18 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "base/json_writer.h"
 #include "base/strings.h"
+#include "embedded/node_preloads.h"
 #include "record/engine.h"
 #include "record/shim.h"
 #include "record/v8_flags.h"
 
 namespace tickscope::internal {
 namespace {
-
-// Runs before the program, on any Node from 4. It takes the recording flags out of execArgv, as a
-// Worker that is handed them refuses to start, and has child processes started through a shim.
-constexpr std::string_view kNodePreload = R"js(
-var words = process.execArgv;
-for (var at; (at = words.indexOf(added[added.length - 1]) + 1 - added.length) >= 0; ) {
-  if (words[at] !== added[0]) break;
-  words.splice(at, added.length);
-}
-if (process.argv[0] === process.execPath) process.argv[0] = shim;
-process.execPath = shim;
-)js";
 
 bool IsOneOf(std::string_view word, std::string_view spaced_list) {
   return Contains(spaced_list, " " + std::string(word) + " ");
@@ -70,21 +61,25 @@ std::string_view PackageManagerOf(std::string_view script) {
                                                                                             : "";
 }
 
-// Adds the preload to `flags`. Below node_modules, its few ticks do not count as the app's.
-void AddPreload(const ToolFolder& tools, const std::string& node, std::vector<std::string>& flags) {
-  const std::string folder = tools.FolderFor(node);
-  flags.emplace_back("--require");
-  flags.push_back(fmt::format("{}/node_modules/tickscope/preload-{}.cjs", folder, flags.size()));
+// Adds the preload to `flags`: a short script that calls preload/preload.cjs with its settings.
+// It catches all errors, since no fault of the recorder may keep the program from starting.
+void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
+                std::vector<std::string>& flags) {
+  const std::string shim = tools.FolderFor(node) + "/node";
+  const std::string folder = tools.FolderFor(node) + "/node_modules/tickscope/";
+  const size_t variant = std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
+  flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
   StringSink text;
-  text.Write("var shim = ");
-  WriteJsonString(folder + "/node", text);
-  text.Write(", added = ");
+  text.Write("try { require('./preload.cjs')(");
   JsonWriter json(text);
-  json.BeginArray();
+  json.BeginObject().Key("added").BeginArray();
   for (const std::string& flag : flags) json.Value(flag);
-  json.EndArray();
-  text.Print(";{}", kNodePreload);
-  WriteShim(folder + "/node", node, tools);
+  json.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
+  json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
+  text.Write(", __filename); } catch (_) {}\n");
+  WriteShim(shim, node, tools);
+  for (const embedded::EmbeddedFile& file : embedded::kNodePreloads)
+    WriteToolFile(folder + std::string(file.name), file.text);
   WriteToolFile(flags.back(), text.text());
 }
 
@@ -102,18 +97,22 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
   const std::string node = std::filesystem::absolute(launch.program);
   const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
   const std::string_view manager = PackageManagerOf(line.script);
-  std::vector<std::string> flags =
-      V8RecordingFlags(V8FlagListing(node, "--v8-options", tools), options, line.flags, tools);
-  // npm finds its global folder from execPath. The others would refuse the preload, or keep it.
+  const std::string listing = V8FlagListing(node, "--v8-options", tools);
+  std::vector<std::string> flags = V8RecordingFlags(listing, options, line.flags, tools);
+  // Skip the preload for npm and npx: it changes process.execPath, from which they find the global
+  // folder. Also skip it under permission or policy flags, which reject it, and in snapshot or
+  // single-executable builds, which would embed it.
   if (!IsOneOf(manager, " npm npx ") &&
       !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
                      "--build-snapshot --experimental-sea-config ")) {
-    if (options.bytecode)
-      AddListingPreload(V8FlagListing(node, "--v8-options", tools), tools, flags);
-    AddPreload(tools, node, flags);
+    if (options.bytecode) AddListingPreload(listing, tools, flags);
+    // That flag would print a warning for each write of the loop's turns.
+    AddPreload(tools, node, !line.HasOneOf(" --trace-sync-io "), flags);
   }
   launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());
-  return {.script = line.script, .is_launcher = !manager.empty()};
+  RecordedProcess process{.script = line.script, .is_launcher = !manager.empty()};
+  DescribeV8Flags(listing, flags, line.flags, process);
+  return process;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "record/cpu_monitor.h"
 #include "record/engine.h"
 #include "record/run_folder.h"
 #include "record/shim.h"
@@ -48,22 +49,56 @@ void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
   launch.environment.emplace_back("PATH", path);
 }
 
-Ending RunRecorded(Launch launch, const RecordOptions& options, const ToolFolder& tools,
+// Once the command has started, nothing may stop the recorder.
+void AddLineOrNote(std::string_view line, RunFolder& folder, Notes& notes) {
+  try {
+    folder.AddToRunFile(line);
+  } catch (const Error& error) {
+    notes.Add("run-file-incomplete", error.what());
+  }
+}
+
+Ending RunRecorded(Launch launch, const RunFile& run, RunFolder& folder, const ToolFolder& tools,
                    Notes& notes) {
   const auto engine = EngineOf(launch.program);
-  RecordedProcess process = engine ? engine->prepare(options, tools, launch) : RecordedProcess();
+  RecordedProcess process = engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
   PutShimsOnPath(tools, launch);
+  CpuMonitor cpu(folder.path(), run.started_ms);
+  RequireRoomForLog(folder.path());
   process.started_ms = WallClockMs();
-  return Supervise(launch, !engine || process.is_launcher, [&](int64_t process_id) {
+  const auto on_start = [&](int64_t process_id) {
     if (!engine) return;
     process.process_id = process_id;
     process.engine = engine->name;
-    try {
-      AppendToRunFile(tools.logs(), process);
-    } catch (const Error& error) {
-      notes.Add("unlisted-process", error.what());
-    }
-  });
+    AddLineOrNote(ProcessLine(process), folder, notes);
+  };
+  const auto look = [&] {
+    folder.NoticeFullDisk();
+    return cpu.Look();
+  };
+  return Supervise(launch, !engine || process.is_launcher, {on_start, look});
+}
+
+// Returns whether the folder holds a recording. If not, `notes` say why.
+bool FinishRun(const Ending& ending, RunFolder& folder, Notes& notes) {
+  if (folder.WasRemoved()) {
+    notes.Add("folder-removed",
+              "the folder was removed or emptied during the run, and the recording with it; name "
+              "one with -o that the command leaves alone",
+              {folder.path()});
+    return false;
+  }
+  const RunEnd end{ending.status, ending.signal, ending.cpu_us, folder.FindWriteError()};
+  AddLineOrNote(EndLine(end), folder, notes);
+  if (!end.write_error.empty()) NoteWriteError(end.write_error, folder.path(), notes);
+  if (folder.HoldsLogs()) return true;
+  if (end.write_error.empty()) {
+    notes.Add(
+        "nothing-recorded",
+        "nothing was recorded: the command ran no JavaScript, or started its engine by a full "
+        "path; give that engine as the command, or let PATH find it");
+  }
+  return false;
 }
 
 Recording NotStarted(const std::string& name, int error_number, Notes& notes) {
@@ -83,11 +118,13 @@ Recording RecordCommand(const std::vector<std::string>& command, const RecordOpt
                         const std::optional<std::string>& folder, Notes& notes) {
   const auto launch = LaunchOfCommand(command);
   if (!launch) return NotStarted(command.front(), errno, notes);
-  RunFolder run(folder, {command, WallClockMs(), options});
+  HoldClosedStreams();
+  const RunFile description{command, WallClockMs(), options};
+  RunFolder run(folder, description);
   const ToolFolder tools = ToolFolder::Create(run.path());
   Ending ending;
   try {
-    ending = RunRecorded(*launch, options, tools, notes);
+    ending = RunRecorded(*launch, description, run, tools, notes);
   } catch (const Error&) {
     tools.Remove();
     throw;
@@ -102,13 +139,7 @@ Recording RecordCommand(const std::vector<std::string>& command, const RecordOpt
                           ending.survivors == 1 ? "a process" : "processes", tools.path()));
   }
   if (ending.start_error != 0) return NotStarted(command.front(), ending.start_error, notes);
-  if (!run.HoldsLogs()) {
-    notes.Add(
-        "nothing-recorded",
-        "nothing was recorded: the command ran no JavaScript, or started its engine by a full "
-        "path; give that engine as the command, or let PATH find it");
-    return {.ending = ending};
-  }
+  if (!FinishRun(ending, run, notes)) return {.ending = ending};
   run.Keep();
   return {run.path(), ending};
 }

@@ -1,72 +1,52 @@
 #include "record/run_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
 
-#include "base/error.h"
-#include "base/json_reader.h"
+#include "base/input.h"
 #include "base/json_writer.h"
-#include "base/mapped_file.h"
 #include "base/strings.h"
 
 namespace tickscope::internal {
 namespace {
 
-constexpr std::string_view kRunFormat = "tickscope-run";
-constexpr int64_t kRunVersion = 1;
+constexpr JsonLinesFormat kRunFormat{"tickscope-run", 1};
 
 // Far enough ahead for any clock, and near enough that differences fit in microseconds.
 constexpr bool IsWallTime(int64_t ms) { return ms >= 0 && ms < 100'000'000'000'000; }
 
-// One write, so that lines of different processes never mix.
-void WriteRunLine(const std::string& folder, StringSink& json, int open_flags) {
-  const std::string path = RunFilePath(folder);
-  const std::string line = json.text() + "\n";
-  const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | open_flags, 0666);
-  const bool written =
-      file >= 0 && write(file, line.data(), line.size()) == static_cast<ssize_t>(line.size());
-  const std::string problem = LastSystemError();
-  if (file >= 0) close(file);
-  if (!written)
-    throw Error(fmt::format("{}: cannot write: {}; name another folder with -o", path, problem));
+void WriteWords(std::string_view key, const std::vector<std::string>& words, JsonWriter& json) {
+  json.Key(key).BeginArray();
+  for (const std::string& word : words) json.Value(word);
+  json.EndArray();
 }
 
-[[noreturn]] void RefuseRunLine(const std::string& path, size_t line) {
-  throw Error(
-      fmt::format("{}:{}: damaged; delete this file to read the logs without it", path, line));
+std::vector<std::string> ReadWords(Json array) {
+  std::vector<std::string> words;
+  for (size_t i = 0; i < array.size(); ++i) words.emplace_back(array[i].String().value_or(""));
+  return words;
 }
 
-JsonDocument ParseRunLine(std::string_view text, const std::string& path, size_t line) {
-  try {
-    return {std::string(text), path};
-  } catch (const Error&) {
-    RefuseRunLine(path, line);
-  }
-}
-
-RunFile ReadRunHeader(Json header, const std::string& path) {
-  const int64_t version = header["version"].Integer().value_or(0);
-  if (header["format"].String() != kRunFormat || version < 1) RefuseRunLine(path, 1);
-  if (version > kRunVersion) {
-    throw Error(fmt::format(
-        "{}: the run is stored in version {} of the format, and this tickscope reads version {}; "
-        "update tickscope",
-        path, version, kRunVersion));
-  }
-  RunFile run{.started_ms = header["started_ms"].Integer().value_or(-1)};
-  if (!IsWallTime(run.started_ms)) RefuseRunLine(path, 1);
-  for (size_t i = 0; i < header["command"].size(); ++i)
-    run.command.emplace_back(header["command"][i].String().value_or(""));
+RunFile ReadRunHeader(Json header) {
+  RunFile run{ReadWords(header["command"]), header["started_ms"].Integer().value_or(-1)};
   run.options.interval_us = header["interval_us"].Integer().value_or(run.options.interval_us);
   run.options.ics = header["ics"].Boolean().value_or(false);
   run.options.timers = header["timers"].Boolean().value_or(false);
   run.options.bytecode = header["bytecode"].Boolean().value_or(false);
   run.options.all_lines = header["all_lines"].Boolean().value_or(false);
+  run.options.deopts = header["deopts"].Boolean().value_or(false);
+  run.awaits_end = header["awaits_end"].Boolean().value_or(false);
   return run;
+}
+
+std::optional<RunEnd> ReadEndLine(Json line) {
+  const auto status = line["exit_status"].Integer();
+  if (!status || *status < 0 || *status > 255) return std::nullopt;
+  return RunEnd{static_cast<int>(*status), static_cast<int>(line["signal"].Integer().value_or(0)),
+                ReadMicros(line["cpu_us"]).value_or(0),
+                std::string(line["write_error"].String().value_or(""))};
 }
 
 }  // namespace
@@ -80,52 +60,84 @@ std::string RunFilePath(const std::string& folder) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", kRunFileName);
 }
 
-void CreateRunFile(const std::string& folder, const RunFile& run) {
+std::string HeaderLine(const RunFile& run) {
   StringSink line;
   JsonWriter json(line);
-  json.BeginObject().Field("format", kRunFormat).Field("version", kRunVersion);
-  json.Field("started_ms", run.started_ms).Key("command").BeginArray();
-  for (const std::string& word : run.command) json.Value(word);
-  json.EndArray().Field("interval_us", run.options.interval_us);
+  json.BeginObject().Field("format", kRunFormat.name).Field("version", kRunFormat.version);
+  json.Field("started_ms", run.started_ms);
+  WriteWords("command", run.command, json);
+  json.Field("interval_us", run.options.interval_us);
   json.Field("ics", run.options.ics).Field("timers", run.options.timers);
   json.Field("bytecode", run.options.bytecode).Field("all_lines", run.options.all_lines);
-  json.EndObject();
-  WriteRunLine(folder, line, O_CREAT | O_EXCL);
+  json.Field("deopts", run.options.deopts).Field("awaits_end", run.awaits_end).EndObject();
+  return line.text();
 }
 
-void AppendToRunFile(const std::string& folder, const RecordedProcess& process) {
+std::string ProcessLine(const RecordedProcess& process) {
   StringSink line;
   JsonWriter json(line);
   json.BeginObject().Field("process", process.process_id).Field("started_ms", process.started_ms);
   json.Field("engine", process.engine).FieldOrNull("script", process.script);
-  json.Field("launcher", process.is_launcher).EndObject();
-  WriteRunLine(folder, line, 0);
+  json.Field("launcher", process.is_launcher).Field("deopts", process.logs_deopts);
+  if (process.v8_flags) WriteWords("v8_flags", *process.v8_flags, json);
+  json.EndObject();
+  return line.text();
 }
 
-RunFile ParseRunFile(std::string_view text, const std::string& path) {
-  std::string_view rest = text;
-  RunFile run = ReadRunHeader(ParseRunLine(TakeUntil(rest, '\n'), path, 1).root(), path);
-  // A last line without its end is still being written.
-  for (size_t line = 2; Contains(rest, "\n"); ++line) {
-    const JsonDocument document = ParseRunLine(TakeUntil(rest, '\n'), path, line);
-    const Json entry = document.root();
-    if (const auto process_id = entry["process"].Integer()) {
-      run.processes.push_back({*process_id, entry["started_ms"].Integer().value_or(0),
-                               std::string(entry["engine"].String().value_or("")),
-                               std::string(entry["script"].String().value_or("")),
-                               entry["launcher"].Boolean().value_or(false)});
+std::string EndLine(const RunEnd& end) {
+  StringSink line;
+  JsonWriter json(line);
+  json.BeginObject().Field("exit_status", end.exit_status).FieldOrNull("signal", end.signal);
+  json.Field("cpu_us", end.cpu_us).FieldOrNull("write_error", end.write_error).EndObject();
+  return line.text();
+}
+
+std::optional<RecordedProcess> ReadProcessLine(Json line) {
+  const auto process_id = line["process"].Integer();
+  const int64_t started_ms = line["started_ms"].Integer().value_or(0);
+  if (!process_id || !IsWallTime(started_ms)) return std::nullopt;
+  RecordedProcess process{*process_id,
+                          started_ms,
+                          std::string(line["engine"].String().value_or("")),
+                          std::string(line["script"].String().value_or("")),
+                          line["launcher"].Boolean().value_or(false),
+                          line["deopts"].Boolean().value_or(true)};  // Release 1.0 always did.
+  if (line["v8_flags"].is_array()) process.v8_flags = ReadWords(line["v8_flags"]);
+  return process;
+}
+
+std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& path, Notes& notes) {
+  std::optional<RunFile> run;
+  ForEachJsonLine(text, kRunFormat, path, notes, [&](Json line) {
+    if (!run) {
+      run = ReadRunHeader(line);
+    } else if (auto process = ReadProcessLine(line)) {
+      run->processes.push_back(std::move(*process));
+    } else if (auto end = ReadEndLine(line)) {
+      run->end = std::move(end);
     }
-  }
-  return run;
+  });
+  if (run && IsWallTime(run->started_ms)) return run;
+  notes.Add("damaged-run-file",
+            "its first line does not describe a run, as one JSON object; the logs are read without "
+            "it, each on its own clock",
+            {path});
+  return std::nullopt;
 }
 
-std::optional<RunFile> ReadRunFile(const std::string& folder) {
+std::optional<RunFile> ReadRunFile(const std::string& folder, Notes& notes) {
   const std::string path = RunFilePath(folder);
   if (access(path.c_str(), F_OK) != 0) return std::nullopt;
-  const auto file = MappedFile::Open(path);
-  if (!file)
-    throw Error(fmt::format("{}: cannot read: {}; check its permissions", path, LastSystemError()));
-  return ParseRunFile(file->bytes(), path);
+  return ParseRunFile(Input(path).ReadAll(), path, notes);
+}
+
+void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes) {
+  if (notes.Find("disk-full") != nullptr) return;
+  notes.Add("disk-full",
+            fmt::format("the disk had no more room for the logs ({}), so the rest of the run is "
+                        "missing; free some space, or name a folder on another disk with -o",
+                        error),
+            {folder});
 }
 
 std::string RecordedStemOfThisProcess() {
@@ -143,6 +155,12 @@ std::optional<RecordedName> ParseRecordedName(std::string_view file_name) {
   const auto opened_ms = ParseInteger(parts.back());
   if (!process_id || !opened_ms || !IsWallTime(*opened_ms)) return std::nullopt;
   return RecordedName{*process_id, *opened_ms};
+}
+
+bool IsNamedAsPartOfRun(std::string_view file_name) {
+  const bool is_recorders = file_name.starts_with("tickscope-") && Contains(file_name, ".jsonl");
+  ConsumePrefix(file_name, "bytecode-");
+  return is_recorders || ParseRecordedName(file_name);
 }
 
 }  // namespace tickscope::internal

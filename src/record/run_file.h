@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/notes.h"
+#include "record/json_lines.h"
+
 namespace tickscope::internal {
 
 // The file that makes a folder a recorded run. It is a stored format: see docs/recording.md.
@@ -17,6 +20,7 @@ struct RecordOptions {
   bool timers = false;
   bool bytecode = false;
   bool all_lines = false;
+  bool deopts = false;
 };
 
 struct RecordedProcess {
@@ -25,6 +29,18 @@ struct RecordedProcess {
   std::string engine;
   std::string script;        // As given on its command line; empty if there is none.
   bool is_launcher = false;  // A package manager, which only starts what is to be measured.
+  bool logs_deopts = false;
+  std::optional<std::vector<std::string>> v8_flags;  // Those that may change its speed.
+
+  bool has_pool() const { return engine.starts_with("node"); }  // libuv's.
+};
+
+// How the command ended.
+struct RunEnd {
+  int exit_status = 0;      // As a shell gives it.
+  int signal = 0;           // The one that killed it, if any.
+  Micros cpu_us = 0;        // Of the command and all that it started.
+  std::string write_error;  // Why the logs could not be written to their ends, if so.
 };
 
 // Times are those of WallClockMs().
@@ -33,6 +49,8 @@ struct RunFile {
   int64_t started_ms = 0;
   RecordOptions options;
   std::vector<RecordedProcess> processes;  // In the order in which they were listed.
+  bool awaits_end = true;  // False for release 1.0, whose runs never have an `end`.
+  std::optional<RunEnd> end;
 };
 
 // Milliseconds since 1970: the clock that V8 can put in a log's name.
@@ -40,17 +58,23 @@ int64_t WallClockMs();
 
 std::string RunFilePath(const std::string& folder);
 
-// Writes all but the processes. Throws Error if the folder already has a run file.
-void CreateRunFile(const std::string& folder, const RunFile& run);
+// The lines of a run file: the header, then one for each process, then the end.
+std::string HeaderLine(const RunFile& run);
+std::string ProcessLine(const RecordedProcess& process);
+std::string EndLine(const RunEnd& end);
 
-// Many processes may do this at once. Throws Error.
-void AppendToRunFile(const std::string& folder, const RecordedProcess& process);
+// Nothing for a line of another kind.
+std::optional<RecordedProcess> ReadProcessLine(Json line);
 
-// Throws Error, which names `path`, if the text is damaged or of a newer version.
-RunFile ParseRunFile(std::string_view text, const std::string& path);
+// Nothing, with a note, if the header is damaged. Throws Error, which names `path`, if the text is
+// of a newer version.
+std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& path, Notes& notes);
 
-// Nothing if the folder has no run file. Throws as ParseRunFile() does.
-std::optional<RunFile> ReadRunFile(const std::string& folder);
+// The same for the folder's run file. Nothing if it has none.
+std::optional<RunFile> ReadRunFile(const std::string& folder, Notes& notes);
+
+// Tells the user, once, what a RunEnd::write_error means.
+void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes);
 
 // What the name of an engine's output in a run's folder says.
 struct RecordedName {
@@ -63,5 +87,8 @@ std::string RecordedStemOfThisProcess();
 
 // Reads isolate-ADDRESS-[PID-]PID-MS-v8.log and profile-PID-MS.ENDING; either may be compressed.
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name);
+
+// Whether a file of this name in a run's folder is a part of the recording.
+bool IsNamedAsPartOfRun(std::string_view file_name);
 
 }  // namespace tickscope::internal

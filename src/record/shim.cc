@@ -6,9 +6,10 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/mapped_file.h"
+#include "base/whole_file.h"
 #include "base/strings.h"
 #include "record/engine.h"
+#include "record/run_folder.h"
 
 namespace tickscope::internal {
 namespace {
@@ -31,13 +32,15 @@ std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) 
 }
 
 Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
-  const auto run = ReadRunFile(tools.logs());
+  Notes unheard;
+  const auto run = ReadRunFile(tools.logs(), unheard);
   if (!run) return launch;
+  RequireRoomForLog(tools.logs());
   RecordedProcess process = engine.prepare(run->options, tools, launch);
   process.process_id = getpid();
   process.started_ms = WallClockMs();
   process.engine = engine.name;
-  AppendToRunFile(tools.logs(), process);
+  JsonLinesWriter(RunFilePath(tools.logs()), JsonLinesWriter::Mode::kAppend).Add(ProcessLine(process));
   return launch;
 }
 
@@ -50,8 +53,8 @@ void WriteShim(const std::string& path, const std::string& program, const ToolFo
 }
 
 Launch LaunchOfShim(const std::vector<std::string>& words) {
-  const auto shim = words.empty() ? std::nullopt : MappedFile::Open(words.front());
-  std::string_view text = shim ? shim->bytes() : "";
+  const auto shim = words.empty() ? std::nullopt : ReadWholeFile(words.front());
+  std::string_view text = shim ? std::string_view(*shim) : "";
   if (!TakeUntil(text, '\n').ends_with(kShimArgument))
     throw Error(fmt::format("{} is for the shims of `tickscope run` alone", kShimArgument));
   const ToolFolder tools{std::string(TakeUntil(text, '\n'))};

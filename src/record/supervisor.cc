@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,12 +11,10 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <filesystem>
-#include <map>
 #include <optional>
 
 #include "base/error.h"
-#include "base/strings.h"
+#include "record/proc_files.h"
 #include "record/signal_witness.h"
 
 namespace tickscope::internal {
@@ -55,8 +54,7 @@ class HeldSignals {
     sigprocmask(SIG_SETMASK, &before_, nullptr);
   }
 
-  // Both give -1 for none.
-  int Next() const { return sigwaitinfo(&held_, nullptr); }
+  // Gives -1 for none.
   int Next(milliseconds patience) const {
     const timespec time{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
     return sigtimedwait(&held_, nullptr, &time);
@@ -68,21 +66,18 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-// Of a process that has not ended.
-std::optional<pid_t> LivingParentOf(const std::filesystem::path& process) {
-  std::array<char, 256> buffer{};
-  const int file = open((process / "stat").c_str(), O_RDONLY | O_CLOEXEC);
-  const ssize_t size = read(file, buffer.data(), buffer.size());
-  close(file);
-  std::string_view fields(buffer.data(), std::max<ssize_t>(size, 0));
-  fields = Trim(fields.substr(fields.rfind(')') + 1));  // "id (name) state parent ..."
-  if (TakeUntil(fields, ' ') == "Z") return std::nullopt;
-  return ParseInteger(TakeUntil(fields, ' '));
+int64_t CpuOfEndedChildrenUs() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return (int64_t{usage.ru_utime.tv_sec} + usage.ru_stime.tv_sec) * 1'000'000 +
+         usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
 }
 
 class Supervisor {
  public:
-  Supervisor() { prctl(PR_SET_CHILD_SUBREAPER, 1); }  // Orphans stay among our descendants.
+  explicit Supervisor(const Onlooker& onlooker) : onlooker_(onlooker) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans stay among our descendants.
+  }
 
   // Returns 0, or the `errno` of the failure.
   int Start(const Launch& launch) {
@@ -106,13 +101,13 @@ class Supervisor {
   pid_t command() const { return command_; }
 
   Ending Wait(bool is_wrapper) {
+    const int64_t cpu_before_us = CpuOfEndedChildrenUs();
+    milliseconds pause = onlooker_.look();
     while (!wait_status_) {
-      const int signal = signals_.Next();
-      if (signal == SIGCHLD) {
-        Reap();
-      } else if (signal > 0) {
-        Relay(signal, is_wrapper && signal == SIGINT);
-      }
+      const int signal = signals_.Next(pause);
+      if (signal > 0 && signal != SIGCHLD) Relay(signal, is_wrapper && signal == SIGINT);
+      pause = onlooker_.look();  // A process that has ended can be read until it is reaped.
+      if (signal == SIGCHLD) Reap();
     }
     // A shell that is told to stop leaves its server behind.
     if (stop_for_leftovers_ != 0) SendToDescendants(stop_for_leftovers_);
@@ -120,7 +115,8 @@ class Supervisor {
     const int signal = WIFSIGNALED(*wait_status_) ? WTERMSIG(*wait_status_) : 0;
     return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*wait_status_),
             .signal = signal,
-            .survivors = Descendants().size()};
+            .survivors = Descendants().size(),
+            .cpu_us = CpuOfEndedChildrenUs() - cpu_before_us};
   }
 
  private:
@@ -165,27 +161,20 @@ class Supervisor {
     while (!DescendantsInGroup().empty() && SteadyClock::now() < deadline) {
       const int signal = signals_.Next(milliseconds(50));
       if ((signal == SIGINT || signal == SIGTERM) && !IsEcho(signal)) return;
+      onlooker_.look();
       Reap();
     }
   }
 
   std::vector<pid_t> Descendants() const {
-    std::multimap<pid_t, pid_t> children;
-    std::error_code error;
-    for (std::filesystem::directory_iterator at("/proc", error), end; !error && at != end;
-         at.increment(error)) {
-      const auto process = ParseInteger(at->path().filename().native());
-      if (!process || *process == witness_.process_id() || *process == getpid()) continue;
-      if (const auto parent = LivingParentOf(at->path())) children.emplace(*parent, *process);
+    std::vector<pid_t> found;
+    for (const int64_t process : LivingDescendants()) {
+      if (process != witness_.process_id()) found.push_back(static_cast<pid_t>(process));
     }
-    std::vector<pid_t> found = {getpid()};
-    for (size_t i = 0; i < found.size(); ++i) {
-      for (auto [at, end] = children.equal_range(found[i]); at != end; ++at)
-        found.push_back(at->second);
-    }
-    return {found.begin() + 1, found.end()};
+    return found;
   }
 
+  const Onlooker& onlooker_;
   HeldSignals signals_;
   SignalWitness witness_;
   pid_t command_ = -1;
@@ -198,20 +187,21 @@ class Supervisor {
 
 }  // namespace
 
-Ending Supervise(const Launch& launch, bool is_wrapper,
-                 const std::function<void(int64_t process_id)>& on_start) {
-  // A closed stream's number would go to one of our own descriptors. The command finds it closed.
+void HoldClosedStreams() {
   for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR | O_CLOEXEC);
   }
-  Supervisor supervisor;
+}
+
+Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker) {
+  Supervisor supervisor(onlooker);
   if (const int error = supervisor.Start(launch); error != 0)
     return {.status = StatusOfFailedStart(error), .start_error = error};
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   dup2(nothing, STDIN_FILENO);
   dup2(nothing, STDOUT_FILENO);
   close(nothing);
-  on_start(supervisor.command());
+  onlooker.on_start(supervisor.command());
   return supervisor.Wait(is_wrapper);
 }
 

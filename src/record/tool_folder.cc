@@ -1,6 +1,8 @@
 #include "record/tool_folder.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -21,13 +23,15 @@ namespace {
 
 bool CanHoldTools(const std::string& folder) {
   constexpr size_t kLongestPath = 80;  // Linux before 5.1 reads 127 bytes of a "#!" line.
+  constexpr uint64_t kNeededBytes = 256 << 10;
   const auto is_plain = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || Contains("/._-", {&c, 1});
   };
   struct statvfs volume {};
   return folder.starts_with('/') && folder.size() <= kLongestPath &&
          std::all_of(folder.begin(), folder.end(), is_plain) &&
-         statvfs(folder.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) == 0;
+         statvfs(folder.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) == 0 &&
+         (volume.f_blocks == 0 || volume.f_bavail * volume.f_frsize >= kNeededBytes);
 }
 
 void LinkTool(const std::string& link, const std::string& target) {
@@ -40,6 +44,14 @@ void LinkTool(const std::string& link, const std::string& target) {
   }
 }
 
+// Whatever the umask, they must stay open to a program that changes its user.
+void CreateToolFolders(const std::filesystem::path& folder) {
+  std::filesystem::path made;
+  for (const std::filesystem::path& part : folder) {
+    if (mkdir((made /= part).c_str(), 0755) == 0) chmod(made.c_str(), 0755);
+  }
+}
+
 }  // namespace
 
 ToolFolder ToolFolder::Create(const std::string& run_folder) {
@@ -49,13 +61,20 @@ ToolFolder ToolFolder::Create(const std::string& run_folder) {
     if (!CanHoldTools(parent) || mkdtemp(path.data()) == nullptr) continue;
     chmod(path.c_str(), 0711);  // A server may change its user after it has started.
     ToolFolder tools(path);
-    LinkTool(tools.logs(), run_folder);
-    LinkTool(tools.recorder(), "/proc/self/exe");
+    // systemd-tmpfiles spares a folder that is locked. The lock lasts as long as this process.
+    flock(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), LOCK_SH | LOCK_NB);
+    try {
+      LinkTool(tools.logs(), run_folder);
+      LinkTool(tools.recorder(), "/proc/self/exe");
+    } catch (const Error&) {
+      tools.Remove();
+      throw;
+    }
     return tools;
   }
   throw Error(
-      "no temporary folder can hold programs; set TMPDIR to a writable one that is not mounted "
-      "noexec and has no space in its path");
+      "no temporary folder can hold programs; set TMPDIR to a writable one that is not full, "
+      "is not mounted noexec and has no space in its path");
 }
 
 std::string ToolFolder::FolderFor(const std::string& program) const {
@@ -69,8 +88,7 @@ void ToolFolder::Remove() const {
 
 void WriteToolFile(const std::string& path, std::string_view contents, unsigned mode) {
   if (access(path.c_str(), F_OK) == 0) return;
-  std::error_code ignored;
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  CreateToolFolders(std::filesystem::path(path).parent_path());
   const std::string draft = fmt::format("{}.{}", path, getpid());
   const auto file = OpenFileSink(draft);
   file->Write(contents);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/mapped_file.h"
+#include "base/whole_file.h"
 #include "base/strings.h"
 #include "record/launch.h"
 
@@ -26,15 +26,19 @@ bool HasFlagStarting(const std::vector<std::string>& flags,
   });
 }
 
-// --log-deopt also prints each deoptimisation, unless all of V8's code traces go to a file.
-void AddDeoptFlags(const std::vector<std::string>& own_flags, const ToolFolder& tools,
+// Before V8 14, --log-deopt also prints each deoptimisation on the program's standard output,
+// unless all of V8's code traces go to a file. V8 opens that file anew for each trace, and aborts
+// the program if it cannot. That is a risk which only the user may take, with --deopts.
+void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
+                   const std::vector<std::string>& own_flags, const ToolFolder& tools,
                    std::vector<std::string>& flags) {
-  if (HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
+  const bool logs_without_printing = ListsV8Flag(listing, "--prof-include-idle");  // Also new in 14.
+  if (logs_without_printing ||
+      HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
     flags.emplace_back("--log-deopt");
-  } else if (!HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
+  } else if (options.deopts && !HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
                                           "--print-opt", "--print-code", "--print-maglev"})) {
-    // V8 opens it anew for each trace and aborts if it cannot, as it does for /dev/null.
-    const std::string traces = tools.path() + "/code-traces";
+    const std::string traces = tools.path() + "/code-traces";  // V8 refuses /dev/null.
     WriteToolFile(traces, "", 0622);
     flags.insert(flags.end(),
                  {"--log-deopt", "--redirect-code-traces", "--redirect-code-traces-to=" + traces});
@@ -46,7 +50,7 @@ void AddDeoptFlags(const std::vector<std::string>& own_flags, const ToolFolder& 
 std::string V8FlagListing(const std::string& program, const std::string& argument,
                           const ToolFolder& tools) {
   const std::string cache = tools.FolderFor(program) + "/v8-flags";
-  if (const auto cached = MappedFile::Open(cache)) return std::string(cached->bytes());
+  if (auto cached = ReadWholeFile(cache)) return std::move(*cached);
   // The program may be a version manager's wrapper, which must not find a shim in turn.
   std::string path;
   for (const std::string& folder : SearchPath()) {
@@ -80,7 +84,7 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
   if (has("--log-source-code")) flags.emplace_back("--log-source-code");
   // Without idle ticks, a sampler that was late cannot be told from a wait.
   if (has("--prof-include-idle")) flags.emplace_back("--prof-include-idle");
-  if (has("--log-deopt")) AddDeoptFlags(own_flags, tools, flags);
+  if (has("--log-deopt")) AddDeoptFlags(listing, options, own_flags, tools, flags);
   // In a V8 too old to log source code, --trace-ic prints instead of logging.
   if (options.ics && has("--log-source-code"))
     flags.emplace_back(has("--log-ic") ? "--log-ic" : "--trace-ic");
@@ -96,6 +100,24 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
     }
   }
   return flags;
+}
+
+void DescribeV8Flags(std::string_view listing, const std::vector<std::string>& recording_flags,
+                     const std::vector<std::string>& own_flags, RecordedProcess& process) {
+  process.logs_deopts = HasFlagStarting(recording_flags, {"--log-deopt"}) ||
+                        HasFlagStarting(own_flags, {"--log-deopt"});
+  std::vector<std::string>& listed = process.v8_flags.emplace();
+  for (const std::vector<std::string>* flags : {&recording_flags, &own_flags}) {
+    for (const std::string& flag : *flags) {
+      const std::string name = WithDashes(flag.substr(0, flag.find('=')));
+      std::string_view stem = name;
+      if (!ConsumePrefix(stem, "--no-")) ConsumePrefix(stem, "--");
+      const bool only_records = HasFlagStarting(
+          {name}, {"--prof", "--logfile", "--log-source-code", "--log-deopt", "--redirect-code"});
+      if (!only_records && ListsV8Flag(listing, fmt::format("--{}", stem)))
+        listed.push_back(name + flag.substr(name.size()));
+    }
+  }
 }
 
 }  // namespace tickscope::internal

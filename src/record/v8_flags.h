@@ -23,4 +23,8 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
                                           const std::vector<std::string>& own_flags,
                                           const ToolFolder& tools);
 
+// Fills in what `process` says of V8's flags. `own_flags` may hold the runtime's other options too.
+void DescribeV8Flags(std::string_view listing, const std::vector<std::string>& recording_flags,
+                     const std::vector<std::string>& own_flags, RecordedProcess& process);
+
 }  // namespace tickscope::internal

@@ -28,7 +28,7 @@ LoadedScript::LoadedScript(ScriptFacts facts, std::span<const PathMapping> mappi
       (facts_.logged_text.size() > kOldRecordBytes || facts_.is_escaped || AgreesWithLandmarks())) {
     return;
   }
-  auto file = OpenLocalFile(facts_.url, mappings);
+  auto file = ReadLocalFile(facts_.url, mappings);
   if (!file || UseFile(std::move(*file))) return;
   has_changed_on_disk_ = true;
   file_.reset();
@@ -49,9 +49,9 @@ void LoadedScript::UseLoggedText() {
 
 // Whether the engine saw a byte-order mark or a #! line depends on its version, so both readings
 // are tried.
-bool LoadedScript::UseFile(MappedFile file) {
-  file_ = std::move(file);
-  const std::string_view whole = file_->bytes();
+bool LoadedScript::UseFile(std::string file) {
+  file_ = std::make_unique<std::string>(std::move(file));
+  const std::string_view whole = *file_;
   const size_t ignorable = whole.starts_with("\ufeff") ? 3
                            : whole.starts_with("#!")   ? std::min(whole.size(), whole.find('\n'))
                                                        : 0;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/mapped_file.h"
 #include "source/script_text.h"
 #include "source/source_options.h"
 
@@ -56,11 +56,11 @@ class LoadedScript {
 
  private:
   void UseLoggedText();
-  bool UseFile(MappedFile file);
+  bool UseFile(std::string file);
   bool AgreesWithLandmarks();
 
   ScriptFacts facts_;
-  std::optional<MappedFile> file_;
+  std::unique_ptr<std::string> file_;  // `text_` may point into it.
   std::optional<ScriptText> text_;
   uint32_t wrapper_units_ = 0;
   bool has_changed_on_disk_ = false;

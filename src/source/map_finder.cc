@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "base/whole_file.h"
 #include "base/unicode.h"
 #include "model/logged_text.h"
 #include "source/map_comment.h"
@@ -57,11 +58,11 @@ std::string_view CodeOfScript(std::string_view text) {
 bool WasRebuilt(LoadedScript& script, std::span<const PathMapping> mappings) {
   if (script.has_changed_on_disk()) return true;
   if (!script.is_logged()) return false;
-  const auto file = OpenLocalFile(script.facts().url, mappings);
+  const auto file = ReadLocalFile(script.facts().url, mappings);
   if (!file) return false;
   const std::string logged = script.text()->Decode();
   const std::string_view ran = CodeOfScript(logged);
-  const std::string_view stored = CodeOfScript(file->bytes());
+  const std::string_view stored = CodeOfScript(*file);
   return ran != stored && ran != ValidUtf8(stored);
 }
 
@@ -91,10 +92,10 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url,
                       std::span<const PathMapping> mappings) {
   const std::string named = RecordedMapPlace(script.facts().url, url);
   std::string place = named;
-  auto file = OpenLocalFile(place, mappings);
+  auto file = ReadLocalFile(place, mappings);
   if (!file && !url.empty()) {
     place = RecordedMapPlace(script.facts().url, "");
-    file = OpenLocalFile(place, mappings);
+    file = ReadLocalFile(place, mappings);
   }
   if (!file) {
     if (url.empty()) return {};
@@ -104,7 +105,7 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url,
                                    path ? "is missing" : "is not a local file")};
   }
   const std::string path = LocalPath(place, mappings).value_or(place);
-  SourceMap map(std::string(file->bytes()), path);
+  SourceMap map(std::move(*file), path);
   if (WasRebuilt(script, mappings) || !FitsScript(map, script)) return StaleMap(path);
   return {PlaceMap(std::move(map), place)};
 }
@@ -132,13 +133,13 @@ std::string DenoFolder() {
 // Deno runs its output under the original's name and without the map, which stays in its cache.
 MapSearch ReadDenosMap(LoadedScript& script, std::span<const PathMapping> mappings) {
   const std::string logged = script.text()->Decode();
-  const auto has_run = [&](const MappedFile& file) {
-    return CodeOfScript(file.bytes()) == CodeOfScript(logged);
+  const auto has_run = [&](std::string_view file) {
+    return CodeOfScript(file) == CodeOfScript(logged);
   };
   const auto cached =
-      MappedFile::Open(DenoFolder() + "/gen/file" + PathOrUrl(script.facts().url) + ".js");
-  if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(cached->bytes(), false));
-  const auto original = OpenLocalFile(script.facts().url, mappings);
+      ReadWholeFile(DenoFolder() + "/gen/file" + PathOrUrl(script.facts().url) + ".js");
+  if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
+  const auto original = ReadLocalFile(script.facts().url, mappings);
   if (original && has_run(*original)) return {};
   return {.problem =
               "Deno's cache has no source map for this version of it; set DENO_DIR as it "
@@ -215,10 +216,10 @@ MapSearch FindMap(LoadedScript& script, std::span<const PathMapping> mappings) {
 MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scripts,
                    LoadedScript*& chosen) {
   chosen = nullptr;
-  const auto file = MappedFile::Open(path);
+  auto file = ReadWholeFile(path);
   if (!file) return {.problem = fmt::format("--source-map {}: {}", path, LastSystemError())};
   try {
-    SourceMap map(std::string(file->bytes()), path);
+    SourceMap map(std::move(*file), path);
     const std::string place = AbsolutePathOf(path);
     chosen = ChooseScript(map, place, scripts);
     if (chosen == nullptr) {
@@ -229,7 +230,7 @@ MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scrip
     // A map that was copied elsewhere still names its sources from where it was built.
     const bool is_at_home =
         std::any_of(map.sources().begin(), map.sources().end(), [&](const auto& source) {
-          return OpenLocalFile(ResolveSource(place, source.url), {}).has_value();
+          return ReadLocalFile(ResolveSource(place, source.url), {}).has_value();
         });
     return {
         PlaceMap(std::move(map),

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/strings.h"
+#include "base/whole_file.h"
 
 namespace tickscope::internal {
 namespace {
@@ -148,14 +149,10 @@ std::optional<std::string> LocalPath(std::string_view name, std::span<const Path
   return path;
 }
 
-std::optional<MappedFile> OpenLocalFile(std::string_view name,
-                                        std::span<const PathMapping> mappings) {
-  constexpr size_t kLargestBytes = size_t{1} << 30;
+std::optional<std::string> ReadLocalFile(std::string_view name,
+                                         std::span<const PathMapping> mappings) {
   const auto path = LocalPath(name, mappings);
-  if (!path) return std::nullopt;
-  auto file = MappedFile::Open(*path);
-  if (file && file->bytes().size() > kLargestBytes) return std::nullopt;
-  return file;
+  return path ? ReadWholeFile(*path) : std::nullopt;
 }
 
 }  // namespace tickscope::internal

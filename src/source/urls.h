@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/mapped_file.h"
 #include "source/source_options.h"
 
 namespace tickscope::internal {
@@ -29,7 +28,7 @@ std::string ResolveSource(std::string_view map_url, std::string_view source);
 std::optional<std::string> LocalPath(std::string_view name, std::span<const PathMapping> mappings);
 
 // Nothing unless the name leads to a local, regular file of a size that a script can have.
-std::optional<MappedFile> OpenLocalFile(std::string_view name,
+std::optional<std::string> ReadLocalFile(std::string_view name,
                                         std::span<const PathMapping> mappings);
 
 }  // namespace tickscope::internal

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/unicode.h"
 #include "text/json_fields.h"
 #include "text/names.h"
 #include "text/text_table.h"
@@ -60,9 +61,11 @@ void WriteChangedRows(const Diff& diff, size_t limit, const TextStyle& style, Si
   out.Print("\n{}\n", style.Paint(footer, Ink::kDim));
 }
 
-void WriteRunsJson(std::string_view key, const DiffSide& side, JsonOutput& json) {
-  json.Key(key).BeginArray();
+void WriteRunsJson(const std::string& when, const DiffSide& side, JsonOutput& json) {
+  json.Key(when + "_runs_ms").BeginArray();
   for (const double ms : side.runs_ms) json.Value(ms);
+  json.EndArray().Key(when + "_exit_statuses").BeginArray();
+  for (const std::optional<int> status : side.exit_statuses) status ? json.Value(*status) : json.Null();
   json.EndArray();
 }
 
@@ -86,14 +89,16 @@ std::string FormatChange(double share) {
 std::string FormatMs(double ms) { return FormatDuration(std::llround(ms * 1000)); }
 
 std::string DescribeVerdict(const Diff& diff) {
-  std::string text = fmt::format("{}: {} -> {} of busy time", NameOf(diff.verdict),
-                                 FormatMs(diff.before.mean_ms), FormatMs(diff.after.mean_ms));
+  std::string text = fmt::format("{}: {} -> {} of busy time{}", NameOf(diff.verdict),
+                                 FormatMs(diff.before.mean_ms), FormatMs(diff.after.mean_ms),
+                                 diff.counts_other_threads ? " on all threads" : "");
   text[0] = static_cast<char>(text[0] - 'a' + 'A');
   if (diff.change) text += fmt::format(" ({})", FormatChange(diff.change->measured));
   return text;
 }
 
 std::vector<std::string> DescribeEvidence(const Diff& diff) {
+  if (diff.is_withheld) return {"A run is incomplete, so these times prove nothing."};
   if (!diff.change) return {"A side has no busy time, so these runs could have shown no change."};
   const Change& change = *diff.change;
   std::vector<std::string> lines = {fmt::format("{}, {}.", DescribeRuns(diff.before, "before"),
@@ -119,7 +124,7 @@ std::vector<std::string> DescribeEvidence(const Diff& diff) {
 
 std::string DescribeEvidenceBriefly(const Diff& diff) {
   const std::vector<std::string> lines = DescribeEvidence(diff);
-  if (!diff.change) return lines[0];
+  if (!diff.change || diff.is_withheld) return lines[0];
   return fmt::format("{}{} Smallest change that could show: {}.", lines[0],
                      diff.spread_is_assumed ? " So few runs prove little." : "",
                      FormatChange(diff.change->smallest_detectable));
@@ -128,6 +133,8 @@ std::string DescribeEvidenceBriefly(const Diff& diff) {
 void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink& out) {
   const Ink ink = diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold;
   out.Print("{}\n\n", style.Paint(DescribeVerdict(diff), ink));
+  for (const std::string& warning : diff.warnings)
+    out.Print("{}\n", style.Paint(Printable(warning), Ink::kWarning));
   for (const std::string& line : DescribeEvidence(diff)) out.Print("{}\n", line);
   WriteChangedRows(diff, limit, style, out);
 }
@@ -138,8 +145,11 @@ void WriteDiffJson(const Diff& diff, size_t limit, Sink& out) {
       .Field("before_ms", diff.before.mean_ms)
       .Field("after_ms", diff.after.mean_ms);
   WriteChangeJson(diff, json);
-  WriteRunsJson("before_runs_ms", diff.before, json);
-  WriteRunsJson("after_runs_ms", diff.after, json);
+  WriteRunsJson("before", diff.before, json);
+  WriteRunsJson("after", diff.after, json);
+  json.Field("counts_other_threads", diff.counts_other_threads).Key("warnings").BeginArray();
+  for (const std::string& warning : diff.warnings) json.Value(warning);
+  json.EndArray();
   json.Key("rows").BeginArray();
   size_t written = 0;
   for (const DiffRow& row : diff.rows) {

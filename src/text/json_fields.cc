@@ -27,9 +27,13 @@ void JsonOutput::FunctionFields(const ViewFunction& function) {
 
 void JsonOutput::TimeFields(const View& view) {
   WeightFields("ticks", view.total);
-  Field("idle_ms", ToMs(view.time.idle))
-      .Field("unsampled_ms", ToMs(view.time.unsampled))
-      .Field("logging_ms", ToMs(view.time.logging));
+  BudgetFields(view.time);
+}
+
+void JsonOutput::BudgetFields(const TimeBudget& time) {
+  Field("idle_ms", ToMs(time.idle))
+      .Field("unsampled_ms", ToMs(time.unsampled))
+      .Field("logging_ms", ToMs(time.logging));
 }
 
 }  // namespace tickscope::internal

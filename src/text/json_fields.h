@@ -21,6 +21,7 @@ class JsonOutput : public JsonWriter {
 
   // ticks, ticks_ms, and the time that is not busy.
   void TimeFields(const View& view);
+  void BudgetFields(const TimeBudget& time);
 
  private:
   Sink& sink_;

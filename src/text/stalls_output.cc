@@ -68,6 +68,7 @@ std::string ZoomOptions(const View& view, const Stall& stall) {
 // The chain leads to the function with most own time, which must not pass for the whole cause.
 std::string CauseOfStall(const View& view, const Stall& stall, size_t width) {
   constexpr double kTellingShare = 0.25;
+  if (!stall.has_known_cause()) return "cause unknown: it has almost no ticks";
   const double share = Share(stall.own, stall.total);
   if (share >= kTellingShare) return StackChain(view, stall.stack, width);
   return ClipEnd(
@@ -79,7 +80,8 @@ std::string CauseOfStall(const View& view, const Stall& stall, size_t width) {
 std::string StallLabels(const View& view, const Stall& stall) {
   std::string labels =
       view.profile->threads.size() > 1 ? fmt::format("thread {}", Index(stall.thread)) : "";
-  if (stall.is_startup) labels += labels.empty() ? "start-up" : ", start-up";
+  for (const std::string_view remark : RemarksOn(stall))
+    labels.append(labels.empty() ? "" : ", ").append(remark);
   return labels;
 }
 
@@ -89,15 +91,10 @@ std::string_view StallSourceLine(const View& view, const Location& line) {
   return source == nullptr ? "" : Trim(source->Line(line.line)).substr(0, kMostBytes);
 }
 
-void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Sink& out) {
-  using enum TextTable::Layout;
-  const std::string labels = StallLabels(view, stall);
-  out.Print("\n{} at {}{}\n", style.Paint(FormatDuration(stall.duration), Ink::kBold),
-            FormatDuration(stall.start), labels.empty() ? "" : " (" + labels + ")");
+void AddCauseRows(const View& view, const Stall& stall, const TextStyle& style, TextTable& table) {
   const auto share = [&](Weight part) { return FormatWholePercent(Share(part, stall.total)); };
   const ViewFunction& function = view.functions[stall.function];
   const size_t room = std::max<size_t>(style.width, 40) - 12;
-  TextTable table({kFixed, kName});
   table.Add(
       {{"stack", Ink::kDim}, {StackChain(view, stall.stack, room), InkOf(function.category)}});
   table.Add(
@@ -117,9 +114,27 @@ void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Si
   }
   table.Add({{"gc", Ink::kDim},
              fmt::format("{:>4}  {}", share(stall.gc), FormatDuration(stall.gc.time))});
+  if (stall.selected != stall.total) {
+    table.Add({{"selected", Ink::kDim},
+               fmt::format("{:>4}  {} passes the filters", share(stall.selected),
+                           FormatDuration(stall.selected.time))});
+  }
+}
+
+void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Sink& out) {
+  using enum TextTable::Layout;
+  const std::string labels = StallLabels(view, stall);
+  out.Print("\n{} at {}{}\n", style.Paint(FormatDuration(stall.duration), Ink::kBold),
+            FormatDuration(stall.start), labels.empty() ? "" : " (" + labels + ")");
+  TextTable table({kFixed, kName});
+  if (stall.has_known_cause()) AddCauseRows(view, stall, style, table);
+  if (stall.may_be_sliced) {
+    table.Add({{"caution", Ink::kDim},
+               "ticks miss the turns between setImmediate callbacks; `tickscope run` sees them"});
+  }
   if (stall.silent * 10 >= stall.duration && stall.silent > 0) {
     table.Add({{"no ticks", Ink::kDim},
-               fmt::format("{:>4}  {}; the machine may have been overloaded",
+               fmt::format("{:>4}  {}; an overloaded machine, or another CPU profiler",
                            FormatWholePercent(static_cast<double>(stall.silent) /
                                               static_cast<double>(stall.duration)),
                            FormatDuration(stall.silent))});
@@ -141,6 +156,9 @@ void WriteStallObject(const View& view, const Stall& stall, JsonOutput& json) {
   json.WeightFields("ticks", stall.total);
   json.WeightFields("own", stall.own);
   json.WeightFields("gc", stall.gc);
+  json.WeightFields("waiting", stall.waiting);
+  json.WeightFields("selected", stall.selected);
+  json.Field("may_be_sliced", stall.may_be_sliced);
   json.Field("silent_ms", ToMs(stall.silent)).Key("hottest_line");
   if (stall.hottest_line == kNo<LocationId>) {
     json.Null();
@@ -158,6 +176,14 @@ std::span<const Stall> FirstStalls(std::span<const Stall> stalls, size_t limit) 
 }
 
 }  // namespace
+
+std::vector<std::string_view> RemarksOn(const Stall& stall) {
+  std::vector<std::string_view> remarks;
+  if (stall.is_startup) remarks.emplace_back("start-up");
+  if (stall.is_mostly_waiting()) remarks.emplace_back("Atomics.wait");
+  if (stall.may_be_sliced) remarks.emplace_back("maybe many turns");
+  return remarks;
+}
 
 void WriteStallsText(const View& view, std::span<const Stall> stalls, Micros min_duration,
                      size_t limit, const TextStyle& style, Sink& out) {

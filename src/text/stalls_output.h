@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string_view>
+#include <vector>
 
 #include "analysis/stalls.h"
 #include "base/sink.h"
@@ -8,6 +10,9 @@
 #include "text/style.h"
 
 namespace tickscope::internal {
+
+// A few words each on what sets the stall apart, such as "start-up".
+std::vector<std::string_view> RemarksOn(const Stall& stall);
 
 // A `limit` of 0 shows all.
 void WriteStallsText(const View& view, std::span<const Stall> stalls, Micros min_duration,

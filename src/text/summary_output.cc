@@ -9,6 +9,7 @@
 #include "text/json_fields.h"
 #include "text/lines_output.h"
 #include "text/names.h"
+#include "text/process_line.h"
 #include "text/stalls_output.h"
 #include "text/text_table.h"
 #include "text/time_line.h"
@@ -31,7 +32,7 @@ void WriteFlowing(const std::vector<std::string>& items, std::string_view indent
   if (!line.empty()) out.Print("{}{}\n", indent, line);
 }
 
-void WriteHeading(const View& view, const TextStyle& style, Sink& out) {
+void WriteHeading(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
   std::vector<std::string> items = {ClipStart(Printable(ProgramName(view)), 40)};
   std::set<std::string> engines;
   for (ThreadId id : view.threads) {
@@ -42,9 +43,13 @@ void WriteHeading(const View& view, const TextStyle& style, Sink& out) {
     if (!engine.empty() && engines.size() < 3 && engines.insert(engine).second)
       items.push_back(ClipEnd(Printable(engine), 40));
   }
-  if (view.threads.size() > 1) items.push_back(FormatCount(view.threads.size(), "thread"));
+  if (view.threads.size() > 1 && view.time.wall == 0)  // Otherwise the times say it.
+    items.push_back(FormatCount(view.threads.size(), "thread"));
   items.push_back(DescribeTime(view));
   WriteFlowing(items, "", style, out);
+  WriteFlowing(DescribeProcessLoad(summary.cpu, summary.loop_delay), "", style, out);
+  for (const std::string& sentence : ExplainBusyPool(summary.cpu))
+    out.Print("{}\n", style.Paint(sentence, Ink::kWarning));
 }
 
 void WriteCategories(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
@@ -70,13 +75,14 @@ void WriteThreads(const View& view, const Summary& summary, const TextStyle& sty
   std::sort(busiest.begin(), busiest.end(),
             [](const auto& a, const auto& b) { return a.thread < b.thread; });
 
-  TextTable table({kFixed, kNumber, kNumber, kFixed, kPath});
-  table.Add({{"Threads", Ink::kBold}, {"busy", Ink::kDim}});
-  for (const auto& [id, weight] : busiest) {
+  TextTable table({kFixed, kNumber, kNumber, kNumber, kFixed, kPath});
+  table.Add({{"Threads", Ink::kBold}, {"busy", Ink::kDim}, "", {"idle", Ink::kDim}});
+  for (const auto& [id, weight, time] : busiest) {
     const Thread& thread = view.profile->threads[id];
     table.Add({fmt::format("  {}", Index(id)),
                FormatDuration(weight.time),
                FormatWholePercent(Share(weight, view.total)),
+               FormatDuration(time.idle),
                thread.process_id ? fmt::format("process {}", *thread.process_id) : "",
                {thread.name.empty() ? ShortPath(thread.input, style.working_folder) : thread.name,
                 Ink::kDim}});
@@ -169,11 +175,29 @@ void WriteFunctionName(JsonOutput& json, std::string_view key, const View& view,
   json.FieldOrNull(key, id == kNo<ViewFunctionId> ? "" : view.functions[id].name);
 }
 
+void WriteProcessLoadJson(const Summary& summary, JsonOutput& json) {
+  const auto write = [&](std::string_view key, std::optional<Micros> time) {
+    time ? json.Field(key, ToMs(*time)) : json.Key(key).Null();
+  };
+  const std::optional<CpuUse>& cpu = summary.cpu;
+  write("cpu_ms", cpu ? std::optional(cpu->total) : std::nullopt);
+  write("pool_ms", cpu ? cpu->pool : std::nullopt);
+  write("helpers_ms", cpu ? std::optional(cpu->helpers) : std::nullopt);
+  write("sampler_ms", cpu ? std::optional(cpu->sampler) : std::nullopt);
+  json.Key("loop_delay");
+  if (const std::optional<LoopDelay>& delay = summary.loop_delay) {
+    json.BeginObject().Field("p99_ms", ToMs(delay->p99)).Field("max_ms", ToMs(delay->max));
+    json.EndObject();
+  } else {
+    json.Null();
+  }
+}
+
 }  // namespace
 
 void WriteSummaryText(const View& view, const Summary& summary, std::string_view inputs,
                       const TextStyle& style, Sink& out) {
-  WriteHeading(view, style, out);
+  WriteHeading(view, summary, style, out);
   WriteCategories(view, summary, style, out);
   WriteThreads(view, summary, style, out);
   WriteHotFunctions(view, summary, style, out);
@@ -187,10 +211,11 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
   JsonOutput json(out);
   json.TimeFields(view);
   json.Field("wall_ms", ToMs(view.time.wall));
+  WriteProcessLoadJson(summary, json);
   json.WeightFields("outside_scripts", summary.outside_scripts);
   json.WeightFields("inferred_gc", summary.inferred_gc);
   json.Key("threads").BeginArray();
-  for (const auto& [id, weight] : summary.threads) {
+  for (const auto& [id, weight, time] : summary.threads) {
     const Thread& thread = view.profile->threads[id];
     json.BeginObject()
         .Field("thread", Index(id))
@@ -200,6 +225,8 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
         .FieldOrNull("runtime", thread.runtime)
         .FieldOrNull("engine", thread.engine);
     json.WeightFields("ticks", weight);
+    json.BudgetFields(time);
+    json.Field("wall_ms", ToMs(time.wall));
     json.EndObject();
   }
   json.EndArray().Key("categories").BeginArray();

@@ -43,12 +43,15 @@ class LogImporter {
           process_->PrefetchTick(tick[1], addresses + tick->new_frames);
         process_->ApplyTick(record, *tick, CallersOf(*tick, addresses, line), line);
         addresses += tick++->new_frames;
+        ++cost_;
       } else {
         if (process_->IsStartOfAnotherLog(record)) StartAnotherProcess(line);
         process_->Apply(record, line, record_count_);
+        cost_ += CostOfOtherRecord(record.text.size());
       }
       ++record_count_;
     }
+    RefuseTooManyRecords(first_line + chunk.line_count - 1);
     if (options_.on_progress) options_.on_progress();
   }
 
@@ -62,6 +65,13 @@ class LogImporter {
   }
 
  private:
+  void RefuseTooManyRecords(uint64_t line) const {
+    const uint64_t stored = input_.stored_bytes_read();  // 0 for an input in memory.
+    if (stored == 0 || cost_ <= MaxLogCost(stored)) return;
+    throw Error(fmt::format("{}:{}: {} bytes expand to more records than the limit allows; if you "
+                            "trust it, decompress it first", input_.name(), line, stored));
+  }
+
   std::span<const uint64_t> CallersOf(const Tick& tick, const uint64_t* new_frames, uint64_t line) {
     const size_t depth = size_t{tick.shared_frames} + tick.new_frames;
     if (depth > kMaxStackDepth) {
@@ -89,6 +99,7 @@ class LogImporter {
       std::make_unique<ProcessReplay>(input_.name(), options_);
   std::vector<uint64_t> callers_;
   uint64_t record_count_ = 0;
+  uint64_t cost_ = 0;  // See MaxLogCost().
   bool has_delivered_ = false;
 };
 

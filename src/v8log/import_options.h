@@ -15,6 +15,7 @@ struct ImportOptions {
   bool strict = false;         // Throw Error at the first damaged record.
   bool keep_source = true;     // Script text, position tables and disassembly.
   bool keep_all_code = false;  // Also the code that no sample met, in order of creation.
+  bool correct_states = true;  // False keeps each tick's VM state as logged, as V8's tool does.
   SymbolSource* symbols = nullptr;
   std::function<void(const LoadedModule&)> on_module;
   std::function<void()> on_progress;

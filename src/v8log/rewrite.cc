@@ -1,11 +1,13 @@
 #include "v8log/rewrite.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
 
 #include "base/error.h"
+#include "model/timing.h"
 #include "v8log/compression/compress.h"
 #include "v8log/import.h"
 #include "v8log/replay/code_history.h"
@@ -22,13 +24,34 @@ struct RewritePlan {
   struct Process {
     Micros interval = 0;
     std::set<int64_t> script_ids;
+    std::map<size_t, Micros> edge_weights;  // By the index of the tick in the whole log.
   };
   NeededRecords needed;
   std::vector<Process> processes;
 };
 
-RewritePlan::Process PlanProcess(const Profile& profile) {
-  RewritePlan::Process process{profile.threads[ThreadId{0}].interval};
+// A tick's weight comes from its neighbours, and those at the ends of the range lose theirs.
+std::map<size_t, Micros> WeightsAtEdges(const Thread& thread, TimeRange range) {
+  const std::vector<Sample>& ticks = thread.samples;
+  const auto is_kept = [&](const Sample& tick) { return range.Contains(tick.time); };
+  const size_t first = std::find_if(ticks.begin(), ticks.end(), is_kept) - ticks.begin();
+  const size_t end = ticks.rend() - std::find_if(ticks.rbegin(), ticks.rend(), is_kept);
+  const auto shares_with_previous = [&](size_t i) {
+    return ShareTheirTime(ticks[i - 1], ticks[i], thread.interval);
+  };
+  std::map<size_t, Micros> weights;
+  for (size_t i = first; i < end && (i == first || shares_with_previous(i)); ++i)
+    weights[i] = ticks[i].duration;
+  for (size_t i = end; i > first && i < ticks.size() && shares_with_previous(i); --i)
+    weights[i - 1] = ticks[i - 1].duration;
+  std::erase_if(weights, [](const auto& entry) { return entry.second == 0; });
+  return weights;
+}
+
+RewritePlan::Process PlanProcess(const Profile& profile, TimeRange range) {
+  const Thread& thread = profile.threads[ThreadId{0}];
+  RewritePlan::Process process{.interval = thread.interval,
+                               .edge_weights = WeightsAtEdges(thread, range)};
   const auto keep = [&](ScriptId script) {
     if (script != kNo<ScriptId>) process.script_ids.insert(profile.scripts[script].logged_id);
   };
@@ -50,7 +73,7 @@ RewritePlan Plan(Input& input, const RewriteOptions& options, Notes& notes) {
       throw Error(input.name() +
                   ": its ticks have no times, so --range cannot select any; leave --range out");
     }
-    plan.processes.push_back(PlanProcess(profile));
+    plan.processes.push_back(PlanProcess(profile, options.range));
   });
   std::sort(plan.needed.records.begin(), plan.needed.records.end());
   std::stable_sort(plan.needed.deaths.begin(), plan.needed.deaths.end(),
@@ -80,6 +103,7 @@ class LogCopier {
       }
       if (record.kind == RecordKind::kTick) {
         if (options_.range.Contains(tick++->time)) CopyTick(record);
+        ++tick_index_;
       } else {
         CopyOther(record);
       }
@@ -108,6 +132,8 @@ class LogCopier {
   void CopyTick(const Record& record) {
     if (is_partial() && !std::exchange(wrote_interval_, true))
       out_.Print("tickscope-interval,{}\n", process().interval);
+    if (is_partial() && process().edge_weights.contains(tick_index_))
+      out_.Print("tickscope-weight,{}\n", process().edge_weights.at(tick_index_));
     has_started_ = true;
     Write(record);
   }
@@ -116,6 +142,7 @@ class LogCopier {
     if (process_ < plan_.needed.joins.size() && plan_.needed.joins[process_] == number_) {
       ++process_;
       wrote_interval_ = false;
+      tick_index_ = 0;
     }
     has_started_ |= record.kind == RecordKind::kVersion || record.kind == RecordKind::kCodeCreation;
     const bool keep = Keeps(record);
@@ -168,6 +195,8 @@ class LogCopier {
         return IsNeededScript(record);
       case kWaiting:
         return options_.range.Contains(Fields(record.fields()).Time());
+      case kWeight:  // Its tick may be dropped. A new range writes its own.
+        return !is_partial();
       case kNew:
         return !is_partial() || record.fields().starts_with("CodeRange,");
       case kIgnored:
@@ -202,6 +231,7 @@ class LogCopier {
   std::vector<NeededRecords::Death>::const_iterator next_death_;
   uint64_t number_ = 0;
   size_t process_ = 0;
+  size_t tick_index_ = 0;  // In that process.
   bool has_started_ = false;
   bool wrote_interval_ = false;
 };

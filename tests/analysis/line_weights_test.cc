@@ -82,7 +82,7 @@ TEST_F(SourceLines, AReturnAddressBelongsToTheCallButBytecodeIsAtIt) {
 TEST_F(SourceLines, InlinedCallsAreExpandedUnlessTurnedOffOrHidden) {
   Load({"0x4010", "0x2000,0x1000"});
   EXPECT_EQ(SampleLines(Build()), "f;g\nf;g\n");
-  EXPECT_EQ(Build().functions.size(), 2U);
+  EXPECT_EQ(Build().functions.size(), 3U);  // With the marker "(unsampled)".
   const View view = Build(Detail::kLine);
   const std::vector<LocationId> path = view.paths.Labels(view.samples[0].path);
   EXPECT_EQ(view.locations[path[0]].line, 2U);

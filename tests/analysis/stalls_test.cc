@@ -18,7 +18,7 @@ std::string StallsOf(const TimedLog& log, const Filter& filter = {}) {
   for (const Stall& stall : FindStalls(view)) {
     text += fmt::format("{}{}+{} {}{}", text.empty() ? "" : ", ", stall.start / 1000,
                         stall.duration / 1000, view.functions[stall.function].name,
-                        stall.is_startup ? " (start-up)" : "");
+                        stall.is_startup ? " (start-up)" : stall.may_be_sliced ? " (maybe sliced)" : "");
   }
   return text;
 }
@@ -126,12 +126,42 @@ TEST(Stalls, StartUpIsMarked) {
   EXPECT_EQ(StallsOf(log), "150+80 f, 70+70 setUp (start-up), 0+60 load (start-up), 240+50 lazy");
 }
 
-TEST(Stalls, FiltersChooseStallsButDoNotMoveThem) {
+TEST(Stalls, FiltersChooseStallsButMoveNeitherTheirEndsNorTheBlame) {
   TimedLog log;
   log.Run("m;a", 50).Run("m;b", 10).Wait(10).Run("m;a", 70);
-  EXPECT_EQ(StallsOf(log, {.focus = {"^b$"}}), "0+60 b");
+  EXPECT_EQ(StallsOf(log, {.focus = {"^b$"}}), "0+60 a");
+  EXPECT_EQ(StallsOf(log, {.ignore = {"^a$"}}), "0+60 a");
   EXPECT_EQ(StallsOf(log, {.hide = {"^a$"}}), "70+70 m, 0+60 m");
   EXPECT_EQ(StallsOf(log, {.range = {30'000, 130'000}}), "70+60 a");
+}
+
+TEST(Stalls, AStateFilterDoesNotMoveTheBlame) {
+  TimedLog log;
+  log.Run("m;a", 90).Run("m;b", 1).Run("", 9, TimedLog::kGc).Wait(10).Run("m;c", 60);
+  EXPECT_EQ(StallsOf(log, {.states = 1U << static_cast<unsigned>(VmState::kGc)}), "0+100 a");
+}
+
+TEST(Stalls, AtomicsWaitBlocksTheLoop) {
+  EXPECT_EQ(StallsOf(TimedLog().Run("m;a", 10).Run("m;nap", 200, TimedLog::kAtomicsWait).Run("m;a", 10)),
+            "0+220 nap");
+}
+
+TEST(Stalls, AFewTicksExplainNoLongStall) {
+  EXPECT_EQ(StallsOf(TimedLog().Run("a", 2).Silence(500).Run("a", 2)), "0+504 (unsampled)");
+}
+
+TEST(Stalls, ImmediatesThatAreSeenToComeStraightBackAreSlices) {
+  const std::string slice = "processImmediate node:internal/timers:40:1;slice";
+  TimedLog log;
+  log.Run(slice, 200).Run("", 1, TimedLog::kExternal).Run(slice, 100);
+  EXPECT_EQ(StallsOf(log), "0+200 slice (maybe sliced), 201+100 slice (maybe sliced)");
+  EXPECT_EQ(StallsOf(log.Run("", 1, TimedLog::kExternal).Run(slice, 100)), "");
+}
+
+TEST(Stalls, StartUpGoesOnThroughTheIdleTicksOfANewIsolate) {
+  TimedLog log(TimedLog::kNode26);
+  log.Run("", 1, TimedLog::kIdle).Run("", 30, TimedLog::kExternal).Run(kUnderMain + "load", 40);
+  EXPECT_EQ(StallsOf(log), "0+71 load (start-up)");
 }
 
 TEST(Stalls, KnowTheirShareOfGarbageCollection) {

@@ -88,7 +88,8 @@ test('a folder that `run` made is one run, with its child processes', () => {
   assert.equal(logsIn(path.join(runs, '1')).length, 2);
   const diff = tickscopeJson(['diff', runs, '--vs', path.join(runs, '1')]);
   assert.equal(diff.before_runs_ms.length, 2);
-  assert.deepEqual(diff.after_runs_ms, [tickscopeJson(['top', path.join(runs, '1')]).ticks_ms]);
+  const { ticks_ms, pool_ms, helpers_ms } = tickscopeJson(['summary', path.join(runs, '1')]);
+  assert.deepEqual(diff.after_runs_ms.map((ms) => ms.toFixed(3)), [(ticks_ms + pool_ms + helpers_ms).toFixed(3)]);
 });
 
 test('the flame graph is red where time grew, and blue the other way round', () => {

@@ -29,7 +29,7 @@ function assertPlantedAreFound(folder, file) {
 }
 
 test('a planted deoptimisation and megamorphic site are found', () => {
-  const folder = run('--ics', '--', node, promptly, shapes);
+  const folder = run('--ics', '--deopts', '--', node, promptly, shapes);
   assertPlantedAreFound(folder, 'many-shapes.js');
   assert.match(tickscope(['deopts', folder]), /price .*many-shapes.js:3:\d+ +eager +wrong map/);
   assert.match(tickscope(['ics', folder, '--focus', 'price']), /price .*megamorphic +\d+ +load \.cents/);
@@ -40,7 +40,7 @@ test('a planted deoptimisation and megamorphic site are found', () => {
 test('they are found in the original source after minification', () => {
   const outfile = path.join(scratchFolder(), 'bundle.js');
   createRequire(path.join(projectRoot, 'tests/'))('esbuild').buildSync({ entryPoints: [shapes], outfile, bundle: true, minify: true, sourcemap: true });
-  assertPlantedAreFound(run('--ics', '--', node, promptly, outfile), 'many-shapes.js');
+  assertPlantedAreFound(run('--ics', '--deopts', '--', node, promptly, outfile), 'many-shapes.js');
 });
 
 const deno = process.env.TICKSCOPE_DENO ?? findProgram('deno');

@@ -100,7 +100,7 @@ test('workers and children are recorded however they are started, on one clock',
 
   // The last child began after the first had ended, which their own clocks cannot show.
   const lines = fs.readFileSync(path.join(where.cwd, 'out/tickscope-run.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
-  const lastStart = lines.at(-1).started_ms - lines[0].started_ms;
+  const lastStart = lines.findLast((line) => line.process).started_ms - lines[0].started_ms;
   const hasTicks = (range) => tickscopeJson(['summary', 'out', '--range', range], where).threads.map((thread) => thread.ticks > 0);
   assert.deepEqual(hasTicks(`,${lastStart}`).slice(3), [true, true, true, false]);
   assert.deepEqual(hasTicks(`${lastStart},`).slice(3), [false, false, false, true]);

@@ -39,7 +39,7 @@ test('a stall planted in a busy server', async (t) => {
 
   await t.test('is not confused with the short requests around it', () => {
     const shortTicks = tickscopeJson(['top', log, '--focus', '^handle$', '--ignore', 'plantedStall']).ticks;
-    const inStalls = tickscopeJson(['stalls', log, '--focus', '^handle$', '--ignore', 'plantedStall']).rows.map((row) => row.ticks);
+    const inStalls = tickscopeJson(['stalls', log, '--focus', '^handle$', '--ignore', 'plantedStall']).rows.map((row) => row.selected);
     assert.ok(Math.max(0, ...inStalls) < shortTicks / 3, `${inStalls} of ${shortTicks} ticks`);
   });
 

@@ -138,7 +138,7 @@ test('idle, unsampled and logging time are those of the summary', async () => {
     for (const range of ['0,100000', '33.3,250']) {
       await visit(page, `#range=${range}`);
       const [, times] = tickscope([log, shop, '--range', range]).match(/: (.* busy.*?) {3}[\d,]+ samples/);
-      assert.equal((await page.textContent('.status .totals')).split(' · ')[0], times);
+      assert.equal((await page.textContent('.status .totals')).split(' · ')[0], `2 threads together: ${times}`);
     }
   });
 });

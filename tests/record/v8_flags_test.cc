@@ -32,11 +32,26 @@ TEST(V8Flags, FollowWhatTheEngineKnows) {
   EXPECT_EQ(ChosenV8Flags("--log-timer-events", {.timers = true}), "--log-timer-events ");
 }
 
-TEST(V8Flags, LeaveTheUsersOwnTracesAlone) {
-  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}),
+TEST(V8Flags, NeverRedirectTracesUnasked) {
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}), "");
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {.deopts = true}),
             "--log-deopt --redirect-code-traces --redirect-code-traces-to ");
+  EXPECT_EQ(ChosenV8Flags("--log-deopt --prof-include-idle", {.deopts = true}),
+            "--prof-include-idle --log-deopt ");
+}
+
+TEST(V8Flags, LeaveTheUsersOwnTracesAlone) {
   EXPECT_EQ(ChosenV8Flags("--log-deopt", {}, {"--trace_deopt"}), "--log-deopt ");
-  EXPECT_EQ(ChosenV8Flags("--log-deopt", {}, {"--trace-opt"}), "");
+  EXPECT_EQ(ChosenV8Flags("--log-deopt", {.deopts = true}, {"--trace-opt"}), "");
+}
+
+TEST(V8Flags, ThoseThatChangeSpeedAreListed) {
+  RecordedProcess process;
+  DescribeV8Flags("\n  --prof (x)\n  --maglev (x)\n  --max-old-space-size (x)",
+                  {"--prof", "--no-maglev"}, {"--max_old_space_size=64", "--watch"}, process);
+  EXPECT_EQ(process.v8_flags,
+            (std::vector<std::string>{"--no-maglev", "--max-old-space-size=64"}));
+  EXPECT_FALSE(process.logs_deopts);
 }
 
 }  // namespace

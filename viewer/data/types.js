@@ -21,8 +21,6 @@
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
  * @property {number} interval
- * @property {number} start
- * @property {number} end
  * @property {string} label
  *
  * @typedef {object} Stall
@@ -31,7 +29,7 @@
  * @property {number} duration
  * @property {number} gc
  * @property {number} ownShare Of the last function on its stack.
- * @property {boolean} isStartup
+ * @property {string[]} remarks Such as "start-up".
  * @property {number[]} stack Functions, outermost first. The last has the most own time.
  *
  * @typedef {object} Deopt

@@ -32,11 +32,12 @@ function describeSelection(scene) {
   const [start, end] = range ?? [profile.start, profile.end];
   const times = [`${formatDuration(selection.total.time)} busy`,
     ...Object.entries(timeBudgetOf(selection)).map(([name, time]) => time > 0 && `${formatDuration(time)} ${name}`)];
+  const summed = selection.filter.thread < 0 && profile.threads.length > 1 ? `${profile.threads.length} threads together: ` : '';
   const step = Math.max(1, (end - start) / 20);
   return [
     profile.hasTimes && el('b', { title: range ? `--range ${rangeText(range)}` : undefined },
       range ? `${formatInstant(start, step)} to ${formatInstant(end, step)}` : formatDuration(end - start)),
-    el('span', { class: 'totals', 'data-ticks': selection.total.ticks }, `${times.filter(Boolean).join(', ')} · ${formatCount(selection.total.ticks, 'sample')}`),
+    el('span', { class: 'totals', 'data-ticks': selection.total.ticks }, `${summed}${times.filter(Boolean).join(', ')} · ${formatCount(selection.total.ticks, 'sample')}`),
     el('span', 'spring'),
     range && String(range) !== String(window) && link(scene, { window: range }, 'Zoom timeline'),
     window && link(scene, { window: null }, 'Whole timeline'),

@@ -86,7 +86,7 @@ function stallCard(scene) {
     const scripted = stall.stack.filter((fn) => profile.isScripted[fn]);
     const calls = (scripted.length > 0 ? scripted : stall.stack).slice(-3).map((fn) => telling(profile.functions[fn]));
     const facts = [`at ${formatInstant(stall.start, 1e4)}`, profile.threads.length > 1 && `thread ${stall.thread}`,
-      stall.isStartup && 'start-up', stall.gc > 0 && `${formatDuration(stall.gc)} of GC`];
+      ...stall.remarks, stall.gc > 0 && `${formatDuration(stall.gc)} of GC`];
     const thread = profile.threads.length > 1 ? stall.thread : -1;
     return el('tr', {},
       el('td', {},

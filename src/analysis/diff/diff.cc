@@ -25,6 +25,7 @@ DiffSide DescribeSide(const RunSet& runs) {
   DiffSide side{.mean_ms = busy.Mean() / kMicrosPerMs,
                 .spread = busy.sum > 0 ? busy.Deviation() / busy.Mean() : 0};
   for (const Micros time : runs.busy_times()) side.runs_ms.push_back(ToMs(time));
+  for (const RunConditions& run : runs.conditions()) side.exit_statuses.push_back(run.exit_status);
   return side;
 }
 
@@ -35,7 +36,8 @@ Estimate EstimateBusyTime(const RunSet& runs) {
   return {busy.count, busy.Mean(), std::min(1.0, deviation / busy.Mean())};
 }
 
-// Which function a tick meets is chance, so n ticks vary by at least the square root of n.
+// Sampling is random, so a count of n ticks varies by about the square root of n. That is the least
+// spread, even if the runs agree more closely.
 Estimate EstimateOwnTime(const Measurements& own, const RunSet& runs) {
   const auto tick = static_cast<double>(runs.longest_tick());
   const double mean = std::max(own.Mean(), tick);
@@ -80,6 +82,12 @@ DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
   const bool close = std::abs(change.measured) <= kUnchangedWithin &&
                      change.smallest_detectable <= kUnchangedNeedsToShow;
   return identical || close ? DiffVerdict::kUnchanged : DiffVerdict::kInconclusive;
+}
+
+// A run that did only part of its work can still prove its own side slower, but nothing else.
+bool Stands(DiffVerdict verdict, const Comparability& sides) {
+  return (!sides.before_is_understated || verdict == DiffVerdict::kFaster) &&
+         (!sides.after_is_understated || verdict == DiffVerdict::kSlower);
 }
 
 void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
@@ -135,6 +143,11 @@ Diff Compare(const RunSet& before, const RunSet& after) {
     diff.change = EstimateChange(EstimateBusyTime(before), EstimateBusyTime(after));
     diff.verdict = Judge(*diff.change, pairs);
   }
+  const Comparability sides = CompareConditions(before.conditions(), after.conditions());
+  diff.warnings = sides.warnings;
+  diff.is_withheld = !Stands(diff.verdict, sides);
+  if (diff.is_withheld) diff.verdict = DiffVerdict::kInconclusive;
+  diff.counts_other_threads = before.counts_other_threads();
   OrderRows(pairs, diff.verdict);
   diff.tree = JoinTrees(before, after, pairs);
   for (const PairedRow& pair : pairs) {

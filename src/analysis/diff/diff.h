@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,7 @@ constexpr std::string_view NameOf(DiffVerdict verdict) {
 
 struct DiffSide {
   std::vector<double> runs_ms;  // The busy time of each run.
+  std::vector<std::optional<int>> exit_statuses;
   double mean_ms = 0;
   double spread = 0;  // The standard deviation between runs, as a share of the mean.
 };
@@ -52,6 +54,9 @@ struct Diff {
   DiffSide after;
   std::optional<Change> change;  // Absent if a side has no busy time.
   bool spread_is_assumed = false;
+  bool counts_other_threads = false;  // The times include the CPU time of unsampled threads.
+  bool is_withheld = false;  // The verdict is inconclusive only because a run is incomplete.
+  std::vector<std::string> warnings;  // Why the sides may not be comparable.
 
   // The largest change in the verdict's direction, then the others by size. Functions that only
   // call others come last, with no time.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/filter.h"
 #include "base/hash_map.h"
 
 namespace tickscope::internal {
@@ -30,6 +31,10 @@ void AddToAncestors(const PrefixTree<Id, Label>& tree, Table<Id, Micros>& times)
 
 void RunSet::Add(const View& run) {
   busy_times_.push_back(run.total.time);
+  conditions_.push_back(ConditionsOf(run));
+  if (!run.filter->drops_samples() && run.filter->threads.empty()) {
+    if (const auto cpu = MeasureCpuUse(run)) other_threads_.push_back(*cpu);
+  }
   for (ThreadId thread : run.threads)
     longest_tick_ = std::max(longest_tick_, run.profile->threads[thread].interval);
 
@@ -61,6 +66,31 @@ void RunSet::Add(const View& run) {
   }
   Charge(std::move(own_times));
   FindMainCallers();
+}
+
+void CountOtherThreadsIfKnown(RunSet& before, RunSet& after) {
+  const auto knows = [](const RunSet& runs) {
+    return runs.other_threads_.size() == runs.busy_times_.size();
+  };
+  if (!knows(before) || !knows(after)) return;
+  before.CountOtherThreads();
+  after.CountOtherThreads();
+}
+
+void RunSet::CountOtherThreads() {
+  const auto node_of = [&](std::string_view name) {
+    return tree_.Intern(Tree::kRoot, Intern({.name = name, .kind = FunctionKind::kMarker, .category = Category::kNative}));
+  };
+  const NodeId pool = node_of("(thread pool)");
+  const NodeId helpers = node_of("(helper threads)");
+  for (size_t run = 0; run < other_threads_.size(); ++run) {
+    Table<NodeId, Micros> times(tree_.size());
+    times[pool] = other_threads_[run].pool.value_or(0);
+    times[helpers] = other_threads_[run].helpers;
+    busy_times_[run] += times[pool] + times[helpers];
+    Charge(std::move(times));
+  }
+  counts_other_threads_ = true;
 }
 
 Measurements RunSet::OwnTime(size_t function) const {

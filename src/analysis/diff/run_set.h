@@ -6,6 +6,8 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/cpu_use.h"
+#include "analysis/diff/conditions.h"
 #include "analysis/diff/match_functions.h"
 #include "analysis/diff/statistics.h"
 #include "analysis/view.h"
@@ -22,6 +24,13 @@ class RunSet {
   // Needs a view at Detail::kFunction.
   void Add(const View& run);
 
+  // Adds to each run the processor time of its unsampled threads, in two rows of their own, if
+  // every run of both sides recorded it and no filter chose part of their work. Call it once, after
+  // the last Add().
+  friend void CountOtherThreadsIfKnown(RunSet& before, RunSet& after);
+  bool counts_other_threads() const { return counts_other_threads_; }
+
+  const std::vector<RunConditions>& conditions() const { return conditions_; }
   const std::vector<Micros>& busy_times() const { return busy_times_; }
   Micros longest_tick() const { return longest_tick_; }
 
@@ -32,6 +41,7 @@ class RunSet {
   Micros TotalTime(NodeId node) const { return totals_[node]; }  // Summed over the runs.
 
  private:
+  void CountOtherThreads();
   uint32_t Intern(ViewFunction function);
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
                                                   const Table<PathId, Micros>& totals);
@@ -40,6 +50,9 @@ class RunSet {
 
   StringPool strings_;
   std::vector<Micros> busy_times_;
+  std::vector<RunConditions> conditions_;
+  std::vector<CpuUse> other_threads_;
+  bool counts_other_threads_ = false;
   Micros longest_tick_ = 1;
   std::vector<SampledFunction> functions_;
   std::vector<Measurements> own_times_;

@@ -76,7 +76,7 @@ class ThreadPlotter {
   void AddSamples(std::span<const ViewSample> samples) {
     for (const ViewSample& sample : samples) {
       const Interval span = SpanOfSample(sample.row - thread_.samples.data()).Within(plot_.range);
-      if (sample.state() == VmState::kIdle || span.length() == 0) continue;
+      if (IsAsleep(sample.state()) || span.length() == 0) continue;
       ExtendLane(states_[static_cast<size_t>(sample.state())], span, plot_.range);
       if (IsBusy(sample.state())) AddKinds(sample, span);
     }
@@ -112,11 +112,14 @@ class ThreadPlotter {
       if (is_wanted) AddSampledLane(std::move(states_[i]), kVmStateNames[i], Lane::Kind::kWork);
     }
     Lane idle;
+    Lane blocked;
     Lane unsampled;
     for (const Gap& gap : thread_.gaps) {
-      ExtendLane(gap.kind == Gap::Kind::kIdle ? idle : unsampled,
+      Lane& asleep = gap.kind == Gap::Kind::kBlocked ? blocked : idle;
+      ExtendLane(gap.counts_as_idle() ? asleep : unsampled,
                  {clock_.Of(gap.start), clock_.Of(gap.end)}, plot_.range);
     }
+    AddSampledLane(std::move(blocked), NameOf(VmState::kAtomicsWait), Lane::Kind::kSilence);
     AddSampledLane(std::move(idle), "idle", Lane::Kind::kSilence);
     AddSampledLane(std::move(unsampled), "unsampled", Lane::Kind::kSilence);
   }

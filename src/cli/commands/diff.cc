@@ -43,21 +43,25 @@ RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& r
                 std::string side, std::optional<HtmlPage>& page) {
   if (runs.size() > 1) side += ", first run";
   RunSet set;
-  for (const std::vector<std::string>& files : runs) {
-    const Profile& profile = session.Load(files);
+  std::vector<std::string> first_files;
+  first_files.reserve(runs.size());
+  for (const std::vector<std::string>& files : runs) first_files.push_back(files.front());
+  ReadWhatCanBeRead(first_files, session.tolerance(), session.notes(), [&](size_t i) {
+    const Profile& profile = session.Load(runs[i]);
     set.Add(session.ViewOf(profile, Detail::kFunction));
-    if (page && &files == runs.data()) AddToPage(session, profile, side, *page);
+    if (page && set.busy_times().size() == 1) AddToPage(session, profile, side, *page);
     session.ForgetProfiles();
-    if (set.busy_times().back() == 0)
-      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms", {files[0]});
-  }
+    if (set.busy_times().back() == 0) {
+      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms", {first_files[i]});
+    }
+  });
   return set;
 }
 
 int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
   const bool over_limit = diff.change && 100 * diff.change->measured > allowed_percent;
   if (over_limit && diff.verdict == DiffVerdict::kSlower) return kFoundSlowdown;
-  if (over_limit || !diff.change) {
+  if (over_limit || !diff.change || diff.is_withheld) {
     notes.Add("unproven-slowdown",
               "--fail-if-slower does not fail, since these runs prove no slowdown; record more");
   }
@@ -74,9 +78,15 @@ int RunDiff(Session& session) {
   std::optional<HtmlPage> page;
   if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
     page = StartPage(session);
-  const RunSet before = ReadRuns(session, before_runs, "Before", page);
-  const Diff diff = Compare(before, ReadRuns(session, after_runs, "After", page));
+  RunSet before = ReadRuns(session, before_runs, "Before", page);
+  RunSet after = ReadRuns(session, after_runs, "After", page);
+  CountOtherThreadsIfKnown(before, after);
+  const Diff diff = Compare(before, after);
 
+  // The text has the warnings beside its verdict.
+  if (session.wants_json() || page || OutputEnding(session.arguments()) == ".svg") {
+    for (const std::string& warning : diff.warnings) session.notes().Add(warning, warning);
+  }
   if (session.wants_json()) {
     WriteDiffJson(diff, limit, session.output());
   } else if (page) {
@@ -100,7 +110,7 @@ Command DiffCommand() {
       .answers = "Did my change help?",
       .operands = "BEFORE... --vs AFTER...",
       .description =
-          "Compares busy time, then lists the functions whose own time explains the change. The "
+          "Compares busy time, with the CPU time of the thread pool and V8's helpers where `run` recorded it, then lists the functions whose own time explains the change. The "
           "files of one process are one run, and so is a folder that `tickscope run` made. Give "
           "five runs a side for a confidence interval. With -o X.svg it draws a differential "
           "flame graph, and with -o X.html it writes a page to explore.",

@@ -15,26 +15,26 @@ int RunRewrite(Session& session) {
   const TimeRange range = ParseRange(arguments.Value("--range").value_or(","));
   RewriteOptions options{.scan = ScanOptionsFrom(arguments),
                          .strict = arguments.Has("--strict"),
-
                          .keep_source = !arguments.Has("--no-source"),
                          .compress = arguments.Has("--compress")};
   const std::vector<std::string>& files = session.InputFiles();
   if (options.compress && files.size() > 1) throw UsageError("--compress takes one log at a time");
   session.RefuseToOverwrite(files);
   RecordedRuns runs;
-  for (const std::string& file : files) {
-    const RecordedLog* recorded = runs.Find(file);
-    options.range = range.OnClockDelayedBy(recorded != nullptr ? recorded->opened : 0);
+  ReadWhatCanBeRead(files, session.tolerance(), session.notes(), [&](size_t i) {
+    const std::string& file = files[i];
+    const auto recorded = runs.Find(file, session.notes());
+    options.range = range.OnClockDelayedBy(recorded ? recorded->log.opened : 0);
     if (std::error_code ignored; file != "-" && std::filesystem::is_regular_file(file, ignored)) {
       RewriteLog([&] { return std::make_unique<Input>(file); }, options, session.notes(),
                  session.output());
-      continue;
+      return;
     }
     Input pipe(file);  // It cannot be read twice.
     const std::string text = pipe.ReadAll();
     RewriteLog([&] { return std::make_unique<Input>(pipe.name(), text); }, options, session.notes(),
                session.output());
-  }
+  });
   return 0;
 }
 

@@ -34,6 +34,7 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   RecordOptions options{.ics = arguments.Has("--ics"), .timers = arguments.Has("--timers")};
   options.bytecode = arguments.Has("--bytecode");
   options.all_lines = arguments.Has("--all-lines");
+  options.deopts = arguments.Has("--deopts");
   options.interval_us = arguments.Duration("--interval").value_or(options.interval_us);
   if (options.interval_us < 10 || options.interval_us > 1'000'000)
     RejectValue("--interval", arguments.Value("--interval").value_or(""), "10us to 1s");
@@ -114,6 +115,7 @@ Command RunCommand() {
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
                   {"--all-lines", "", "Turn off the V8 compilers that lose source lines; slower"},
+                  {"--deopts", "", "Also record deoptimisations on Node 16 to 24; V8 then aborts a program that has no free descriptor"},
                   {"--ics", "", "Also record inline caches, for `tickscope ics`"},
                   {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
       .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},

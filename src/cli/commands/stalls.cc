@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/require_times.h"
@@ -12,6 +14,12 @@ int RunStalls(Session& session) {
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
   NoteChangedScripts(view, session.notes());
+  const auto is_watched = [&](ThreadId id) { return !view.profile->threads[id].loop_turns.empty(); };
+  if (least < 2 * kLoopTimerPeriod && std::any_of(view.threads.begin(), view.threads.end(), is_watched)) {
+    session.notes().Add("short-stalls",
+                        "a busy loop's turns are recorded every 10 ms, so a stall below 20 ms may be "
+                        "several shorter turns");
+  }
   const std::vector<Stall> stalls = FindStalls(view, least);
   if (session.wants_json()) {
     WriteStallsJson(view, stalls, session.Limit(0), session.output());
@@ -29,9 +37,9 @@ Command StallsCommand() {
       .name = "stalls",
       .answers = "When was the event loop blocked, and by what?",
       .description =
-          "Lists the longest runs of busy ticks with no idle time and no visible return to the "
-          "event loop. Filters choose which stalls are listed and what explains them, but never "
-          "move their ends.",
+          "Lists the longest times in which the event loop could not turn, whether the thread "
+          "computed or was blocked. --focus, --ignore and --state choose which stalls are listed, "
+          "but change neither their ends nor their causes.",
       .options = {{"--min", "TIME", "Leave out shorter stalls; by default 50ms"}},
       .examples = {{"tickscope stalls --min 20ms", "Everything that blocked for 20 ms or more"},
                    {"tickscope stalls --focus parseBody",

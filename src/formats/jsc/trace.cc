@@ -178,8 +178,9 @@ class JscTraceReader {
                      [](const Sample& a, const Sample& b) { return a.time < b.time; });
     const double asked =
         std::clamp(root_["interval"].Number().value_or(1e-3), 1e-6, kLongestSeconds);
-    thread_.interval = std::min<Micros>(MedianGap(thread_).value_or(std::llround(asked * 1e6)),
-                                        kLongestSeconds * 1e6);
+    // It takes no sample while no script runs.
+    const Sampling sampling{.asked_interval = std::llround(asked * 1e6), .marks_waits = false};
+    thread_.interval = MeasureInterval(thread_, sampling).value_or(*sampling.asked_interval);
     // The engine's clock may count from the start of the machine.
     const Micros origin = samples.empty() ? 0 : samples.front().time - thread_.interval;
     for (Sample& sample : samples) sample.time -= origin;
@@ -188,7 +189,7 @@ class JscTraceReader {
     thread_.input = origin_.name();
     thread_.engine = "JavaScriptCore";
     thread_.sampler = SamplerKind::kJavaScriptCore;
-    WeighSamples(thread_, false);  // It takes no sample while no script runs.
+    WeighSamples(thread_, sampling.marks_waits);
     builder_.profile().threads.Add(std::move(thread_));
   }
 

@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "base/unicode.h"
 #include "text/names.h"
+#include "text/stalls_output.h"
 
 namespace tickscope::internal {
 namespace {
@@ -22,8 +23,10 @@ std::string PageThreadLabel(const Thread& thread, std::string_view working_folde
 void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
   json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
   json.Field("duration", stall.duration).Field("gc", stall.gc.time);
-  json.Field("ownShare", Share(stall.own, stall.total));
-  json.Field("isStartup", stall.is_startup).Key("stack").BeginArray();
+  json.Field("ownShare", stall.has_known_cause() ? Share(stall.own, stall.total) : 1.0);
+  json.Key("remarks").BeginArray();
+  for (const std::string_view remark : RemarksOn(stall)) json.Value(remark);
+  json.EndArray().Key("stack").BeginArray();
   for (LocationId location : view.paths.Labels(stall.stack))
     json.Value(ids.FunctionId(view.locations[location].function));
   json.EndArray().EndObject();
@@ -67,8 +70,6 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   for (ThreadId id : view.threads) {
     const Thread& thread = view.profile->threads[id];
     json.BeginObject().Field("id", Index(id)).Field("interval", thread.interval);
-    json.Field("start", std::max(thread.start, view.range.start));
-    json.Field("end", std::min(thread.end, view.range.end));
     json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
     const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
     engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));

@@ -127,7 +127,7 @@ void AddGapColumns(const View& view, PageColumns& columns) {
       threads.Add(Index(thread));
       starts.AddDelta(start);
       durations.Add(end - start);
-      are_idle.Add(gap.kind == Gap::Kind::kIdle ? 1 : 0);
+      are_idle.Add(gap.counts_as_idle() ? 1 : 0);
     }
   }
 }

@@ -5,7 +5,9 @@
 #include <set>
 
 #include "analysis/script_catalog.h"
+#include "base/error.h"
 #include "base/json_writer.h"
+#include "base/limits.h"
 #include "text/report/labels.h"
 
 namespace tickscope::internal {
@@ -215,9 +217,26 @@ class PreprocessWriter {
   bool keeps_script_ids_ = false;
 };
 
+// The output spells out each tick with its whole stack. That is as large as the input where it has
+// a record for each tick, but a count in folded stacks or pprof can be of any size.
+void RefuseTooManyRepeats(const Profile& profile, const ReportTicks& ticks) {
+  uint64_t frames = 0;
+  for (const ReportTicks::Kept& tick : ticks.kept) {
+    if (tick.sample->ticks < 2) continue;
+    for (StackId at = tick.stack; at != StackTree::kRoot; at = profile.stacks.parent(at))
+      frames += tick.sample->ticks - 1;
+    if (frames <= kMaxListedTicks) continue;
+    throw Error(fmt::format(
+        "{}: --preprocess lists each tick with its stack, and the counts here would repeat more "
+        "than {} frames, the limit; scale them down, or use `tickscope export` to pprof",
+        profile.threads[ThreadId{0}].input, kMaxListedTicks));
+  }
+}
+
 }  // namespace
 
 void WritePreprocessed(const Profile& profile, const ReportTicks& ticks, Sink& out) {
+  RefuseTooManyRepeats(profile, ticks);
   PreprocessWriter(profile, out).Write(ticks);
 }
 

@@ -32,6 +32,8 @@ struct Dialect {
   // To 6.3: strings are quoted, and records are cut at 2 KiB.
   bool is_quoted() const { return version ? *version < V8Version{6, 4} : saw_quotes; }
 
+  bool is_node() const { return embedder.starts_with("-node"); }
+
   Escapes escapes() const;
   bool writes_function_names_raw() const;
 

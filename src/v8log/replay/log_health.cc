@@ -52,8 +52,8 @@ void LogHealth::Report(bool has_head, bool has_ticks, Notes& notes) const {
           "ignored a move or deletion of code that the log never created");
   }
   add(Symptom::kCutLine, "cut-line",
-      "the last line is cut short and was dropped; the process was killed, is still running, or "
-      "the copy is truncated");
+      "the last line is cut short and was dropped; the process was killed or is still running, "
+      "the disk was full, or the copy is truncated");
   add(Symptom::kOverflow, "overflow",
       "a tick is marked overflow: V8's queue was full and samples near it were lost; sample less "
       "often");

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "model/timing.h"
 #include "v8log/log_name.h"
 #include "v8log/replay/describe_code.h"
 #include "v8log/replay/event_record.h"
@@ -14,7 +13,7 @@ namespace tickscope::internal {
 namespace {
 
 std::string RuntimeName(const Dialect& dialect, const std::vector<LoadedModule>& modules) {
-  if (dialect.embedder.starts_with("-node")) return "node";
+  if (dialect.is_node()) return "node";
   if (dialect.embedder.starts_with("-rusty")) return "deno";
   if (dialect.embedder.starts_with("-electron")) return "electron";
   const bool first_is_program = !modules.empty() && !Contains(modules[0].path, ".so");
@@ -89,7 +88,10 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
       if (ConsumePrefix(fields, "CodeRange,")) code_.SetCodeRange(Fields(fields).Address());
       return true;
     case kInterval:
-      if (const auto interval = ParseInteger(fields)) thread_.FixInterval(*interval);
+      if (const auto interval = ParseInteger(fields)) thread_.SetIntervalOfWhole(*interval);
+      return true;
+    case kWeight:
+      if (const auto weight = ParseInteger(fields)) thread_.SetWeightOfNextTick(*weight);
       return true;
     case kSampler:
     case kListing:
@@ -127,10 +129,12 @@ bool ProcessReplay::ApplyVersion(std::string_view fields) {
     return static_cast<int>(std::clamp<int64_t>(reader.Integer(), 0, INT32_MAX));
   };
   const V8Version version{number(), number(), number()};
-  reader.Integer();
+  const int patch = number();
   if (!reader.ok()) return false;
   dialect_.version = version;
   if (!reader.NextIsInteger()) dialect_.embedder = reader.Text();
+  engine_build_ = fmt::format("{}.{}.{}.{}{}", version.major, version.minor, version.build, patch,
+                              dialect_.embedder);
   has_started_ = has_head_ = true;
   return true;
 }
@@ -146,8 +150,7 @@ bool ProcessReplay::ApplyProfiler(std::string_view fields, uint64_t line) {
     if (std::exchange(is_profiling_, true)) health_.Observe(Symptom::kSecondProfiler, line);
     has_started_ = has_head_ = true;
     // Before V8 6 this is always 1, meaning a millisecond.
-    if (const int64_t interval = reader.Integer(); interval > 1)
-      thread_.SetNominalInterval(interval);
+    if (const int64_t interval = reader.Time(); interval > 1) thread_.SetAskedInterval(interval);
   }
   return true;
 }
@@ -177,7 +180,7 @@ bool ProcessReplay::ApplyCreation(std::string_view fields, uint64_t line) {
   has_started_ = true;
   if (dialect_.code_number_fields < 0) dialect_.saw_quotes |= Unquote(record->name) != record->name;
   dialect_.code_number_fields = record->number_fields;
-  if (record->number_fields == 2) thread_.SeeTime(record->time);
+  if (record->number_fields == 2) thread_.SeeCode(record->name, record->time);
   const auto marker = PlainMarker(record->marker);
   if (!marker)
     health_.Observe(Symptom::kUnfamiliar, line, fmt::format("tier marker \"{}\"", record->marker));
@@ -232,11 +235,15 @@ bool ProcessReplay::ApplyDisassembly(std::string_view fields) {
 }
 
 Profile ProcessReplay::Finish(Notes& notes) && {
-  Thread thread = std::move(thread_).Finish();
-  health_.Report(has_head_, !thread.samples.empty() || dialect_.is_embedded_sampler, notes);
+  health_.Report(has_head_, thread_.has_ticks() || dialect_.is_embedded_sampler, notes);
+  if (has_ended_ && thread_.EndsBeforeProgram()) {
+    notes.Add("no-program",
+              "the log holds only Node's own start-up; V8 stops logging while --cpu-prof is on, so "
+              "leave that flag out, or read its .cpuprofile instead", {file_});
+  }
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
   modules_.NameFrames(options_.symbols, notes);
-  MarkSampledWaits(builder_.profile(), thread, dialect_.marks_waits());
+  Thread thread = std::move(thread_).Finish(options_.correct_states);
   if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);
 
   const std::vector<LoadedModule> modules = modules_.List();
@@ -245,6 +252,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   thread.engine = dialect_.version
                       ? fmt::format("V8 {}.{}", dialect_.version->major, dialect_.version->minor)
                       : "V8";
+  thread.engine_build = engine_build_;
   thread.runtime = RuntimeName(dialect_, modules);
   thread.process_id = ProcessIdInLogName(file_);
   thread.sampler = SamplerKind::kV8;

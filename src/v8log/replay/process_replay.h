@@ -66,6 +66,7 @@ class ProcessReplay {
   StackResolver stacks_{builder_, code_, modules_, cache_};
   ThreadRecorder thread_;
 
+  std::string engine_build_;
   bool has_started_ = false;
   bool has_head_ = false;
   bool is_profiling_ = false;

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "model/timing.h"
+#include "model/silences.h"
+#include "model/tick_states.h"
 #include "v8log/replay/event_record.h"
 #include "v8log/scan/framing.h"
 
@@ -123,6 +124,21 @@ void ThreadRecorder::SeeTime(Micros time) {
   seen_times_ = {std::min(seen_times_->start, time), std::max(seen_times_->end, time)};
 }
 
+void ThreadRecorder::SeeCode(std::string_view name, Micros time) {
+  SeeTime(time);
+  if (!has_main_script_) {
+    has_main_script_ = Contains(name, "internal/main/");
+    ++code_before_main_script_;
+  }
+  if (ConsumePrefix(name, " ") && name.starts_with(kLoopMarkPrefix))
+    thread_.loop_mark = {std::string(TakeUntil(name, ':')), time};
+  if (thread_.samples.empty()) return;
+  const Micros last_seen = std::max(thread_.samples.back().time,
+                                    work_without_ticks_.empty() ? 0 : work_without_ticks_.back());
+  if (time - last_seen > asked_interval_.value_or(kAssumedInterval))
+    work_without_ticks_.push_back(time);
+}
+
 // Waits for the end because a log without a version may show its era after its first ticks.
 void ThreadRecorder::TranslateStates() {
   std::array<VmState, 256> states{};
@@ -137,21 +153,41 @@ void ThreadRecorder::TranslateStates() {
   for (Sample& sample : thread_.samples) sample.state = states[sample.logged_state];
 }
 
-Thread ThreadRecorder::Finish() && {
-  constexpr Micros kLongestInterval = 60'000'000;
+// A whole log of Node starts with all of V8's builtins, and from Node 12 goes on to a main script.
+bool ThreadRecorder::EndsBeforeProgram() const {
+  constexpr uint64_t kFewestBuiltins = 1000;
+  return from_.dialect.is_node() && from_.dialect.version >= V8Version{7, 4} && !has_main_script_ &&
+         code_before_main_script_ >= kFewestBuiltins;
+}
+
+// A cut log keeps the interval of the whole. Release 1.0 stored one that waits had stretched, so it
+// gives way to ticks that are plainly closer together.
+Micros ThreadRecorder::ChooseInterval(const Sampling& sampling) const {
+  const std::optional<Micros> measured = MeasureInterval(thread_, sampling);
+  if (interval_of_whole_ && (!measured || *interval_of_whole_ / 2 < *measured))
+    return *interval_of_whole_;
+  return measured.value_or(asked_interval_.value_or(kAssumedInterval));
+}
+
+Thread ThreadRecorder::Finish(bool corrects_states) && {
+  const Profile& profile = from_.builder.profile();
   TranslateStates();
   thread_.has_times |= thread_.samples.empty() && seen_times_;
   if (thread_.has_times) {
     thread_.start = seen_times_->start;
     thread_.end = seen_times_->end;
   }
-  const Micros interval =
-      fixed_interval_ ? *fixed_interval_ : MedianGap(thread_).value_or(nominal_interval_);
-  thread_.interval = std::clamp<Micros>(interval, 1, kLongestInterval);
-  const bool saw_idle =
-      std::any_of(thread_.samples.begin(), thread_.samples.end(),
-                  [](const Sample& sample) { return sample.state == VmState::kIdle; });
-  WeighSamples(thread_, saw_idle || from_.dialect.marks_waits());
+  const bool has_idle_ticks = HasIdleTicks(thread_);
+  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits()};
+  if (corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
+  thread_.interval = ChooseInterval(sampling);
+  if (corrects_states && has_idle_ticks && from_.dialect.is_node())
+    MarkWorkBetweenCallbacks(profile, thread_, thread_.interval);
+  WeighSamples(thread_, sampling.marks_waits);
+  for (const auto& [index, weight] : weights_of_whole_) Reweigh(thread_, index, weight);
+  MarkSilencesWithWork(thread_, work_without_ticks_, sampling.marks_waits);
+  MarkSilencesAfterInspector(profile, thread_);
+  if (EndsBeforeProgram()) MarkSilenceBeforeProgram(thread_);
   return std::move(thread_);
 }
 

@@ -82,6 +82,7 @@ void ChunkReader::Next(Chunk& chunk) {
       text.Truncate(whole);
       return;
     }
+    input_.RefuseToHold(text.view().size());
     if (text.view().size() > kMaxLineBytes) {
       text.Truncate(0);
       chunk.ends_in_overlong_line = at_end_ = true;

@@ -40,6 +40,7 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
         {"current-time", kCurrentTime},
         {"active-runtime-timer", kRuntimeTimer},
         {"tickscope-interval", kInterval},
+        {"tickscope-weight", kWeight},
         {"tickscope-sampler", kSampler},
         {"tickscope-listing", kListing},
         {"tickscope-lost", kLost},

@@ -34,6 +34,7 @@ enum class RecordKind : uint8_t {
   kRuntimeTimer,
   kIc,
   kInterval,  // Written by `rewrite`, so that a part of a log weighs its ticks as the whole did.
+  kWeight,    // The same, for the next tick alone.
   kSampler,   // These four are the embedded sampler's: docs/sampler-log.md.
   kListing,
   kLost,

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/view.h"
+
+namespace tickscope::internal {
+
+// How late a timer that repeats every 10 ms would have been. Node's monitorEventLoopDelay()
+// measures the same, but includes the 10 ms.
+struct LoopDelay {
+  Micros p99 = 0;
+  Micros max = 0;
+};
+
+// The worst of the view's main threads, or of its workers if it has only those. Start-up is left
+// out. Nothing unless the recorder saw one of these loops turn.
+std::optional<LoopDelay> MeasureLoopDelay(const View& view);
+
+}  // namespace tickscope::internal

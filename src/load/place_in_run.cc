@@ -1,0 +1,127 @@
+#include "load/place_in_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "model/silences.h"
+#include "record/loop_file.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The first of the user's scripts that the log speaks of.
+std::string_view FirstOwnScript(const Profile& profile) {
+  for (const Script& script : profile.scripts) {
+    const std::string_view url = profile.strings[script.url];
+    if ((url.starts_with('/') || url.starts_with("file:")) && !IsRecorderScript(url)) return url;
+  }
+  return {};
+}
+
+void DelayThread(Thread& thread, Micros delay) {
+  thread.start += delay;
+  thread.end += delay;
+  for (Sample& sample : thread.samples) sample.time += delay;
+  for (Gap& gap : thread.gaps) gap = {gap.start + delay, gap.end + delay, gap.kind};
+  for (Event& event : thread.events) event.time += delay;
+  for (Deopt& deopt : thread.deopts) deopt.time += delay;
+  for (IcMiss& miss : thread.ic_misses) {
+    if (miss.time) *miss.time += delay;
+  }
+  if (thread.loop_mark) thread.loop_mark->time += delay;
+  thread.has_common_clock = true;
+}
+
+void CountRecorderAsLogging(Profile& profile) {
+  Table<FunctionId, uint8_t> is_recorders;
+  for (const Function& function : profile.functions)
+    is_recorders.Add(IsRecorderScript(profile.strings[function.file]) ? 1 : 0);
+  if (std::find(is_recorders.begin(), is_recorders.end(), 1) == is_recorders.end()) return;
+  Table<StackId, uint8_t> is_in_recorder(profile.stacks.size());
+  for (StackId stack : profile.stacks.ids()) {
+    if (stack == StackTree::kRoot) continue;
+    is_in_recorder[stack] = is_in_recorder[profile.stacks.parent(stack)] |
+                            is_recorders[profile.CodeOf(profile.stacks.label(stack)).function];
+  }
+  for (Thread& thread : profile.threads) {
+    for (Sample& sample : thread.samples) {
+      if (is_in_recorder[sample.stack] != 0 && IsBusy(sample.state))
+        sample.state = VmState::kLogging;
+    }
+  }
+}
+
+void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread, Notes& notes) {
+  if (!thread.loop_mark) return;
+  const std::string name = thread.loop_mark->name + ".jsonl";
+  const std::optional<std::string> text = ReadFileOfRun(run, name, notes);
+  auto file = text ? ParseLoopFile(*text, run.other_paths.at(name), notes) : std::nullopt;
+  if (!file) return;
+  process.runtime_version = file->node_version;
+  for (const std::string& error : file->unrecorded_workers) {
+    notes.Add("unrecorded-worker",
+              fmt::format("a worker is missing from the profile, because it could not have opened a "
+                          "log here ({}); the folder must stay writable to the program",
+                          error),
+              {run.folder});
+  }
+  thread.loop_turns = std::move(file->turns);
+  for (LoopTurn& turn : thread.loop_turns) {
+    turn.time += thread.loop_mark->time;
+    if (turn.due) *turn.due += thread.loop_mark->time;
+  }
+}
+
+// A thread that is killed while it waits, as a quiet server is, never writes the tick that ends the
+// wait. Its log then ends long before it did.
+void ExtendThread(Thread& thread, Micros end, Gap::Kind kind) {
+  if (end <= thread.end) return;
+  thread.gaps.push_back({thread.end, end, kind});
+  thread.end = end;
+}
+
+void AddWhatRecorderSaw(const RecordedRun& run, const RecordedLog& log, Thread& thread) {
+  const auto& readings = log.record->cpu;
+  const bool has_readings = !log.is_worker && readings && !readings->empty();
+  if (run.is_cut_short()) {
+    std::erase_if(thread.loop_turns, [&](const LoopTurn& turn) { return turn.time > thread.end; });
+    if (has_readings) ExtendThread(thread, readings->back().time, Gap::Kind::kUnsampled);
+    return;
+  }
+  std::vector<Micros> turns;
+  turns.reserve(thread.loop_turns.size());
+  for (const LoopTurn& turn : thread.loop_turns) turns.push_back(turn.time);
+  const Micros last_seen =
+      std::max(turns.empty() ? 0 : turns.back(), has_readings ? readings->back().time : 0);
+  // Without readings to check it against, the time is not known to be idle.
+  ExtendThread(thread, last_seen, has_readings ? Gap::Kind::kIdle : Gap::Kind::kSilenced);
+  MarkSilencesWithWork(thread, turns, /*engine_marks_waits=*/true);
+  SettleSilences(thread, has_readings ? *readings : std::span<const CpuReading>());
+}
+
+}  // namespace
+
+void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_states,
+                Profile& profile, Notes& notes) {
+  const std::string_view script =
+      log.is_worker || log.process.script.empty() ? FirstOwnScript(profile) : log.process.script;
+  if (corrects_states) CountRecorderAsLogging(profile);
+  for (Thread& thread : profile.threads) {
+    thread.process_id = log.process.process_id;
+    thread.name = Trim(fmt::format("{} {}", log.is_worker ? "worker" : "main", BaseName(script)));
+    thread.process = log.record;
+    thread.is_worker = log.is_worker;
+    thread.logs_deopts = log.process.logs_deopts;
+    if (!thread.has_times) continue;
+    DelayThread(thread, log.opened);
+    AddLoopFile(run, *log.record, thread, notes);
+    if (thread.sampler == SamplerKind::kV8) AddWhatRecorderSaw(run, log, thread);
+  }
+  for (Code& code : profile.code) {
+    if (code.born != 0) code.born += log.opened;
+  }
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/ids.h"
+
+// What `tickscope run` saw of a program, beside its ticks. Times are on the run's clock.
+
+namespace tickscope::internal {
+
+// Whether `file` is one of the scripts that the recorder loads into the program.
+constexpr bool IsRecorderScript(std::string_view file) {
+  return file.find("/node_modules/tickscope/") != std::string_view::npos;
+}
+
+// While a loop is active, the recorder looks for a turn this often.
+inline constexpr Micros kLoopTimerPeriod = 10'000;
+
+// A moment at which a thread's event loop is known to have turned.
+struct LoopTurn {
+  Micros time = 0;
+  // If a timer saw the turn: when that timer was due. The loop did not turn between then and
+  // `time`. If not, `time` is the very next turn after the one listed before.
+  std::optional<Micros> due;
+};
+
+// The processor time, user and system, that a process had used by `time`.
+struct CpuReading {
+  Micros time = 0;
+  Micros total = 0;
+  Micros main = 0;     // The main thread, with the time in which it was queued for a processor.
+  Micros pool = 0;     // libuv's thread pool.
+  Micros helpers = 0;  // Other threads that run no JavaScript, such as V8's collectors.
+  Micros sampler = 0;  // The threads that take and write ticks.
+};
+
+struct RunRecord {
+  std::optional<int> exit_status;  // The command's, as a shell gives it, if its end was recorded.
+  size_t process_count = 0;        // Without package managers, which are left out.
+  Micros other_cpu = 0;            // What no process's readings hold: that of shells, for instance.
+};
+
+struct ProcessRecord {
+  std::shared_ptr<const RunRecord> run;
+  std::string runtime_version;                    // "22.3.0"; empty if not known.
+  std::optional<std::vector<std::string>> flags;  // Those that change V8's speed, if recorded.
+  std::optional<std::vector<CpuReading>> cpu;     // In order of time, if recorded.
+  bool knows_pool = false;                        // Otherwise each reading's `pool` is 0.
+};
+
+}  // namespace tickscope::internal

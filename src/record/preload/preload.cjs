@@ -1,0 +1,59 @@
+// Runs before the program, in its main thread and in its workers. This file must load on any Node
+// from 4; the parts that need a newer one are in the files that it requires.
+'use strict';
+
+const fs = require('fs');
+
+/**
+ * @typedef {object} Settings
+ * @property {string[]} added The words that the recorder put on Node's command line.
+ * @property {string} shim A script that starts this Node, recorded.
+ * @property {string} recorder The program that runs that script.
+ * @property {string} logs The run's folder.
+ * @property {boolean} watchesLoop
+ */
+
+/** A Worker that is handed the recording flags refuses to start. @param {string[]} added */
+function removeFromExecArgv(added) {
+  const words = process.execArgv;
+  for (;;) {
+    const at = words.indexOf(added[added.length - 1]) + 1 - added.length;
+    if (at < 0 || words[at] !== added[0]) return;
+    words.splice(at, added.length);
+  }
+}
+
+/**
+ * Has child processes started through the shim for as long as it can be run. The temporary folder
+ * may be swept, or the program may change to a user who cannot reach it.
+ * @param {Settings} settings
+ */
+function startChildrenThroughShim(settings) {
+  const real = process.execPath;
+  const stat = fs.statSync;
+  if (process.argv[0] === real) process.argv[0] = settings.shim;
+  Object.defineProperty(process, 'execPath', {
+    get() {
+      try {
+        stat(settings.shim);
+        stat(settings.recorder);
+        return settings.shim;
+      } catch (_) { // eslint-disable-line no-unused-vars
+        return real;
+      }
+    },
+    set(value) {
+      Object.defineProperty(process, 'execPath', { value, writable: true });
+    },
+  });
+}
+
+/** @param {Settings} settings @param {string} starter The file that `--require` names. */
+module.exports = function tickscopePreload(settings, starter) {
+  removeFromExecArgv(settings.added);
+  startChildrenThroughShim(settings);
+  if (parseInt(process.versions.node, 10) < 12) return;
+  const file = require('./loop_file.cjs')(settings.logs);
+  require('./worker_guard.cjs')(settings.logs, starter, file);
+  if (settings.watchesLoop) require('./loop_watch.cjs')(file);
+};

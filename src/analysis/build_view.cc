@@ -131,10 +131,12 @@ class ViewBuilder {
     const ViewFunctionId running = locations.empty() ? view_.FunctionIdAt(mapped.path)
                                                      : view_.locations[locations.back()].function;
     const bool is_selected = filter_.Selects(sample.state) && patterns_.Keeps(mapped.verdict);
-    const ViewSample& added = (is_selected ? view_.samples : view_.left_out)
-        .emplace_back(ViewSample{&sample, mapped.path, thread, owner.frame, owner.depth,
-                             CategoryOfSample(sample.state, view_.functions[running].category),
-                             owner.is_stale, is_inferred, takes_time});
+    const ViewSample& added =
+        (is_selected ? view_.samples : view_.left_out)
+            .emplace_back(
+                ViewSample{&sample, mapped.path, thread, owner.frame, owner.depth,
+                           CategoryOfSample(sample.state, view_.functions[running].category),
+                           owner.is_stale, is_inferred, takes_time});
     if (is_selected) view_.total += added.weight();
   }
 
@@ -207,11 +209,12 @@ class ViewBuilder {
 
 void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
   if (time.silenced < 100'000 || time.silenced < time.wall / 50) return;
-  notes.Add("silenced",
-            fmt::format("for {} ms the program ran without ticks, which counts as unsampled and may "
-                        "hide stalls; the machine was overloaded, or another CPU profiler "
-                        "(--cpu-prof, the inspector, a monitoring agent) shut V8's log",
-                        time.silenced / 1000));
+  notes.Add(
+      "silenced",
+      fmt::format("for {} ms the program ran without ticks, which counts as unsampled and may "
+                  "hide stalls; the machine was overloaded, or another CPU profiler "
+                  "(--cpu-prof, the inspector, a monitoring agent) shut V8's log",
+                  time.silenced / 1000));
 }
 
 }  // namespace

@@ -123,7 +123,11 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
     const Micros start = std::max(run.start, view.range.start);
     const Micros duration = view.range.Overlap(run.start, run.end);
     if (duration == 0 || duration < min_duration) continue;
-    Stall stall{run.thread, start, duration, run.is_startup, run.immediate != kNo<FunctionId>,
+    Stall stall{run.thread,
+                start,
+                duration,
+                run.is_startup,
+                run.immediate != kNo<FunctionId>,
                 SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
     DescribeStall(view, selected, left_out, stall);
     if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter->drops_samples()))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "model/silences.h"
 #include "model/time_range.h"
 
 namespace tickscope::internal {
@@ -48,7 +49,7 @@ class RunCutter {
         close();
         continue;
       }
-      if (run_ && (GapsBefore(i, Gap::Kind::kSilenced) > 0 ||
+      if (run_ && (GapsBefore(i, Gap::Kind::kSilenced) > kLateIntervals * thread_.interval ||
                    (!is_booting && ReturnedBefore(i, execution)))) {
         close();
       }

@@ -187,9 +187,10 @@ std::string Input::ReadAll(size_t max_bytes) {
 void Input::RefuseToHold(size_t bytes) const {
   const uint64_t stored = stored_bytes_read_;  // 0 for an input in memory.
   if (stored == 0 || bytes <= MaxHeldExpansion(stored)) return;
-  throw Error(fmt::format(
-      "{}: {} bytes expand to {} in one piece, past the limit; if you trust it, decompress it first",
-      name_, stored, bytes));
+  throw Error(
+      fmt::format("{}: {} bytes expand to {} in one piece, past the limit; if you trust it, "
+                  "decompress it first",
+                  name_, stored, bytes));
 }
 
 }  // namespace tickscope::internal

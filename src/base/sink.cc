@@ -17,8 +17,9 @@ namespace tickscope::internal {
 namespace {
 
 [[noreturn]] void FailToWrite(const std::string& name) {
-  throw OutputError(fmt::format("{}: cannot write: {}; check the folder, its permissions and free space",
-                          name, LastSystemError()));
+  throw OutputError(
+      fmt::format("{}: cannot write: {}; check the folder, its permissions and free space", name,
+                  LastSystemError()));
 }
 
 class DescriptorSink : public Sink {

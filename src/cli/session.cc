@@ -35,10 +35,14 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
 // Whether or not the run is being read, and even if the file would only be mistaken for one of its.
 void RefuseToWriteIntoRun(const std::string& output) {
   std::error_code error;
-  const std::filesystem::path path = std::filesystem::weakly_canonical(std::filesystem::absolute(output, error), error);
+  const std::filesystem::path path =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(output, error), error);
   const std::string name = path.filename();
-  if (name == kRunFileName || (IsNamedAsPartOfRun(name) && access(RunFilePath(path.parent_path()).c_str(), F_OK) == 0)) {
-    throw OutputError(output + ": that name belongs to a recorded run, whose files are never overwritten; name another output");
+  if (name == kRunFileName ||
+      (IsNamedAsPartOfRun(name) && access(RunFilePath(path.parent_path()).c_str(), F_OK) == 0)) {
+    throw OutputError(output +
+                      ": that name belongs to a recorded run, whose files are never overwritten; "
+                      "name another output");
   }
 }
 
@@ -113,7 +117,7 @@ void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
       struct stat input {};
       if (Stat(path, input) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
         throw OutputError(*arguments_.Value("--output") +
-                    ": is also an input, and is never overwritten; name another output");
+                          ": is also an input, and is never overwritten; name another output");
       }
     }
   }

@@ -10,7 +10,8 @@ namespace tickscope::internal {
 // Those of a recorded run in order of start, or else the files that are named like profiles.
 std::vector<std::string> ProfilesIn(const std::string& folder, Notes& notes);
 
-// Replaces each folder by the profiles in it, and drops compressed copies. Throws Error for a folder with none.
+// Replaces each folder by the profiles in it, and drops compressed copies. Throws Error for a
+// folder with none.
 std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, Notes& notes);
 
 // The newest run in `folder`. That is a recorded run's folder, or else the newest isolate-*-v8.log

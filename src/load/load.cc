@@ -100,27 +100,29 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
   uint64_t bytes_before = 0;
   bool lacks_part = false;
   for (const std::string& file : files) runs.Find(file, notes);  // A newer format stops all work.
-  const bool read_all = ReadWhatCanBeRead(files, {options.named, options.import.strict}, notes, [&](size_t i) {
-    Input input(files[i]);
-    ImportOptions import = options.import;
-    const auto tell_progress = [&] {
-      options.on_progress(bytes_before + input.stored_bytes_read());
-    };
-    if (options.on_progress) import.on_progress = tell_progress;
-    const auto recorded = runs.Find(files[i], notes);
-    const bool is_cut_short = recorded && recorded->run.is_cut_short();
-    Notes explained;  // The run's own note gives the cause of what these would only guess at.
-    ReadInput(input, import, is_cut_short ? explained : notes, [&](Profile part) {
-      if (recorded) PlaceInRun(recorded->run, recorded->log, import.correct_states, part, notes);
-      merger.Add(std::move(part));
-    });
-    for (const Note& note : explained.all()) {
-      if (note.kind != "cut-line" && note.kind != "no-ticks")
-        notes.Add(note.kind, note.text, {note.file, note.line}, note.count);
-    }
-    if (is_cut_short || (recorded && recorded->run.is_unfinished())) lacks_part = true;
-    bytes_before += input.stored_bytes_read();
-  });
+  const bool read_all =
+      ReadWhatCanBeRead(files, {options.named, options.import.strict}, notes, [&](size_t i) {
+        Input input(files[i]);
+        ImportOptions import = options.import;
+        const auto tell_progress = [&] {
+          options.on_progress(bytes_before + input.stored_bytes_read());
+        };
+        if (options.on_progress) import.on_progress = tell_progress;
+        const auto recorded = runs.Find(files[i], notes);
+        const bool is_cut_short = recorded && recorded->run.is_cut_short();
+        Notes explained;  // The run's own note gives the cause of what these would only guess at.
+        ReadInput(input, import, is_cut_short ? explained : notes, [&](Profile part) {
+          if (recorded)
+            PlaceInRun(recorded->run, recorded->log, import.correct_states, part, notes);
+          merger.Add(std::move(part));
+        });
+        for (const Note& note : explained.all()) {
+          if (note.kind != "cut-line" && note.kind != "no-ticks")
+            notes.Add(note.kind, note.text, {note.file, note.line}, note.count);
+        }
+        if (is_cut_short || (recorded && recorded->run.is_unfinished())) lacks_part = true;
+        bytes_before += input.stored_bytes_read();
+      });
   Profile profile = std::move(merger).Finish();
   profile.lacks_part = lacks_part || !read_all;
   return profile;

@@ -61,11 +61,12 @@ void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread,
   if (!file) return;
   process.runtime_version = file->node_version;
   for (const std::string& error : file->unrecorded_workers) {
-    notes.Add("unrecorded-worker",
-              fmt::format("a worker is missing from the profile, because it could not have opened a "
-                          "log here ({}); the folder must stay writable to the program",
-                          error),
-              {run.folder});
+    notes.Add(
+        "unrecorded-worker",
+        fmt::format("a worker is missing from the profile, because it could not have opened a "
+                    "log here ({}); the folder must stay writable to the program",
+                    error),
+        {run.folder});
   }
   thread.loop_turns = std::move(file->turns);
   for (LoopTurn& turn : thread.loop_turns) {

@@ -115,7 +115,8 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
     auto record = is_first ? std::make_shared<ProcessRecord>(ProcessRecord{
                                  .flags = process.v8_flags, .knows_pool = process.has_pool()})
                            : threads.front().record;
-    threads.push_back({path, (opened_ms - run.started_ms) * 1000, is_worker, process, std::move(record)});
+    threads.push_back(
+        {path, (opened_ms - run.started_ms) * 1000, is_worker, process, std::move(record)});
   }
   std::vector<RecordedLog> logs;
   for (const auto& threads : by_process) logs.insert(logs.end(), threads.begin(), threads.end());
@@ -123,8 +124,8 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
 }
 
 std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes) {
-  const bool has_others =
-      std::any_of(logs.begin(), logs.end(), [](const auto& log) { return !log.process.is_launcher; });
+  const bool has_others = std::any_of(logs.begin(), logs.end(),
+                                      [](const auto& log) { return !log.process.is_launcher; });
   std::vector<std::string> paths;
   std::set<std::string_view> launchers;
   for (const RecordedLog& log : logs) {

@@ -1,15 +1,14 @@
 #include "model/silences.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 #include <vector>
 
 #include "model/time_range.h"
 
 namespace tickscope::internal {
 namespace {
-
-// On a loaded machine, a sampler that is merely late is silent for up to this many intervals.
-constexpr Micros kLateIntervals = 20;
 
 bool CouldBeSilenced(const Gap& gap, const Thread& thread) {
   return gap.kind != Gap::Kind::kBlocked && gap.length() > kLateIntervals * thread.interval;
@@ -33,33 +32,35 @@ bool CallsInspector(const Profile& profile, StackId stack) {
   return false;
 }
 
-// Gives another kind to the silenced time within some spans. `edges` are their starts and ends, in
-// order.
-void ChangeSilencedWithin(std::vector<Gap>& gaps, std::span<const Micros> edges, Gap::Kind kind) {
+// Gives the kind `to` to the gaps of the kind `from`, as far as they lie within some spans. `edges`
+// are the spans' starts and ends, in order.
+void ChangeGapsWithin(std::vector<Gap>& gaps, std::span<const Micros> edges, Gap::Kind from,
+                      Gap::Kind to) {
   std::vector<Gap> pieces;
   size_t next = 0;
   for (Gap gap : gaps) {
-    if (gap.kind != Gap::Kind::kSilenced) {
+    if (gap.kind != from) {
       pieces.push_back(gap);
       continue;
     }
     while (gap.start < gap.end) {
       while (next < edges.size() && edges[next] <= gap.start) ++next;
       const Micros end = next < edges.size() ? std::min(gap.end, edges[next]) : gap.end;
-      pieces.push_back({std::exchange(gap.start, end), end, next % 2 == 1 ? kind : gap.kind});
+      pieces.push_back({std::exchange(gap.start, end), end, next % 2 == 1 ? to : from});
     }
   }
   gaps = std::move(pieces);
 }
 
-// A timer that came late proves that the loop did not turn meanwhile.
+// A timer that came late proves that the loop was neither turning nor waiting meanwhile.
 void MarkLateTimers(Thread& thread) {
   std::vector<Micros> edges;
   for (const LoopTurn& turn : thread.loop_turns) {
     if (turn.due && turn.time - *turn.due > kLoopTimerPeriod)
       edges.insert(edges.end(), {*turn.due, turn.time});
   }
-  ChangeSilencedWithin(thread.gaps, edges, Gap::Kind::kUnsampled);
+  for (const Gap::Kind kind : {Gap::Kind::kIdle, Gap::Kind::kSilenced})
+    ChangeGapsWithin(thread.gaps, edges, kind, Gap::Kind::kUnsampled);
 }
 
 // The time between two readings, and how long the thread ran in it.
@@ -68,13 +69,16 @@ struct Window {
   Micros ran = 0;
 };
 
-// The system adds up a running thread's time only every few milliseconds, so windows are longer.
-std::vector<Window> WindowsBetween(std::span<const CpuReading> readings) {
-  constexpr Micros kShortestWindow = 40'000;
+// Each window ends at the first reading at which it has lasted `length`, or the thread has run for
+// `work` in it.
+std::vector<Window> WindowsBetween(std::span<const CpuReading> readings, Micros length,
+                                   Micros work) {
   std::vector<Window> windows;
   for (size_t from = 0, to = 1; to < readings.size(); ++to) {
-    if (readings[to].time - readings[from].time < kShortestWindow && to + 1 < readings.size())
+    if (readings[to].time - readings[from].time < length &&
+        readings[to].main - readings[from].main < work && to + 1 < readings.size()) {
       continue;
+    }
     windows.push_back(
         {{readings[from].time, readings[to].time}, readings[to].main - readings[from].main});
     from = to;
@@ -85,52 +89,60 @@ std::vector<Window> WindowsBetween(std::span<const CpuReading> readings) {
 std::span<Gap> GapsTouching(std::vector<Gap>& gaps, TimeRange span) {
   const auto first = std::partition_point(gaps.begin(), gaps.end(),
                                           [&](const Gap& gap) { return gap.end <= span.start; });
-  return {first,
-          std::partition_point(first, gaps.end(), [&](const Gap& gap) { return gap.start < span.end; })};
+  return {first, std::partition_point(first, gaps.end(),
+                                      [&](const Gap& gap) { return gap.start < span.end; })};
 }
 
-// How long the thread must have run within the gaps of one kind, because the rest of the window is
-// too short for all that it ran.
-Micros WorkInGaps(std::span<const Gap> gaps, Gap::Kind kind, const Window& window) {
-  Micros room = window.span.end - window.span.start;
+Micros LengthOf(std::span<const Gap> gaps, Gap::Kind kind, TimeRange span) {
+  Micros length = 0;
+  for (const Gap& gap : gaps) length += gap.kind == kind ? span.Overlap(gap.start, gap.end) : 0;
+  return length;
+}
+
+// How much longer the thread ran than the window has room for outside its waits.
+Micros WorkBeyondRoom(std::span<const Gap> gaps, const Window& window) {
+  const Micros waits = LengthOf(gaps, Gap::Kind::kIdle, window.span) +
+                       LengthOf(gaps, Gap::Kind::kBlocked, window.span);
+  return window.ran - (window.span.end - window.span.start - waits);
+}
+
+// Adds to `edges` spans that cover `amount` of the window's gaps of one kind. They take the same
+// share of each gap, because the readings do not say when in the window the thread ran.
+void AddShareOfEach(std::span<const Gap> gaps, Gap::Kind kind, TimeRange span, Micros amount,
+                    std::vector<Micros>& edges) {
+  const auto all = static_cast<double>(LengthOf(gaps, kind, span));
   for (const Gap& gap : gaps) {
-    if (gap.kind == kind || gap.counts_as_idle()) room -= window.span.Overlap(gap.start, gap.end);
-  }
-  return std::max<Micros>(0, window.ran - room);
-}
-
-void MarkIdleGapsWithWork(Thread& thread, std::span<const Window> windows) {
-  for (const Window& window : windows) {
-    const std::span<Gap> gaps = GapsTouching(thread.gaps, window.span);
-    // A little is the chance of sampling, and the cost of waking up.
-    const Micros noise =
-        std::max(kLateIntervals / 2 * thread.interval, (window.span.end - window.span.start) / 10);
-    if (WorkInGaps(gaps, Gap::Kind::kIdle, window) < noise) continue;
-    for (Gap& gap : gaps) {
-      if (gap.kind == Gap::Kind::kIdle && CouldBeSilenced(gap, thread))
-        gap.kind = Gap::Kind::kSilenced;
-    }
+    if (gap.kind != kind) continue;
+    const auto length = static_cast<double>(span.Overlap(gap.start, gap.end));
+    const Micros end = std::min(gap.end, span.end);
+    const double share = std::clamp(static_cast<double>(amount) / std::max(all, 1.0), 0.0, 1.0);
+    edges.insert(edges.end(), {end - std::llround(length * share), end});
   }
 }
 
-// The readings do not say when in a window the thread ran, so that is taken to be at its start.
-void MakeIdleWhatDidNotRun(Thread& thread, std::span<const Window> windows) {
-  const auto is_silenced = [](const Gap& gap) { return gap.kind == Gap::Kind::kSilenced; };
-  if (std::none_of(thread.gaps.begin(), thread.gaps.end(), is_silenced)) return;
-  std::vector<Micros> edges;  // Pairs of where the work in a window ends, and the window itself.
-  for (const Window& window : windows) {
-    const std::span<Gap> gaps = GapsTouching(thread.gaps, window.span);
-    Micros work = WorkInGaps(gaps, Gap::Kind::kSilenced, window);
-    Micros work_end = window.span.start;
-    for (const Gap& gap : gaps) {
-      if (!is_silenced(gap) || work == 0) continue;
-      const Micros taken = std::min(work, window.span.Overlap(gap.start, gap.end));
-      work_end = std::max(gap.start, window.span.start) + taken;
-      work -= taken;
-    }
-    edges.insert(edges.end(), {work_end, window.span.end});
+void MakeIdleWhatDidNotRun(Thread& thread, std::span<const CpuReading> readings) {
+  // The system adds up a running thread's time only every few milliseconds.
+  constexpr Micros kWindow = 40'000;
+  std::vector<Micros> edges;
+  for (const Window& window : WindowsBetween(readings, kWindow, kWindow)) {
+    const std::span<const Gap> gaps = GapsTouching(thread.gaps, window.span);
+    AddShareOfEach(gaps, Gap::Kind::kSilenced, window.span, -WorkBeyondRoom(gaps, window), edges);
   }
-  ChangeSilencedWithin(thread.gaps, edges, Gap::Kind::kIdle);
+  ChangeGapsWithin(thread.gaps, edges, Gap::Kind::kSilenced, Gap::Kind::kIdle);
+}
+
+// Besides another profiler, a sampler that gets a processor only once the thread sleeps again hides
+// work in this way. A window holds about a hundred ticks, so chance alone explains a tenth of it.
+void MarkWorkInIdleTime(Thread& thread, std::span<const CpuReading> readings) {
+  constexpr Micros kLongestWindow = 5'000'000;
+  std::vector<Micros> edges;
+  for (const Window& window : WindowsBetween(readings, kLongestWindow, 100 * thread.interval)) {
+    const std::span<const Gap> gaps = GapsTouching(thread.gaps, window.span);
+    const Micros missed = WorkBeyondRoom(gaps, window);
+    if (missed > std::max(window.ran / 5, kLateIntervals / 2 * thread.interval))
+      AddShareOfEach(gaps, Gap::Kind::kIdle, window.span, missed, edges);
+  }
+  ChangeGapsWithin(thread.gaps, edges, Gap::Kind::kIdle, Gap::Kind::kSilenced);
 }
 
 }  // namespace
@@ -162,18 +174,18 @@ void MarkSilencesAfterInspector(const Profile& profile, Thread& thread) {
 void MarkSilenceBeforeProgram(Thread& thread) {
   constexpr size_t kMostTicksAtExit = 16;
   const std::vector<Sample>& samples = thread.samples;
-  const Micros exit_start =
-      samples.size() > kMostTicksAtExit ? samples[samples.size() - kMostTicksAtExit - 1].time : thread.start;
+  const Micros exit_start = samples.size() > kMostTicksAtExit
+                                ? samples[samples.size() - kMostTicksAtExit - 1].time
+                                : thread.start;
   for (Gap& gap : thread.gaps) {
     if (gap.end > exit_start && CouldBeSilenced(gap, thread)) gap.kind = Gap::Kind::kSilenced;
   }
 }
 
 void SettleSilences(Thread& thread, std::span<const CpuReading> readings) {
-  const std::vector<Window> windows = WindowsBetween(readings);
-  MarkIdleGapsWithWork(thread, windows);
   MarkLateTimers(thread);
-  MakeIdleWhatDidNotRun(thread, windows);
+  MakeIdleWhatDidNotRun(thread, readings);
+  MarkWorkInIdleTime(thread, readings);
 }
 
 }  // namespace tickscope::internal

@@ -10,6 +10,9 @@
 
 namespace tickscope::internal {
 
+// On a loaded machine, a sampler that is merely late is silent for up to this many intervals.
+inline constexpr Micros kLateIntervals = 20;
+
 // Marks as silenced each gap in which the thread is known to have run, at one of `times`, where a
 // working sampler would have written a tick. `times` are in order.
 void MarkSilencesWithWork(Thread& thread, std::span<const Micros> times, bool engine_marks_waits);

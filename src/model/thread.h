@@ -33,7 +33,7 @@ struct Gap {
     kIdle,       // The event loop waited for events.
     kBlocked,    // The thread slept in Atomics.wait. That is idle time, but the loop cannot turn.
     kUnsampled,  // The sampler was late, while the loop was not waiting.
-    kSilenced,   // The sampler was shut out, and the loop may have turned. It counts as unsampled.
+    kSilenced,   // The sampler saw nothing, and the loop may have turned. It counts as unsampled.
   };
   Micros start = 0;
   Micros end = 0;
@@ -102,11 +102,11 @@ enum class SamplerKind : uint8_t {
 
 // One isolate's log, or one thread of another format.
 struct Thread {
-  std::string input;    // The file it came from.
-  std::string name;     // If the format names threads.
-  std::string engine;   // "V8 13.6"; empty if not known.
+  std::string input;         // The file it came from.
+  std::string name;          // If the format names threads.
+  std::string engine;        // "V8 13.6"; empty if not known.
   std::string engine_build;  // "13.6.233.17-node.49"; empty if not known.
-  std::string runtime;  // "node", "deno"...; empty if not known.
+  std::string runtime;       // "node", "deno"...; empty if not known.
   std::optional<int64_t> process_id;
   SamplerKind sampler = SamplerKind::kOther;
   uint64_t lost_ticks = 0;  // Due but not taken, where the sampler counts them.
@@ -119,12 +119,12 @@ struct Thread {
   bool has_common_clock = false;
 
   std::vector<Sample> samples;  // In the order of the input.
-  std::vector<Gap> gaps;  // In order of time.
+  std::vector<Gap> gaps;        // In order of time.
   std::vector<Event> events;
   std::vector<Deopt> deopts;
   std::vector<IcMiss> ic_misses;
   bool logs_ics = false;
-  bool logs_deopts = false;  // Known to, even if nothing was deoptimised.
+  bool logs_deopts = false;           // Known to, even if nothing was deoptimised.
   bool gc_callers_are_known = false;  // So none are inferred: an export has been through that.
 
   // From `tickscope run`.

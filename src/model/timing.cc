@@ -65,7 +65,8 @@ class Weigher {
   void Weigh() {
     const std::span<Sample> samples = thread_.samples;
     for (size_t first = 0, end = 1; first < samples.size(); first = end++) {
-      while (end < samples.size() && ShareTheirTime(samples[end - 1], samples[end], interval_)) ++end;
+      while (end < samples.size() && ShareTheirTime(samples[end - 1], samples[end], interval_))
+        ++end;
       WeighBatch(samples.subspan(first, end - first), first == 0);
     }
     thread_.end = std::max(thread_.end, now_);
@@ -160,8 +161,8 @@ bool ShareTheirTime(const Sample& before, const Sample& sample, Micros interval)
 }
 
 void Reweigh(Thread& thread, size_t index, Micros weight) {
-  if (!thread.has_times || index >= thread.samples.size() || IsAsleep(thread.samples[index].state) ||
-      weight < 1 || weight > 2 * kLongestInterval) {
+  if (!thread.has_times || index >= thread.samples.size() ||
+      IsAsleep(thread.samples[index].state) || weight < 1 || weight > 2 * kLongestInterval) {
     return;
   }
   thread.start -= weight - std::exchange(thread.samples[index].duration, weight);

@@ -67,7 +67,8 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
                 std::vector<std::string>& flags) {
   const std::string shim = tools.FolderFor(node) + "/node";
   const std::string folder = tools.FolderFor(node) + "/node_modules/tickscope/";
-  const size_t variant = std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
+  const size_t variant =
+      std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
   flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
   StringSink text;
   text.Write("try { require('./preload.cjs')(");

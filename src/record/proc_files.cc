@@ -21,7 +21,8 @@ std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
   std::error_code error;
   for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
        at.increment(error)) {
-    if (const auto number = ParseInteger(at->path().filename().native())) numbers.push_back(*number);
+    if (const auto number = ParseInteger(at->path().filename().native()))
+      numbers.push_back(*number);
   }
   return numbers;
 }

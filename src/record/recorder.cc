@@ -61,7 +61,8 @@ void AddLineOrNote(std::string_view line, RunFolder& folder, Notes& notes) {
 Ending RunRecorded(Launch launch, const RunFile& run, RunFolder& folder, const ToolFolder& tools,
                    Notes& notes) {
   const auto engine = EngineOf(launch.program);
-  RecordedProcess process = engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
+  RecordedProcess process =
+      engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
   PutShimsOnPath(tools, launch);
   CpuMonitor cpu(folder.path(), run.started_ms);
   RequireRoomForLog(folder.path());

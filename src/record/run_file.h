@@ -49,7 +49,7 @@ struct RunFile {
   int64_t started_ms = 0;
   RecordOptions options;
   std::vector<RecordedProcess> processes;  // In the order in which they were listed.
-  bool awaits_end = true;  // False for release 1.0, whose runs never have an `end`.
+  bool awaits_end = true;                  // False for release 1.0, whose runs never have an `end`.
   std::optional<RunEnd> end;
 };
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/whole_file.h"
 #include "base/strings.h"
+#include "base/whole_file.h"
 #include "record/engine.h"
 #include "record/run_folder.h"
 
@@ -40,7 +40,8 @@ Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
   process.process_id = getpid();
   process.started_ms = WallClockMs();
   process.engine = engine.name;
-  JsonLinesWriter(RunFilePath(tools.logs()), JsonLinesWriter::Mode::kAppend).Add(ProcessLine(process));
+  JsonLinesWriter(RunFilePath(tools.logs()), JsonLinesWriter::Mode::kAppend)
+      .Add(ProcessLine(process));
   return launch;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "record/prompt_thread.h"
+
 namespace tickscope::internal {
 namespace {
 
@@ -48,6 +50,7 @@ void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) 
   std::string name = thread.Name();
   if (name.empty() || name == entry.name) return;
   entry.name = std::move(name);
+  if (entry.name == kTickTakerName) MakeThreadPrompt(thread.id());
   pool_has_names_ |= entry.name == kPoolThreadName;
   if (entry.name == kTickWriterName && std::exchange(has_profiler_, true))
     FindWorkerBefore(threads, index);
@@ -62,7 +65,8 @@ void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size
     const auto found = living_.find(threads[i].id());
     if (found == living_.end()) continue;
     Entry& entry = found->second;
-    const bool is_named_otherwise = RoleOf(entry) == Role::kSampler || entry.name == kPoolThreadName;
+    const bool is_named_otherwise =
+        RoleOf(entry) == Role::kSampler || entry.name == kPoolThreadName;
     if (entry.is_early || entry.runs_script || entry.looks == kLooksWhileNew || is_named_otherwise)
       continue;
     if (const int64_t written = threads[i].BytesWritten(); written >= most_written) {

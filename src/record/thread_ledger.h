@@ -13,6 +13,7 @@
 namespace tickscope::internal {
 
 // Follows the threads of one process from outside, and sums their processor time by what they do.
+// When it finds a sampling thread of V8, it also applies MakeThreadPrompt().
 class ThreadLedger {
  public:
   ThreadLedger(int64_t process_id, bool has_pool) : process_id_(process_id), has_pool_(has_pool) {}

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/whole_file.h"
 #include "base/strings.h"
+#include "base/whole_file.h"
 #include "record/launch.h"
 
 namespace tickscope::internal {
@@ -32,11 +32,13 @@ bool HasFlagStarting(const std::vector<std::string>& flags,
 void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
                    const std::vector<std::string>& own_flags, const ToolFolder& tools,
                    std::vector<std::string>& flags) {
-  const bool logs_without_printing = ListsV8Flag(listing, "--prof-include-idle");  // Also new in 14.
+  const bool logs_without_printing =
+      ListsV8Flag(listing, "--prof-include-idle");  // Also new in 14.
   if (logs_without_printing ||
       HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
     flags.emplace_back("--log-deopt");
-  } else if (options.deopts && !HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
+  } else if (options.deopts &&
+             !HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
                                           "--print-opt", "--print-code", "--print-maglev"})) {
     const std::string traces = tools.path() + "/code-traces";  // V8 refuses /dev/null.
     WriteToolFile(traces, "", 0622);

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "base/whole_file.h"
 #include "base/unicode.h"
+#include "base/whole_file.h"
 #include "model/logged_text.h"
 #include "source/map_comment.h"
 #include "source/map_fit.h"

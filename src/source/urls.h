@@ -29,6 +29,6 @@ std::optional<std::string> LocalPath(std::string_view name, std::span<const Path
 
 // Nothing unless the name leads to a local, regular file of a size that a script can have.
 std::optional<std::string> ReadLocalFile(std::string_view name,
-                                        std::span<const PathMapping> mappings);
+                                         std::span<const PathMapping> mappings);
 
 }  // namespace tickscope::internal

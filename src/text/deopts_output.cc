@@ -91,7 +91,8 @@ void WriteDeoptMeanings(std::span<const DeoptSite> sites, const TextStyle& style
 std::string_view Explain(MissingDeopts missing) {
   switch (missing) {
     case MissingDeopts::kLogDeoptFlag:
-      return "no deoptimisation is logged; record with `tickscope run --deopts`, or add --log-deopt to --prof";
+      return "no deoptimisation is logged; record with `tickscope run --deopts`, or add "
+             "--log-deopt to --prof";
     case MissingDeopts::kDetails:
       return "before V8 5.9 (Node 8), a deoptimisation is logged without its place or reason";
     case MissingDeopts::kEngine:
@@ -141,7 +142,9 @@ void WriteRepeatedDeopts(const View& view, std::span<const DeoptSite> sites, con
   using enum TextTable::Layout;
   if (sites.empty()) {
     if (view.samples.empty() || WhatDeoptsLack(view) != MissingDeopts::kLogDeoptFlag) return;
-    out.Print("\n{}\n", style.Paint("To see deoptimisations, record with `run --deopts` or --log-deopt.", Ink::kDim));
+    out.Print("\n{}\n",
+              style.Paint("To see deoptimisations, record with `run --deopts` or --log-deopt.",
+                          Ink::kDim));
     return;
   }
   TextTable table({kName, kNumber, kName, kPath});

@@ -65,7 +65,8 @@ void WriteRunsJson(const std::string& when, const DiffSide& side, JsonOutput& js
   json.Key(when + "_runs_ms").BeginArray();
   for (const double ms : side.runs_ms) json.Value(ms);
   json.EndArray().Key(when + "_exit_statuses").BeginArray();
-  for (const std::optional<int> status : side.exit_statuses) status ? json.Value(*status) : json.Null();
+  for (const std::optional<int> status : side.exit_statuses)
+    status ? json.Value(*status) : json.Null();
   json.EndArray();
 }
 

@@ -68,8 +68,10 @@ class LogImporter {
   void RefuseTooManyRecords(uint64_t line) const {
     const uint64_t stored = input_.stored_bytes_read();  // 0 for an input in memory.
     if (stored == 0 || cost_ <= MaxLogCost(stored)) return;
-    throw Error(fmt::format("{}:{}: {} bytes expand to more records than the limit allows; if you "
-                            "trust it, decompress it first", input_.name(), line, stored));
+    throw Error(
+        fmt::format("{}:{}: {} bytes expand to more records than the limit allows; if you "
+                    "trust it, decompress it first",
+                    input_.name(), line, stored));
   }
 
   std::span<const uint64_t> CallersOf(const Tick& tick, const uint64_t* new_frames, uint64_t line) {

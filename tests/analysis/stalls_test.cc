@@ -18,7 +18,9 @@ std::string StallsOf(const TimedLog& log, const Filter& filter = {}) {
   for (const Stall& stall : FindStalls(view)) {
     text += fmt::format("{}{}+{} {}{}", text.empty() ? "" : ", ", stall.start / 1000,
                         stall.duration / 1000, view.functions[stall.function].name,
-                        stall.is_startup ? " (start-up)" : stall.may_be_sliced ? " (maybe sliced)" : "");
+                        stall.is_startup      ? " (start-up)"
+                        : stall.may_be_sliced ? " (maybe sliced)"
+                                              : "");
   }
   return text;
 }
@@ -142,8 +144,9 @@ TEST(Stalls, AStateFilterDoesNotMoveTheBlame) {
 }
 
 TEST(Stalls, AtomicsWaitBlocksTheLoop) {
-  EXPECT_EQ(StallsOf(TimedLog().Run("m;a", 10).Run("m;nap", 200, TimedLog::kAtomicsWait).Run("m;a", 10)),
-            "0+220 nap");
+  EXPECT_EQ(
+      StallsOf(TimedLog().Run("m;a", 10).Run("m;nap", 200, TimedLog::kAtomicsWait).Run("m;a", 10)),
+      "0+220 nap");
 }
 
 TEST(Stalls, AFewTicksExplainNoLongStall) {

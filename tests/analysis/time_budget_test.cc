@@ -121,12 +121,13 @@ TEST(TimeBudget, NativeWorkBetweenCallbacksIsBusyWithoutSymbolsToo) {
     text += fmt::format("tick,0x{:x},{},0,0x0,8\n", pc, now += after_ms * 1000);
   };
   for (int round = 0; round < 5; ++round) {
-    add_idle_tick(0x2000, round == 0 ? 0 : 100);                     // A main thread's wait.
+    add_idle_tick(0x2000, round == 0 ? 0 : 100);                    // A main thread's wait.
     for (int i = 0; i < 20; ++i) add_idle_tick(0x3000 + 4 * i, 1);  // A handshake.
     for (int i = 0; i < 10; ++i) add_idle_tick(0x4000, 1);          // A worker's wait.
   }
   EXPECT_EQ(BudgetOf(text), "100 busy, 450 idle, 0 unsampled, 0 logging");
-  EXPECT_EQ(BudgetOf(text, {}, {.correct_states = false}), "0 busy, 550 idle, 0 unsampled, 0 logging");
+  EXPECT_EQ(BudgetOf(text, {}, {.correct_states = false}),
+            "0 busy, 550 idle, 0 unsampled, 0 logging");
 }
 
 TEST(TimeBudget, ASilenceInWhichCodeIsCompiledIsNotIdle) {
@@ -150,7 +151,8 @@ TEST(TimeBudget, SeveralThreadsAreSummedBesideTheirOwnTotal) {
   const std::string one = TimedLog().Run("a", 600).Wait(400).text();
   const ScratchFolder folder;
   Notes notes;
-  const Profile profile = LoadProfile({folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
+  const Profile profile =
+      LoadProfile({folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
   EXPECT_EQ(DescribeTime(BuildView(profile, {}, Detail::kFunction, notes)),
             "1.00 s; 2.00 s in 2 threads: 1.20 s busy, 800 ms idle   1,202 samples");
 }
@@ -161,7 +163,8 @@ TimedLog RandomTimedLog(uint32_t seed) {
   const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
   TimedLog log(seed % 2 == 0 ? TimedLog::kNode24 : TimedLog::kNode26);
   const bool has_idle_ticks = seed % 4 != 1;
-  constexpr std::array kStates = {TimedLog::kJs, TimedLog::kGc, TimedLog::kAtomicsWait, TimedLog::kLogging};
+  constexpr std::array kStates = {TimedLog::kJs, TimedLog::kGc, TimedLog::kAtomicsWait,
+                                  TimedLog::kLogging};
   for (int step = below(60); step > 0; --step) {
     const int kind = below(10);
     if (kind < 3) {
@@ -183,11 +186,14 @@ TEST(TimeBudgetProperties, AThreadsPartsAddUpToItsWallTime) {
   for (uint32_t seed = 0; seed < 400; ++seed) {
     Loaded loaded = LoadText(RandomTimedLog(seed).text());
     const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
-    ASSERT_EQ(view.total.time + view.time.idle + view.time.unsampled + view.time.logging, view.time.wall) << "seed " << seed;
+    ASSERT_EQ(view.total.time + view.time.idle + view.time.unsampled + view.time.logging,
+              view.time.wall)
+        << "seed " << seed;
     const Thread& thread = loaded.profile.threads[ThreadId{0}];
     Micros end = thread.start;
     for (const Gap& gap : thread.gaps) {
-      ASSERT_TRUE(end <= gap.start && gap.start < gap.end && gap.end <= thread.end) << "seed " << seed;
+      ASSERT_TRUE(end <= gap.start && gap.start < gap.end && gap.end <= thread.end)
+          << "seed " << seed;
       end = gap.end;
     }
     for (const Sample& sample : thread.samples)
@@ -217,7 +223,8 @@ TEST(TimeBudgetProperties, BusyTimeIsTheTruthAtAnyLoad) {
     }
     Loaded loaded = LoadText(text);
     const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
-    EXPECT_NEAR(static_cast<double>(view.total.time) / static_cast<double>(truth), 1, 0.05) << "seed " << seed;
+    EXPECT_NEAR(static_cast<double>(view.total.time) / static_cast<double>(truth), 1, 0.05)
+        << "seed " << seed;
   }
 }
 

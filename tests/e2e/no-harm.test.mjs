@@ -107,7 +107,7 @@ test('the recorder keeps neither a program nor a worker alive, and shows in neit
 });
 
 test('a limit on file size is named as the cause, and stops nothing', () => {
-  const result = recordBody('afterwards(); console.log("done")', { limits: 'ulimit -f 200' });
+  const result = recordBody('afterwards(); console.log("done")', { limits: 'ulimit -f 600' });
   assertPrinted(result, 'done\n');
   assert.match(result.stderr, /no more room for the logs.*ulimit -f/);
   assert.doesNotMatch(result.stderr, /killed/);

@@ -104,12 +104,21 @@ TEST(RecordedCpu, TellsWorkFromWaitingInASilence) {
   EXPECT_EQ(RunStalls(run.Read()), "0+100 a;");
 }
 
+TEST(RecordedCpu, MarksShortRequestsThatAStarvedSamplerMissed) {
+  TimedLog log;
+  for (int request = 0; request < 400; ++request) log.Wait(5);
+  MadeUpRun run(log);
+  run.Reading({.time = 1'000'000, .main = 150'000}).Reading({.time = 2'000'000, .main = 155'000});
+  EXPECT_EQ(RunBudget(run.Read()), "2000: 0 busy, 1850 idle, 150 unsampled");
+}
+
 TEST(RecordedRunProperties, AThreadsPartsAddUpWhateverTheRecorderSaw) {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     std::mt19937 random(seed);
     const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
     TimedLog log;
-    for (int i = 0; i < 10; ++i) log.Run("a", 1 + below(40)).Silence(below(40)).Wait(1 + below(300));
+    for (int i = 0; i < 10; ++i)
+      log.Run("a", 1 + below(40)).Silence(below(40)).Wait(1 + below(300));
     MadeUpRun run(log);
     for (int ms = 0; ms < 2500; ms += 150 + below(200)) run.Turn(ms).TimerTurn(ms + below(150));
     for (Micros time = 0, ran = 0; time < 2'500'000;)

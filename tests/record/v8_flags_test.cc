@@ -49,8 +49,7 @@ TEST(V8Flags, ThoseThatChangeSpeedAreListed) {
   RecordedProcess process;
   DescribeV8Flags("\n  --prof (x)\n  --maglev (x)\n  --max-old-space-size (x)",
                   {"--prof", "--no-maglev"}, {"--max_old_space_size=64", "--watch"}, process);
-  EXPECT_EQ(process.v8_flags,
-            (std::vector<std::string>{"--no-maglev", "--max-old-space-size=64"}));
+  EXPECT_EQ(process.v8_flags, (std::vector<std::string>{"--no-maglev", "--max-old-space-size=64"}));
   EXPECT_FALSE(process.logs_deopts);
 }
 

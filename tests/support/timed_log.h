@@ -13,7 +13,14 @@ class TimedLog {
   static constexpr std::string_view kNode12 = "7,8,279,23,-node.57,0";
   static constexpr std::string_view kNode24 = "13,6,233,17,-node.49,0";
   static constexpr std::string_view kNode26 = "14,6,202,1,-node.1,0";
-  enum State { kJs = 0, kGc = 1, kExternal = 6, kAtomicsWait = 7, kIdle = 8, kLogging = 9 };  // As in the last two.
+  enum State {
+    kJs = 0,
+    kGc = 1,
+    kExternal = 6,
+    kAtomicsWait = 7,
+    kIdle = 8,
+    kLogging = 9
+  };  // As in the last two.
 
   explicit TimedLog(std::string_view version = kNode24);
 

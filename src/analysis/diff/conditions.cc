@@ -100,9 +100,9 @@ Comparability CompareConditions(Runs before, Runs after) {
                              std::all_of(after.begin(), after.end(), ends_alike);
   const int usual_status = all_end_alike ? first_status.value_or(0) : 0;
   if (usual_status != 0) {
-    warnings.push_back(fmt::format(
-        "Every run ended with exit status {}; check that they all did the same work.",
-        usual_status));
+    warnings.push_back(
+        fmt::format("Every run ended with exit status {}; check that they all did the same work.",
+                    usual_status));
   }
   result.before_is_understated = WarnIfUnderstated(before, "before", usual_status, warnings);
   result.after_is_understated = WarnIfUnderstated(after, "after", usual_status, warnings);

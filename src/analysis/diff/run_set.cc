@@ -79,7 +79,9 @@ void CountOtherThreadsIfKnown(RunSet& before, RunSet& after) {
 
 void RunSet::CountOtherThreads() {
   const auto node_of = [&](std::string_view name) {
-    return tree_.Intern(Tree::kRoot, Intern({.name = name, .kind = FunctionKind::kMarker, .category = Category::kNative}));
+    return tree_.Intern(
+        Tree::kRoot,
+        Intern({.name = name, .kind = FunctionKind::kMarker, .category = Category::kNative}));
   };
   const NodeId pool = node_of("(thread pool)");
   const NodeId helpers = node_of("(helper threads)");

@@ -52,7 +52,8 @@ RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& r
     if (page && set.busy_times().size() == 1) AddToPage(session, profile, side, *page);
     session.ForgetProfiles();
     if (set.busy_times().back() == 0) {
-      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms", {first_files[i]});
+      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms",
+                          {first_files[i]});
     }
   });
   return set;
@@ -110,7 +111,8 @@ Command DiffCommand() {
       .answers = "Did my change help?",
       .operands = "BEFORE... --vs AFTER...",
       .description =
-          "Compares busy time, with the CPU time of the thread pool and V8's helpers where `run` recorded it, then lists the functions whose own time explains the change. The "
+          "Compares busy time, with the CPU time of the thread pool and V8's helpers where `run` "
+          "recorded it, then lists the functions whose own time explains the change. The "
           "files of one process are one run, and so is a folder that `tickscope run` made. Give "
           "five runs a side for a confidence interval. With -o X.svg it draws a differential "
           "flame graph, and with -o X.html it writes a page to explore.",

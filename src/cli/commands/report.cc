@@ -99,8 +99,9 @@ int RunReport(Session& session) {
   }
   const bool maps_sources = arguments.Has("--source-map");
   const Profile& profile =
-      session.Load(session.InputFiles(),
-                   {.keep_source = is_preprocess || maps_sources, .keep_all_code = is_preprocess, .correct_states = false});
+      session.Load(session.InputFiles(), {.keep_source = is_preprocess || maps_sources,
+                                          .keep_all_code = is_preprocess,
+                                          .correct_states = false});
   if (maps_sources)
     options.original_position = OriginalPositions(profile, options.filter.sources, session.notes());
   for (const std::string& name :

@@ -115,7 +115,9 @@ Command RunCommand() {
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
                   {"--all-lines", "", "Turn off the V8 compilers that lose source lines; slower"},
-                  {"--deopts", "", "Also record deoptimisations on Node 16 to 24; V8 then aborts a program that has no free descriptor"},
+                  {"--deopts", "",
+                   "Also record deoptimisations on Node 16 to 24; V8 then aborts a program that "
+                   "has no free descriptor"},
                   {"--ics", "", "Also record inline caches, for `tickscope ics`"},
                   {"--timers", "", "Also record V8's timer events, for `tickscope timeline`"}},
       .examples = {{"tickscope run -- node app.js", "Record, then show where the time went"},

@@ -14,11 +14,15 @@ int RunStalls(Session& session) {
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
   NoteChangedScripts(view, session.notes());
-  const auto is_watched = [&](ThreadId id) { return !view.profile->threads[id].loop_turns.empty(); };
-  if (least < 2 * kLoopTimerPeriod && std::any_of(view.threads.begin(), view.threads.end(), is_watched)) {
-    session.notes().Add("short-stalls",
-                        "a busy loop's turns are recorded every 10 ms, so a stall below 20 ms may be "
-                        "several shorter turns");
+  const auto is_watched = [&](ThreadId id) {
+    return !view.profile->threads[id].loop_turns.empty();
+  };
+  if (least < 2 * kLoopTimerPeriod &&
+      std::any_of(view.threads.begin(), view.threads.end(), is_watched)) {
+    session.notes().Add(
+        "short-stalls",
+        "a busy loop's turns are recorded every 10 ms, so a stall below 20 ms may be "
+        "several shorter turns");
   }
   const std::vector<Stall> stalls = FindStalls(view, least);
   if (session.wants_json()) {

@@ -239,7 +239,8 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   if (has_ended_ && thread_.EndsBeforeProgram()) {
     notes.Add("no-program",
               "the log holds only Node's own start-up; V8 stops logging while --cpu-prof is on, so "
-              "leave that flag out, or read its .cpuprofile instead", {file_});
+              "leave that flag out, or read its .cpuprofile instead",
+              {file_});
   }
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
   modules_.NameFrames(options_.symbols, notes);

@@ -65,7 +65,7 @@ class ThreadRecorder {
   std::optional<Micros> asked_interval_;
   std::optional<Micros> interval_of_whole_;
   std::map<size_t, Micros> weights_of_whole_;  // By the index of the tick.
-  std::vector<Micros> work_without_ticks_;  // When code was created long after a tick.
+  std::vector<Micros> work_without_ticks_;     // When code was created long after a tick.
   uint64_t code_before_main_script_ = 0;
   bool has_main_script_ = false;
   bool last_stack_is_reusable_ = false;

@@ -25,7 +25,8 @@ TEST(DiffConditions, ARunThatFailedProvesOnlyItsOwnSideSlower) {
   quick.end = {.exit_status = 1};
   EXPECT_EQ(CompareMadeUp(slow, quick).verdict, DiffVerdict::kInconclusive);
   EXPECT_EQ(CompareMadeUp(quick, slow).verdict, DiffVerdict::kInconclusive);
-  EXPECT_THAT(CompareMadeUp(slow, quick).warnings.at(0), testing::HasSubstr("after ended with exit status 1"));
+  EXPECT_THAT(CompareMadeUp(slow, quick).warnings.at(0),
+              testing::HasSubstr("after ended with exit status 1"));
 
   std::swap(quick.end, slow.end);
   EXPECT_EQ(CompareMadeUp(quick, slow).verdict, DiffVerdict::kSlower);

@@ -14,7 +14,7 @@ CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNIT
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test sanitized-build sanitize fuzz lint bench package test-aarch64 clean
+.PHONY: all deps demo test test-nodes sanitized-build sanitize fuzz lint bench package test-aarch64 clean
 
 all: deps
 	@$(CONFIGURE)
@@ -34,6 +34,10 @@ test:
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS='-DTICKSCOPE_TESTS=ON $(CMAKE_FLAGS)'
 	ctest --test-dir $(BUILD) --output-on-failure
 	scripts/e2e-tests
+
+test-nodes: all
+	@scripts/install-deps test
+	scripts/test-nodes 22 24 26
 
 sanitized-build:
 	@scripts/install-deps test lint

@@ -116,11 +116,7 @@ Profile ProfileBuilder::Finish() {
       std::exchange(state_, std::make_unique<State>(state_->thread.interval));
   internal::Notes notes;
   done->modules.NameFrames(&done->symbols, notes);
-  internal::WeighSamples(done->thread, /*engine_marks_waits=*/true);
-  // The caller has said what each stack weighs, whatever their times are.
-  for (internal::Sample& sample : done->thread.samples) {
-    if (sample.duration != 0) sample.duration = done->thread.interval;
-  }
+  internal::WeighSamples(done->thread, {.keeps_time = true});
   done->rows.profile().threads.Add(std::move(done->thread));
   return internal::ApiAccess::Publish(std::move(done->rows).Finish(), notes);
 }

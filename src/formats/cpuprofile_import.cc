@@ -300,7 +300,7 @@ class CpuprofileReader {
       thread.interval = std::llround(
           std::clamp(Duration() / static_cast<double>(sampled_nodes_.size()), 1.0, 6e7));
     }
-    WeighSamples(thread, /*engine_marks_waits=*/true);
+    WeighSamples(thread, {});
   }
 
   // In tickscope's own files each sample lasts exactly until the next.

@@ -56,10 +56,11 @@ void DropGapsThatHoldWaits(std::vector<Micros>& gaps, std::optional<Micros> aske
 // an interval of their own. A batch shares the time since the batch before it.
 class Weigher {
  public:
-  Weigher(Thread& thread, bool engine_marks_waits)
+  Weigher(Thread& thread, const Sampling& sampling)
       : thread_(thread),
         interval_(thread.interval),
-        silence_(engine_marks_waits ? Gap::Kind::kUnsampled : Gap::Kind::kIdle),
+        keeps_time_(sampling.keeps_time),
+        silence_(sampling.marks_waits ? Gap::Kind::kUnsampled : Gap::Kind::kIdle),
         now_(thread.start) {}
 
   void Weigh() {
@@ -89,8 +90,9 @@ class Weigher {
     }
     const Micros room = std::max(end - now_, count);  // No busy tick may weigh nothing.
     const Micros jitter = has_wait ? 0 : interval_ / 2;
-    Micros weight = room <= usual + jitter ? room : usual;
-    Micros rest = room - weight;
+    const bool is_on_time = room <= usual + jitter;
+    Micros weight = is_on_time && !keeps_time_ ? room : usual;
+    Micros rest = is_on_time ? 0 : room - weight;
     if (!has_wait) AddGap(std::exchange(rest, 0), KindOfSilenceBefore(batch.front()));
     for (Sample& sample : batch) {
       if (IsIdleTick(sample)) {
@@ -129,6 +131,7 @@ class Weigher {
 
   Thread& thread_;
   Micros interval_;
+  bool keeps_time_;
   Gap::Kind silence_;
   Micros now_;  // All time before this has been shared out.
 };
@@ -145,9 +148,9 @@ std::optional<Micros> MeasureInterval(const Thread& thread, const Sampling& samp
   return std::min(*middle, kLongestInterval);
 }
 
-void WeighSamples(Thread& thread, bool engine_marks_waits) {
+void WeighSamples(Thread& thread, const Sampling& sampling) {
   thread.interval = std::clamp<Micros>(thread.interval, 1, kLongestInterval);
-  if (thread.has_times) return Weigher(thread, engine_marks_waits).Weigh();
+  if (thread.has_times) return Weigher(thread, sampling).Weigh();
   for (Sample& sample : thread.samples)
     sample.duration = IsIdleTick(sample) ? 0 : thread.interval * sample.ticks;
 }
@@ -171,7 +174,7 @@ void Reweigh(Thread& thread, size_t index, Micros weight) {
 void MeasureAndWeigh(Thread& thread, const Sampling& sampling) {
   thread.interval = MeasureInterval(thread, sampling)
                         .value_or(sampling.asked_interval.value_or(kAssumedInterval));
-  WeighSamples(thread, sampling.marks_waits);
+  WeighSamples(thread, sampling);
 }
 
 }  // namespace tickscope::internal

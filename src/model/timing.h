@@ -13,6 +13,7 @@ inline constexpr Micros kAssumedInterval = 1000;
 struct Sampling {
   std::optional<Micros> asked_interval;  // A real sampler is never faster, and often slower.
   bool marks_waits = true;               // Each wait of the event loop ends with an idle tick.
+  bool keeps_time = false;  // It makes up for a late tick, so each weighs exactly the interval.
 };
 
 // The usual time between two ticks while the thread was busy. Waits are left out of the measure,
@@ -26,7 +27,7 @@ std::optional<Micros> MeasureInterval(const Thread& thread, const Sampling& samp
 //
 // The first tick stands for the time before it, so `start` may move back by an interval,
 // as far as the clock's zero.
-void WeighSamples(Thread& thread, bool engine_marks_waits);
+void WeighSamples(Thread& thread, const Sampling& sampling);
 
 // Whether two neighbouring ticks came so close together that they share the time before them. The
 // weight of either then depends on the other.

@@ -107,6 +107,17 @@ TEST(TimeBudget, AStretchedIntervalInACutLogGivesWay) {
             "100 busy, 500 idle, 0 unsampled, 0 logging");
 }
 
+TEST(TimeBudget, EachTickOfTheEmbeddedSamplerWeighsExactlyItsInterval) {
+  std::string text = "tickscope-sampler,1,0,vm\nprofiler,begin,1000\ntickscope-interval,1000\n";
+  for (const int time : {1000, 2300, 3000, 4100, 8000, 8000, 9200})
+    text += fmt::format("tick,0x10,{},0,0x0,0\n", time);
+  Loaded loaded = LoadText(text);
+  const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
+  for (const ViewSample& sample : view.samples) EXPECT_EQ(sample.duration(), 1000);
+  EXPECT_EQ(view.time.wall, 9200);
+  EXPECT_EQ(view.time.unsampled, 2200);
+}
+
 TEST(TimeBudget, AtomicsWaitIsIdle) {
   TimedLog log;
   log.Run("a", 10).Run("nap", 50, TimedLog::kAtomicsWait).Silence(20);

@@ -74,7 +74,7 @@ Profile AwkwardProfile(uint32_t seed) {
         sample.stack = builder.profile().stacks.Intern(sample.stack, frames[below(frames.size())]);
       thread.samples.push_back(sample);
     }
-    WeighSamples(thread, true);
+    WeighSamples(thread, {});
     builder.profile().threads.Add(std::move(thread));
   }
   return std::move(builder).Finish();

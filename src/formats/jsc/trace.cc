@@ -189,7 +189,7 @@ class JscTraceReader {
     thread_.input = origin_.name();
     thread_.engine = "JavaScriptCore";
     thread_.sampler = SamplerKind::kJavaScriptCore;
-    WeighSamples(thread_, sampling.marks_waits);
+    WeighSamples(thread_, sampling);
     builder_.profile().threads.Add(std::move(thread_));
   }
 

@@ -164,7 +164,7 @@ bool ThreadRecorder::EndsBeforeProgram() const {
 // gives way to ticks that are plainly closer together.
 Micros ThreadRecorder::ChooseInterval(const Sampling& sampling) const {
   const std::optional<Micros> measured = MeasureInterval(thread_, sampling);
-  if (interval_of_whole_ && (!measured || *interval_of_whole_ / 2 < *measured))
+  if (interval_of_whole_ && (sampling.keeps_time || !measured || *interval_of_whole_ / 2 < *measured))
     return *interval_of_whole_;
   return measured.value_or(asked_interval_.value_or(kAssumedInterval));
 }
@@ -178,12 +178,12 @@ Thread ThreadRecorder::Finish(bool corrects_states) && {
     thread_.end = seen_times_->end;
   }
   const bool has_idle_ticks = HasIdleTicks(thread_);
-  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits()};
+  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits(), from_.dialect.is_embedded_sampler};
   if (corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
   thread_.interval = ChooseInterval(sampling);
   if (corrects_states && has_idle_ticks && from_.dialect.is_node())
     MarkWorkBetweenCallbacks(profile, thread_, thread_.interval);
-  WeighSamples(thread_, sampling.marks_waits);
+  WeighSamples(thread_, sampling);
   for (const auto& [index, weight] : weights_of_whole_) Reweigh(thread_, index, weight);
   MarkSilencesWithWork(thread_, work_without_ticks_, sampling.marks_waits);
   MarkSilencesAfterInspector(profile, thread_);

@@ -16,12 +16,14 @@ void DropSlicedWork(std::vector<BusyRun>& runs, Micros interval) {
   std::vector<bool> is_sliced(runs.size());
   std::vector<size_t> chain;
   for (size_t i = 0; i < runs.size(); ++i) {
-    if (runs[i].immediate == kNo<FunctionId>) continue;
+    if (runs[i].slice == kNo<FunctionId>) continue;
     if (!chain.empty() &&
-        (runs[chain.back()].immediate != runs[i].immediate ||
+        (runs[chain.back()].slice != runs[i].slice ||
          runs[i].start - runs[chain.back()].end > kLongestTurnIntervals * interval)) {
       chain.clear();
     }
+    // A tick between two promise jobs can look like a turn, and is none.
+    if (!runs[i].has_immediates) chain.clear();
     chain.push_back(i);
     if (chain.size() < kRunsThatProveSlices) continue;
     for (size_t member : std::span(chain).last(kRunsThatProveSlices)) is_sliced[member] = true;
@@ -71,7 +73,7 @@ std::vector<BusyRun> RunsOfWatchedLoop(const Thread& thread, ThreadId id,
     run.start = std::max(run.start, from);
     run.first_tick = std::max(run.first_tick, from);
     run.end = std::min(run.end, to);
-    run.immediate = kNo<FunctionId>;  // The recorder would have seen the turns.
+    run.slice = kNo<FunctionId>;  // The recorder would have seen the turns.
     if (run.end > run.start) runs.push_back(run);
   };
   for (const BusyRun& run : tick_runs) add_part(run, thread.start, first_turn);

@@ -14,9 +14,10 @@ struct BusyRun {
   Micros first_tick = 0;  // Its ticks are those from this time to `end`.
   Micros end = 0;
   bool is_startup = false;
-  // The callback of setImmediate() that it ran, if ticks are the only evidence for the run. Ticks
-  // seldom land on the short turn between two such callbacks, so the run may really be many.
-  FunctionId immediate = kNo<FunctionId>;
+  // The callback that it ran, if that may have yielded through setImmediate() and ticks are the
+  // only evidence. They seldom land on such a short turn, so the run may really be many.
+  FunctionId slice = kNo<FunctionId>;
+  bool has_immediates = false;  // A tick shows the loop calling immediates.
 };
 
 // The runs that last at least `min_duration`, thread by thread in order of time. They come from the

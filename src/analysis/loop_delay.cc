@@ -38,7 +38,9 @@ std::vector<Lateness> ListLateness(const Thread& thread, std::span<const BusyRun
     while (turn != thread.loop_turns.end() && turn->time < run.end) ++turn;
     const Micros length = range.Overlap(run.start, run.end);
     if (length == 0 || (turn != thread.loop_turns.end() && turn->due)) continue;
-    list.push_back({length, std::min(1.0, FiringsIn(length))});
+    // Ticks give its start only to an interval, so that much of it may have been a wait.
+    list.push_back(
+        {std::max<Micros>(0, length - thread.interval), std::min(1.0, FiringsIn(length))});
     quiet -= length;
   }
   if (quiet > 0) list.push_back({0, FiringsIn(quiet)});
@@ -65,7 +67,10 @@ std::optional<LoopDelay> MeasureLoopDelay(const View& view) {
   std::vector<ThreadId> watched = view.threads;
   const auto is_worker = [&](ThreadId id) { return threads[id].is_worker; };
   if (!std::all_of(watched.begin(), watched.end(), is_worker)) std::erase_if(watched, is_worker);
-  std::erase_if(watched, [&](ThreadId id) { return threads[id].loop_turns.empty(); });
+  std::erase_if(watched, [&](ThreadId id) {
+    return threads[id].loop_turns.empty() ||
+           view.range.Overlap(threads[id].start, threads[id].end) == 0;
+  });
   if (watched.empty()) return std::nullopt;
 
   const std::vector<BusyRun> runs = FindBusyRuns(*view.profile, watched, 0);

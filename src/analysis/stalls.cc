@@ -7,6 +7,7 @@
 
 #include "analysis/busy_runs.h"
 #include "analysis/filter.h"
+#include "base/hash_map.h"
 
 namespace tickscope::internal {
 namespace {
@@ -62,8 +63,8 @@ Weight BlockingWeight(const ViewSample& sample) {
 
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
   for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
-  std::vector<std::pair<PathId, Weight>> owned;
-  std::vector<std::pair<PathId, Weight>> unowned;
+  HashMap<PathId, Weight> owned;  // By path, since a stall may hold millions of samples.
+  HashMap<PathId, Weight> unowned;
   for (const SampleSpan samples : {selected, left_out}) {
     for (const ViewSample& sample : samples) {
       const Weight weight = BlockingWeight(sample);
@@ -73,9 +74,9 @@ void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, S
       if (sample.state() == VmState::kAtomicsWait) stall.waiting += weight;
       const PathId owner = view.OwnerOf(sample.path);
       if (owner == PathTree::kRoot) {
-        unowned.emplace_back(sample.path, weight);
+        unowned[sample.path] += weight;
       } else {
-        owned.emplace_back(owner, weight);
+        owned[owner] += weight;
       }
     }
   }
@@ -127,7 +128,7 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
                 start,
                 duration,
                 run.is_startup,
-                run.immediate != kNo<FunctionId>,
+                run.slice != kNo<FunctionId>,
                 SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
     DescribeStall(view, selected, left_out, stall);
     if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter->drops_samples()))

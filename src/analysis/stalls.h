@@ -15,7 +15,7 @@ struct Stall {
   Micros start = 0;
   Micros duration = 0;  // On the clock.
   bool is_startup = false;
-  bool may_be_sliced = false;  // The loop may have turned in it, unseen. See BusyRun::immediate.
+  bool may_be_sliced = false;  // The loop may have turned in it, unseen. See BusyRun::slice.
   Micros silent = 0;           // The part of `duration` with no ticks.
   Weight total;                // Its busy ticks, and those in Atomics.wait.
   Weight gc;

@@ -39,7 +39,10 @@ class RunCutter {
   std::vector<BusyRun> Cut() {
     std::vector<BusyRun> runs;
     const auto close = [&] {
-      if (run_) runs.push_back(run_->span);
+      if (!run_) return;
+      if (2 * run_->in_slices > run_->sampled && !run_->span.is_startup)
+        run_->span.slice = entries_.FunctionAt(run_->callback);
+      runs.push_back(run_->span);
       run_.reset();
     };
     for (size_t i = 0; i < samples_.size(); ++i) {
@@ -65,8 +68,9 @@ class RunCutter {
 
   struct OpenRun {
     BusyRun span;
-    Micros sampled = 0;  // What its ticks weigh.
-    Micros bridged = 0;  // Silence in it that the profile counts as idle.
+    Micros sampled = 0;    // What its ticks weigh.
+    Micros in_slices = 0;  // The part of that in which CouldBeSlice().
+    Micros bridged = 0;    // Silence in it that the profile counts as idle.
     size_t execution = kOutside;
     StackId stack = StackTree::kRoot;     // The last one that reached its root.
     StackId callback = StackTree::kRoot;  // The last one seen.
@@ -98,6 +102,12 @@ class RunCutter {
     return HasRoot(stack, Role::kJobQueue) ||
            (bootstrap_ticks_ > 0 &&
             (HasRoot(stack, Role::kUser) || HasRoot(stack, Role::kTopLevel)));
+  }
+
+  // Work yields to the loop through setImmediate(), directly or by awaiting it. Deno's stacks do
+  // not tell such a job from any other callback.
+  bool CouldBeSlice(StackId stack) const {
+    return HasRoot(stack, Role::kImmediates) || IsJob(stack) || thread_.runtime == "deno";
   }
 
   size_t ExecutionAt(Micros time) {
@@ -208,6 +218,7 @@ class RunCutter {
     run_->execution = execution;
     if (!ReachesRoot(i)) return;
     run_->stack = sample.stack;
+    run_->span.has_immediates |= HasRoot(sample.stack, Role::kImmediates);
     const StackId callback = entries_[sample.stack].callback;
     if (callback == StackTree::kRoot) {
       // Deno's start-up has no main script to know it by.
@@ -218,9 +229,9 @@ class RunCutter {
     has_run_program_ = true;
     run_->callback = callback;
     run_->callback_returned = false;
-    if (HasRoot(sample.stack, Role::kImmediates) && executions_.empty())
-      run_->span.immediate = entries_.FunctionAt(callback);
-    if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel) {
+    if (executions_.empty() && CouldBeSlice(sample.stack)) run_->in_slices += sample.duration;
+    // A module that goes on after an `await` is being called by the loop like any other code.
+    if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel && !IsJob(sample.stack)) {
       run_->span.is_startup |= !has_served_;
     } else if (!run_->span.is_startup) {
       has_served_ = true;

@@ -38,8 +38,7 @@ void RefuseToWriteIntoRun(const std::string& output) {
   const std::filesystem::path path =
       std::filesystem::weakly_canonical(std::filesystem::absolute(output, error), error);
   const std::string name = path.filename();
-  if (name == kRunFileName ||
-      (IsNamedAsPartOfRun(name) && access(RunFilePath(path.parent_path()).c_str(), F_OK) == 0)) {
+  if (name == kRunFileName || (IsNamedAsPartOfRun(name) && FindRunFile(path.parent_path()))) {
     throw OutputError(output +
                       ": that name belongs to a recorded run, whose files are never overwritten; "
                       "name another output");

@@ -62,7 +62,7 @@ std::optional<LogFile> NewestRecordedRun(const std::string& folder) {
   for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
        at.increment(error)) {
     const std::string run = PathIn(folder, at->path().filename());
-    if (access(RunFilePath(run).c_str(), R_OK) != 0) continue;
+    if (access(FindRunFile(run).value_or("").c_str(), R_OK) != 0) continue;
     for (const std::string& name : FileNamesIn(run)) {
       struct stat status {};
       if (!ParseRecordedName(name) || stat(PathIn(run, name).c_str(), &status) != 0) continue;
@@ -138,7 +138,7 @@ std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, No
 }
 
 std::vector<std::string> NewestRunIn(const std::string& folder) {
-  if (access(RunFilePath(folder).c_str(), F_OK) == 0) return {folder};
+  if (FindRunFile(folder)) return {folder};
   std::vector<LogFile> logs;
   for (const std::string& name : FileNamesIn(folder)) {
     if (auto log = DescribeLogFile(folder, name)) logs.push_back(std::move(*log));

@@ -24,8 +24,7 @@ std::optional<int64_t> ProcessIdInCpuProfileName(std::string_view path) {
 }
 
 bool WasRecordedAsOneRun(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return std::filesystem::exists(folder / kRunFileName, ignored);
+  return FindRunFile(folder).has_value();
 }
 
 std::vector<std::string> ProfilesInAndBelow(const std::string& path, Notes& notes) {

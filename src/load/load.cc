@@ -114,6 +114,7 @@ Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& op
         ReadInput(input, import, is_cut_short ? explained : notes, [&](Profile part) {
           if (recorded)
             PlaceInRun(recorded->run, recorded->log, import.correct_states, part, notes);
+          lacks_part |= part.lacks_part;
           merger.Add(std::move(part));
         });
         for (const Note& note : explained.all()) {

@@ -53,19 +53,24 @@ void CountRecorderAsLogging(Profile& profile) {
   }
 }
 
-void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread, Notes& notes) {
+void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread, bool& lacks_part,
+                 Notes& notes) {
   if (!thread.loop_mark) return;
   const std::string name = thread.loop_mark->name + ".jsonl";
   const std::optional<std::string> text = ReadFileOfRun(run, name, notes);
   auto file = text ? ParseLoopFile(*text, run.other_paths.at(name), notes) : std::nullopt;
   if (!file) return;
   process.runtime_version = file->node_version;
+  process.has_crashed |= file->has_crashed;
   for (const std::string& error : file->unrecorded_workers) {
+    lacks_part = true;
     notes.Add(
         "unrecorded-worker",
-        fmt::format("a worker is missing from the profile, because it could not have opened a "
-                    "log here ({}); the folder must stay writable to the program",
-                    error),
+        fmt::format("a worker is missing, and so are the other threads' ticks while it started, "
+                    "because it could not have opened a log ({}); {}",
+                    error,
+                    error == "EMFILE" ? "raise `ulimit -n`"
+                                      : "the folder must stay writable to the program"),
         {run.folder});
   }
   thread.loop_turns = std::move(file->turns);
@@ -117,7 +122,7 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
     thread.logs_deopts = log.process.logs_deopts;
     if (!thread.has_times) continue;
     DelayThread(thread, log.opened);
-    AddLoopFile(run, *log.record, thread, notes);
+    AddLoopFile(run, *log.record, thread, profile.lacks_part, notes);
     if (thread.sampler == SamplerKind::kV8) AddWhatRecorderSaw(run, log, thread);
   }
   for (Code& code : profile.code) {

@@ -50,6 +50,7 @@ struct ProcessRecord {
   std::string runtime_version;                    // "22.3.0"; empty if not known.
   std::optional<std::vector<std::string>> flags;  // Those that change V8's speed, if recorded.
   std::optional<std::vector<CpuReading>> cpu;     // In order of time, if recorded.
+  bool has_crashed = false;                       // One of its threads, by an uncaught exception.
   bool knows_pool = false;                        // Otherwise each reading's `pool` is 0.
 };
 

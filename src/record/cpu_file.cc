@@ -44,6 +44,8 @@ std::optional<CpuReadings> ParseCpuFile(std::string_view text, const std::string
     std::vector<CpuReading>& earlier = readings[*process_id];
     if (earlier.empty() || earlier.back().time < reading.time) earlier.push_back(reading);
   });
+  if (!has_header && !text.empty())
+    notes.Add("damaged-cpu-file", "its first line is damaged, so CPU times are left out", {path});
   return has_header ? std::optional(std::move(readings)) : std::nullopt;
 }
 

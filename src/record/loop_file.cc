@@ -28,11 +28,13 @@ std::optional<LoopFile> ParseLoopFile(std::string_view text, const std::string& 
   Notes damage;
   const bool has_header = ForEachJsonLine(text, kLoopFormat, path, damage, [&](Json line) {
     if (const auto version = line["node"].String()) file.node_version = *version;
+    file.has_crashed |= line["crashed"].Boolean().value_or(false);
     if (const auto error = line["unrecorded_worker"].String())
       file.unrecorded_workers.emplace_back(*error);
     // Turns that were missing from the middle would read as a stall.
     if (damage.all().empty()) AddTurns(line, file.turns);
   });
+  if (!has_header && !text.empty()) damage.Add("no-header", "", {path, 1});
   if (!damage.all().empty()) {
     notes.Add("damaged-loop-file", "damaged; from here on, stalls are found from ticks alone",
               {path, damage.all().front().line});

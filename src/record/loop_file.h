@@ -14,6 +14,7 @@ namespace tickscope::internal {
 struct LoopFile {
   std::string node_version;
   std::vector<LoopTurn> turns;  // In order of time, counted from the thread's LoopMark.
+  bool has_crashed = false;     // By an uncaught exception.
   std::vector<std::string> unrecorded_workers;  // For each, the error that kept it from its log.
 };
 

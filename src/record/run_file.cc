@@ -60,6 +60,14 @@ std::string RunFilePath(const std::string& folder) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", kRunFileName);
 }
 
+std::optional<std::string> FindRunFile(const std::string& folder) {
+  for (const char* ending : {"", ".gz", ".zst"}) {
+    std::string path = RunFilePath(folder) + ending;
+    if (access(path.c_str(), F_OK) == 0) return path;
+  }
+  return std::nullopt;
+}
+
 std::string HeaderLine(const RunFile& run) {
   StringSink line;
   JsonWriter json(line);
@@ -126,9 +134,8 @@ std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& pa
 }
 
 std::optional<RunFile> ReadRunFile(const std::string& folder, Notes& notes) {
-  const std::string path = RunFilePath(folder);
-  if (access(path.c_str(), F_OK) != 0) return std::nullopt;
-  return ParseRunFile(Input(path).ReadAll(), path, notes);
+  const std::optional<std::string> path = FindRunFile(folder);
+  return path ? ParseRunFile(Input(*path).ReadAll(), *path, notes) : std::nullopt;
 }
 
 void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes) {

@@ -58,6 +58,9 @@ int64_t WallClockMs();
 
 std::string RunFilePath(const std::string& folder);
 
+// The path of the folder's run file, which may have been compressed. Nothing if there is none.
+std::optional<std::string> FindRunFile(const std::string& folder);
+
 // The lines of a run file: the header, then one for each process, then the end.
 std::string HeaderLine(const RunFile& run);
 std::string ProcessLine(const RecordedProcess& process);

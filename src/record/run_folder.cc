@@ -60,7 +60,7 @@ void RunFolder::Claim() {
     throw Error(fmt::format("{}: cannot create the folder: {}; name another with -o", path_,
                             error.message()));
   }
-  if (HoldsLogs() || access(RunFilePath(path_).c_str(), F_OK) == 0)
+  if (HoldsLogs() || FindRunFile(path_))
     throw Error(path_ + ": already holds a recording; remove it, or name another folder with -o");
 }
 

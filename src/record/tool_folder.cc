@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "base/error.h"
 #include "base/sink.h"
@@ -20,6 +21,18 @@
 
 namespace tickscope::internal {
 namespace {
+
+// Root's program may change its user, and its workers must then still reach the preload.
+bool IsInReachOfProgram(const std::string& folder) {
+  if (geteuid() != 0) return true;
+  std::error_code error;
+  std::filesystem::path way;
+  for (const std::filesystem::path& part : std::filesystem::canonical(folder, error)) {
+    struct stat status {};
+    if (stat((way /= part).c_str(), &status) != 0 || (status.st_mode & S_IXOTH) == 0) return false;
+  }
+  return true;
+}
 
 bool CanHoldTools(const std::string& folder) {
   constexpr size_t kLongestPath = 80;  // Linux before 5.1 reads 127 bytes of a "#!" line.
@@ -55,8 +68,10 @@ void CreateToolFolders(const std::filesystem::path& folder) {
 }  // namespace
 
 ToolFolder ToolFolder::Create(const std::string& run_folder) {
-  for (const std::string& parent : {EnvironmentValue("TMPDIR"), std::string("/tmp"),
-                                    EnvironmentValue("XDG_RUNTIME_DIR"), std::string("/var/tmp")}) {
+  std::vector<std::string> parents = {EnvironmentValue("TMPDIR"), "/tmp",
+                                      EnvironmentValue("XDG_RUNTIME_DIR"), "/var/tmp"};
+  std::stable_partition(parents.begin(), parents.end(), IsInReachOfProgram);
+  for (const std::string& parent : parents) {
     std::string path = parent + "/tickscope-XXXXXX";
     if (!CanHoldTools(parent) || mkdtemp(path.data()) == nullptr) continue;
     chmod(path.c_str(), 0711);  // A server may change its user after it has started.

@@ -129,8 +129,9 @@ void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Si
   TextTable table({kFixed, kName});
   if (stall.has_known_cause()) AddCauseRows(view, stall, style, table);
   if (stall.may_be_sliced) {
-    table.Add({{"caution", Ink::kDim},
-               "ticks miss the turns between setImmediate callbacks; `tickscope run` sees them"});
+    table.Add(
+        {{"caution", Ink::kDim},
+         "ticks miss work that yields with setImmediate; `run` sees it on Node 16 and later"});
   }
   if (stall.silent * 10 >= stall.duration && stall.silent > 0) {
     table.Add({{"no ticks", Ink::kDim},

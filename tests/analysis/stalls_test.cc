@@ -88,7 +88,7 @@ TEST(Stalls, JobsContinueTheCallbackThatQueuedThem) {
       .Run(kUnderHttp + "handle", 40)
       .Run(kUnderTicks + "next", 30)
       .Run("resumed;work", 30);
-  EXPECT_EQ(StallsOf(log.Run(kUnderTimer + "later", 10)), "10+100 handle");
+  EXPECT_EQ(StallsOf(log.Run(kUnderTimer + "later", 10)), "10+100 handle (maybe sliced)");
 }
 
 TEST(Stalls, OnNode26ALateSamplerDoesNotCutAStall) {
@@ -159,6 +159,26 @@ TEST(Stalls, ImmediatesThatAreSeenToComeStraightBackAreSlices) {
   log.Run(slice, 200).Run("", 1, TimedLog::kExternal).Run(slice, 100);
   EXPECT_EQ(StallsOf(log), "0+200 slice (maybe sliced), 201+100 slice (maybe sliced)");
   EXPECT_EQ(StallsOf(log.Run("", 1, TimedLog::kExternal).Run(slice, 100)), "");
+}
+
+TEST(Stalls, JobsMayBeSlicesButAreNotDroppedWithoutAnImmediateBetween) {
+  const auto three_runs = [](const std::string& between, int state) {
+    TimedLog log;
+    log.Run(kUnderMain + "load", 2).Wait(8);
+    for (int i = 0; i < 3; ++i) log.Run(between, 1, state).Run("job;work", 60 + i);
+    return StallsOf(log);
+  };
+  EXPECT_EQ(three_runs("", TimedLog::kExternal),
+            "134+62 work (maybe sliced), 72+61 work (maybe sliced), 11+60 work (maybe sliced)");
+  EXPECT_EQ(three_runs("processImmediate node:internal/timers:40:1;Immediate node:timers:9:1",
+                       TimedLog::kJs),
+            "");
+}
+
+TEST(Stalls, AModuleThatGoesOnAfterAnAwaitIsNotStartingUp) {
+  TimedLog log;
+  log.Run(kUnderMain + "load", 2).Wait(300).Run(" /app/m.mjs:1:1;handleJob", 200);
+  EXPECT_EQ(StallsOf(log), "302+200 handleJob (maybe sliced)");
 }
 
 TEST(Stalls, StartUpGoesOnThroughTheIdleTicksOfANewIsolate) {

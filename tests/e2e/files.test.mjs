@@ -39,9 +39,9 @@ test('a rotated file of the same name is no copy', () => {
   assert.equal(tickscopeJson(['top', path.dirname(file)]).ticks, 12);
 });
 
-test('all but the run file may be compressed', () => {
+test('every file of a run may be compressed', () => {
   const folder = copyOfRun();
-  output('gzip', fs.readdirSync(folder).filter((name) => name !== 'tickscope-run.jsonl'), { cwd: folder });
+  output('gzip', fs.readdirSync(folder), { cwd: folder });
   assert.deepEqual(figuresOf(folder), figuresOf(recorded));
 });
 
@@ -69,6 +69,7 @@ test('the logs are read when the recorder\'s own files are ruined', () => {
     const folder = copyOfRun();
     fs.writeFileSync(path.join(folder, name), Buffer.alloc(300));
     assert.equal(figuresOf(folder).ticks, whole.ticks, name);
+    assert.ok(attempt([folder]).stderr.includes(name), name);
   }
 });
 

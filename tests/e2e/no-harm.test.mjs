@@ -17,9 +17,10 @@ const PRELUDE = `const fs = require('fs'), { Worker } = require('worker_threads'
   function afterwards() { for (const end = Date.now() + 150; Date.now() < end;); }`;
 
 /** Records the body of an async function into `out`. `limits` are shell commands to run first. */
-function recordBody(body, { limits = ':', launcher = [] } = {}) {
+function recordBody(body, { limits = ':', launcher = [], temporaryMode = 0o755 } = {}) {
   const [cwd, TMPDIR] = [scratchFolder(), scratchFolder()];
-  for (const folder of [cwd, TMPDIR]) fs.chmodSync(folder, 0o755);
+  fs.chmodSync(cwd, 0o755);
+  fs.chmodSync(TMPDIR, temporaryMode);
   fs.writeFileSync(path.join(cwd, 'app.js'), `${PRELUDE}\n(async () => { ${body} })();`);
   const command = [...launcher, 'sh', '-c', `${limits} && exec "$@"`, 'sh', binary, 'run', '-o', 'out', '--', node, 'app.js'];
   return { cwd, ...execute(command[0], command.slice(1), { cwd, env: { ...process.env, TMPDIR }, timeout: 60_000 }) };
@@ -57,6 +58,12 @@ test('a worker that starts with few descriptors left never logs to stdout', () =
   assert.ok(wasSampled(result, 'afterwards'));
 });
 
+test('many workers that just fit the limit on descriptors all start, and are all recorded', () => {
+  const result = recordBody('console.log(await Promise.all(Array.from({ length: 8 }, () => runWorker())).then(String))', { limits: 'ulimit -n 100' });
+  assertPrinted(result, '0,0,0,0,0,0,0,0\n');
+  assert.equal(tickscopeJson(['summary', 'out'], { cwd: result.cwd }).threads.length, 9);
+});
+
 test('the run\'s folder may be removed', () => {
   const result = recordBody(`
     fs.rmSync('out', { recursive: true });
@@ -74,6 +81,7 @@ test('the temporary folder may be swept', () => {
     console.log(runChild(), await runWorker('process.exitCode = process.execArgv.length'), runChild());
     afterwards();`);
   assertPrinted(result, '42 0 42\n');
+  assert.equal(tickscopeJson(['summary', 'out'], { cwd: result.cwd }).threads.length, 2);
   assert.ok(wasSampled(result, 'afterwards'));
 });
 
@@ -84,7 +92,7 @@ test('the program may give up its rights', { skip: process.getuid() !== 0 && 'ne
     console.log(await runWorker(), runChild());
     await new Promise((go) => setTimeout(go, 50));
     afterwards();
-    await new Promise((go) => setTimeout(go, 50));`, { limits: 'umask 077' });
+    await new Promise((go) => setTimeout(go, 50));`, { limits: 'umask 077', temporaryMode: 0o700 });
   assertPrinted(result, '0 42\n');
   assert.match(result.stderr, /a worker is missing.*EACCES/);
   assert.ok(wasSampled(result, 'afterwards'));
@@ -99,11 +107,12 @@ test('the recorder keeps neither a program nor a worker alive, and shows in neit
     await Promise.all([0, 1, 2, 5, 20, 60].map((ms) => new Promise((go) => {
       const worker = new Worker('setInterval(() => {}, 5)', { eval: true }).on('online', () => setTimeout(() => worker.terminate().then(go), ms));
     })));
-    const emitter = new (require('events'))();
-    emitter.performance = 5;
-    console.log(Object.entries(emitter).at(-1));
+    const count = () => fs.readdirSync('/proc/self/fd').length, before = count();
+    for (let i = 0; i < 3; i++) await once(new Worker('1', { eval: true, trackUnmanagedFds: false }), 'exit');
+    Object.create(process).execPath = 'other';
+    console.log(count() - before, 'performance' in new (require('events'))(), process.execPath === 'other');
     process.execPath = 'mine';
-    console.log(process.execPath);`), "[ 'performance', 5 ]\nmine\n1 []\n");
+    console.log(process.execPath);`), '0 false false\nmine\n1 []\n');
 });
 
 test('a limit on file size is named as the cause, and stops nothing', () => {

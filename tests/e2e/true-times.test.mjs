@@ -70,9 +70,13 @@ async function loadServer(t, command, cwd) {
   return truth;
 }
 
-function assertHandlersAreTrue(input, truth) {
+/** Of the handlers in `mayBeMissed`, only that they are not given more time than they took. */
+function assertHandlersAreTrue(input, truth, mayBeMissed = []) {
   const { rows } = tickscopeJson(['top', input]);
-  for (const [name, ms] of Object.entries(truth.spent)) assertNear(rows.find((row) => row.name === name).total_ms, ms, 0.25, name);
+  for (const [name, ms] of Object.entries(truth.spent)) {
+    const got = rows.find((row) => row.name === name)?.total_ms ?? 0;
+    if (got > ms || !mayBeMissed.includes(name)) assertNear(got, ms, 0.25, name);
+  }
   const [stall, ...others] = stallsOf(input);
   assert.deepEqual([stall.stack.includes('block'), others], [true, []]);
   assertNear(stall.duration_ms, truth.spent.block, 0.15, 'the stall');
@@ -95,7 +99,8 @@ testOfRecording('a server under light, bursty load that is stopped by Ctrl-C', a
 testOfRecording('the same server under plain --prof', async (t) => {
   const cwd = scratchFolder();
   const truth = await loadServer(t, [node, '--prof', '--no-logfile-per-isolate', '--logfile=v8.log', program('bursty-server.js')], cwd);
-  assertHandlersAreTrue(path.join(cwd, 'v8.log'), truth);
+  // Without the recorder's help, a sampler that shares the server's processor misses short requests.
+  assertHandlersAreTrue(path.join(cwd, 'v8.log'), truth, ['short', 'medium']);
   const summary = tickscopeJson([path.join(cwd, 'v8.log')]);
   assertPartsAddUp(summary);
   assert.deepEqual([summary.cpu_ms, summary.pool_ms, summary.loop_delay], [null, null, null]);
@@ -127,7 +132,7 @@ testOfRecording('slices are no stall, whatever yields between them, and a chain 
       while (performance.now() - start < 300) await new Promise((go) => process.nextTick(go, spin(0.05)));
       console.log(performance.now() - start);
     }
-    spin(1);
+    spin(process.stdout.fd); // Their first use loads modules, which would lengthen the chain's stall.
     setTimeout(() => sliced().then(() => setTimeout(chained, 50)), 50);`);
   const stalls = stallsOf(folder);
   assert.equal(stalls.length, 1, JSON.stringify(stalls));
@@ -194,4 +199,11 @@ test('diff warns of a crash and of other flags, and does not call the crash fast
   assert.deepEqual([diff.verdict, diff.before_exit_statuses, diff.after_exit_statuses], ['inconclusive', [0], [1]]);
   assert.match(tickscope(['diff', whole.folder, '--vs', crashed.folder]), /exit status 1.*\n.*none before; --max-old-space-size=500 after/);
   assert.deepEqual(tickscopeJson(['diff', whole.folder, '--vs', whole.folder]).warnings, []);
+});
+
+test('diff sees a crash that the command\'s exit status hides, but not an exception that is handled', () => {
+  const recordChild = (source) => recordScript(`spin(30); require('child_process').spawnSync(process.execPath, ['-e', ${JSON.stringify(source)}]);`).folder;
+  const handled = recordChild('process.on("uncaughtException", () => {}); throw 1');
+  assert.deepEqual(tickscopeJson(['diff', recordChild('0'), '--vs', handled]).warnings, []);
+  assert.match(tickscopeJson(['diff', handled, '--vs', recordChild('throw 1')]).warnings.join(), /after had a process or worker die/);
 });

@@ -50,20 +50,22 @@ TEST(RecordedTurns, EndBeforeAStallThatWasNeverOver) {
   MadeUpRun run(TimedLog().Wait(20).Run(kInImmediate + "hang", 900));
   const View view = run.Turn(0).TimerTurn(10).Read();
   EXPECT_EQ(RunStalls(view), "20+900 hang;");
-  EXPECT_EQ(MeasureLoopDelay(view).value().max, 900'000);
+  EXPECT_EQ(MeasureLoopDelay(view).value().max, 899'000);
 }
 
 TEST(RecordedTurns, GiveTheDelayThatARepeatingTimerWouldHaveMet) {
   // Three blocks among 1,000 firings are the maximum but not the 99th percentile; twenty are both.
   for (const int blocks : {3, 20}) {
+    const int wait_ms = 10'000 / blocks;
     TimedLog log;
-    for (int i = 0; i < blocks; ++i) log.Wait(10'000 / blocks).Run("block", 80);
+    for (int i = 0; i < blocks; ++i) log.Wait(wait_ms).Run("block", 80);
     MadeUpRun run(log);
     run.Turn(0);
-    for (int i = 1; i <= blocks; ++i) run.Turn(i * (10'000 / blocks + 80));
+    for (int i = 1; i <= blocks; ++i) run.Turn(i * (wait_ms + 80));
     const LoopDelay delay = MeasureLoopDelay(run.Read()).value();
-    EXPECT_EQ(delay.max, 80'000);
-    EXPECT_EQ(delay.p99, blocks == 3 ? 0 : 80'000);
+    EXPECT_EQ(delay.max, 79'000);
+    EXPECT_EQ(delay.p99, blocks == 3 ? 0 : 79'000);
+    EXPECT_FALSE(MeasureLoopDelay(run.Read({.range = {90'000'000, 99'000'000}})));
     EXPECT_EQ(MeasureLoopDelay(run.Read({.range = {0, 400'000}})).value().max, 0);
   }
   EXPECT_FALSE(MeasureLoopDelay(MadeUpRun(TimedLog().Run("a", 100)).Read()));

@@ -1,5 +1,6 @@
 #include "record/run_file.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -59,9 +60,8 @@ TEST(RunFile, PassesOverLaterAdditionsAndAnUnfinishedLine) {
 TEST(RunFile, IsReadAsEditorsSaveIt) {
   const std::string header(kRunHeader.substr(0, kRunHeader.size() - 1));
   const std::string line = R"({"process":3})";
-  for (const std::string& text :
-       {"\xef\xbb\xbf" + header + "\n" + line + "\n", header + "\r\n" + line + "\r\n\r\n",
-        header + "\r" + line + "\r", "\n" + header + "\n \n" + line}) {
+  for (const char* form : {"\xef\xbb\xbf{}\n{}\n", "{}\r\n{}\r\n\r\n", "{}\r{}\r", "\n{}\n \n{}"}) {
+    const std::string text = fmt::format(fmt::runtime(form), header, line);
     Notes notes;
     EXPECT_EQ(ReadRunText(text, notes).value().processes.size(), 1U) << text;
     EXPECT_TRUE(notes.all().empty()) << text;

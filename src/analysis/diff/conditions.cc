@@ -48,24 +48,39 @@ std::optional<Words> UnlessEmpty(const Words& words) {
   return words.empty() ? std::nullopt : std::optional(words);
 }
 
-bool Failed(const RunConditions& run) { return run.exit_status.value_or(0) != 0; }
+// The signs of an early end that every run has. They tell no run from another: a server is always
+// stopped by a signal, a linter that finds faults always fails, and a test may always crash a
+// child.
+RunConditions SharedEnding(Runs before, Runs after) {
+  RunConditions shared{.exit_status = before.front().exit_status, .has_crash = true};
+  for (const Runs side : {before, after}) {
+    for (const RunConditions& run : side) {
+      if (run.exit_status != shared.exit_status) shared.exit_status = 0;
+      shared.has_crash &= run.has_crash;
+    }
+  }
+  return shared;
+}
 
-// Returns whether the side is understated. `usual_status` is no sign of an early end.
-bool WarnIfUnderstated(Runs runs, std::string_view side, int usual_status,
+// Empty if there is no reason to think that it did only part of its work.
+std::string WhyIncomplete(const RunConditions& run, const RunConditions& shared) {
+  if (const int status = run.exit_status.value_or(0); status != 0 && status != shared.exit_status)
+    return fmt::format("ended with exit status {}", status);
+  if (run.has_crash && !shared.has_crash) return "had a process or worker die of an exception";
+  return run.lacks_part ? "is partly missing" : "";
+}
+
+// Returns whether the side is understated.
+bool WarnIfUnderstated(Runs runs, std::string_view side, const RunConditions& shared,
                        std::vector<std::string>& warnings) {
-  const auto failed = std::find_if(runs.begin(), runs.end(), [&](const RunConditions& run) {
-    return Failed(run) && run.exit_status != usual_status;
-  });
-  if (failed != runs.end()) {
-    warnings.push_back(fmt::format(
-        "A run {} ended with exit status {}, and may not have done all its work; record it again.",
-        side, failed->exit_status.value_or(0)));
+  for (const RunConditions& run : runs) {
+    const std::string reason = WhyIncomplete(run, shared);
+    if (reason.empty()) continue;
+    warnings.push_back(
+        fmt::format("A run {} {}, so it may lack some work; record it again.", side, reason));
     return true;
   }
-  if (std::none_of(runs.begin(), runs.end(), [](const auto& run) { return run.lacks_part; }))
-    return false;
-  warnings.push_back(fmt::format("Part of a run {} is missing; record it again.", side));
-  return true;
+  return false;
 }
 
 }  // namespace
@@ -83,6 +98,7 @@ RunConditions ConditionsOf(const View& run) {
       if (!conditions.flags) conditions.flags.emplace();
       conditions.flags->insert(process->flags->begin(), process->flags->end());
     }
+    conditions.has_crash |= process->has_crashed;
     conditions.exit_status = process->run->exit_status;
   }
   conditions.lacks_part = run.profile->lacks_part;
@@ -93,19 +109,14 @@ Comparability CompareConditions(Runs before, Runs after) {
   Comparability result;
   std::vector<std::string>& warnings = result.warnings;
 
-  // A server is always stopped by a signal, and a linter that finds faults always fails.
-  const std::optional<int> first_status = before.front().exit_status;
-  const auto ends_alike = [&](const RunConditions& run) { return run.exit_status == first_status; };
-  const bool all_end_alike = std::all_of(before.begin(), before.end(), ends_alike) &&
-                             std::all_of(after.begin(), after.end(), ends_alike);
-  const int usual_status = all_end_alike ? first_status.value_or(0) : 0;
-  if (usual_status != 0) {
+  const RunConditions shared = SharedEnding(before, after);
+  if (const int usual_status = shared.exit_status.value_or(0); usual_status != 0) {
     warnings.push_back(
         fmt::format("Every run ended with exit status {}; check that they all did the same work.",
                     usual_status));
   }
-  result.before_is_understated = WarnIfUnderstated(before, "before", usual_status, warnings);
-  result.after_is_understated = WarnIfUnderstated(after, "after", usual_status, warnings);
+  result.before_is_understated = WarnIfUnderstated(before, "before", shared, warnings);
+  result.after_is_understated = WarnIfUnderstated(after, "after", shared, warnings);
 
   const auto runtimes = [](const RunConditions& run) { return UnlessEmpty(run.runtime_versions); };
   const auto engines = [](const RunConditions& run) { return UnlessEmpty(run.engine_builds); };

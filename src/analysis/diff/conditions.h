@@ -16,6 +16,7 @@ struct RunConditions {
   std::set<std::string> runtime_versions;  // "Node 24.3.0"
   std::optional<std::set<std::string>> flags;
   std::optional<int> exit_status;
+  bool has_crash = false;   // Of any thread in it, whatever the exit status says.
   bool lacks_part = false;  // Some of its work is known not to be in the profile.
 };
 

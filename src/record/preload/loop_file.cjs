@@ -1,7 +1,7 @@
 // The file in which one thread records what V8's log lacks. docs/recording.md has its format.
 'use strict';
 
-const { openSync, writeSync } = require('fs');
+const { closeSync, openSync, writeSync } = require('fs');
 
 // Test frameworks replace these with fakes later on.
 const { hrtime } = process;
@@ -20,23 +20,29 @@ module.exports = function openLoopFile(folder) {
   new (/** @type {any} */ (module.constructor))(name)._compile('', name);
   const zero = hrtime();
 
+  // The main thread keeps the file open, so that it can still write after giving up its rights. A
+  // worker, which Node tells by such stubs, may be ended with no chance to close it.
+  const staysOpen = !('disabled' in process.abort);
   let descriptor = -1;
+  let isWhole = true;
   const write = (/** @type {unknown} */ line) => {
-    if (descriptor < 0) return false;
+    if (!isWhole) return false;
     const text = `${stringify(line)}\n`;
     try {
-      if (writeSync(descriptor, text) === text.length) return true;
+      if (descriptor < 0) descriptor = openSync(`${folder}/${name}.jsonl`, 'a');
+      try {
+        isWhole = writeSync(descriptor, text) === text.length;
+      } finally {
+        if (!staysOpen) {
+          closeSync(descriptor);
+          descriptor = -1;
+        }
+      }
     } catch {
-      // The program matters more than its profile.
+      isWhole = false; // The program matters more than its profile.
     }
-    descriptor = -1;
-    return false;
+    return isWhole;
   };
-  try {
-    descriptor = openSync(`${folder}/${name}.jsonl`, 'wx');
-  } catch {
-    // The thread then goes without.
-  }
   write({ format: 'tickscope-loop', version: 1, node: process.versions.node });
   return {
     write,

@@ -43,8 +43,18 @@ function startChildrenThroughShim(settings) {
       }
     },
     set(value) {
-      Object.defineProperty(process, 'execPath', { value, writable: true });
+      Object.defineProperty(this, 'execPath', { value, writable: true, enumerable: true, configurable: true });
     },
+  });
+}
+
+/**
+ * The command's exit status may hide the crash of a child or a worker, as a pipeline's does.
+ * @param {import('./loop_file.cjs').LoopFile} file
+ */
+function recordCrashes(file) {
+  process.on('uncaughtExceptionMonitor', () => {
+    if (process.listenerCount('uncaughtException') === 0 && !process.hasUncaughtExceptionCaptureCallback()) file.write({ crashed: true });
   });
 }
 
@@ -54,6 +64,7 @@ module.exports = function tickscopePreload(settings, starter) {
   startChildrenThroughShim(settings);
   if (parseInt(process.versions.node, 10) < 12) return;
   const file = require('./loop_file.cjs')(settings.logs);
+  recordCrashes(file);
   require('./worker_guard.cjs')(settings.logs, starter, file);
   if (settings.watchesLoop) require('./loop_watch.cjs')(file);
 };

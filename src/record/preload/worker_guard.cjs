@@ -3,39 +3,52 @@
 'use strict';
 
 const EventEmitter = require('events');
-const { closeSync, existsSync, mkdirSync, openSync, readFileSync, unlinkSync, writeFileSync } = require('fs');
+const { closeSync, existsSync, mkdirSync, openSync, readFileSync, readdirSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } = require('fs');
 
-// Its event loop takes up to six, and its log one.
+// Its event loop takes up to six, its log one, and reading a script one.
 const DESCRIPTORS_FOR_WORKER = 8;
 
 /**
  * Calls `onStart` just before each Worker's thread starts. Node has no event for that, and loading
- * worker_threads to wrap the class would add a sixth to every program's start-up. But the
- * constructor sets the property `performance` at that very moment, and a setter can see it.
+ * worker_threads to wrap the class would add a sixth to every program's start-up. But a Worker is an
+ * EventEmitter, and its constructor sets the property `performance` at that very moment.
  * @param {(worker: EventEmitter) => void} onStart
  */
 function beforeEachWorker(onStart) {
-  Object.defineProperty(EventEmitter.prototype, 'performance', {
-    configurable: true,
-    set(value) {
-      Reflect.defineProperty(this, 'performance', { value, writable: true, enumerable: true, configurable: true });
-      if (typeof this.terminate === 'function' && typeof this.threadId === 'number') onStart(this);
-    },
-  });
+  const emitters = /** @type {typeof EventEmitter & {init: (options: unknown) => void}} */ (EventEmitter);
+  const { init } = emitters;
+  emitters.init = /** @this {EventEmitter} */ function (options) {
+    init.call(this, options);
+    if (!('getHeapSnapshot' in this)) return;
+    Reflect.defineProperty(this, 'performance', {
+      configurable: true,
+      set: (value) => {
+        Reflect.defineProperty(this, 'performance', { value, writable: true, enumerable: true });
+        onStart(this);
+      },
+    });
+  };
 }
 
-/** @param {string} probe A new file's path. @param {number} count @returns {string | undefined} The error's code. */
-function tryToOpen(probe, count) {
-  const held = [];
+/** @param {string} probe A new file's path. @returns {string | undefined} The code of the error. */
+function tryToCreate(probe) {
   try {
-    while (held.length < count) held.push(openSync(probe, 'a'));
-    return undefined;
+    closeSync(openSync(probe, 'wx'));
   } catch (error) {
     return String(/** @type {NodeJS.ErrnoException} */ (error).code);
-  } finally {
-    held.forEach((descriptor) => closeSync(descriptor));
-    if (held.length > 0) ignoringErrors(() => unlinkSync(probe));
   }
+  ignoringErrors(() => unlinkSync(probe));
+  return undefined;
+}
+
+/** They are counted, because trying them would take them from the program's other threads. */
+function freeDescriptors() {
+  let free = Infinity;
+  ignoringErrors(() => {
+    const limit = /Max open files +(\d+)/.exec(readFileSync('/proc/self/limits', 'utf8'));
+    if (limit) free = Number(limit[1]) - readdirSync('/proc/self/fd').length;
+  });
+  return free;
 }
 
 /** @param {() => void} action */
@@ -57,30 +70,34 @@ function setLogging(isOn) {
 module.exports = function guardWorkers(logs, starter, file) {
   const scripts = [starter, `${__dirname}/preload.cjs`, `${__dirname}/loop_file.cjs`, __filename];
   const texts = scripts.map((script) => readFileSync(script, 'utf8'));
+  const runFolder = readlinkSync(logs);
   let starting = 0;
-  let isPaused = false;
+  let unclaimed = Infinity; // Descriptors that will be free once the starting workers have theirs.
+  let pausedFor = '';
 
   // A worker inherits `--require`, and dies if that file is gone.
   function restoreScripts() {
     if (existsSync(starter)) return;
     mkdirSync(__dirname, { recursive: true, mode: 0o755 });
     scripts.forEach((script, i) => writeFileSync(script, texts[i], { flag: 'wx', mode: 0o644 }));
+    symlinkSync(runFolder, logs);
   }
 
   beforeEachWorker((worker) => {
     ignoringErrors(restoreScripts);
     // V8 writes a log that it cannot open to standard output. So such a worker starts with logging
     // off. The flags are the whole process's, and other threads take no ticks until it is up.
-    const problem = tryToOpen(`${logs}/.probe-${process.pid}-${file.now()}`, ++starting * DESCRIPTORS_FOR_WORKER);
-    if (problem || isPaused) file.write({ unrecorded_worker: problem || 'EAGAIN' });
-    if (problem && !isPaused) {
-      isPaused = true;
+    unclaimed = Math.min(starting++ > 0 ? unclaimed : Infinity, freeDescriptors()) - DESCRIPTORS_FOR_WORKER;
+    const problem = unclaimed < 0 ? 'EMFILE' : tryToCreate(`${logs}/.probe-${process.pid}-${file.now()}`);
+    if (problem || pausedFor) file.write({ unrecorded_worker: problem || pausedFor });
+    if (problem && !pausedFor) {
+      pausedFor = problem;
       setLogging(false);
     }
     const onStarted = () => {
       worker.off('online', onStarted).off('exit', onStarted);
-      if (--starting > 0 || !isPaused) return;
-      isPaused = false;
+      if (--starting > 0 || !pausedFor) return;
+      pausedFor = '';
       setLogging(true);
     };
     worker.on('online', onStarted).on('exit', onStarted);

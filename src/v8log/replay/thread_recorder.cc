@@ -164,7 +164,8 @@ bool ThreadRecorder::EndsBeforeProgram() const {
 // gives way to ticks that are plainly closer together.
 Micros ThreadRecorder::ChooseInterval(const Sampling& sampling) const {
   const std::optional<Micros> measured = MeasureInterval(thread_, sampling);
-  if (interval_of_whole_ && (sampling.keeps_time || !measured || *interval_of_whole_ / 2 < *measured))
+  if (interval_of_whole_ &&
+      (sampling.keeps_time || !measured || *interval_of_whole_ / 2 < *measured))
     return *interval_of_whole_;
   return measured.value_or(asked_interval_.value_or(kAssumedInterval));
 }
@@ -178,7 +179,8 @@ Thread ThreadRecorder::Finish(bool corrects_states) && {
     thread_.end = seen_times_->end;
   }
   const bool has_idle_ticks = HasIdleTicks(thread_);
-  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits(), from_.dialect.is_embedded_sampler};
+  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits(),
+                          from_.dialect.is_embedded_sampler};
   if (corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
   thread_.interval = ChooseInterval(sampling);
   if (corrects_states && has_idle_ticks && from_.dialect.is_node())

@@ -212,8 +212,9 @@ void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
   notes.Add(
       "silenced",
       fmt::format("for {} ms the program ran without ticks, which counts as unsampled and may "
-                  "hide stalls; the machine was overloaded, or another CPU profiler "
-                  "(--cpu-prof, the inspector, a monitoring agent) shut V8's log",
+                  "hide stalls; the machine was overloaded, V8 was logging a large script, or "
+                  "another CPU profiler (--cpu-prof, the inspector, a monitoring agent) shut V8's "
+                  "log",
                   time.silenced / 1000));
 }
 

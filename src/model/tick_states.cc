@@ -1,6 +1,7 @@
 #include "model/tick_states.h"
 
 #include <algorithm>
+#include <initializer_list>
 
 #include "base/hash_map.h"
 #include "base/strings.h"
@@ -26,6 +27,24 @@ struct IdleInstruction {
 
   bool is_wait() const { return 4 * ticks_like_waits >= ticks; }
 };
+
+// What a native function has to do with V8's log.
+enum class LogRole : uint8_t { kUnseen, kNone, kWritesLog, kWritesAnyStream };
+
+LogRole LogRoleOf(std::string_view symbol) {
+  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](std::string_view part) { return Contains(symbol, part); });
+  };
+  if (has_any({"v8::internal::Log::", "v8::internal::LogFile::", "v8::internal::Logger::",
+               "v8::internal::V8FileLogger::"})) {
+    return LogRole::kWritesLog;
+  }
+  const bool writes_stream =
+      Contains(symbol, "::") ? has_any({"ostream", "v8::internal::OFStreamBase::"})
+                             : has_any({"write", "putc", "printf", "fflush", "_IO_", "isprint"});
+  return writes_stream ? LogRole::kWritesAnyStream : LogRole::kNone;
+}
 
 }  // namespace
 
@@ -72,6 +91,24 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread, Micros int
     if (is_cpp || (!instructions[sample.stack].is_wait() && !IsWaitForEvents(profile, leaf))) {
       sample.state = VmState::kExternal;
     }
+  }
+}
+
+void MarkLogWriting(const Profile& profile, Thread& thread) {
+  HashMap<FrameId, LogRole> roles;
+  for (Sample& sample : thread.samples) {
+    if (sample.stack == StackTree::kRoot || !IsBusy(sample.state)) continue;
+    const FrameId leaf = profile.stacks.label(sample.stack);
+    const Function& function = profile.FunctionOf(leaf);
+    if (function.kind != FunctionKind::kNative) continue;
+    LogRole& role = roles[leaf];
+    if (role == LogRole::kUnseen) role = LogRoleOf(profile.strings[function.name]);
+    // A tick names only its innermost native function. A compiler has no output but the log,
+    // whereas in other states the same function may be writing the program's own output.
+    const bool is_compiling =
+        sample.state == VmState::kBytecodeCompiler || sample.state == VmState::kCompiler;
+    if (role == LogRole::kWritesLog || (role == LogRole::kWritesAnyStream && is_compiling))
+      sample.state = VmState::kLogging;
   }
 }
 

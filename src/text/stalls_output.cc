@@ -135,7 +135,7 @@ void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Si
   }
   if (stall.silent * 10 >= stall.duration && stall.silent > 0) {
     table.Add({{"no ticks", Ink::kDim},
-               fmt::format("{:>4}  {}; an overloaded machine, or another CPU profiler",
+               fmt::format("{:>4}  {}; overload, the logging of a script, or another CPU profiler",
                            FormatWholePercent(static_cast<double>(stall.silent) /
                                               static_cast<double>(stall.duration)),
                            FormatDuration(stall.silent))});

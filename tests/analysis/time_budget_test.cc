@@ -141,6 +141,29 @@ TEST(TimeBudget, NativeWorkBetweenCallbacksIsBusyWithoutSymbolsToo) {
             "0 busy, 550 idle, 0 unsampled, 0 logging");
 }
 
+TEST(TimeBudget, WritingTheLogIsLoggingButTheProgramsOwnOutputIsNot) {
+  const auto budget_of = [](const std::string& symbol, int state, bool correct_states = true) {
+    const ScratchFolder folder;
+    const auto symbols = OpenSymbolMap(folder.Write("libx.map", "1008 100 " + symbol + "\n"));
+    std::string text = std::string(kLogHead) + "shared-library,/lib/libx,0x1000,0x9000,0\n";
+    for (int ms = 1; ms <= 10; ++ms)
+      text += fmt::format("tick,0x1010,{},0,0x0,{}\n", ms * 1000, state);
+    return BudgetOf(text, {}, {.correct_states = correct_states, .symbols = symbols.get()});
+  };
+  constexpr int kJs = 0, kBytecodeCompiler = 3, kExternal = 6;
+  const std::string writer = "v8::internal::LogFile::MessageBuilder::AppendCharacter(char)";
+  const std::string logging = "0 busy, 0 idle, 0 unsampled, 10 logging";
+  const std::string busy = "10 busy, 0 idle, 0 unsampled, 0 logging";
+  EXPECT_EQ(budget_of(writer, kJs), logging);
+  EXPECT_EQ(budget_of("write", kBytecodeCompiler), logging);
+  EXPECT_EQ(budget_of("std::ostream::put(char)", kBytecodeCompiler), logging);
+  EXPECT_EQ(budget_of("write", kExternal), busy);
+  EXPECT_EQ(budget_of("write", kJs), busy);
+  EXPECT_EQ(budget_of("malloc", kBytecodeCompiler), busy);
+  EXPECT_EQ(budget_of("v8::internal::Bytecodes::Rewrite()", kBytecodeCompiler), busy);
+  EXPECT_EQ(budget_of(writer, kJs, false), busy);
+}
+
 TEST(TimeBudget, ASilenceInWhichCodeIsCompiledIsNotIdle) {
   TimedLog log;
   log.Run("a", 10).Silence(300).Add("code-creation,JS,9,200000,0x900000,8,f /a.js:1:1,0x1,~");

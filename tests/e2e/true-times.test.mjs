@@ -120,6 +120,24 @@ testOfRecording('TLS handshakes are busy time, although no callback runs', () =>
   assertNear(tickscopeJson([folder]).idle_ms, truth, 0.2, 'idle time');
 }, { skip: !findProgram('openssl') && 'needs openssl' });
 
+testOfRecording('the time in which V8 logs scripts is not charged to the code that loads them', () => {
+  // V8 skips a comment far faster than it writes it to the log.
+  const { folder, truth } = recordScript(`
+    const comment = '/*' + 'word '.repeat(1e5) + '*/', start = performance.now();
+    (function load() { for (let i = 0; i < 20; i++) require('vm').runInThisContext(comment + i, i + '.js'); })();
+    const loading = performance.now() - start;
+    (function save() {
+      const fs = require('fs'), file = fs.openSync('out', 'w'), block = Buffer.alloc(1 << 20);
+      while (performance.now() - start < loading + 200) fs.writeSync(file, block, 0, block.length, 0);
+    })();
+    console.log(loading);`);
+  const { rows } = tickscopeJson(['top', folder]);
+  const totalOf = (name) => rows.find((row) => row.name === name)?.total_ms ?? 0;
+  assert.ok(totalOf('load') < truth / 3, `load has ${totalOf('load')} ms of ${truth}`);
+  assertNear(totalOf('save'), 200, 0.25, 'the program\'s own writing');
+  assertPartsAddUp(tickscopeJson([folder]));
+});
+
 testOfRecording('slices are no stall, whatever yields between them, and a chain of jobs is one', () => {
   const { folder, truth } = recordScript(`
     const yields = [(go) => setImmediate(go), (go) => setTimeout(go), (go) => require('fs').stat('.', go)];

@@ -55,8 +55,8 @@ void LogHealth::Report(bool has_head, bool has_ticks, Notes& notes) const {
       "the last line is cut short and was dropped; the process was killed or is still running, "
       "the disk was full, or the copy is truncated");
   add(Symptom::kOverflow, "overflow",
-      "a tick is marked overflow: V8's queue was full and samples near it were lost; sample less "
-      "often");
+      "a tick is marked overflow: V8's queue was full and samples near it were lost, as happens "
+      "while V8 logs a large script; if it is frequent, sample less often");
   if (!has_ticks) {
     notes.Add("no-ticks",
               "no ticks: the sampler produced nothing; the run may have been very short, recorded "

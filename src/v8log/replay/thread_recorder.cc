@@ -185,6 +185,7 @@ Thread ThreadRecorder::Finish(bool corrects_states) && {
   thread_.interval = ChooseInterval(sampling);
   if (corrects_states && has_idle_ticks && from_.dialect.is_node())
     MarkWorkBetweenCallbacks(profile, thread_, thread_.interval);
+  if (corrects_states) MarkLogWriting(profile, thread_);
   WeighSamples(thread_, sampling);
   for (const auto& [index, weight] : weights_of_whole_) Reweigh(thread_, index, weight);
   MarkSilencesWithWork(thread_, work_without_ticks_, sampling.marks_waits);

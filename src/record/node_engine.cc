@@ -61,6 +61,19 @@ std::string_view PackageManagerOf(std::string_view script) {
                                                                                             : "";
 }
 
+// V8 copies every script to its log, which costs the program about 170 instructions a byte
+// (bench/run-overhead.mjs). So indentation and lines of comment are left out. Line numbers stay.
+std::string CodeOnly(std::string_view script) {
+  std::string code;
+  while (!script.empty()) {
+    const std::string_view line = Trim(TakeUntil(script, '\n'));
+    const bool is_comment = line.starts_with("//") || line.starts_with('*') || line == "/**" ||
+                            (line.starts_with("/**") && line.find("*/") == line.size() - 2);
+    code.append(is_comment ? "" : line).push_back('\n');
+  }
+  return code;
+}
+
 // Adds the preload to `flags`: a short script that calls preload/preload.cjs with its settings.
 // It catches all errors, since no fault of the recorder may keep the program from starting.
 void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
@@ -80,7 +93,7 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
   text.Write(", __filename); } catch (_) {}\n");
   WriteShim(shim, node, tools);
   for (const embedded::EmbeddedFile& file : embedded::kNodePreloads)
-    WriteToolFile(folder + std::string(file.name), file.text);
+    WriteToolFile(folder + std::string(file.name), CodeOnly(file.text));
   WriteToolFile(flags.back(), text.text());
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/busy_runs.h"
-
 namespace tickscope::internal {
 namespace {
 
@@ -62,7 +60,12 @@ LoopDelay WorstDelays(std::vector<Lateness> list) {
 
 }  // namespace
 
-std::optional<LoopDelay> MeasureLoopDelay(const View& view) {
+bool HasLoopTurns(const View& view) {
+  return std::any_of(view.threads.begin(), view.threads.end(),
+                     [&](ThreadId id) { return !view.profile->threads[id].loop_turns.empty(); });
+}
+
+std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs) {
   const Table<ThreadId, Thread>& threads = view.profile->threads;
   std::vector<ThreadId> watched = view.threads;
   const auto is_worker = [&](ThreadId id) { return threads[id].is_worker; };
@@ -73,15 +76,14 @@ std::optional<LoopDelay> MeasureLoopDelay(const View& view) {
   });
   if (watched.empty()) return std::nullopt;
 
-  const std::vector<BusyRun> runs = FindBusyRuns(*view.profile, watched, 0);
   LoopDelay worst;
-  auto first = runs.begin();
   for (ThreadId id : watched) {
+    const auto first = std::partition_point(runs.begin(), runs.end(),
+                                            [&](const BusyRun& run) { return run.thread < id; });
     const auto end =
         std::find_if(first, runs.end(), [&](const BusyRun& run) { return run.thread != id; });
     const LoopDelay delay = WorstDelays(ListLateness(threads[id], {first, end}, view.range));
     worst = {std::max(worst.p99, delay.p99), std::max(worst.max, delay.max)};
-    first = end;
   }
   return worst;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
+#include "analysis/busy_runs.h"
 #include "analysis/view.h"
 
 namespace tickscope::internal {
@@ -13,8 +15,12 @@ struct LoopDelay {
   Micros max = 0;
 };
 
+// Whether the recorder saw the loop of one of the view's threads turn.
+bool HasLoopTurns(const View& view);
+
 // The worst of the view's main threads, or of its workers if it has only those. Start-up is left
-// out. Nothing unless the recorder saw one of these loops turn.
-std::optional<LoopDelay> MeasureLoopDelay(const View& view);
+// out. Nothing unless the recorder saw one of these loops turn. `runs` are all those of the view's
+// threads, however short.
+std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs);
 
 }  // namespace tickscope::internal

@@ -5,7 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/busy_runs.h"
 #include "analysis/filter.h"
 #include "base/hash_map.h"
 
@@ -107,18 +106,18 @@ Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {
                                        [&](const Gap& other) { return other.end <= start; });
        gap != thread.gaps.end() && gap->start < end; ++gap) {
     if (gap->kind != Gap::Kind::kBlocked)
-      silence += std::min(gap->end, end) - std::max(gap->start, start);
+      silence += TimeRange{start, end}.Overlap(gap->start, gap->end);
   }
   return silence;
 }
 
-}  // namespace
-
-std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
+std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
+                               Micros min_duration) {
   std::vector<Stall> stalls;
   SampleSpan selected_rest = view.samples;
   SampleSpan left_out_rest = view.left_out;
-  for (const BusyRun& run : FindBusyRuns(*view.profile, view.threads, min_duration)) {
+  for (const BusyRun& run : runs) {
+    if (run.end - run.start < min_duration) continue;
     const SampleSpan selected = TakeSamplesOf(run, selected_rest);
     const SampleSpan left_out = TakeSamplesOf(run, left_out_rest);
     const Micros start = std::max(run.start, view.range.start);
@@ -139,9 +138,16 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
   return stalls;
 }
 
-std::vector<Stall> LongestStalls(const View& view, size_t row_count) {
+}  // namespace
+
+std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
+  return StallsAmong(view, FindBusyRuns(*view.profile, view.threads, min_duration), min_duration);
+}
+
+std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs,
+                                 size_t row_count) {
   constexpr size_t kMost = 3;
-  std::vector<Stall> stalls = FindStalls(view);
+  std::vector<Stall> stalls = StallsAmong(view, runs, kDefaultMinStall);
   std::erase_if(stalls, [&](const Stall& stall) {
     return stall.is_mostly_waiting() && view.profile->threads[stall.thread].is_worker;
   });

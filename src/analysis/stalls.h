@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "analysis/busy_runs.h"
 #include "analysis/view.h"
 
 namespace tickscope::internal {
@@ -41,6 +43,7 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration = kDefaultMi
 
 // The three longest for the summary, or fewer if `row_count` is lower and not 0. A worker that
 // sleeps in Atomics.wait is not among them, since that is how pools of workers wait for tasks.
-std::vector<Stall> LongestStalls(const View& view, size_t row_count);
+// `runs` are those of the view's threads, and may include short ones.
+std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs, size_t row_count);
 
 }  // namespace tickscope::internal

@@ -23,11 +23,14 @@ Summary Summarize(const View& view, size_t row_count, unsigned jobs) {
         {thread, by_thread[thread], MeasureTime(*view.profile, {&thread, 1}, view.range)});
   }
   summary.cpu = MeasureCpuUse(view);
-  summary.loop_delay = MeasureLoopDelay(view);
+  // Only the loop's delay needs the short runs, of which there can be one for each wait.
+  const std::vector<BusyRun> runs =
+      FindBusyRuns(*view.profile, view.threads, HasLoopTurns(view) ? 0 : kDefaultMinStall);
+  summary.loop_delay = MeasureLoopDelay(view, runs);
   summary.hot_lines = WeighLines(view);
   if (row_count != 0 && summary.hot_lines.rows.size() > row_count)
     summary.hot_lines.rows.resize(row_count);
-  summary.stalls = LongestStalls(view, row_count);
+  summary.stalls = LongestStalls(view, runs, row_count);
   summary.repeated_deopts = RepeatedDeopts(view, row_count);
   summary.hot_functions = hot_functions.get();
   return summary;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -7,6 +8,9 @@
 #include "base/byte_source.h"
 
 namespace tickscope::internal {
+
+// What gzip and zstd add to a file's name.
+inline constexpr std::array<std::string_view, 2> kCompressionEndings = {".gz", ".zst"};
 
 // Whether a stream that starts with `head` is gzip or zstd.
 bool IsCompressed(std::string_view head);

@@ -132,7 +132,7 @@ class CpuprofileWriter {
     std::array<Micros, kGapStates.size()> lengths{};
     for (size_t i = next_gap_; i < thread.gaps.size() && thread.gaps[i].start < to; ++i) {
       const Gap& gap = thread.gaps[i];
-      lengths[static_cast<size_t>(gap.kind)] += std::min(gap.end, to) - std::max(gap.start, from);
+      lengths[static_cast<size_t>(gap.kind)] += TimeRange{from, to}.Overlap(gap.start, gap.end);
     }
     const auto* most = std::max_element(lengths.begin(), lengths.end());
     return *most > 0 && *most >= (to - from) / 4 ? static_cast<Gap::Kind>(most - lengths.begin())

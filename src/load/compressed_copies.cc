@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/decompress.h"
 #include "base/error.h"
 #include "base/input.h"
 
@@ -21,7 +22,7 @@ std::string HeadOfContents(const std::string& path) {
 }  // namespace
 
 std::string_view WithoutCompressionEnding(std::string_view name) {
-  for (std::string_view ending : {".gz", ".zst"}) {
+  for (std::string_view ending : kCompressionEndings) {
     if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
   }
   return name;

@@ -13,9 +13,11 @@
 
 namespace tickscope::internal {
 
-// Whether `file` is one of the scripts that the recorder loads into the program.
+// The scripts that the recorder loads into the program are in a folder whose path ends so.
+inline constexpr std::string_view kRecorderScriptFolder = "/node_modules/tickscope/";
+
 constexpr bool IsRecorderScript(std::string_view file) {
-  return file.find("/node_modules/tickscope/") != std::string_view::npos;
+  return file.find(kRecorderScriptFolder) != std::string_view::npos;
 }
 
 // While a loop is active, the recorder looks for a turn this often.

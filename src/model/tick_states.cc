@@ -95,11 +95,11 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread, Micros int
 }
 
 void MarkLogWriting(const Profile& profile, Thread& thread) {
-  HashMap<FrameId, LogRole> roles;
+  HashMap<FunctionId, LogRole> roles;
   for (Sample& sample : thread.samples) {
     if (sample.stack == StackTree::kRoot || !IsBusy(sample.state)) continue;
-    const FrameId leaf = profile.stacks.label(sample.stack);
-    const Function& function = profile.FunctionOf(leaf);
+    const FunctionId leaf = profile.CodeOf(profile.stacks.label(sample.stack)).function;
+    const Function& function = profile.functions[leaf];
     if (function.kind != FunctionKind::kNative) continue;
     LogRole& role = roles[leaf];
     if (role == LogRole::kUnseen) role = LogRoleOf(profile.strings[function.name]);

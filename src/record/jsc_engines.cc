@@ -5,6 +5,7 @@
 
 #include "base/json_writer.h"
 #include "base/strings.h"
+#include "model/recording.h"
 #include "record/engine.h"
 #include "record/listing_filter.h"
 
@@ -130,7 +131,7 @@ RecordedProcess PrepareBun(const RecordOptions& options, const ToolFolder& tools
     return {.script = script, .is_launcher = true};
 
   const std::string preload =
-      fmt::format("{}/node_modules/tickscope/bun-{}.cjs", tools.path(), first == "test");
+      fmt::format("{}{}bun-{}.cjs", tools.path(), kRecorderScriptFolder, first == "test");
   WriteToolFile(preload, fmt::format("const isTest = {};{}", first == "test", kBunPreload));
   launch.arguments.insert(launch.arguments.begin() + flags_at, "--preload=" + preload);
   launch.before_exec = [options, tools](Launch& last) {

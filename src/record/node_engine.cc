@@ -7,6 +7,7 @@
 #include "base/json_writer.h"
 #include "base/strings.h"
 #include "embedded/node_preloads.h"
+#include "model/recording.h"
 #include "record/engine.h"
 #include "record/shim.h"
 #include "record/v8_flags.h"
@@ -79,7 +80,7 @@ std::string CodeOnly(std::string_view script) {
 void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
                 std::vector<std::string>& flags) {
   const std::string shim = tools.FolderFor(node) + "/node";
-  const std::string folder = tools.FolderFor(node) + "/node_modules/tickscope/";
+  const std::string folder = tools.FolderFor(node).append(kRecorderScriptFolder);
   const size_t variant =
       std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
   flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
@@ -103,7 +104,8 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
   // With short calls, V8 11 loses the innermost interpreted frame.
   if (ListsV8Flag(listing, "--short-builtin-calls")) flags.emplace_back("--no-short-builtin-calls");
   if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
-  flags.insert(flags.end(), {"--require", tools.path() + "/node_modules/tickscope/listings.cjs"});
+  flags.insert(flags.end(),
+               {"--require", fmt::format("{}{}listings.cjs", tools.path(), kRecorderScriptFolder)});
   WriteToolFile(flags.back(), "require('v8').setFlagsFromString('--log-code-disassemble');\n");
 }
 

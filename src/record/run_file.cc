@@ -5,6 +5,7 @@
 
 #include <chrono>
 
+#include "base/decompress.h"
 #include "base/input.h"
 #include "base/json_writer.h"
 #include "base/strings.h"
@@ -61,8 +62,9 @@ std::string RunFilePath(const std::string& folder) {
 }
 
 std::optional<std::string> FindRunFile(const std::string& folder) {
-  for (const char* ending : {"", ".gz", ".zst"}) {
-    std::string path = RunFilePath(folder) + ending;
+  if (std::string path = RunFilePath(folder); access(path.c_str(), F_OK) == 0) return path;
+  for (const std::string_view ending : kCompressionEndings) {
+    std::string path = RunFilePath(folder).append(ending);
     if (access(path.c_str(), F_OK) == 0) return path;
   }
   return std::nullopt;

@@ -24,6 +24,10 @@ std::string RunStalls(const View& view) {
   return text;
 }
 
+std::optional<LoopDelay> RunDelay(const View& view) {
+  return MeasureLoopDelay(view, FindBusyRuns(*view.profile, view.threads, 0));
+}
+
 std::string RunBudget(const View& view) {
   return fmt::format("{}: {} busy, {} idle, {} unsampled", view.time.wall / 1000,
                      view.total.time / 1000, view.time.idle / 1000, view.time.unsampled / 1000);
@@ -50,7 +54,7 @@ TEST(RecordedTurns, EndBeforeAStallThatWasNeverOver) {
   MadeUpRun run(TimedLog().Wait(20).Run(kInImmediate + "hang", 900));
   const View view = run.Turn(0).TimerTurn(10).Read();
   EXPECT_EQ(RunStalls(view), "20+900 hang;");
-  EXPECT_EQ(MeasureLoopDelay(view).value().max, 899'000);
+  EXPECT_EQ(RunDelay(view).value().max, 899'000);
 }
 
 TEST(RecordedTurns, GiveTheDelayThatARepeatingTimerWouldHaveMet) {
@@ -62,13 +66,13 @@ TEST(RecordedTurns, GiveTheDelayThatARepeatingTimerWouldHaveMet) {
     MadeUpRun run(log);
     run.Turn(0);
     for (int i = 1; i <= blocks; ++i) run.Turn(i * (wait_ms + 80));
-    const LoopDelay delay = MeasureLoopDelay(run.Read()).value();
+    const LoopDelay delay = RunDelay(run.Read()).value();
     EXPECT_EQ(delay.max, 79'000);
     EXPECT_EQ(delay.p99, blocks == 3 ? 0 : 79'000);
-    EXPECT_FALSE(MeasureLoopDelay(run.Read({.range = {90'000'000, 99'000'000}})));
-    EXPECT_EQ(MeasureLoopDelay(run.Read({.range = {0, 400'000}})).value().max, 0);
+    EXPECT_FALSE(RunDelay(run.Read({.range = {90'000'000, 99'000'000}})));
+    EXPECT_EQ(RunDelay(run.Read({.range = {0, 400'000}})).value().max, 0);
   }
-  EXPECT_FALSE(MeasureLoopDelay(MadeUpRun(TimedLog().Run("a", 100)).Read()));
+  EXPECT_FALSE(RunDelay(MadeUpRun(TimedLog().Run("a", 100)).Read()));
 }
 
 TEST(RecordedCpu, IsSummedAndCutToARange) {

@@ -20,7 +20,6 @@
  *
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
- * @property {number} interval
  * @property {string} label
  *
  * @typedef {object} Stall

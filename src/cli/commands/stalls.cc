@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "analysis/loop_delay.h"
 #include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/require_times.h"
@@ -14,11 +13,7 @@ int RunStalls(Session& session) {
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
   NoteChangedScripts(view, session.notes());
-  const auto is_watched = [&](ThreadId id) {
-    return !view.profile->threads[id].loop_turns.empty();
-  };
-  if (least < 2 * kLoopTimerPeriod &&
-      std::any_of(view.threads.begin(), view.threads.end(), is_watched)) {
+  if (least < 2 * kLoopTimerPeriod && HasLoopTurns(view)) {
     session.notes().Add(
         "short-stalls",
         "a busy loop's turns are recorded every 10 ms, so a stall below 20 ms may be "

@@ -69,7 +69,7 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   json.Key("threads").BeginArray();
   for (ThreadId id : view.threads) {
     const Thread& thread = view.profile->threads[id];
-    json.BeginObject().Field("id", Index(id)).Field("interval", thread.interval);
+    json.BeginObject().Field("id", Index(id));
     json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
     const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
     engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));

@@ -14,7 +14,7 @@ CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNIT
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test test-nodes sanitized-build sanitize fuzz lint bench package test-aarch64 clean
+.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench package test-aarch64 clean
 
 all: deps
 	@$(CONFIGURE)
@@ -33,7 +33,11 @@ test:
 	@scripts/install-deps test
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS='-DTICKSCOPE_TESTS=ON $(CMAKE_FLAGS)'
 	ctest --test-dir $(BUILD) --output-on-failure
+	node --test-reporter=spec tests/golden/golden.test.mjs
 	scripts/e2e-tests
+
+goldens: all
+	UPDATE_GOLDENS=1 node --test-reporter=spec tests/golden/golden.test.mjs
 
 test-nodes: all
 	@scripts/install-deps test

@@ -3,14 +3,14 @@
 
 #include <cstdint>
 
-#include "analysis/build_view.h"
 #include "base/error.h"
-#include "base/strings.h"
-#include "formats/jsc/listing.h"
+#include "base/text/strings.h"
+#include "import/jsc/listing.h"
 #include "load/load.h"
-#include "model/merge.h"
-#include "record/listing_filter.h"
-#include "text/bytecode_output.h"
+#include "model/build/merge.h"
+#include "present/results/bytecode_output.h"
+#include "record/engines/listing_filter.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

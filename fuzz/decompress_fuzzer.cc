@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/error.h"
-#include "v8log/compression/expand.h"
+#include "import/v8/compression/expand.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using tickscope::internal::Input;

@@ -1,4 +1,4 @@
-#include "symbols/elf.h"
+#include "symbols/objects/elf.h"
 
 #include "symbol_fuzzing.h"
 

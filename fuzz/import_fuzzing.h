@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "analysis/build_view.h"
 #include "base/error.h"
-#include "formats/exporters.h"
-#include "formats/importers.h"
+#include "export/exporters.h"
+#include "import/importers.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 

@@ -1,4 +1,4 @@
-#include "symbols/macho.h"
+#include "symbols/objects/macho.h"
 
 #include "symbol_fuzzing.h"
 

@@ -1,4 +1,4 @@
-#include "symbols/pe.h"
+#include "symbols/objects/pe.h"
 
 #include "symbol_fuzzing.h"
 

@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "record/cpu_file.h"
-#include "record/loop_file.h"
-#include "record/run_file.h"
+#include "run_folder/cpu_file.h"
+#include "run_folder/loop_file.h"
+#include "run_folder/run_file.h"
 
 namespace internal = tickscope::internal;
 

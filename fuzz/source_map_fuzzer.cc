@@ -1,12 +1,12 @@
-#include "source/source_map.h"
+#include "source/maps/source_map.h"
 
 #include <cstdlib>
 
 #include "base/error.h"
 #include "model/logged_text.h"
-#include "source/map_comment.h"
-#include "source/map_fit.h"
-#include "source/original_name.h"
+#include "source/maps/map_comment.h"
+#include "source/maps/map_fit.h"
+#include "source/maps/original_name.h"
 #include "source/position_table.h"
 #include "source/urls.h"
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/error.h"
-#include "symbols/byte_reader.h"
-#include "symbols/demangler.h"
+#include "symbols/demangle/demangler.h"
+#include "symbols/objects/byte_reader.h"
 #include "symbols/symbol_collector.h"
 
 namespace tickscope::internal {

@@ -1,7 +1,7 @@
-#include "symbols/symbol_map.h"
+#include "symbols/maps/symbol_map.h"
 
 #include "symbol_fuzzing.h"
-#include "symbols/perf_map.h"
+#include "symbols/maps/perf_map.h"
 
 namespace tickscope::internal {
 namespace {

@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "analysis/build_view.h"
-#include "analysis/top.h"
+#include "analysis/calls/top.h"
 #include "base/error.h"
-#include "model/merge.h"
-#include "text/report/classic_report.h"
-#include "text/report/tick_report.h"
-#include "text/top_output.h"
-#include "v8log/import.h"
-#include "v8log/rewrite.h"
+#include "import/v8/import.h"
+#include "import/v8/rewrite.h"
+#include "model/build/merge.h"
+#include "present/results/top_output.h"
+#include "v8_report/classic_report.h"
+#include "v8_report/tick_report.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -8,6 +8,6 @@ add_custom_command(
   DEPENDS ${viewer_modules} ${viewer}/link.cmake
   COMMENT "Linking the viewer"
   VERBATIM)
-tickscope_embed(tickscope_render embedded/viewer.h kViewerPage=${viewer}/page.html
+tickscope_embed(tickscope_present embedded/viewer.h kViewerPage=${viewer}/page.html
                 kViewerStyle=${viewer}/style.css kViewerScript=${viewer_script}
                 kViewerDigest=${viewer_script}.sha256)

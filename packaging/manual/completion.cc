@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <string>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 #include "cli/command.h"
 #include "manual.h"
-#include "text/names.h"
+#include "present/words/names.h"
 
 namespace tickscope::internal {
 namespace {

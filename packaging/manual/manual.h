@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/sink.h"
+#include "base/io/sink.h"
 
 namespace tickscope::internal {
 

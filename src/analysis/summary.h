@@ -3,13 +3,13 @@
 #include <array>
 #include <vector>
 
-#include "analysis/cpu_use.h"
-#include "analysis/deopts.h"
-#include "analysis/hot_functions.h"
-#include "analysis/line_weights.h"
-#include "analysis/loop_delay.h"
-#include "analysis/stalls.h"
-#include "analysis/view.h"
+#include "analysis/calls/hot_functions.h"
+#include "analysis/jit/deopts.h"
+#include "analysis/lines/line_weights.h"
+#include "analysis/time/cpu_use.h"
+#include "analysis/time/loop_delay.h"
+#include "analysis/time/stalls.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

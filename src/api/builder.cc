@@ -5,10 +5,10 @@
 #include "api/added_symbols.h"
 #include "api/boundary.h"
 #include "base/limits.h"
-#include "model/timing.h"
-#include "v8log/replay/address_cache.h"
-#include "v8log/replay/code_map.h"
-#include "v8log/replay/native_modules.h"
+#include "import/addresses/address_cache.h"
+#include "import/addresses/code_map.h"
+#include "import/addresses/native_modules.h"
+#include "model/build/timing.h"
 
 namespace tickscope {
 namespace internal {

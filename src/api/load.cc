@@ -7,7 +7,7 @@
 #include "api/byte_channel.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
-#include "model/merge.h"
+#include "model/build/merge.h"
 
 namespace tickscope {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "v8log/replay/code_name.h"
-#include "v8log/replay/code_record.h"
-#include "v8log/scan/fields.h"
-#include "v8log/scan/pipeline.h"
+#include "import/v8/replay/code_name.h"
+#include "import/v8/replay/code_record.h"
+#include "import/v8/scan/fields.h"
+#include "import/v8/scan/pipeline.h"
 
 namespace tickscope {
 namespace internal {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/build_view.h"
-#include "analysis/call_tree.h"
-#include "analysis/top.h"
+#include "analysis/calls/call_tree.h"
+#include "analysis/calls/top.h"
 #include "api/boundary.h"
+#include "view/build_view.h"
 
 namespace tickscope {
 namespace {

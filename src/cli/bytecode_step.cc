@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/strings.h"
-#include "formats/jsc/listing.h"
-#include "text/bytecode_output.h"
+#include "base/text/strings.h"
+#include "import/jsc/listing.h"
+#include "present/results/bytecode_output.h"
 
 namespace tickscope::internal {
 

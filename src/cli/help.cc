@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 
 namespace tickscope::internal {
 namespace {

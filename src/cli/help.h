@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/sink.h"
+#include "base/io/sink.h"
 #include "cli/command.h"
 
 namespace tickscope::internal {

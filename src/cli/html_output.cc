@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "analysis/source_notes.h"
 #include "cli/bytecode_step.h"
 #include "cli/shared_options.h"
-#include "text/process_line.h"
-#include "text/units.h"
+#include "present/words/process_line.h"
+#include "present/words/units.h"
+#include "view/source_notes.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header.
 

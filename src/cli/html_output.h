@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/session.h"
-#include "render/html/page.h"
+#include "present/page/page.h"
 
 namespace tickscope::internal {
 

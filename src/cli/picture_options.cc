@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 
 namespace tickscope::internal {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/view.h"
 #include "base/notes.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -12,7 +12,7 @@
 #include "cli/help.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
-#include "record/shim.h"
+#include "record/launch/shim.h"
 
 namespace tickscope::internal {
 namespace {

@@ -5,14 +5,14 @@
 
 #include <filesystem>
 
-#include "analysis/build_view.h"
 #include "base/error.h"
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
-#include "record/run_file.h"
-#include "text/units.h"
+#include "present/words/units.h"
+#include "run_folder/run_file.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

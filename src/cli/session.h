@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "analysis/filter.h"
-#include "analysis/view.h"
+#include "base/io/sink.h"
 #include "base/notes.h"
-#include "base/sink.h"
 #include "cli/arguments.h"
+#include "import/import_options.h"
 #include "load/tolerance.h"
+#include "present/tables/style.h"
 #include "symbols/symbol_source.h"
-#include "text/style.h"
-#include "v8log/import_options.h"
+#include "view/filter.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "analysis/filter.h"
 #include "cli/arguments.h"
-#include "v8log/scan/pipeline.h"
+#include "import/v8/scan/pipeline.h"
+#include "view/filter.h"
 
 namespace tickscope::internal {
 

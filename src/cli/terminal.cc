@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/unicode.h"
+#include "base/text/unicode.h"
 
 namespace tickscope::internal {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "text/style.h"
+#include "present/tables/style.h"
 
 namespace tickscope::internal {
 

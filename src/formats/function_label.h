@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

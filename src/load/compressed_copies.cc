@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "base/decompress.h"
 #include "base/error.h"
-#include "base/input.h"
+#include "base/io/decompress.h"
+#include "base/io/input.h"
 
 namespace tickscope::internal {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/strings.h"
-#include "formats/importers.h"
-#include "v8log/scan/record.h"
+#include "base/text/strings.h"
+#include "import/importers.h"
+#include "import/v8/scan/record.h"
 
 namespace tickscope::internal {
 namespace {

@@ -11,11 +11,11 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "base/strings.h"
+#include "base/text/strings.h"
+#include "import/v8/log_name.h"
 #include "load/compressed_copies.h"
 #include "load/recorded_run.h"
-#include "record/run_file.h"
-#include "v8log/log_name.h"
+#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 namespace {

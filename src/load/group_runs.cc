@@ -6,12 +6,12 @@
 #include <optional>
 #include <set>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
+#include "import/v8/log_name.h"
 #include "load/compressed_copies.h"
 #include "load/find_inputs.h"
 #include "load/tolerance.h"
-#include "record/run_file.h"
-#include "v8log/log_name.h"
+#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 namespace {

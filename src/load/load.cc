@@ -5,15 +5,15 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/json_reader.h"
 #include "base/limits.h"
-#include "formats/importers.h"
-#include "formats/jsc/trace.h"
+#include "base/text/json_reader.h"
+#include "import/importers.h"
+#include "import/jsc/trace.h"
+#include "import/v8/import.h"
 #include "load/detect.h"
 #include "load/place_in_run.h"
 #include "load/tolerance.h"
-#include "model/merge.h"
-#include "v8log/import.h"
+#include "model/build/merge.h"
 
 namespace tickscope::internal {
 namespace {

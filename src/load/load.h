@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/notes.h"
+#include "import/import_options.h"
 #include "model/profile.h"
-#include "v8log/import_options.h"
 
 namespace tickscope::internal {
 

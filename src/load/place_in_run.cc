@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/strings.h"
-#include "model/silences.h"
-#include "record/loop_file.h"
+#include "base/text/strings.h"
+#include "model/build/silences.h"
+#include "run_folder/loop_file.h"
 
 namespace tickscope::internal {
 namespace {

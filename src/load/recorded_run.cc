@@ -7,11 +7,11 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "base/input.h"
-#include "base/strings.h"
+#include "base/io/input.h"
+#include "base/text/strings.h"
 #include "load/compressed_copies.h"
 #include "load/find_inputs.h"
-#include "record/cpu_file.h"
+#include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "base/notes.h"
 #include "model/recording.h"
-#include "record/run_file.h"
+#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "base/strings.h"
-#include "base/unicode.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
 
 namespace tickscope::internal {
 namespace {

@@ -7,11 +7,11 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "base/strings.h"
-#include "record/cpu_monitor.h"
-#include "record/engine.h"
-#include "record/run_folder.h"
-#include "record/shim.h"
+#include "base/text/strings.h"
+#include "record/engines/engine.h"
+#include "record/launch/shim.h"
+#include "record/monitor/cpu_monitor.h"
+#include "record/output_folder.h"
 
 namespace tickscope::internal {
 namespace {

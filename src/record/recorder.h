@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/notes.h"
-#include "record/run_file.h"
-#include "record/supervisor.h"
+#include "record/launch/supervisor.h"
+#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
-#include "base/strings.h"
-#include "base/unicode.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
 #include "model/logged_text.h"
 
 namespace tickscope::internal {

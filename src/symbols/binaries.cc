@@ -7,12 +7,12 @@
 
 #include "base/error.h"
 #include "base/mapped_file.h"
-#include "symbols/demangler.h"
-#include "symbols/elf.h"
-#include "symbols/macho.h"
+#include "symbols/demangle/demangler.h"
+#include "symbols/maps/msvc_map.h"
 #include "symbols/module_paths.h"
-#include "symbols/msvc_map.h"
-#include "symbols/pe.h"
+#include "symbols/objects/elf.h"
+#include "symbols/objects/macho.h"
+#include "symbols/objects/pe.h"
 #include "symbols/symbol_collector.h"
 #include "symbols/symbol_source.h"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "analysis/build_view.h"
 #include "analysis/bytecode/bytecode_report.h"
-#include "formats/jsc/listing.h"
+#include "import/jsc/listing.h"
 #include "support/log_text.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,11 +1,11 @@
-#include "analysis/deopts.h"
+#include "analysis/jit/deopts.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "analysis/build_view.h"
-#include "analysis/ics.h"
+#include "analysis/jit/ics.h"
 #include "support/log_text.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,15 +1,15 @@
-#include "analysis/line_weights.h"
+#include "analysis/lines/line_weights.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "analysis/build_view.h"
-#include "analysis/source_listing.h"
-#include "base/strings.h"
-#include "model/profile_builder.h"
+#include "analysis/lines/source_listing.h"
+#include "base/text/strings.h"
+#include "model/build/profile_builder.h"
 #include "support/log_text.h"
 #include "support/map_text.h"
 #include "support/scratch_folder.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,11 +1,11 @@
-#include "analysis/stalls.h"
+#include "analysis/time/stalls.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "analysis/build_view.h"
 #include "support/log_text.h"
 #include "support/timed_log.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

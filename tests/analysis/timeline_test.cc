@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "analysis/build_view.h"
 #include "support/log_text.h"
 #include "support/timed_log.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

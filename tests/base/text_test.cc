@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
-#include "base/json_reader.h"
-#include "base/json_writer.h"
 #include "base/notes.h"
-#include "base/strings.h"
-#include "base/unicode.h"
+#include "base/text/json_reader.h"
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
 
 namespace tickscope::internal {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <random>
 
-#include "analysis/cpu_use.h"
-#include "analysis/loop_delay.h"
-#include "analysis/stalls.h"
+#include "analysis/time/cpu_use.h"
+#include "analysis/time/loop_delay.h"
+#include "analysis/time/stalls.h"
 #include "support/made_up_run.h"
 
 namespace tickscope::internal {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/merge.h"
+#include "model/build/merge.h"
 #include "support/log_text.h"
 
 namespace tickscope::internal {

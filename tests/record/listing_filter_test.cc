@@ -1,8 +1,8 @@
-#include "record/listing_filter.h"
+#include "record/engines/listing_filter.h"
 
 #include <gtest/gtest.h>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,8 +1,8 @@
-#include "record/v8_flags.h"
+#include "record/engines/v8_flags.h"
 
 #include <gtest/gtest.h>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 #include "support/scratch_folder.h"
 
 namespace tickscope::internal {

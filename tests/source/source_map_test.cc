@@ -1,12 +1,12 @@
-#include "source/source_map.h"
+#include "source/maps/source_map.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "source/map_comment.h"
-#include "source/map_fit.h"
-#include "source/original_name.h"
+#include "source/maps/map_comment.h"
+#include "source/maps/map_fit.h"
+#include "source/maps/original_name.h"
 #include "source/urls.h"
 #include "support/map_text.h"
 

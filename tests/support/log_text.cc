@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "analysis/build_view.h"
-#include "base/strings.h"
+#include "base/text/strings.h"
 #include "load/load.h"
-#include "model/merge.h"
+#include "model/build/merge.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 

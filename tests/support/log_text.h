@@ -3,10 +3,10 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/filter.h"
-#include "analysis/view.h"
 #include "base/notes.h"
-#include "v8log/import_options.h"
+#include "import/import_options.h"
+#include "view/filter.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/build_view.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
-#include "record/cpu_file.h"
+#include "run_folder/cpu_file.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 

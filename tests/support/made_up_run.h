@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "analysis/filter.h"
-#include "analysis/view.h"
-#include "record/run_file.h"
+#include "run_folder/run_file.h"
 #include "support/scratch_folder.h"
 #include "support/timed_log.h"
+#include "view/filter.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

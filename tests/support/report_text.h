@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "text/report/report_options.h"
+#include "v8_report/report_options.h"
 
 namespace tickscope::internal {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/sink.h"
+#include "base/io/sink.h"
 
 namespace tickscope::internal {
 

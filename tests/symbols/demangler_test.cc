@@ -1,9 +1,9 @@
-#include "symbols/demangler.h"
+#include "symbols/demangle/demangler.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "symbols/itanium_names.h"
+#include "symbols/demangle/itanium_names.h"
 
 namespace tickscope::internal {
 namespace {

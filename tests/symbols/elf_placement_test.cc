@@ -1,4 +1,4 @@
-#include "symbols/elf_placement.h"
+#include "symbols/objects/elf_placement.h"
 
 #include <gmock/gmock.h>
 

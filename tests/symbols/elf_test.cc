@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "base/strings.h"
-#include "symbols/words.h"
+#include "base/text/strings.h"
+#include "symbols/maps/words.h"
 #include "toolchain.h"
 
 namespace tickscope::internal {

@@ -1,4 +1,4 @@
-#include "symbols/symbol_map.h"
+#include "symbols/maps/symbol_map.h"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "symbols/perf_map.h"
+#include "symbols/maps/perf_map.h"
 #include "toolchain.h"
 
 namespace tickscope::internal {

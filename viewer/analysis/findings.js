@@ -1,4 +1,4 @@
-// What the summary says: the twin of src/analysis/hot_functions.cc, for any selection.
+// What the summary says: the twin of src/analysis/calls/hot_functions.cc, for any selection.
 import { Category } from '../data/types.js';
 import { samplesInTree, touches } from './selection.js';
 import { sumInStretches } from './stretches.js';

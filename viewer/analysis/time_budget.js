@@ -1,4 +1,4 @@
-// The time that is not busy: the twin of src/analysis/time_budget.cc.
+// The time that is not busy: the twin of src/view/time_budget.cc.
 import { sumOver } from './runs.js';
 import { remembered } from './weights.js';
 

@@ -1,4 +1,4 @@
-// Reads the compressed blocks that src/render/html/blocks.cc puts in the page.
+// Reads the compressed blocks that src/present/page/blocks.cc puts in the page.
 
 /** @param {string} text */
 function bytesOfBase64(text) {

@@ -1,4 +1,4 @@
-// What src/render/html/ writes. Times are in microseconds; -1 stands for no id.
+// What src/present/page/ writes. Times are in microseconds; -1 stands for no id.
 
 /**
  * @typedef {object} PageFile
@@ -78,5 +78,5 @@
  * @property {Comparison | null} comparison
  */
 
-/** The ids of the categories that have a meaning here, as in src/analysis/category.h. */
+/** The ids of the categories that have a meaning here, as in src/source/category.h. */
 export const Category = { app: 0, dependency: 1, runtime: 2, native: 5, gc: 6, unknown: 8 };

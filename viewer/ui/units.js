@@ -1,4 +1,4 @@
-// Numbers for people, as src/text/units.cc writes them.
+// Numbers for people, as src/present/words/units.cc writes them.
 
 /** @param {number} micros */
 export function formatDuration(micros) {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "analysis/bytecode/listings.h"
-#include "analysis/filter.h"
-#include "analysis/view.h"
+#include "view/filter.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

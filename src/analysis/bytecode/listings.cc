@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 #include "model/logged_text.h"
 
 namespace tickscope::internal {

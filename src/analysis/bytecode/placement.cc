@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "analysis/places.h"
 #include "model/listing.h"
+#include "view/places.h"
 
 namespace tickscope::internal {
 namespace {

@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "analysis/bytecode/listings.h"
-#include "analysis/filter.h"
-#include "analysis/view.h"
 #include "base/hash_map.h"
+#include "view/filter.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analysis/diff/statistics.h"
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "analysis/category.h"
-#include "base/strings.h"
+#include "base/text/strings.h"
+#include "source/category.h"
 
 namespace tickscope::internal {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/diff/match_files.h"
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/filter.h"
 #include "base/hash_map.h"
+#include "view/filter.h"
 
 namespace tickscope::internal {
 namespace {

@@ -6,11 +6,11 @@
 #include <tuple>
 #include <vector>
 
-#include "analysis/cpu_use.h"
 #include "analysis/diff/conditions.h"
 #include "analysis/diff/match_functions.h"
 #include "analysis/diff/statistics.h"
-#include "analysis/view.h"
+#include "analysis/time/cpu_use.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

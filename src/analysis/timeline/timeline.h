@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/stalls.h"
+#include "analysis/time/stalls.h"
 #include "analysis/timeline/code_kind.h"
 #include "analysis/timeline/timer_spans.h"
-#include "analysis/view.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 

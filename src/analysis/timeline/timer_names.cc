@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "base/strings.h"
+#include "base/text/strings.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "text/deopts_output.h"
+#include "present/results/deopts_output.h"
 
 namespace tickscope::internal {
 namespace {

@@ -11,8 +11,8 @@
 #include "cli/session.h"
 #include "cli/terminal.h"
 #include "load/group_runs.h"
-#include "render/diff_flames.h"
-#include "text/diff_output.h"
+#include "present/pictures/diff_flames.h"
+#include "present/results/diff_output.h"
 
 namespace tickscope::internal {
 namespace {

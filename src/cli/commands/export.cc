@@ -5,11 +5,11 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/strings.h"
+#include "base/io/gzip_sink.h"
+#include "base/text/strings.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "formats/exporters.h"
-#include "formats/gzip_sink.h"
+#include "export/exporters.h"
 
 namespace tickscope::internal {
 namespace {

@@ -4,8 +4,8 @@
 #include "cli/commands/commands.h"
 #include "cli/picture_options.h"
 #include "cli/session.h"
-#include "render/profile_flames.h"
-#include "text/tree_output.h"
+#include "present/pictures/profile_flames.h"
+#include "present/results/tree_output.h"
 
 namespace tickscope::internal {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
-#include "text/json_fields.h"
+#include "present/tables/json_fields.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "text/ics_output.h"
+#include "present/results/ics_output.h"
 
 namespace tickscope::internal {
 namespace {

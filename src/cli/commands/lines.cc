@@ -1,9 +1,9 @@
-#include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "text/lines_output.h"
-#include "text/names.h"
-#include "text/source_listing_output.h"
+#include "present/results/lines_output.h"
+#include "present/results/source_listing_output.h"
+#include "present/words/names.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {

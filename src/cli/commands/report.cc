@@ -1,15 +1,15 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/original_positions.h"
-#include "base/json_writer.h"
-#include "base/strings.h"
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
-#include "text/report/classic_report.h"
-#include "text/report/preprocess.h"
-#include "text/report/tick_report.h"
+#include "v8_report/classic_report.h"
+#include "v8_report/original_positions.h"
+#include "v8_report/preprocess.h"
+#include "v8_report/tick_report.h"
 
 namespace tickscope::internal {
 namespace {

@@ -4,8 +4,8 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
+#include "import/v8/rewrite.h"
 #include "load/recorded_run.h"
-#include "v8log/rewrite.h"
 
 namespace tickscope::internal {
 namespace {

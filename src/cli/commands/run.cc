@@ -12,9 +12,9 @@
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
+#include "present/results/summary_output.h"
+#include "present/words/names.h"
 #include "record/recorder.h"
-#include "text/names.h"
-#include "text/summary_output.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,9 +1,9 @@
-#include "analysis/loop_delay.h"
-#include "analysis/source_notes.h"
+#include "analysis/time/loop_delay.h"
 #include "cli/commands/commands.h"
 #include "cli/require_times.h"
 #include "cli/session.h"
-#include "text/stalls_output.h"
+#include "present/results/stalls_output.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {

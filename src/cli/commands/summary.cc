@@ -1,10 +1,10 @@
 #include "analysis/summary.h"
-#include "analysis/source_notes.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
-#include "text/names.h"
-#include "text/summary_output.h"
+#include "present/results/summary_output.h"
+#include "present/words/names.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {

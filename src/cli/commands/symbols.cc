@@ -3,8 +3,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "symbols/perf_map.h"
-#include "text/json_fields.h"
+#include "present/tables/json_fields.h"
+#include "symbols/maps/perf_map.h"
 
 namespace tickscope::internal {
 namespace {

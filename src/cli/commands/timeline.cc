@@ -1,12 +1,12 @@
-#include "analysis/build_view.h"
-#include "base/strings.h"
+#include "base/text/strings.h"
 #include "cli/commands/commands.h"
 #include "cli/picture_options.h"
 #include "cli/require_times.h"
 #include "cli/session.h"
-#include "render/flame_graph.h"
-#include "render/timeline/layout.h"
-#include "render/timeline/writers.h"
+#include "present/pictures/flame_graph.h"
+#include "present/pictures/timeline/layout.h"
+#include "present/pictures/timeline/writers.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "text/top_output.h"
+#include "present/results/top_output.h"
 
 namespace tickscope::internal {
 namespace {

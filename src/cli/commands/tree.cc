@@ -2,8 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "text/names.h"
-#include "text/tree_output.h"
+#include "present/results/tree_output.h"
+#include "present/words/names.h"
 
 namespace tickscope::internal {
 namespace {

@@ -6,11 +6,11 @@
 #include <numbers>
 #include <random>
 
-#include "analysis/build_view.h"
 #include "analysis/diff/run_set.h"
-#include "base/strings.h"
-#include "model/profile_builder.h"
-#include "text/diff_output.h"
+#include "base/text/strings.h"
+#include "model/build/profile_builder.h"
+#include "present/results/diff_output.h"
+#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,0 +1,205 @@
+#include "analysis/calls/call_tree.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/calls/top.h"
+
+namespace tickscope::internal {
+namespace {
+
+class CallTreeBuilder {
+ public:
+  CallTreeBuilder(const View& view, const CallTreeOptions& options)
+      : view_(view), options_(options) {
+    tree_.Add({.total = view.total});
+  }
+
+  CallTree Build() && {
+    if (options_.flat && !options_.is_root) {
+      AddAllFunctions();
+    } else if (options_.flat) {
+      AddFlatAroundRoots();
+    } else if (options_.bottom_up) {
+      AddCallers();
+    } else if (options_.is_root) {
+      AddCalleesOfRoots();
+    } else {
+      Table<PathId, Weight> self(view_.paths.size());
+      for (const ViewSample& sample : view_.samples) self[sample.path] += sample.weight();
+      AddCallees(view_.paths, self);
+    }
+    SortChildren();
+    return std::move(tree_);
+  }
+
+ private:
+  // Samples of one path, on their way outwards through its frames.
+  struct Strand {
+    PathId leaf;
+    PathId at;
+    Weight weight;
+    Weight self;
+  };
+
+  // Returns kNo for a node too light to show.
+  CallNodeId Add(CallNodeId parent, ViewFunctionId function, Weight self, Weight total) {
+    if (total.ticks == 0 || Share(total, view_.total) < options_.min_share) return kNo<CallNodeId>;
+    const CallNodeId id = tree_.Add({function, self, total});
+    tree_[parent].children.push_back(id);
+    return id;
+  }
+
+  bool MayHaveChildren(size_t depth) const {
+    return options_.max_depth == 0 || depth < options_.max_depth;
+  }
+
+  void AddAllFunctions() {
+    const auto totals = TotalsByFunction(view_);
+    for (ViewFunctionId id : view_.functions.ids())
+      Add(kCallTreeTop, id, totals[id].self, totals[id].total);
+  }
+
+  void AddCallees(const PathTree& paths, const Table<PathId, Weight>& self) {
+    Table<PathId, Weight> total = self;
+    for (size_t index = paths.size(); index-- > 1;)
+      total[paths.parent(static_cast<PathId>(index))] += total[static_cast<PathId>(index)];
+    Table<PathId, CallNodeId> nodes(paths.size(), kNo<CallNodeId>);
+    Table<CallNodeId, size_t> depths(1);
+    nodes[PathTree::kRoot] = kCallTreeTop;
+    for (PathId path : paths.ids()) {
+      const CallNodeId parent =
+          path == PathTree::kRoot ? kNo<CallNodeId> : nodes[paths.parent(path)];
+      if (parent == kNo<CallNodeId> || !MayHaveChildren(depths[parent])) continue;
+      nodes[path] =
+          Add(parent, view_.locations[paths.label(path)].function, self[path], total[path]);
+      if (nodes[path] != kNo<CallNodeId>) depths.Add(depths[parent] + 1);
+    }
+  }
+
+  // For each path, its outermost frame of a root function; the empty path if it has none.
+  Table<PathId, PathId> FindRoots() const {
+    Table<ViewFunctionId, bool> is_root;
+    for (const ViewFunction& function : view_.functions) is_root.Add(options_.is_root(function));
+    Table<PathId, PathId> roots(view_.paths.size());
+    for (PathId path : view_.paths.ids()) {
+      if (path == PathTree::kRoot) continue;
+      const PathId outer = roots[view_.paths.parent(path)];
+      roots[path] = outer == PathTree::kRoot && is_root[view_.FunctionIdAt(path)] ? path : outer;
+    }
+    return roots;
+  }
+
+  void AddCalleesOfRoots() {
+    const Table<PathId, PathId> roots = FindRoots();
+    PathTree merged;
+    Table<PathId, PathId> moved(view_.paths.size());
+    for (PathId path : view_.paths.ids()) {
+      if (roots[path] != PathTree::kRoot)
+        moved[path] = merged.Intern(moved[view_.paths.parent(path)], view_.paths.label(path));
+    }
+    Table<PathId, Weight> self(merged.size());
+    for (const ViewSample& sample : view_.samples) self[moved[sample.path]] += sample.weight();
+    AddCallees(merged, self);
+  }
+
+  // Each starts at its leaf, or at its root frame if roots were asked for.
+  std::vector<Strand> Strands() const {
+    const Table<PathId, PathId> roots = options_.is_root ? FindRoots() : Table<PathId, PathId>();
+    std::vector<Strand> strands;
+    for (const ViewSample& sample : view_.samples) {
+      const PathId start = options_.is_root ? roots[sample.path] : sample.path;
+      if (start == PathTree::kRoot) continue;
+      if (strands.empty() || strands.back().leaf != sample.path)
+        strands.push_back({sample.path, start});
+      strands.back().weight += sample.weight();
+      if (start == sample.path) strands.back().self += sample.weight();
+    }
+    return strands;
+  }
+
+  // Adds a child of `parent` for each function that strands are at, and passes it on with them.
+  template <typename Visit>
+  void Branch(CallNodeId parent, std::span<Strand> strands, const Visit& visit) {
+    const auto label = [&](const Strand& strand) { return view_.paths.label(strand.at); };
+    const auto by_label = [&](const Strand& a, const Strand& b) { return label(a) < label(b); };
+    if (!std::is_sorted(strands.begin(), strands.end(), by_label))
+      std::sort(strands.begin(), strands.end(), by_label);
+    while (!strands.empty() &&
+           strands.front().at != PathTree::kRoot) {  // The root's label sorts last.
+      size_t count = 0;
+      Weight self;
+      Weight total;
+      for (; count < strands.size() && label(strands[count]) == label(strands.front()); ++count) {
+        self += strands[count].self;
+        total += strands[count].weight;
+      }
+      const CallNodeId node = Add(parent, view_.FunctionIdAt(strands.front().at), self, total);
+      if (node != kNo<CallNodeId>) visit(node, strands.first(count));
+      strands = strands.subspan(count);
+    }
+  }
+
+  void AddCallers() {
+    struct Task {
+      CallNodeId node;
+      std::span<Strand> strands;
+      size_t depth;
+    };
+    std::vector<Strand> all = Strands();
+    std::vector<Task> tasks = {{kCallTreeTop, all, 0}};
+    while (!tasks.empty()) {
+      const Task task = tasks.back();
+      tasks.pop_back();
+      Branch(task.node, task.strands, [&](CallNodeId node, std::span<Strand> strands) {
+        if (!MayHaveChildren(task.depth + 1)) return;
+        for (Strand& strand : strands) strand.at = view_.paths.parent(strand.at);
+        tasks.push_back({node, strands, task.depth + 1});
+      });
+    }
+  }
+
+  void AddFlatAroundRoots() {
+    std::vector<Strand> all = Strands();
+    Branch(kCallTreeTop, all, [&](CallNodeId root, std::span<Strand> strands) {
+      if (!MayHaveChildren(1)) return;
+      Table<ViewFunctionId, Totals> totals(view_.functions.size());
+      Table<ViewFunctionId, const Strand*> counted_for(view_.functions.size());
+      for (const Strand& strand : strands) {
+        const PathId first = options_.bottom_up ? view_.paths.parent(strand.at) : strand.leaf;
+        const PathId end = options_.bottom_up ? PathTree::kRoot : strand.at;
+        for (PathId path = first; path != end; path = view_.paths.parent(path)) {
+          const ViewFunctionId function = view_.FunctionIdAt(path);
+          if (std::exchange(counted_for[function], &strand) == &strand) continue;
+          totals[function].total += strand.weight;
+          totals[function].self += path == strand.leaf ? strand.weight : strand.self;
+        }
+      }
+      for (ViewFunctionId id : view_.functions.ids())
+        Add(root, id, totals[id].self, totals[id].total);
+    });
+  }
+
+  void SortChildren() {
+    for (CallNode& node : tree_) {
+      std::sort(node.children.begin(), node.children.end(), [&](CallNodeId a, CallNodeId b) {
+        if (tree_[a].total != tree_[b].total) return tree_[a].total > tree_[b].total;
+        return NamedBefore(view_.functions[tree_[a].function], view_.functions[tree_[b].function]);
+      });
+      if (options_.max_children != 0 && node.children.size() > options_.max_children)
+        node.children.resize(options_.max_children);
+    }
+  }
+
+  const View& view_;
+  const CallTreeOptions& options_;
+  CallTree tree_;
+};
+
+}  // namespace
+
+CallTree BuildCallTree(const View& view, const CallTreeOptions& options) {
+  return CallTreeBuilder(view, options).Build();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,98 @@
+#include "analysis/calls/hot_functions.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+// What one hot function's own time went to.
+struct Evidence {
+  std::map<ViewFunctionId, Weight> callees;
+  std::map<ViewFunctionId, Weight> regexps;
+  std::map<ViewFunctionId, Weight> app_callers;
+  Weight gc;
+};
+
+// V8's ways into C++, which say nothing of what was called.
+bool IsDoorway(const ViewFunction& function) {
+  return Contains(function.name, "HandleApiCall") || Contains(function.name, "CallApiCallback") ||
+         function.name.starts_with("CEntry");
+}
+
+void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& evidence) {
+  if (sample.category == Category::kGc) {
+    evidence.gc += sample.weight();
+  } else {
+    if (sample.category == Category::kRegExp)
+      evidence.regexps[view.FunctionIdAt(sample.path)] += sample.weight();
+    ViewFunctionId inner = kNo<ViewFunctionId>;
+    for (PathId path = sample.path; path != owner; path = view.paths.parent(path)) {
+      const bool is_named = view.FunctionAt(path).category != Category::kUnknown;
+      if (is_named && view.FunctionIdAt(path) != inner)
+        evidence.callees[view.FunctionIdAt(path)] += sample.weight();
+      inner = view.FunctionIdAt(path);
+    }
+  }
+  PathId caller = owner;
+  while (caller != PathTree::kRoot && view.FunctionAt(caller).category != Category::kApp)
+    caller = view.paths.parent(caller);
+  if (caller != PathTree::kRoot && caller != owner)
+    evidence.app_callers[view.FunctionIdAt(caller)] += sample.weight();
+}
+
+ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>& weights,
+                        Weight whole) {
+  const auto heaviest =
+      std::max_element(weights.begin(), weights.end(), [&](const auto& a, const auto& b) {
+        return a.second != b.second ? a.second < b.second
+                                    : NamedBefore(view.functions[b.first], view.functions[a.first]);
+      });
+  return heaviest != weights.end() && Share(heaviest->second, whole) > 0.5 ? heaviest->first
+                                                                           : kNo<ViewFunctionId>;
+}
+
+}  // namespace
+
+std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
+  const auto totals = TotalsByFunction(view);
+  std::vector<HotFunction> hot;
+  for (ViewFunctionId id : view.functions.ids()) {
+    if (totals[id].own.time > 0) hot.push_back({id, totals[id]});
+  }
+  const auto is_other = [&](const HotFunction& row) {
+    return !IsScripted(view.functions[row.function].kind);
+  };
+  if (!std::all_of(hot.begin(), hot.end(), is_other)) std::erase_if(hot, is_other);
+  std::sort(hot.begin(), hot.end(), [&](const HotFunction& a, const HotFunction& b) {
+    return a.totals.own != b.totals.own
+               ? a.totals.own > b.totals.own
+               : NamedBefore(view.functions[a.function], view.functions[b.function]);
+  });
+  if (count != 0 && hot.size() > count) hot.resize(count);
+
+  std::vector<Evidence> evidence(hot.size());
+  Table<ViewFunctionId, Evidence*> evidence_of(view.functions.size());
+  for (size_t i = 0; i < hot.size(); ++i) evidence_of[hot[i].function] = &evidence[i];
+  for (const ViewSample& sample : view.samples) {
+    const PathId owner = view.OwnerOf(sample.path);
+    if (owner == PathTree::kRoot) continue;
+    if (Evidence* found = evidence_of[view.FunctionIdAt(owner)])
+      Gather(view, sample, owner, *found);
+  }
+  for (size_t i = 0; i < hot.size(); ++i) {
+    std::erase_if(evidence[i].callees,
+                  [&](const auto& callee) { return IsDoorway(view.functions[callee.first]); });
+    // A regular expression says more than the builtin that ran it.
+    hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
+    if (hot[i].mostly_in == kNo<ViewFunctionId>)
+      hot[i].mostly_in = Majority(view, evidence[i].callees, hot[i].totals.own);
+    hot[i].mostly_gc = Share(evidence[i].gc, hot[i].totals.own) > 0.5;
+    hot[i].app_caller = Majority(view, evidence[i].app_callers, hot[i].totals.own);
+  }
+  return hot;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,180 @@
+#include "analysis/jit/deopts.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/jit/event_filter.h"
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+struct LoggedPosition {
+  std::string_view file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+// "<file:line:column>"
+LoggedPosition ParseLoggedPosition(std::string_view text) {
+  if (!ConsumePrefix(text, "<") || !text.ends_with('>')) return {};
+  text.remove_suffix(1);
+  const auto take_number = [&] {
+    const size_t colon = text.rfind(':');
+    const int64_t number = ParseInteger(text.substr(colon + 1)).value_or(0);
+    text = text.substr(0, colon == std::string_view::npos ? 0 : colon);
+    return static_cast<uint32_t>(std::clamp<int64_t>(number, 0, INT32_MAX));
+  };
+  const uint32_t column = take_number();
+  const uint32_t line = take_number();
+  return line == 0 ? LoggedPosition() : LoggedPosition{text == "unknown" ? "" : text, line, column};
+}
+
+bool IsSameFunction(const ViewFunction& a, const ViewFunction& b) {
+  return !NamedBefore(a, b) && !NamedBefore(b, a);
+}
+
+DeoptSite SiteOfDeopt(const View& view, const Deopt& deopt, bool expand_inlined) {
+  constexpr std::string_view kInlinedAt = " inlined at ";
+  const Profile& profile = *view.profile;
+  DeoptSite site{.kind = profile.strings[deopt.kind], .reason = profile.strings[deopt.reason]};
+  site.is_harmless = Contains(site.reason, "OSR");
+  const std::string_view text = profile.strings[deopt.position];
+  const size_t last = text.rfind(kInlinedAt);
+  const bool is_inlined = last != std::string_view::npos;
+  const LoggedPosition inner = ParseLoggedPosition(text.substr(0, text.find(kInlinedAt)));
+  const LoggedPosition outer =
+      is_inlined ? ParseLoggedPosition(text.substr(last + kInlinedAt.size())) : inner;
+  if (deopt.code == kNo<CodeId>) {
+    site.place = {.function = {.name = kUnknownName},
+                  .file = inner.file,
+                  .line = inner.line,
+                  .column = inner.column};
+    return site;
+  }
+  site.place = PlaceOfPosition(view, profile.code[deopt.code].function, outer.line, outer.column);
+  if (!is_inlined || !expand_inlined) return site;
+
+  SourcePlace inlined = PlaceOfOffset(view, deopt.code, deopt.inlining_id, deopt.script_offset);
+  if (inlined.line == 0)
+    inlined = {inlined.function, inlined.function_id, inner.file, inner.line, inner.column};
+  if (!IsSameFunction(inlined.function, site.place.function))
+    site.inlined_into = site.place.function;
+  site.place = inlined;
+  return site;
+}
+
+uint64_t MostRepeats(const DeoptSite& site) {
+  // V8 logs each compiled version of a function that one change invalidates.
+  const Micros same_change = site.kind == "dependency-change" ? 1000 : 0;
+  uint64_t most = 0;
+  uint64_t on_thread = 0;
+  const DeoptSite::Occurrence* previous = nullptr;
+  for (const DeoptSite::Occurrence& occurrence : site.occurrences) {
+    if (previous == nullptr || previous->thread != occurrence.thread) {
+      on_thread = 1;
+    } else if (same_change == 0 || occurrence.time - previous->time > same_change) {
+      ++on_thread;
+    }
+    most = std::max(most, on_thread);
+    previous = &occurrence;
+  }
+  return site.place.line == 0 && site.reason.empty() ? 0 : most;  // These have nothing in common.
+}
+
+auto IdentityOfSite(const DeoptSite& site) {
+  const SourcePlace& place = site.place;
+  return std::tuple(place.file, place.line, place.column, place.function.name, site.kind,
+                    site.reason);
+}
+
+class DeoptCollector {
+ public:
+  explicit DeoptCollector(const View& view) : view_(view), filter_(view) {}
+
+  void Add(const Deopt& deopt, ThreadId thread) {
+    const auto [at, is_new] = by_record_.try_emplace(
+        {deopt.code, deopt.inlining_id, deopt.position, deopt.kind, deopt.reason});
+    if (is_new) at->second = SiteFor(deopt);
+    if (at->second != nullptr) at->second->occurrences.push_back({deopt.time, thread});
+  }
+
+  std::vector<DeoptSite> Finish() && {
+    std::vector<DeoptSite> sites;
+    for (auto& [identity, site] : sites_) {
+      site.repeats = MostRepeats(site);
+      sites.push_back(std::move(site));
+    }
+    const auto rank = [](const DeoptSite& site) {
+      return std::tuple(!site.is_harmless, site.repeats, site.own, site.occurrences.size());
+    };
+    std::stable_sort(sites.begin(), sites.end(),
+                     [&](const DeoptSite& a, const DeoptSite& b) { return rank(a) > rank(b); });
+    return sites;
+  }
+
+ private:
+  // Null if the filter drops it.
+  DeoptSite* SiteFor(const Deopt& deopt) {
+    DeoptSite site = SiteOfDeopt(view_, deopt, filter_.expands_inlined());
+    if (!filter_.Keeps(site.place, site.inlined_into)) return nullptr;
+    site.own = filter_.OwnTimeAt(site.place);
+    DeoptSite& known = sites_.try_emplace(IdentityOfSite(site), site).first->second;
+    if (known.inlined_into &&
+        !(site.inlined_into && IsSameFunction(*known.inlined_into, *site.inlined_into))) {
+      known.inlined_into.reset();
+    }
+    return &known;
+  }
+
+  const View& view_;
+  EventFilter filter_;
+  std::map<decltype(IdentityOfSite({})), DeoptSite> sites_;
+  std::map<std::tuple<CodeId, int64_t, StringId, StringId, StringId>, DeoptSite*> by_record_;
+};
+
+}  // namespace
+
+std::vector<DeoptSite> FindDeopts(const View& view) {
+  std::optional<DeoptCollector> collector;  // It takes a pass over the samples to make one.
+  for (ThreadId thread : view.threads) {
+    for (const Deopt& deopt : view.profile->threads[thread].deopts) {
+      if (!view.range.Contains(deopt.time)) continue;
+      if (!collector) collector.emplace(view);
+      collector->Add(deopt, thread);
+    }
+  }
+  return collector ? std::move(*collector).Finish() : std::vector<DeoptSite>();
+}
+
+std::vector<DeoptSite> RepeatedDeopts(const View& view, size_t row_count) {
+  constexpr size_t kMostRows = 3;
+  std::vector<DeoptSite> sites = FindDeopts(view);
+  std::erase_if(sites, [&](const DeoptSite& site) {
+    return !site.is_repeat_offender() || (site.place.function.category == Category::kRuntime &&
+                                          Share(site.own, view.total) < 0.01);
+  });
+  sites.resize(std::min({sites.size(), kMostRows, row_count == 0 ? kMostRows : row_count}));
+  return sites;
+}
+
+MissingDeopts WhatDeoptsLack(const View& view) {
+  MissingDeopts missing = MissingDeopts::kEngine;
+  for (ThreadId id : view.threads) {
+    const Thread& thread = view.profile->threads[id];
+    const int version = V8MajorVersion(thread);
+    if (!thread.deopts.empty()) {
+      if (!view.profile->strings[thread.deopts.front().kind].empty())
+        return MissingDeopts::kNothing;
+      missing = MissingDeopts::kDetails;
+    } else if (version >= 6) {
+      // --prof was enough before V8 9.
+      if (version < 9 || thread.logs_deopts) return MissingDeopts::kNothing;
+      missing = MissingDeopts::kLogDeoptFlag;
+    }
+  }
+  return missing;
+}
+
+}  // namespace tickscope::internal

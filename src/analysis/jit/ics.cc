@@ -1,0 +1,105 @@
+#include "analysis/jit/ics.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "analysis/jit/event_filter.h"
+
+namespace tickscope::internal {
+namespace {
+
+IcState StateOfMiss(const IcMiss& miss) {
+  if (miss.state == 'P') return IcState::kPolymorphic;
+  return miss.state == 'N' ? IcState::kMegamorphic : IcState::kGeneric;
+}
+
+// In optimised code V8 gives the outermost function, and a position that is missing or belongs to
+// one that was inlined. Such a miss nearly always repeats what the interpreter has logged with its
+// true place, and is left out if so.
+class EchoFinder {
+ public:
+  EchoFinder(const Profile& profile, const Thread& thread) : profile_(profile) {
+    for (const IcMiss& miss : thread.ic_misses) {
+      if (!IsInOptimizedCode(miss)) unoptimized_.insert(AccessOf(miss));
+    }
+  }
+
+  bool IsEcho(const IcMiss& miss) const {
+    return IsInOptimizedCode(miss) && unoptimized_.contains(AccessOf(miss));
+  }
+
+ private:
+  using Access = std::tuple<StringId, StringId, char>;
+
+  bool IsInOptimizedCode(const IcMiss& miss) const {
+    return profile_.CodeOf(miss.frame).tier >= Tier::kMidTier;
+  }
+  Access AccessOf(const IcMiss& miss) const {
+    const bool key_varies = profile_.strings[miss.type].starts_with("Keyed");
+    return {miss.type, key_varies ? StringId{} : miss.key, miss.state};
+  }
+
+  const Profile& profile_;
+  std::set<Access> unoptimized_;
+};
+
+void CountMiss(const IcMiss& miss, std::string_view key, IcSite& site) {
+  constexpr size_t kMostKeys = 8;
+  ++site.misses;
+  site.state = std::max(site.state, StateOfMiss(miss));
+  if (!key.empty() && site.keys.size() < kMostKeys &&
+      std::find(site.keys.begin(), site.keys.end(), key) == site.keys.end()) {
+    site.keys.push_back(key);
+  }
+}
+
+void RankIcSites(std::vector<IcSite>& sites) {
+  const auto rank = [](const IcSite& site) {
+    return std::tuple(site.own, site.place.function.category != Category::kRuntime, site.state,
+                      site.misses);
+  };
+  const auto position = [](const IcSite& site) {
+    const SourcePlace& place = site.place;
+    return std::tuple(place.file, place.line, place.column, site.type, place.function.name);
+  };
+  std::stable_sort(sites.begin(), sites.end(), [&](const IcSite& a, const IcSite& b) {
+    return rank(a) != rank(b) ? rank(a) > rank(b) : position(a) < position(b);
+  });
+}
+
+}  // namespace
+
+std::vector<IcSite> FindIcSites(const View& view) {
+  const Profile& profile = *view.profile;
+  std::map<std::tuple<FunctionId, uint32_t, uint32_t, StringId>, IcSite> by_position;
+  for (ThreadId id : view.threads) {
+    const EchoFinder echoes(profile, profile.threads[id]);
+    for (const IcMiss& miss : profile.threads[id].ic_misses) {
+      if ((miss.time && !view.range.Contains(*miss.time)) || echoes.IsEcho(miss)) continue;
+      const FunctionId function = profile.CodeOf(miss.frame).function;
+      CountMiss(miss, profile.strings[miss.key],
+                by_position[{function, miss.line, miss.column, miss.type}]);
+    }
+  }
+  EventFilter filter(view);
+  std::vector<IcSite> sites;
+  for (auto& [position, site] : by_position) {
+    const auto& [function, line, column, type] = position;
+    const bool is_placed = line > 1 || column > 1;  // V8 says 1:1 when it does not know.
+    site.place = PlaceOfPosition(view, function, is_placed ? line : 0, is_placed ? column : 0);
+    site.type = profile.strings[type];
+    site.own = filter.OwnTimeAt(site.place);
+    if (filter.Keeps(site.place, std::nullopt)) sites.push_back(std::move(site));
+  }
+  RankIcSites(sites);
+  return sites;
+}
+
+bool LogsIcs(const View& view) {
+  return std::any_of(view.threads.begin(), view.threads.end(),
+                     [&](ThreadId id) { return view.profile->threads[id].logs_ics; });
+}
+
+}  // namespace tickscope::internal

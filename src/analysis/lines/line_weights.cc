@@ -1,0 +1,111 @@
+#include "analysis/lines/line_weights.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "view/sources.h"
+
+namespace tickscope::internal {
+namespace {
+
+struct OwnerWeight {
+  OwnerFrame owner;
+  LineWeight row;
+};
+
+std::vector<OwnerWeight> WeighOwners(const View& view, Weight& outside_scripts) {
+  std::vector<OwnerWeight> owners;
+  HashMap<std::tuple<FrameId, uint16_t>, size_t> indexes;
+  for (const ViewSample& sample : view.samples) {
+    const OwnerFrame owner = sample.owner();
+    if (owner.frame == kNo<FrameId>) {
+      outside_scripts += sample.weight();
+      continue;
+    }
+    const auto [at, is_new] = indexes.try_emplace({owner.frame, owner.depth}, owners.size());
+    if (is_new)
+      owners.push_back({owner, {.function = view.FunctionIdAt(view.OwnerOf(sample.path))}});
+    LineWeight& row = owners[at->second].row;
+    row.own += sample.weight();
+    if (owner.is_stale) row.approximate += sample.weight();
+    if (sample.callers_are_inferred) row.inferred_gc += sample.weight();
+  }
+  return owners;
+}
+
+// A row for each owner. Unplaced ones have no file and no line.
+std::vector<LineWeight> PlaceOwners(const View& view, const FunctionChoice& wanted,
+                                    LineWeights& weights) {
+  std::vector<LineWeight> rows;
+  std::vector<Sources::Call> calls;
+  for (auto& [owner, row] : WeighOwners(view, weights.outside_scripts)) {
+    if (wanted && !wanted(view.functions[row.function])) continue;
+    view.sources->ListCalls(owner.frame, true, calls);
+    const Sources::Point point = view.sources->PointOf(owner.frame, calls[owner.depth]);
+    if (point.precision == Precision::kUnplaced)
+      weights.unplaced_by_cause[static_cast<size_t>(point.cause)] += row.own;
+    if (point.precision == Precision::kApproximate) row.approximate = row.own;
+    row.file = point.file;
+    row.line = point.position.line;
+    rows.push_back(row);
+  }
+  return rows;
+}
+
+// Adds each row to the one before it if `same` holds for them. The heavier names the function.
+template <typename Same>
+void JoinNeighbours(std::vector<LineWeight>& rows, const Same& same) {
+  std::vector<LineWeight> joined;
+  Weight heaviest;
+  for (const LineWeight& row : rows) {
+    if (joined.empty() || !same(joined.back(), row)) {
+      joined.push_back(row);
+      heaviest = row.own;
+      continue;
+    }
+    LineWeight& sum = joined.back();
+    sum.own += row.own;
+    sum.approximate += row.approximate;
+    sum.inferred_gc += row.inferred_gc;
+    if (row.own > heaviest) sum.function = row.function;
+    heaviest = std::max(heaviest, row.own);
+  }
+  rows = std::move(joined);
+}
+
+bool OnSameLine(const LineWeight& a, const LineWeight& b) {
+  return a.line == b.line && a.file == b.file;
+}
+
+}  // namespace
+
+LineWeights WeighLines(const View& view, const FunctionChoice& wanted) {
+  LineWeights weights;
+  std::vector<LineWeight> rows = PlaceOwners(view, wanted, weights);
+  std::sort(rows.begin(), rows.end(), [&](const LineWeight& a, const LineWeight& b) {
+    if (!OnSameLine(a, b)) return std::tie(a.line, a.file) < std::tie(b.line, b.file);
+    return NamedBefore(view.functions[a.function], view.functions[b.function]);
+  });
+  JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
+    return OnSameLine(a, b) && a.function == b.function;
+  });
+  JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
+    return a.line != 0 && OnSameLine(a, b);
+  });
+  std::stable_sort(rows.begin(), rows.end(), [](const LineWeight& a, const LineWeight& b) {
+    return a.own != b.own ? a.own > b.own : a.file < b.file;
+  });
+  for (const LineWeight& row : rows) {
+    if (row.line == 0) {
+      weights.unplaced += row.own;
+      weights.unplaced_functions.push_back({row.function, row.own});
+    } else {
+      weights.approximate += row.approximate;
+      weights.inferred_gc += row.inferred_gc;
+      weights.rows.push_back(row);
+    }
+  }
+  return weights;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "view/places.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// The own time of one source line: its code, and the native code and GC that it asked for.
+struct LineWeight {
+  std::string_view file;
+  uint32_t line = 0;
+  ViewFunctionId function{};  // Of those that share the line, the one with the most time there.
+  Weight own;
+  Weight approximate;  // The part of `own` that may belong to another line of the function.
+  Weight inferred_gc;  // The part of `own` that is GC charged to what ran just before.
+};
+
+// The time of a function for which the engine gave no line.
+struct UnplacedWeight {
+  ViewFunctionId function{};
+  Weight own;
+};
+
+// The rows, `unplaced` and `outside_scripts` add up to the view's total.
+struct LineWeights {
+  std::vector<LineWeight> rows;                    // One for each file and line, hottest first.
+  std::vector<UnplacedWeight> unplaced_functions;  // Hottest first.
+  Weight unplaced;
+  std::array<Weight, kNoLineCount> unplaced_by_cause{};
+  Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
+  Weight approximate;      // These two are sums over the rows.
+  Weight inferred_gc;
+};
+
+using FunctionChoice = std::function<bool(const ViewFunction&)>;
+
+// The view may be of any detail. If `wanted` is set, the time of other functions is left out.
+LineWeights WeighLines(const View& view, const FunctionChoice& wanted = {});
+
+}  // namespace tickscope::internal

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/lines/line_weights.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// A function's source, with the time that it spent on each line.
+struct SourceListing {
+  struct Line {
+    std::string_view file;
+    uint32_t number = 0;
+    std::optional<std::string_view> text;
+    Weight own;
+    Weight total;        // With all that the line called.
+    Weight approximate;  // The part of `own` that may belong to another line.
+  };
+
+  ViewFunctionId function{};
+  Weight own;
+  Weight total;
+  Weight unplaced;  // The part of `own` that is on no line.
+  // In order, the function's own file first. A long function loses the lines far from any sample.
+  std::vector<Line> lines;
+  bool text_is_from_disk = false;
+};
+
+// The listings of those `wanted` functions that were sampled, most own time first. Needs a view at
+// Detail::kLine.
+std::vector<SourceListing> ListFunctions(const View& view, const FunctionChoice& wanted);
+
+}  // namespace tickscope::internal

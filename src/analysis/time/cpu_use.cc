@@ -1,0 +1,49 @@
+#include "analysis/time/cpu_use.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace tickscope::internal {
+namespace {
+
+// Between two readings, the time is taken to have been used evenly.
+Micros UsedBy(const std::vector<CpuReading>& readings, Micros CpuReading::*part, Micros time) {
+  const auto after = std::partition_point(readings.begin(), readings.end(),
+                                          [&](const CpuReading& at) { return at.time <= time; });
+  if (after == readings.begin()) return 0;
+  const CpuReading& before = after[-1];
+  if (after == readings.end()) return before.*part;
+  const double share =
+      static_cast<double>(time - before.time) / static_cast<double>(after->time - before.time);
+  return before.*part + std::llround(share * static_cast<double>((*after).*part - before.*part));
+}
+
+}  // namespace
+
+std::optional<CpuUse> MeasureCpuUse(const View& view) {
+  if (view.threads.empty()) return std::nullopt;
+  CpuUse use;
+  std::set<const ProcessRecord*> counted;
+  std::map<const RunRecord*, size_t> processes_by_run;
+  for (ThreadId id : view.threads) {
+    const ProcessRecord* process = view.profile->threads[id].process.get();
+    if (process == nullptr || !process->cpu) return std::nullopt;
+    if (!counted.insert(process).second) continue;
+    const auto used = [&](Micros CpuReading::*part) {
+      return std::max<Micros>(0, UsedBy(*process->cpu, part, view.range.end) -
+                                     UsedBy(*process->cpu, part, view.range.start));
+    };
+    use.total += used(&CpuReading::total);
+    use.helpers += used(&CpuReading::helpers);
+    use.sampler += used(&CpuReading::sampler);
+    if (process->knows_pool) use.pool = use.pool.value_or(0) + used(&CpuReading::pool);
+    const RunRecord* run = process->run.get();
+    if (++processes_by_run[run] == run->process_count && view.range.is_everything())
+      use.total += run->other_cpu;
+  }
+  return use;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// Processor time, user and system. The other members are parts of `total`.
+struct CpuUse {
+  Micros total = 0;
+  std::optional<Micros> pool;  // libuv's thread pool; nothing for runtimes that have none.
+  Micros helpers = 0;          // Other threads that run no JavaScript.
+  Micros sampler = 0;          // The threads that take and write ticks.
+
+  // Whether the pool did so much of the work that the profile alone would mislead.
+  bool is_mostly_pool() const { return pool >= 50'000 && 5 * *pool >= 2 * (total - sampler); }
+};
+
+// Of the whole processes that the view's threads belong to, within its range. A view of a whole run
+// also counts the run's other programs, such as shells. Nothing unless it was recorded for all.
+std::optional<CpuUse> MeasureCpuUse(const View& view);
+
+}  // namespace tickscope::internal

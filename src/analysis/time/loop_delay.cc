@@ -1,0 +1,91 @@
+#include "analysis/time/loop_delay.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace tickscope::internal {
+namespace {
+
+// A delay, and how many firings of the repeating timer it stands for.
+struct Lateness {
+  Micros delay = 0;
+  double firings = 0;
+};
+
+double FiringsIn(Micros time) { return static_cast<double>(time) / kLoopTimerPeriod; }
+
+// The recorder's timer runs only while the loop is active. For the rest of the time this works out
+// what the timer would have met: the busy runs, and between them no delay at all.
+std::vector<Lateness> ListLateness(const Thread& thread, std::span<const BusyRun> runs,
+                                   TimeRange range) {
+  Micros serving_from = thread.start;
+  for (const BusyRun& run : runs) {
+    if (run.is_startup) serving_from = run.end;
+  }
+  range.start = std::max(range.start, serving_from + 1);
+  Micros quiet = range.Overlap(thread.start, thread.end);
+
+  std::vector<Lateness> list;
+  for (const LoopTurn& turn : thread.loop_turns) {
+    if (!turn.due || range.Overlap(*turn.due - kLoopTimerPeriod, turn.time) == 0) continue;
+    list.push_back({range.Overlap(*turn.due, turn.time), 1});
+    quiet -= range.Overlap(*turn.due - kLoopTimerPeriod, turn.time);
+  }
+  auto turn = thread.loop_turns.begin();
+  for (const BusyRun& run : runs) {
+    while (turn != thread.loop_turns.end() && turn->time < run.end) ++turn;
+    const Micros length = range.Overlap(run.start, run.end);
+    if (length == 0 || (turn != thread.loop_turns.end() && turn->due)) continue;
+    // Ticks give its start only to an interval, so that much of it may have been a wait.
+    list.push_back(
+        {std::max<Micros>(0, length - thread.interval), std::min(1.0, FiringsIn(length))});
+    quiet -= length;
+  }
+  if (quiet > 0) list.push_back({0, FiringsIn(quiet)});
+  return list;
+}
+
+LoopDelay WorstDelays(std::vector<Lateness> list) {
+  std::sort(list.begin(), list.end(),
+            [](const Lateness& a, const Lateness& b) { return a.delay > b.delay; });
+  double all = 0;
+  for (const Lateness& entry : list) all += entry.firings;
+  double later = 0;
+  for (const Lateness& entry : list) {
+    later += entry.firings;
+    if (later > all / 100) return {.p99 = entry.delay, .max = list.front().delay};
+  }
+  return {};
+}
+
+}  // namespace
+
+bool HasLoopTurns(const View& view) {
+  return std::any_of(view.threads.begin(), view.threads.end(),
+                     [&](ThreadId id) { return !view.profile->threads[id].loop_turns.empty(); });
+}
+
+std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs) {
+  const Table<ThreadId, Thread>& threads = view.profile->threads;
+  std::vector<ThreadId> watched = view.threads;
+  const auto is_worker = [&](ThreadId id) { return threads[id].is_worker; };
+  if (!std::all_of(watched.begin(), watched.end(), is_worker)) std::erase_if(watched, is_worker);
+  std::erase_if(watched, [&](ThreadId id) {
+    return threads[id].loop_turns.empty() ||
+           view.range.Overlap(threads[id].start, threads[id].end) == 0;
+  });
+  if (watched.empty()) return std::nullopt;
+
+  LoopDelay worst;
+  for (ThreadId id : watched) {
+    const auto first = std::partition_point(runs.begin(), runs.end(),
+                                            [&](const BusyRun& run) { return run.thread < id; });
+    const auto end =
+        std::find_if(first, runs.end(), [&](const BusyRun& run) { return run.thread != id; });
+    const LoopDelay delay = WorstDelays(ListLateness(threads[id], {first, end}, view.range));
+    worst = {std::max(worst.p99, delay.p99), std::max(worst.max, delay.max)};
+  }
+  return worst;
+}
+
+}  // namespace tickscope::internal

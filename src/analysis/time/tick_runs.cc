@@ -1,0 +1,271 @@
+#include "analysis/time/tick_runs.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "model/build/silences.h"
+#include "model/time_range.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The outermost calls from the embedder into JavaScript, if V8's timers were logged.
+std::vector<TimeRange> OutermostExecutions(const Profile& profile, const Thread& thread) {
+  std::vector<TimeRange> spans;
+  size_t depth = 0;
+  for (const Event& event : thread.events) {
+    if (profile.strings[event.name] != "V8.Execute") continue;
+    if (event.kind == Event::Kind::kTimerStart && depth++ == 0)
+      spans.push_back({.start = event.time});
+    if (event.kind == Event::Kind::kTimerEnd && depth > 0 && --depth == 0)
+      spans.back().end = event.time;
+  }
+  return spans;
+}
+
+// Cuts one thread's ticks into runs.
+class RunCutter {
+ public:
+  RunCutter(const Profile& profile, const StackEntries& entries, ThreadId id)
+      : profile_(profile),
+        entries_(entries),
+        id_(id),
+        thread_(profile.threads[id]),
+        samples_(thread_.samples),
+        executions_(OutermostExecutions(profile, thread_)) {
+    MeasureBootstrap();
+  }
+
+  std::vector<BusyRun> Cut() {
+    std::vector<BusyRun> runs;
+    const auto close = [&] {
+      if (!run_) return;
+      if (2 * run_->in_slices > run_->sampled && !run_->span.is_startup)
+        run_->span.slice = entries_.FunctionAt(run_->callback);
+      runs.push_back(run_->span);
+      run_.reset();
+    };
+    for (size_t i = 0; i < samples_.size(); ++i) {
+      const bool is_booting = i < bootstrap_ticks_;
+      const size_t execution = ExecutionAt(samples_[i].time);
+      if (!is_booting && execution == kOutside && IsInEventLoop(samples_[i])) {
+        close();
+        continue;
+      }
+      if (run_ && (GapsBefore(i, Gap::Kind::kSilenced) > kLateIntervals * thread_.interval ||
+                   (!is_booting && ReturnedBefore(i, execution)))) {
+        close();
+      }
+      Add(i, execution);
+    }
+    close();
+    return runs;
+  }
+
+ private:
+  using Role = StackEntries::Role;
+  static constexpr size_t kOutside = SIZE_MAX;
+
+  struct OpenRun {
+    BusyRun span;
+    Micros sampled = 0;    // What its ticks weigh.
+    Micros in_slices = 0;  // The part of that in which CouldBeSlice().
+    Micros bridged = 0;    // Silence in it that the profile counts as idle.
+    size_t execution = kOutside;
+    StackId stack = StackTree::kRoot;     // The last one that reached its root.
+    StackId callback = StackTree::kRoot;  // The last one seen.
+    bool callback_returned = false;
+  };
+
+  // Until the runtime's main script ends there is no loop to return to. Silences in that time are
+  // certainly the sampler's delays, and so show how loaded the machine was.
+  void MeasureBootstrap() {
+    Micros longest = 0;
+    bool has_run_script = false;  // From V8 14, an isolate is idle while it is being set up.
+    for (size_t i = 0; i < samples_.size(); ++i) {
+      if (has_run_script && samples_[i].state == VmState::kIdle) break;
+      has_run_script |= entries_[samples_[i].stack].root != kNo<FunctionId>;
+      if (i > 0) longest = std::max(longest, samples_[i].time - samples_[i - 1].time);
+      if (!HasRoot(samples_[i].stack, Role::kBootstrap)) continue;
+      bootstrap_ticks_ = i + 1;
+      known_delay_ = longest;
+    }
+  }
+
+  bool HasRoot(StackId stack, Role role) const {
+    const FunctionId root = entries_[stack].root;
+    return root != kNo<FunctionId> && entries_.RoleOf(root) == role;
+  }
+
+  // Node enters JavaScript through its own functions, except to run a promise job.
+  bool IsJob(StackId stack) const {
+    return HasRoot(stack, Role::kJobQueue) ||
+           (bootstrap_ticks_ > 0 &&
+            (HasRoot(stack, Role::kUser) || HasRoot(stack, Role::kTopLevel)));
+  }
+
+  // Work yields to the loop through setImmediate(), directly or by awaiting it. Deno's stacks do
+  // not tell such a job from any other callback.
+  bool CouldBeSlice(StackId stack) const {
+    return HasRoot(stack, Role::kImmediates) || IsJob(stack) || thread_.runtime == "deno";
+  }
+
+  size_t ExecutionAt(Micros time) {
+    while (next_execution_ < executions_.size() && executions_[next_execution_].end < time)
+      ++next_execution_;
+    return next_execution_ < executions_.size() && executions_[next_execution_].Contains(time)
+               ? next_execution_
+               : kOutside;
+  }
+
+  // Whether the sample shows the thread back in the event loop. A stack without JavaScript is not
+  // enough, because collections, compilations and failed stack walks have none either.
+  bool IsInEventLoop(const Sample& sample) const {
+    if (sample.state == VmState::kIdle) return true;
+    if (sample.state != VmState::kExternal && sample.state != VmState::kOther) return false;
+    if (sample.in_callback || profile_.stacks.parent(sample.stack) != StackTree::kRoot)
+      return false;
+    const Frame& leaf = profile_.frames[profile_.stacks.label(sample.stack)];
+    const FunctionKind kind = profile_.functions[profile_.code[leaf.code].function].kind;
+    if (kind == FunctionKind::kUnknown) return leaf.offset != 0;
+    return kind == FunctionKind::kNative || kind == FunctionKind::kLibrary ||
+           kind == FunctionKind::kMarker;
+  }
+
+  bool ReturnedBefore(size_t i, size_t execution) {
+    if (execution != kOutside && run_->execution != kOutside) return execution != run_->execution;
+    // With no idle tick to end it, this counts as idle only because the engine marks no waits.
+    if (const Micros wait = GapsBefore(i, Gap::Kind::kIdle); wait > 0) {
+      if (!IsSamplerDelay(i, wait)) return true;
+      run_->bridged += wait;
+    }
+    const StackId stack = samples_[i].stack;
+    if (run_->stack == StackTree::kRoot || !ReachesRoot(i) || IsJob(stack)) return false;
+    if (entries_[stack].root != entries_[run_->stack].root) return true;
+    if (EndsResponse(run_->stack) && !EndsResponse(stack)) return true;
+    const StackId callback = entries_[stack].callback;
+    return run_->callback_returned && callback != StackTree::kRoot &&
+           entries_.FunctionAt(callback) == entries_.FunctionAt(run_->callback);
+  }
+
+  // A saturated server spends far longer writing responses than in the loop between requests, so
+  // this is often the only sign of a return that a tick lands on.
+  bool EndsResponse(StackId stack) const {
+    return HasRoot(stack, Role::kHttpParser) && entries_.Holds(stack, Role::kResponseEnd);
+  }
+
+  // False where the stack walk may have ended early, as it does while a frame is being built.
+  bool ReachesRoot(size_t i) const {
+    const FunctionId root = entries_[samples_[i].stack].root;
+    if (root == kNo<FunctionId>) return false;
+    if (run_->stack == StackTree::kRoot || root == entries_[run_->stack].root) return true;
+    if (entries_.Holds(run_->stack, root)) return false;
+    const bool is_alone = entries_.FunctionAt(entries_.ScriptedPart(samples_[i].stack)) == root;
+    return !is_alone || (i + 1 < samples_.size() && entries_[samples_[i + 1].stack].root == root);
+  }
+
+  // The length of the gaps of one kind between the open run and tick `i`.
+  Micros GapsBefore(size_t i, Gap::Kind kind) {
+    const std::vector<Gap>& gaps = thread_.gaps;
+    while (next_gap_ < gaps.size() && gaps[next_gap_].end <= run_->span.end) ++next_gap_;
+    Micros length = 0;
+    for (size_t at = next_gap_; at < gaps.size() && gaps[at].end <= samples_[i].time; ++at)
+      length += gaps[at].kind == kind ? gaps[at].length() : 0;
+    return length;
+  }
+
+  // A timer that repeats its work also resumes with the same stack. So the silence must be as short
+  // as delays are known to be, or a small part of the work around it.
+  bool IsSamplerDelay(size_t i, Micros silence) const {
+    constexpr Micros kUsualDelayIntervals = 4;
+    constexpr Micros kWorkPerSilence = 8;
+    if (!ResumesAt(i)) return false;
+    if (silence <= std::max(kUsualDelayIntervals * thread_.interval, 2 * known_delay_)) return true;
+    const Micros wanted = (run_->bridged + silence) * kWorkPerSilence;
+    Micros work = run_->sampled;
+    for (size_t next = i; next < samples_.size() && work < wanted; ++next) {
+      if (next > i &&
+          samples_[next].time - samples_[next - 1].time > kUsualDelayIntervals * thread_.interval)
+        break;
+      work += thread_.interval;
+    }
+    return work >= wanted;
+  }
+
+  // Whether the first stack from tick `i` on is in the same callback as the run's last.
+  bool ResumesAt(size_t i) const {
+    if (samples_[i].state == VmState::kGc && samples_[i - 1].state == VmState::kGc) return true;
+    constexpr size_t kLookAhead = 16;
+    const size_t end = std::min(samples_.size(), i + kLookAhead);
+    while (i < end && entries_[samples_[i].stack].root == kNo<FunctionId>) ++i;
+    if (i == end) return !IsInEventLoop(samples_[i - 1]);
+    const StackEntries::Entry before = entries_[run_->stack];
+    const StackEntries::Entry after = entries_[samples_[i].stack];
+    if (before.root != after.root) return false;
+    return before.callback == StackTree::kRoot || after.callback == StackTree::kRoot ||
+           entries_.FunctionAt(before.callback) == entries_.FunctionAt(after.callback);
+  }
+
+  void Add(size_t i, size_t execution) {
+    const Sample& sample = samples_[i];
+    if (!run_) {
+      const Micros earliest = std::min(sample.time, i > 0 ? samples_[i - 1].time : thread_.start);
+      run_ = OpenRun{{id_, std::max(earliest, sample.time - thread_.interval), sample.time,
+                      sample.time, i < bootstrap_ticks_}};
+    }
+    run_->span.end = std::max(run_->span.end, sample.time);
+    run_->sampled += sample.duration;
+    run_->execution = execution;
+    if (!ReachesRoot(i)) return;
+    run_->stack = sample.stack;
+    run_->span.has_immediates |= HasRoot(sample.stack, Role::kImmediates);
+    const StackId callback = entries_[sample.stack].callback;
+    if (callback == StackTree::kRoot) {
+      // Deno's start-up has no main script to know it by.
+      run_->span.is_startup |= !has_run_program_ && thread_.runtime == "deno";
+      run_->callback_returned = run_->callback_returned || HasLeftCallback(sample.stack);
+      return;
+    }
+    has_run_program_ = true;
+    run_->callback = callback;
+    run_->callback_returned = false;
+    if (executions_.empty() && CouldBeSlice(sample.stack)) run_->in_slices += sample.duration;
+    // A module that goes on after an `await` is being called by the loop like any other code.
+    if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel && !IsJob(sample.stack)) {
+      run_->span.is_startup |= !has_served_;
+    } else if (!run_->span.is_startup) {
+      has_served_ = true;
+    }
+  }
+
+  // The sampler can miss the innermost frame, so the callback's caller must be gone as well.
+  bool HasLeftCallback(StackId stack) const {
+    if (run_->callback == StackTree::kRoot) return false;
+    const StackId caller = entries_.ScriptedPart(profile_.stacks.parent(run_->callback));
+    return caller != StackTree::kRoot && !entries_.Holds(stack, entries_.FunctionAt(caller));
+  }
+
+  const Profile& profile_;
+  const StackEntries& entries_;
+  ThreadId id_;
+  const Thread& thread_;
+  const std::vector<Sample>& samples_;
+  std::vector<TimeRange> executions_;
+  size_t bootstrap_ticks_ = 0;
+  Micros known_delay_ = 0;
+
+  std::optional<OpenRun> run_;
+  size_t next_execution_ = 0;
+  size_t next_gap_ = 0;
+  bool has_run_program_ = false;
+  bool has_served_ = false;  // The loop has called the program, so start-up is over.
+};
+
+}  // namespace
+
+std::vector<BusyRun> CutTicksIntoRuns(const Profile& profile, const StackEntries& entries,
+                                      ThreadId thread) {
+  return RunCutter(profile, entries, thread).Cut();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/time/busy_runs.h"
+#include "analysis/time/stack_entries.h"
+
+namespace tickscope::internal {
+
+// All of a thread's busy runs as far as its ticks show them, in order of time. A run ends where a
+// tick shows a return to the event loop; docs/time.md lists those signs.
+std::vector<BusyRun> CutTicksIntoRuns(const Profile& profile, const StackEntries& entries,
+                                      ThreadId thread);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,196 @@
+#include "base/io/input.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/io/decompress.h"
+#include "base/limits.h"
+#include "base/text/unicode.h"
+
+namespace tickscope::internal {
+namespace {
+
+class FileSource final : public ByteSource {
+ public:
+  FileSource(const std::string& path, std::string name, std::atomic<uint64_t>& bytes_read)
+      : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+        name_(std::move(name)),
+        bytes_read_(bytes_read) {
+    if (descriptor_ < 0) Fail();
+  }
+  FileSource(const FileSource&) = delete;
+  FileSource& operator=(const FileSource&) = delete;
+  ~FileSource() override { close(descriptor_); }
+
+  size_t Read(char* buffer, size_t capacity) override {
+    while (true) {
+      const ssize_t count = read(descriptor_, buffer, capacity);
+      if (count >= 0) {
+        bytes_read_ += count;
+        return count;
+      }
+      if (errno != EINTR) Fail();
+    }
+  }
+
+ private:
+  [[noreturn]] void Fail() const {
+    throw Error(fmt::format("{}: cannot read: {}; check the path and its permissions", name_,
+                            LastSystemError()));
+  }
+
+  int descriptor_;
+  std::string name_;
+  std::atomic<uint64_t>& bytes_read_;
+};
+
+class MemorySource final : public ByteSource {
+ public:
+  explicit MemorySource(std::string_view bytes) : rest_(bytes) {}
+  size_t Read(char* buffer, size_t capacity) override {
+    const size_t count = rest_.copy(buffer, capacity);
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+class Utf16Source final : public PieceSource {
+ public:
+  Utf16Source(std::unique_ptr<ByteSource> source, bool big_endian)
+      : source_(std::move(source)), big_endian_(big_endian) {}
+
+ private:
+  bool MakePiece(std::string& piece) override {
+    const size_t count = source_->Read(bytes_.data() + held_, bytes_.size() - held_);
+    const size_t size = held_ + count;
+    for (size_t at = 0; at + 1 < size; at += 2) {
+      const char32_t first = static_cast<unsigned char>(bytes_[at]);
+      const char32_t second = static_cast<unsigned char>(bytes_[at + 1]);
+      Append(big_endian_ ? first << 8 | second : second << 8 | first, piece);
+    }
+    held_ = size % 2;
+    if (held_ != 0) bytes_[0] = bytes_[size - 1];
+    return count != 0;
+  }
+
+  void Append(char32_t unit, std::string& piece) {
+    if (high_ != 0 && IsLowSurrogate(unit)) {
+      unit = JoinSurrogates(high_, unit);
+    } else if (high_ != 0) {
+      AppendUtf8(kReplacementCharacter, piece);
+    }
+    high_ = IsHighSurrogate(unit) ? unit : 0;
+    if (high_ == 0) AppendUtf8(unit, piece);
+  }
+
+  std::unique_ptr<ByteSource> source_;
+  bool big_endian_;
+  std::array<char, 1 << 16> bytes_{};
+  size_t held_ = 0;
+  char32_t high_ = 0;
+};
+
+}  // namespace
+
+class Input::Lookahead final : public ByteSource {
+ public:
+  explicit Lookahead(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  std::string_view Peek(size_t count) {
+    while (ahead_.size() < count && !ended_) {
+      const size_t old_size = ahead_.size();
+      ahead_.resize(count);
+      ahead_.resize(old_size + ReadSource(ahead_.data() + old_size, count - old_size));
+    }
+    return std::string_view(ahead_).substr(0, count);
+  }
+
+  void Skip(size_t count) { ahead_.erase(0, count); }
+
+  size_t Read(char* buffer, size_t capacity) override {
+    if (ahead_.empty()) return ReadSource(buffer, capacity);
+    const size_t count = ahead_.copy(buffer, capacity);
+    Skip(count);
+    return count;
+  }
+
+ private:
+  size_t ReadSource(char* buffer, size_t capacity) {
+    const size_t count = ended_ ? 0 : source_->Read(buffer, capacity);
+    ended_ = count == 0;
+    return count;
+  }
+
+  std::unique_ptr<ByteSource> source_;
+  std::string ahead_;
+  bool ended_ = false;
+};
+
+Input::Input(const std::string& path) : name_(path == "-" ? "stdin" : path) {
+  Start(std::make_unique<FileSource>(path, name_, stored_bytes_read_));
+}
+
+Input::Input(std::string name, std::unique_ptr<ByteSource> source) : name_(std::move(name)) {
+  Start(std::move(source));
+}
+
+Input::Input(std::string name, std::string_view bytes)
+    : Input(std::move(name), std::make_unique<MemorySource>(bytes)) {}
+
+Input::~Input() = default;
+
+void Input::Start(std::unique_ptr<ByteSource> source) {
+  source_ = std::make_unique<Lookahead>(std::move(source));
+  if (const std::string head(Peek(4)); IsCompressed(head)) {
+    AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, cut_short_); });
+  }
+  if (const std::string mark(Peek(2)); mark == "\xff\xfe" || mark == "\xfe\xff") {
+    AddDecoder([&](auto inner) {
+      return std::make_unique<Utf16Source>(std::move(inner), mark == "\xfe\xff");
+    });
+  }
+  if (Peek(3) == "\xef\xbb\xbf") source_->Skip(3);
+}
+
+void Input::AddDecoder(
+    const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap) {
+  source_ = std::make_unique<Lookahead>(wrap(std::move(source_)));
+}
+
+std::string_view Input::Peek(size_t count) { return source_->Peek(count); }
+
+size_t Input::Read(char* buffer, size_t capacity) { return source_->Read(buffer, capacity); }
+
+std::string Input::ReadAll(size_t max_bytes) {
+  std::string all;
+  std::array<char, 1 << 16> block;
+  while (const size_t count = Read(block.data(), block.size())) {
+    if (all.size() + count > max_bytes) {
+      throw Error(
+          fmt::format("{}: larger than {} MiB, the limit for this format; record a shorter profile",
+                      name_, max_bytes >> 20));
+    }
+    RefuseToHold(all.size() + count);
+    all.append(block.data(), count);
+  }
+  return all;
+}
+
+void Input::RefuseToHold(size_t bytes) const {
+  const uint64_t stored = stored_bytes_read_;  // 0 for an input in memory.
+  if (stored == 0 || bytes <= MaxHeldExpansion(stored)) return;
+  throw Error(
+      fmt::format("{}: {} bytes expand to {} in one piece, past the limit; if you trust it, "
+                  "decompress it first",
+                  name_, stored, bytes));
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/io/byte_source.h"
+
+namespace tickscope::internal {
+
+// One input as UTF-8 text or plain bytes: decompressed, and without a byte-order mark.
+class Input {
+ public:
+  // Opens a file, or standard input for "-". Throws Error.
+  explicit Input(const std::string& path);
+  Input(std::string name, std::unique_ptr<ByteSource> source);
+  Input(std::string name, std::string_view bytes);  // `bytes` must outlive the input.
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  const std::string& name() const { return name_; }
+
+  // The next `count` bytes, or all that are left, without consuming them.
+  std::string_view Peek(size_t count);
+  size_t Read(char* buffer, size_t capacity);
+
+  // For formats that are parsed whole. Throws Error past `max_bytes`.
+  std::string ReadAll(size_t max_bytes = size_t{4} << 30);
+
+  // Throws Error if a piece of `bytes` is more than so small a compressed file may ask to be held.
+  void RefuseToHold(size_t bytes) const;
+
+  // Sends the bytes not yet consumed through one more decoder.
+  void AddDecoder(
+      const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap);
+
+  // After the end: whether compressed data stopped before its own end marker.
+  bool cut_short() const { return cut_short_; }
+
+  // Bytes taken from the file so far. May be called while another thread reads.
+  uint64_t stored_bytes_read() const { return stored_bytes_read_; }
+
+ private:
+  class Lookahead;
+  void Start(std::unique_ptr<ByteSource> source);
+
+  std::string name_;
+  std::unique_ptr<Lookahead> source_;
+  std::atomic<uint64_t> stored_bytes_read_ = 0;
+  bool cut_short_ = false;
+};
+
+}  // namespace tickscope::internal

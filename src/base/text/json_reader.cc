@@ -1,0 +1,101 @@
+#include "base/text/json_reader.h"
+
+#include <fmt/core.h>
+
+// RapidJSON 1.1 adds to the null pointer of its empty stack, to learn that it must grow.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+#include "base/error.h"
+
+namespace tickscope::internal {
+namespace {
+
+const rapidjson::Value& Unwrap(const void* value) {
+  static const rapidjson::Value absent;
+  return value != nullptr ? *static_cast<const rapidjson::Value*>(value) : absent;
+}
+
+std::string_view TextOf(const rapidjson::Value& value) {
+  return {value.GetString(), value.GetStringLength()};
+}
+
+}  // namespace
+
+bool Json::is_null() const { return value_ != nullptr && Unwrap(value_).IsNull(); }
+bool Json::is_object() const { return Unwrap(value_).IsObject(); }
+bool Json::is_array() const { return Unwrap(value_).IsArray(); }
+size_t Json::size() const { return is_array() ? Unwrap(value_).Size() : 0; }
+
+Json Json::operator[](std::string_view key) const {
+  if (!is_object()) return {};
+  for (const auto& member : Unwrap(value_).GetObject()) {
+    if (TextOf(member.name) == key) return Json(&member.value);
+  }
+  return {};
+}
+
+Json Json::operator[](size_t index) const {
+  return index < size() ? Json(Unwrap(value_).Begin() + index) : Json();
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::Members() const {
+  std::vector<std::pair<std::string_view, Json>> members;
+  if (!is_object()) return members;
+  for (const auto& member : Unwrap(value_).GetObject())
+    members.emplace_back(TextOf(member.name), Json(&member.value));
+  return members;
+}
+
+std::optional<std::string_view> Json::String() const {
+  if (!Unwrap(value_).IsString()) return std::nullopt;
+  return TextOf(Unwrap(value_));
+}
+
+std::optional<double> Json::Number() const {
+  if (!Unwrap(value_).IsNumber()) return std::nullopt;
+  return Unwrap(value_).GetDouble();
+}
+
+std::optional<int64_t> Json::Integer() const {
+  if (!Unwrap(value_).IsInt64()) return std::nullopt;
+  return Unwrap(value_).GetInt64();
+}
+
+std::optional<bool> Json::Boolean() const {
+  if (!Unwrap(value_).IsBool()) return std::nullopt;
+  return Unwrap(value_).GetBool();
+}
+
+struct JsonDocument::Parsed {
+  std::string text;  // The document's strings point into it.
+  rapidjson::Document document;
+};
+
+JsonDocument::JsonDocument(std::string text, std::string_view name)
+    : parsed_(std::make_unique<Parsed>()) {
+  parsed_->text = std::move(text);
+  rapidjson::Document& document = parsed_->document;
+  document.ParseInsitu<rapidjson::kParseIterativeFlag>(parsed_->text.data());
+  if (!document.HasParseError()) return;
+  const bool cut_short = document.GetErrorOffset() >= parsed_->text.size();
+  throw Error(fmt::format("{}: invalid JSON at byte {}: {} Copy or generate the file again", name,
+                          document.GetErrorOffset(),
+                          cut_short ? "The file is cut short."
+                                    : rapidjson::GetParseError_En(document.GetParseError())));
+}
+
+JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;
+JsonDocument::~JsonDocument() = default;
+
+Json JsonDocument::root() const {
+  return Json(static_cast<const rapidjson::Value*>(&parsed_->document));
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,51 @@
+#include "export/export_parts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+
+std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread) {
+  const auto begin = std::partition_point(view.samples.begin(), view.samples.end(),
+                                          [&](const ViewSample& s) { return s.thread < thread; });
+  return {begin, std::partition_point(begin, view.samples.end(),
+                                      [&](const ViewSample& s) { return s.thread == thread; })};
+}
+
+std::string ThreadTitle(const View& view, ThreadId id) {
+  const Thread& thread = view.profile->threads[id];
+  const std::string_view name = thread.name;
+  return fmt::format("thread {}: {}", Index(id), name.empty() ? BaseName(thread.input) : name);
+}
+
+std::string JsonString(std::string_view text) {
+  StringSink sink;
+  WriteJsonString(text, sink);
+  return sink.text();
+}
+
+std::string JsonCountOrNull(uint64_t count) { return count == 0 ? "null" : std::to_string(count); }
+
+std::string_view PathSpeller::Spell(PathId path) {
+  size_t kept = spelling_.size();
+  cursor_.MoveTo(
+      path,
+      [&](PathId /*left*/) {
+        kept = starts_.back();
+        starts_.pop_back();
+      },
+      [&](PathId entered) {
+        starts_.push_back(kept);
+        spelling_.resize(kept);
+        spelling_ += texts_[view_.FunctionIdAt(entered)];
+        kept = spelling_.size();
+      });
+  spelling_.resize(kept);
+  return {spelling_.data() + 1, kept - 1};
+}
+
+}  // namespace tickscope::internal

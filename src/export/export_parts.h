@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/io/sink.h"
+#include "view/path_cursor.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// What several exporters share.
+
+std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread);
+
+// "thread 0: v8.log", with the number that --thread takes.
+std::string ThreadTitle(const View& view, ThreadId id);
+
+// `text` as a JSON string, and a count as JSON with null for 0.
+std::string JsonString(std::string_view text);
+std::string JsonCountOrNull(uint64_t count);
+
+// Quicker than Sink::Print, for the numbers that make up most of a large file.
+inline void WriteInteger(int64_t number, Sink& out) {
+  std::array<char, 20> digits;
+  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  out.Write({digits.data(), static_cast<size_t>(end - digits.data())});
+}
+
+// Spells paths as their functions' texts, outermost first. Only the frames that differ from the
+// previous path are copied, which is most of the speed of the exports that repeat whole stacks.
+class PathSpeller {
+ public:
+  template <typename TextOf>
+  PathSpeller(const View& view, char separator, const TextOf& text_of)
+      : view_(view), cursor_(view.paths) {
+    for (ViewFunctionId id : view.functions.ids()) texts_.Add(separator + text_of(id));
+  }
+
+  // `path` is not empty. The result lasts until the next call.
+  std::string_view Spell(PathId path);
+
+ private:
+  const View& view_;
+  PathCursor cursor_;
+  Table<ViewFunctionId, std::string> texts_;
+  std::string spelling_;
+  std::vector<size_t> starts_;
+};
+
+}  // namespace tickscope::internal

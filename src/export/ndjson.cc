@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include "base/text/json_writer.h"
+#include "export/export_parts.h"
+#include "export/exporters.h"
+#include "formats/function_label.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string JsonStringOrNull(std::string_view text) {
+  return text.empty() ? "null" : JsonString(text);
+}
+
+// Always with a fraction, so that a reader that guesses types from the first lines picks a float.
+void WriteFractionalMs(Micros time, Sink& out) {
+  const Micros size = time < 0 ? -time : time;
+  out.Print("{}{}.{:03}", time < 0 ? "-" : "", size / 1000, size % 1000);
+}
+
+class NdjsonWriter {
+ public:
+  NdjsonWriter(const View& view, Sink& out)
+      : view_(view),
+        out_(out),
+        positions_(view.locations.size()),
+        speller_(view, ',', [&](auto id) { return JsonString(DistinctName(view.functions[id])); }) {
+    for (const ViewFunction& function : view.functions) {
+      functions_.Add(fmt::format(R"("name":{},"file":{},"line":{},"column":{},"kind":"{}")",
+                                 JsonString(function.name), JsonStringOrNull(function.file),
+                                 JsonCountOrNull(function.line), JsonCountOrNull(function.column),
+                                 NameOf(function.kind)));
+    }
+  }
+
+  void WriteThread(ThreadId id) {
+    const Thread& thread = view_.profile->threads[id];
+    const std::string start = fmt::format(
+        R"({{"schema":1,"input":{},"process":{},"thread":{},"time_ms":)", JsonString(thread.input),
+        thread.process_id ? std::to_string(*thread.process_id) : "null", Index(id));
+    for (const ViewSample& sample : SamplesOf(view_, id)) {
+      out_.Write(start);
+      thread.has_times ? WriteFractionalMs(sample.time(), out_) : out_.Write("null");
+      out_.Write(R"(,"duration_ms":)");
+      WriteFractionalMs(sample.duration(), out_);
+      out_.Print(R"(,"ticks":{},"state":"{}","category":"{}",)", sample.ticks(),
+                 NameOf(sample.state()), NameOf(sample.category));
+      out_.Write(functions_[view_.FunctionIdAt(sample.path)]);
+      WriteOwner(view_.OwnerOf(sample.path));
+      out_.Write(R"(,"stack":[)");
+      out_.Write(speller_.Spell(sample.path));
+      out_.Write("]}\n");
+    }
+  }
+
+ private:
+  void WriteOwner(PathId owner) {
+    if (owner == PathTree::kRoot) return out_.Write(R"(,"owner":null,"position":null)");
+    const Location& location = view_.locations[view_.paths.label(owner)];
+    std::string& text = positions_[view_.paths.label(owner)];
+    if (text.empty()) {
+      text = fmt::format(R"(,"owner":{{{}}},"position":{})", functions_[location.function],
+                         location.line == 0
+                             ? "null"
+                             : fmt::format(R"({{"file":{},"line":{}}})",
+                                           JsonStringOrNull(location.file), location.line));
+    }
+    out_.Write(text);
+  }
+
+  const View& view_;
+  Sink& out_;
+  Table<ViewFunctionId, std::string> functions_;
+  Table<LocationId, std::string> positions_;
+  PathSpeller speller_;
+};
+
+}  // namespace
+
+void ExportNdjson(const View& view, Sink& out, Notes& /*notes*/) {
+  NdjsonWriter writer(view, out);
+  for (ThreadId thread : view.threads) writer.WriteThread(thread);
+}
+
+}  // namespace tickscope::internal

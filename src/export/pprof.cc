@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <array>
+#include <protozero/pbf_writer.hpp>
+#include <tuple>
+
+#include "base/hash_map.h"
+#include "base/text/unicode.h"
+#include "export/export_parts.h"
+#include "export/exporters.h"
+#include "formats/function_label.h"
+#include "formats/pprof_fields.h"
+
+namespace tickscope::internal {
+namespace {
+
+using protozero::pbf_writer;
+
+// A pprof location: a frame, with the calls that were inlined into it.
+enum class InlineChainId : uint32_t {};
+using InlineChains = PrefixTree<InlineChainId, LocationId>;
+
+class PprofWriter {
+ public:
+  PprofWriter(const View& view, Sink& out) : view_(view), out_(out), steps_(view.paths.size()) {
+    Table<LocationId, InlineChainId> alone(view.locations.size(), InlineChains::kRoot);
+    for (PathId path : view.paths.ids()) {
+      if (path == PathTree::kRoot) continue;
+      const PathId parent = view.paths.parent(path);
+      const LocationId location = view.paths.label(path);
+      if (view.locations[location].is_inlined && parent != PathTree::kRoot) {
+        steps_[path] = {chains_.Intern(steps_[parent].chain, location), steps_[parent].caller};
+        continue;
+      }
+      if (alone[location] == InlineChains::kRoot)
+        alone[location] = chains_.Intern(InlineChains::kRoot, location);
+      steps_[path] = {alone[location], parent};
+    }
+    is_used_.Resize(chains_.size());
+  }
+
+  void Write() {
+    WriteHeader();
+    for (ThreadId thread : view_.threads) WriteSamples(thread);
+    for (InlineChainId chain : chains_.ids()) {
+      if (is_used_[chain] != 0) WriteLocation(chain);
+    }
+    for (StringId id : IdRange<StringId>(strings_.size()))
+      WriteField(pprof::profile::kStringTable, ValidUtf8(strings_[id]));
+  }
+
+ private:
+  static constexpr uint64_t kOnlyMapping = 1;
+
+  struct Step {
+    InlineChainId chain{};
+    PathId caller{};
+  };
+
+  int64_t StringIndex(std::string_view text) { return Index(strings_.Intern(text)); }
+
+  // Saturates, as 292 years do not fit.
+  static int64_t Nanos(Micros time) { return std::min(time, INT64_MAX / 1000) * 1000; }
+
+  void WriteField(uint32_t field, std::string_view bytes) {
+    field_.clear();
+    pbf_writer(field_).add_bytes(field, bytes.data(), bytes.size());
+    out_.Write(field_);
+  }
+
+  void WriteValueType(uint32_t field, std::string_view type, std::string_view unit) {
+    std::string bytes;
+    pbf_writer message(bytes);
+    message.add_int64(pprof::value_type::kType, StringIndex(type));
+    message.add_int64(pprof::value_type::kUnit, StringIndex(unit));
+    WriteField(field, bytes);
+  }
+
+  void WriteHeader() {
+    WriteValueType(pprof::profile::kSampleType, "samples", "count");
+    WriteValueType(pprof::profile::kSampleType, "cpu", "nanoseconds");
+    WriteValueType(pprof::profile::kPeriodType, "cpu", "nanoseconds");
+    const Thread none;
+    const Thread& first = view_.threads.empty() ? none : view_.profile->threads[view_.threads[0]];
+    std::string bytes;
+    pbf_writer profile(bytes);
+    profile.add_int64(pprof::profile::kPeriod, Nanos(first.interval));
+    profile.add_int64(pprof::profile::kDurationNanos, Nanos(view_.time.wall));
+    {
+      // It tells pprof that there is nothing left to look up in a binary.
+      using namespace pprof::mapping;  // NOLINT(google-build-using-namespace)
+      pbf_writer mapping(profile, pprof::profile::kMapping);
+      mapping.add_uint64(kId, kOnlyMapping);
+      mapping.add_int64(kFilename, StringIndex(first.runtime));
+      for (uint32_t field : {kHasFunctions, kHasFilenames, kHasLineNumbers, kHasInlineFrames})
+        mapping.add_bool(field, true);
+    }
+    out_.Write(bytes);
+  }
+
+  void AppendLabel(std::string_view key, std::string_view value, std::string& bytes) {
+    pbf_writer sample(bytes);
+    pbf_writer label(sample, pprof::sample::kLabel);
+    label.add_int64(pprof::label::kKey, StringIndex(key));
+    label.add_int64(pprof::label::kStr, StringIndex(value));
+  }
+
+  std::string LabelsOf(ThreadId id, VmState state) {
+    const Thread& thread = view_.profile->threads[id];
+    std::string bytes;
+    AppendLabel("thread", std::to_string(Index(id)), bytes);
+    if (!thread.name.empty()) AppendLabel("thread_name", thread.name, bytes);
+    if (thread.process_id) AppendLabel("pid", std::to_string(*thread.process_id), bytes);
+    AppendLabel("state", NameOf(state), bytes);
+    return bytes;
+  }
+
+  void WriteSamples(ThreadId thread) {
+    std::vector<std::tuple<VmState, PathId, Weight>> rows;
+    for (const ViewSample& sample : SamplesOf(view_, thread))
+      rows.emplace_back(sample.state(), sample.path, sample.weight());
+    std::sort(rows.begin(), rows.end());
+    std::string labels;
+    Weight weight;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const auto& [state, path, part] = rows[i];
+      if (i == 0 || std::get<VmState>(rows[i - 1]) != state) labels = LabelsOf(thread, state);
+      weight += part;
+      if (i + 1 == rows.size() || std::get<VmState>(rows[i + 1]) != state ||
+          std::get<PathId>(rows[i + 1]) != path)
+        WriteSample(path, std::exchange(weight, {}), labels);
+    }
+  }
+
+  void WriteSample(PathId path, Weight weight, std::string_view labels) {
+    packed_.clear();
+    for (; path != PathTree::kRoot; path = steps_[path].caller) {
+      is_used_[steps_[path].chain] = 1;
+      protozero::add_varint_to_buffer(&packed_, Index(steps_[path].chain));
+    }
+    message_.clear();
+    pbf_writer sample(message_);
+    sample.add_bytes(pprof::sample::kLocationId, packed_);
+    const std::array<int64_t, 2> values = {static_cast<int64_t>(weight.ticks), Nanos(weight.time)};
+    sample.add_packed_int64(pprof::sample::kValue, values.begin(), values.end());
+    WriteField(pprof::profile::kSample, message_.append(labels));
+  }
+
+  void WriteLocation(InlineChainId chain) {
+    std::string bytes;
+    pbf_writer message(bytes);
+    message.add_uint64(pprof::location::kId, Index(chain));
+    message.add_uint64(pprof::location::kMappingId, kOnlyMapping);
+    for (; chain != InlineChains::kRoot; chain = chains_.parent(chain)) {
+      const Location& location = view_.locations[chains_.label(chain)];
+      pbf_writer line(message, pprof::location::kLine);
+      line.add_uint64(pprof::line::kFunctionId, WriteFunctionOnce(location));
+      if (location.line != 0) line.add_int64(pprof::line::kLine, location.line);
+    }
+    WriteField(pprof::profile::kLocation, bytes);
+  }
+
+  // pprof has no file for a line, so a function whose lines lie in several files has several rows.
+  uint64_t WriteFunctionOnce(const Location& location) {
+    const ViewFunction& function = view_.functions[location.function];
+    const int64_t file = StringIndex(location.line != 0 ? location.file : function.file);
+    const auto [at, is_new] =
+        functions_.try_emplace({location.function, file}, functions_.size() + 1);
+    if (!is_new) return at->second;
+    std::string bytes;
+    pbf_writer message(bytes);
+    message.add_uint64(pprof::function::kId, at->second);
+    message.add_int64(pprof::function::kName, StringIndex(DistinctName(function)));
+    // It holds the column and kind. That it differs from the name also keeps pprof from taking
+    // the name for C++ and cutting what stands in brackets.
+    message.add_int64(pprof::function::kSystemName, StringIndex(FullLabel(function)));
+    message.add_int64(pprof::function::kFilename, file);
+    message.add_int64(pprof::function::kStartLine, function.line);
+    WriteField(pprof::profile::kFunction, bytes);
+    return at->second;
+  }
+
+  const View& view_;
+  Sink& out_;
+  StringPool strings_;
+  InlineChains chains_;
+  Table<PathId, Step> steps_;
+  Table<InlineChainId, uint8_t> is_used_;
+  HashMap<std::tuple<ViewFunctionId, int64_t>, uint64_t> functions_;
+  std::string field_;  // Scratch space, like the next two.
+  std::string message_;
+  std::string packed_;
+};
+
+}  // namespace
+
+void ExportPprof(const View& view, Sink& out, Notes& /*notes*/) { PprofWriter(view, out).Write(); }
+
+}  // namespace tickscope::internal

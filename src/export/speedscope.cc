@@ -1,0 +1,61 @@
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
+#include "export/export_parts.h"
+#include "export/exporters.h"
+
+namespace tickscope::internal {
+namespace {
+
+void WriteSpeedscopeFrames(const View& view, Sink& out) {
+  JsonWriter json(out);
+  json.BeginArray();
+  for (const ViewFunction& function : view.functions) {
+    json.BeginObject().Field("name", function.name);
+    if (!function.file.empty()) json.Field("file", function.file);
+    if (function.line != 0) json.Field("line", function.line);
+    if (function.column != 0) json.Field("col", function.column);
+    json.EndObject();
+  }
+  json.EndArray();
+}
+
+// A sampled profile has weights and no clock, so time between the ticks simply is not in it.
+void WriteSpeedscopeThread(const View& view, ThreadId thread, PathSpeller& speller, Sink& out) {
+  const std::span<const ViewSample> samples = SamplesOf(view, thread);
+  Micros total = 0;
+  for (const ViewSample& sample : samples) total += sample.duration();
+  out.Print(R"({{"type":"sampled","name":{},"unit":"microseconds","startValue":0,"endValue":{},)",
+            JsonString(ThreadTitle(view, thread)), total);
+  out.Write("\n\"samples\":[");
+  for (const ViewSample& sample : samples) {
+    out.Write(&sample == samples.data() ? "[" : ",[");
+    out.Write(speller.Spell(sample.path));
+    out.Write(']');
+  }
+  out.Write("],\n\"weights\":");
+  JsonWriter weights(out);
+  weights.BeginArray();
+  for (const ViewSample& sample : samples) weights.Value(sample.duration());
+  weights.EndArray();
+  out.Write('}');
+}
+
+}  // namespace
+
+void ExportSpeedscope(const View& view, Sink& out, Notes& /*notes*/) {
+  const std::string_view name =
+      view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
+  out.Print(R"({{"$schema":"https://www.speedscope.app/file-format-schema.json",)"
+            R"("exporter":"tickscope","name":{},"shared":{{"frames":)",
+            JsonString(name));
+  WriteSpeedscopeFrames(view, out);
+  out.Write("},\n\"profiles\":[");
+  PathSpeller speller(view, ',', [](ViewFunctionId id) { return std::to_string(Index(id)); });
+  for (ThreadId thread : view.threads) {
+    if (thread != view.threads.front()) out.Write(",\n");
+    WriteSpeedscopeThread(view, thread, speller, out);
+  }
+  out.Write("]}\n");
+}
+
+}  // namespace tickscope::internal

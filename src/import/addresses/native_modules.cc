@@ -1,0 +1,106 @@
+#include "import/addresses/native_modules.h"
+
+#include <algorithm>
+
+#include "base/hash_map.h"
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+
+NativeModules::NativeModules(ProfileBuilder& builder) : builder_(builder) {
+  modules_.push_back(
+      {{}, builder_.InternCode(builder_.InternFunction(FunctionKind::kUnknown, kUnknownName))});
+}
+
+void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide,
+                        bool starts_exclude_file_offset) {
+  const auto [known, is_new] = by_path_.emplace(path, modules_.size());
+  if (is_new) {
+    const FunctionId function =
+        builder_.InternFunction(FunctionKind::kLibrary, BaseName(path), path);
+    modules_.push_back(
+        {{path, {}, slide, starts_exclude_file_offset},
+         builder_.profile().code.Add({.function = function, .address = mapping.start})});
+  }
+  Module& module = modules_[known->second];
+  module.loaded.mappings.push_back(mapping);
+  // A file with several executable segments is listed once for each, with one start and growing
+  // ends.
+  Range& range = by_start_[mapping.start];
+  const bool is_anonymous = path.find_first_not_of("0123456789abcdef-") == std::string::npos;
+  range = {range.row == module.row ? std::max(range.end, mapping.end) : mapping.end, module.row,
+           !is_anonymous};
+}
+
+// Ranges nest when Node moves part of its code to large pages: the moved part is listed without a
+// file's name, inside the range of the file that it still belongs to.
+CodeId NativeModules::RowAt(uint64_t address) const {
+  constexpr int kMostNested = 8;
+  CodeId row = modules_.front().row;
+  auto at = by_start_.upper_bound(address);
+  for (int tried = 0; tried < kMostNested && at != by_start_.begin(); ++tried) {
+    const Range& range = (--at)->second;
+    if (address >= range.end) continue;
+    if (range.is_file) return range.row;
+    if (row == modules_.front().row) row = range.row;
+  }
+  return row;
+}
+
+void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {
+  HashMap<CodeId, size_t> by_row;
+  std::vector<std::pair<const Module*, std::vector<FrameId>>> uses;
+  for (const Module& module : modules_) {
+    by_row[module.row] = uses.size();
+    uses.emplace_back().first = &module;
+  }
+  const Profile& profile = builder_.profile();
+  for (FrameId frame : profile.frames.ids()) {
+    if (const auto found = by_row.find(profile.frames[frame].code); found != by_row.end())
+      uses[found->second].second.push_back(frame);
+  }
+  // Busiest first, so that a note on missing binaries names the one that matters.
+  std::stable_sort(uses.begin(), uses.end(),
+                   [](const auto& a, const auto& b) { return a.second.size() > b.second.size(); });
+  for (const auto& [module, frames] : uses) {
+    if (!frames.empty()) NameFramesIn(*module, frames, symbols, notes);
+  }
+}
+
+void NativeModules::NameFramesIn(const Module& module, const std::vector<FrameId>& frames,
+                                 SymbolSource* symbols, Notes& notes) {
+  Profile& profile = builder_.profile();
+  std::vector<uint64_t> addresses;
+  addresses.reserve(frames.size());
+  for (FrameId frame : frames) addresses.push_back(profile.frames[frame].offset);
+  std::sort(addresses.begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+
+  SymbolMatches matches =
+      symbols != nullptr ? symbols->Find(module.loaded, addresses, notes) : SymbolMatches();
+  matches.symbol_indexes.resize(addresses.size(), SymbolMatches::kNone);
+  std::vector<CodeId> rows;
+  rows.reserve(matches.symbols.size());
+  for (const Symbol& symbol : matches.symbols) {
+    const FunctionId function =
+        builder_.InternFunction(FunctionKind::kNative, symbol.name, module.loaded.path);
+    rows.push_back(
+        profile.code.Add({.function = function, .address = symbol.start, .size = symbol.size}));
+  }
+  for (FrameId id : frames) {
+    Frame& frame = profile.frames[id];
+    const uint32_t symbol =
+        matches.symbol_indexes[std::lower_bound(addresses.begin(), addresses.end(), frame.offset) -
+                               addresses.begin()];
+    if (symbol != SymbolMatches::kNone) frame.code = rows[symbol];
+    frame.offset -= profile.code[frame.code].address;
+  }
+}
+
+std::vector<LoadedModule> NativeModules::List() const {
+  std::vector<LoadedModule> list;
+  for (size_t i = 1; i < modules_.size(); ++i) list.push_back(modules_[i].loaded);
+  return list;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/notes.h"
+#include "model/build/profile_builder.h"
+#include "symbols/symbol_source.h"
+
+namespace tickscope::internal {
+
+// The libraries of one process. During the replay, a frame in one (or in no known code) holds its
+// address; NameFrames() then gives those that a symbol covers their own code rows.
+class NativeModules {
+ public:
+  explicit NativeModules(ProfileBuilder& builder);
+
+  void Add(const std::string& path, Mapping mapping, uint64_t slide,
+           bool starts_exclude_file_offset);
+
+  // The row of the library over `address`, or that of unknown code.
+  CodeId RowAt(uint64_t address) const;
+
+  // `symbols` may be null.
+  void NameFrames(SymbolSource* symbols, Notes& notes);
+
+  std::vector<LoadedModule> List() const;
+
+ private:
+  struct Module {
+    LoadedModule loaded;
+    CodeId row;
+  };
+  struct Range {
+    uint64_t end;
+    CodeId row;
+    bool is_file;
+  };
+
+  void NameFramesIn(const Module& module, const std::vector<FrameId>& frames, SymbolSource* symbols,
+                    Notes& notes);
+
+  ProfileBuilder& builder_;
+  std::vector<Module> modules_;  // The first stands for addresses in no library.
+  std::map<std::string, size_t> by_path_;
+  std::map<uint64_t, Range> by_start_;
+};
+
+}  // namespace tickscope::internal

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "import/v8/scan/pipeline.h"
+#include "model/time_range.h"
+#include "symbols/symbol_source.h"
+
+namespace tickscope::internal {
+
+struct NeededRecords;
+
+struct ImportOptions {
+  ScanOptions scan;
+  bool strict = false;         // Throw Error at the first damaged record.
+  bool keep_source = true;     // Script text, position tables and disassembly.
+  bool keep_all_code = false;  // Also the code that no sample met, in order of creation.
+  bool correct_states = true;  // False keeps each tick's VM state as logged, as V8's tool does.
+  SymbolSource* symbols = nullptr;
+  std::function<void(const LoadedModule&)> on_module;
+  std::function<void()> on_progress;
+
+  // If set, receives the code records that the ticks and events in `needed_range` depend on.
+  NeededRecords* needed = nullptr;
+  TimeRange needed_range;
+};
+
+}  // namespace tickscope::internal

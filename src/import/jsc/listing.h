@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/bytecode/listings.h"
+#include "base/io/input.h"
+
+namespace tickscope::internal {
+
+// Adds the blocks that JavaScriptCore listed: as text (`jsc -d`, dumpGeneratedBytecodes), among any
+// other output, or as JSON (`jsc -p`). Returns how many there were. Throws Error on invalid JSON.
+size_t ReadJscListings(Input& input, ListingsByHash& listings);
+
+}  // namespace tickscope::internal

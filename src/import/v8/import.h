@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "base/io/input.h"
+#include "base/notes.h"
+#include "import/import_options.h"
+#include "model/profile.h"
+
+namespace tickscope::internal {
+
+// Reads a V8 log of any era and hands `deliver` one profile for each process in it. Damage is
+// skipped and noted. Throws Error if the input is no V8 log or is past a limit.
+void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
+                 const std::function<void(Profile)>& deliver);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,272 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.h"
+#include "base/text/strings.h"
+#include "import/importers.h"
+#include "import/tally.h"
+#include "import/v8/replay/code_name.h"
+#include "model/build/profile_builder.h"
+#include "model/build/tick_states.h"
+#include "model/build/timing.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string_view TextOrEmpty(Json value) { return value.String().value_or(""); }
+
+char MarkerOfKind(std::string_view kind) {
+  if (kind == "Unopt") return '~';
+  if (kind == "Sparkplug" || kind == "Baseline") return '^';
+  if (kind == "Maglev" || kind == "Turboprop") return '+';
+  return kind == "Opt" ? '*' : '\0';
+}
+
+// The numbers of VM states depend on V8's version, which the file does not give. Its built-in
+// scripts and its code show the era.
+Dialect GuessDialect(Json code, Json ticks) {
+  bool has_bytecode = false;
+  bool has_old_scripts = false;
+  for (size_t i = 0; i < code.size(); ++i) {
+    has_bytecode |= code[i]["kind"].String() == "BytecodeHandler";
+    if (code[i]["type"].String() != "JS") continue;
+    const std::string_view name = TextOrEmpty(code[i]["name"]);
+    if (Contains(name, " node:")) return {};
+    has_old_scripts |= Contains(name, " native ") || Contains(name, " internal/");
+  }
+  int64_t highest_state = 0;
+  for (size_t i = 0; i < ticks.size(); ++i)
+    highest_state = std::max(highest_state, ticks[i]["vm"].Integer().value_or(0));
+  if (!has_old_scripts || highest_state > 7) return {};
+  return {.version = has_bytecode || highest_state > 5 ? V8Version{7, 0} : V8Version{5, 0}};
+}
+
+class PreprocessedReader {
+ public:
+  PreprocessedReader(Json root, const Origin& origin)
+      : code_(root["code"]),
+        functions_(root["functions"]),
+        ticks_(root["ticks"]),
+        origin_(origin),
+        dialect_(GuessDialect(code_, ticks_)),
+        rows_(code_.size(), kNo<CodeId>),
+        inlined_(functions_.size()) {
+    AddScripts(root["scripts"]);
+    thread_.input = origin.name();
+    thread_.engine = "V8";
+    thread_.sampler = SamplerKind::kV8;
+    for (size_t i = 0; i < functions_.size() && !names_have_positions_; ++i)
+      names_have_positions_ = DecodeName(TextOrEmpty(functions_[i]["name"])).line != 0;
+  }
+
+  Profile Read() && {
+    for (size_t i = 0; i < ticks_.size(); ++i) AddTick(i);
+    if (!thread_.samples.empty()) thread_.start = thread_.end = thread_.samples.front().time;
+    SortSamples(thread_);
+    AddDeopts();
+    MeasureAndWeigh(thread_, {.marks_waits = HasIdleTicks(thread_) || dialect_.marks_waits()});
+    builder_.profile().threads.Add(std::move(thread_));
+    return std::move(builder_).Finish();
+  }
+
+ private:
+  void AddScripts(Json scripts) {
+    for (size_t i = 0; i < scripts.size(); ++i) {
+      if (!scripts[i].is_object()) continue;
+      const std::string_view url = TextOrEmpty(scripts[i]["url"]);
+      urls_.emplace(url);
+      scripts_.resize(i + 1, kNo<ScriptId>);
+      scripts_[i] = builder_.profile().scripts.Add(
+          {.url = builder_.Intern(url),
+           .source = builder_.Intern(TextOrEmpty(scripts[i]["source"])),
+           .logged_id = static_cast<int64_t>(i)});
+    }
+  }
+
+  ScriptId ScriptOf(Json code) const {
+    const auto id = static_cast<uint64_t>(code["source"]["script"].Integer().value_or(-1));
+    return id < scripts_.size() ? scripts_[id] : kNo<ScriptId>;
+  }
+
+  // The names have no escapes left, like those between the quotes of old logs.
+  CodeName DecodeName(std::string_view name) const {
+    return DecodeCodeName("JS", -1, fmt::format("\"{}\"", name), {.saw_quotes = true}, urls_);
+  }
+
+  FunctionId FunctionNamed(std::string_view text) {
+    CodeName name = DecodeName(text);
+    if (name.line == 0 && names_have_positions_ && !text.empty() && !text.ends_with(".js"))
+      name.kind = FunctionKind::kWasm;
+    return builder_.InternFunction(name.kind, name.function, name.file, name.line, name.column);
+  }
+
+  InlinedFunction InlinedAt(Json id) {
+    const auto index = static_cast<uint64_t>(id.Integer().value_or(-1));
+    if (index >= inlined_.size()) return {};
+    if (inlined_[index].function == kNo<FunctionId>) {
+      const Json function = functions_[index];
+      ScriptId script = kNo<ScriptId>;
+      for (size_t i = 0; i < function["codes"].size() && script == kNo<ScriptId>; ++i)
+        script = ScriptOf(code_[static_cast<size_t>(function["codes"][i].Integer().value_or(-1))]);
+      inlined_[index] = {FunctionNamed(TextOrEmpty(function["name"])), script,
+                         static_cast<SfiId>(index)};
+    }
+    return inlined_[index];
+  }
+
+  void DescribeScripted(Json entry, std::string_view name, Code& code) {
+    constexpr int32_t kBytecodeKind = 9;
+    code.function = FunctionNamed(name);
+    code.label.type = builder_.Intern("JS");
+    code.label.marker = MarkerOfKind(TextOrEmpty(entry["kind"]));
+    code.label.sfi = InlinedAt(entry["func"]).sfi;
+    const bool has_bytecode = !dialect_.version || dialect_.version->major > 5;
+    code.tier = TierOf(builder_.profile().functions[code.function].kind,
+                       has_bytecode ? kBytecodeKind : 0, code.label.marker);
+    code.script = ScriptOf(entry);
+    const Json source = entry["source"];
+    const auto offset = [](Json value) {
+      return std::clamp<int64_t>(value.Integer().value_or(-1), -1, INT32_MAX);
+    };
+    if (!source.is_object()) return;
+    code.source = {offset(source["script"]), offset(source["start"]), offset(source["end"]),
+                   builder_.Intern(TextOrEmpty(source["positions"])),
+                   builder_.Intern(TextOrEmpty(source["inlined"]))};
+    for (size_t i = 0; i < source["fns"].size(); ++i)
+      code.source.inlined.push_back(InlinedAt(source["fns"][i]));
+  }
+
+  void DescribeGenerated(std::string_view type, std::string_view name, Code& code) {
+    code.label.type = builder_.Intern(type);
+    if (type == "JS" || type == "Function" || type == "LazyCompile") {
+      code.function = FunctionNamed(name);
+      return;
+    }
+    const CodeName decoded = NameGeneratedCode(type, std::string(name));
+    code.function = builder_.InternFunction(decoded.kind, decoded.function);
+  }
+
+  // Most entries are symbols that no tick met, so rows are made on demand.
+  CodeId RowOf(size_t index) {
+    if (rows_[index] != kNo<CodeId>) return rows_[index];
+    const Json entry = code_[index];
+    const auto name = entry["name"].String();
+    if (!name) origin_.Refuse(fmt::format("code[{}]", index), "it has no name");
+    const std::string_view type = TextOrEmpty(entry["type"]);
+    Code code;
+    if (type == "SHARED_LIB") {
+      code.function = builder_.InternFunction(FunctionKind::kLibrary, BaseName(*name), *name);
+    } else if (type == "CPP") {
+      code.function = builder_.InternFunction(FunctionKind::kNative, *name);
+      code.size = 1;  // Not known, but it marks a symbol, in which offset 0 is the entry.
+    } else {
+      code.label.name = code.label.sfi_name = builder_.Intern(*name);
+      code.born = TimeOf(entry[type == "JS" ? "tm" : "timestamp"]).value_or(0);
+      type == "JS" ? DescribeScripted(entry, *name, code)
+                   : DescribeGenerated(TextOrEmpty(entry["kind"]), *name, code);
+    }
+    return rows_[index] = builder_.profile().code.Add(std::move(code));
+  }
+
+  static std::optional<Micros> TimeOf(Json value) {
+    const auto time = value.Number();
+    if (!time || std::abs(*time) > static_cast<double>(kMaxMicros)) return std::nullopt;
+    return std::llround(*time);
+  }
+
+  FrameId MadeUpFrame(FunctionKind kind, std::string_view name, uint64_t offset = 0) {
+    return builder_.InternFrame(
+        {.code = builder_.InternCode(builder_.InternFunction(kind, name)), .offset = offset});
+  }
+
+  FrameId FrameAt(size_t tick, Json stack, size_t at) {
+    const auto index = stack[at].Integer();
+    const auto offset = static_cast<uint64_t>(stack[at + 1].Integer().value_or(0));
+    if (index == -1) return MadeUpFrame(FunctionKind::kUnknown, kUnknownName, offset);
+    if (!index || static_cast<uint64_t>(*index) >= rows_.size()) {
+      origin_.Refuse(
+          fmt::format("ticks[{}].s[{}]", tick, at),
+          fmt::format("it is not the index of one of the {} entries of \"code\"", rows_.size()));
+    }
+    return builder_.InternFrame({.code = RowOf(*index), .is_caller = at > 0, .offset = offset});
+  }
+
+  void AddTick(size_t i) {
+    const Json tick = ticks_[i];
+    const Json pairs = tick["s"];  // Of code and offset, innermost first.
+    const auto time = tick["tm"].is_absent() || tick["tm"].is_null() ? 0 : TimeOf(tick["tm"]);
+    if (!pairs.is_array() || pairs.size() % 2 != 0 || !time) {
+      origin_.NoteDamage(fmt::format("ticks[{}]", i),
+                         time ? "its \"s\" is no list of pairs" : "its \"tm\" is no plausible time",
+                         "it was skipped");
+      return;
+    }
+    if (pairs.size() / 2 > kMaxStackDepth) RefuseDeepStack(origin_, fmt::format("ticks[{}]", i));
+    StackTree& stacks = builder_.profile().stacks;
+    StackId stack = StackTree::kRoot;
+    if (pairs.size() == 0) {
+      stack = stacks.Intern(stack, MadeUpFrame(FunctionKind::kUnknown, kUnknownName));
+    } else if (pairs.size() / 2 > dialect_.frame_limit()) {
+      stack = stacks.Intern(stack, MadeUpFrame(FunctionKind::kMarker, kTruncatedName));
+    }
+    for (size_t at = pairs.size(); at > 0; at -= 2)
+      stack = stacks.Intern(stack, FrameAt(i, pairs, at - 2));
+    const auto logged =
+        static_cast<uint8_t>(std::clamp<int64_t>(tick["vm"].Integer().value_or(0), 0, 255));
+    thread_.has_times |= *time != 0;
+    thread_.samples.push_back({.time = *time,
+                               .stack = stack,
+                               .state = dialect_.StateOf(logged).value_or(VmState::kOther),
+                               .logged_state = logged});
+  }
+
+  void AddDeopts() {
+    for (size_t i = 0; i < code_.size(); ++i) {
+      const Json deopt = code_[i]["deopt"];
+      if (!deopt.is_object()) continue;
+      thread_.deopts.push_back({TimeOf(deopt["tm"]).value_or(0), 0, RowOf(i),
+                                deopt["inliningId"].Integer().value_or(-1),
+                                deopt["scriptOffset"].Integer().value_or(-1),
+                                builder_.Intern(TextOrEmpty(deopt["bailoutType"])),
+                                builder_.Intern(TextOrEmpty(deopt["posText"])),
+                                builder_.Intern(TextOrEmpty(deopt["reason"]))});
+    }
+    std::stable_sort(thread_.deopts.begin(), thread_.deopts.end(),
+                     [](const Deopt& a, const Deopt& b) { return a.time < b.time; });
+    size_t samples_before = 0;
+    for (const Deopt& deopt : thread_.deopts) {
+      while (samples_before < thread_.samples.size() &&
+             thread_.samples[samples_before].time <= deopt.time)
+        ++samples_before;
+      thread_.events.push_back({Event::Kind::kDeopt, deopt.kind, deopt.time, 0, samples_before});
+      if (!thread_.has_times) continue;
+      thread_.start = std::min(thread_.start, deopt.time);
+      thread_.end = std::max(thread_.end, deopt.time);
+    }
+  }
+
+  Json code_;
+  Json functions_;
+  Json ticks_;
+  const Origin& origin_;
+  Dialect dialect_;
+  std::vector<CodeId> rows_;              // By index into `code_`.
+  std::vector<InlinedFunction> inlined_;  // By index into `functions_`.
+  std::vector<ScriptId> scripts_;         // By V8's id.
+  LoggedUrls urls_;
+  bool names_have_positions_ = false;  // If so, a function without one is WebAssembly.
+  ProfileBuilder builder_;
+  Thread thread_;
+};
+
+}  // namespace
+
+bool IsPreprocessed(Json root) { return root["code"].is_array() && root["ticks"].is_array(); }
+
+Profile ImportPreprocessed(Json root, const Origin& origin) {
+  return PreprocessedReader(root, origin).Read();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/hash_map.h"
+#include "import/addresses/address_cache.h"
+#include "import/addresses/code_map.h"
+#include "import/v8/replay/code_history.h"
+#include "import/v8/replay/code_record.h"
+#include "import/v8/replay/dialect.h"
+#include "import/v8/replay/logged_code.h"
+#include "model/profile.h"
+
+namespace tickscope::internal {
+
+// Follows generated code through creation, moves and death, and says what lies at an address now.
+class CodeTracker {
+ public:
+  struct Position {
+    LoggedCodeId code{};
+    uint64_t offset = 0;
+  };
+
+  // `history` may be null.
+  CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistory* history);
+  CodeTracker(const CodeTracker&) = delete;
+  CodeTracker& operator=(const CodeTracker&) = delete;
+
+  LoggedCodeId Create(const CodeRecord& record, char marker);
+  void SetCodeRange(uint64_t start);
+
+  // These return false if nothing is known at the address.
+  bool Move(uint64_t from, uint64_t to);
+  bool Delete(uint64_t address);
+  void MoveSfi(uint64_t from, uint64_t to);
+
+  // The code that starts at `address`, for a record that adds to it. Lasts until the next creation.
+  LoggedCode* Amend(uint64_t address);
+  SfiId SfiAt(uint64_t address) const;
+
+  std::optional<LoggedCodeId> StartingAt(uint64_t address) const;
+  std::optional<Position> Find(uint64_t address) const;
+
+  // The row in `profile` for the code as it is now. It stays empty until DescribeCode().
+  CodeId RowOf(LoggedCodeId id, Profile& profile);
+
+  // Adds the records behind every row. Needs the history.
+  void AppendNeededRecords(NeededRecords& needed) const;
+
+  LoggedCodeStore& store() { return store_; }
+
+ private:
+  SfiId InternSfi(uint64_t address, StringId name);
+  LoggedCodeId Allocate();
+  void Release(LoggedCodeId id);
+  void ExtendBuiltins(const CodeRecord& record, LoggedCodeId id);
+  void Remember(LoggedCodeId id);
+
+  const Dialect& dialect_;
+  AddressCache& cache_;
+  CodeHistory* history_;
+  CodeMap map_;
+  LoggedCodeStore store_;
+  std::vector<LoggedCodeId> free_ids_;
+
+  uint64_t code_range_ = 0;
+  uint64_t builtins_start_ = 0;
+  uint64_t builtins_end_ = 0;
+  LoggedCodeId first_builtin_ = kNo<LoggedCodeId>;
+  LoggedCodeId last_builtin_ = kNo<LoggedCodeId>;
+};
+
+}  // namespace tickscope::internal

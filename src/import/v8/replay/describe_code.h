@@ -1,0 +1,15 @@
+#pragma once
+
+#include "import/v8/replay/dialect.h"
+#include "import/v8/replay/logged_code.h"
+#include "import/v8/replay/script_table.h"
+#include "model/build/profile_builder.h"
+
+namespace tickscope::internal {
+
+// Fills in the code rows that the tracker handed out. Runs at the end of a log, when its dialect,
+// scripts and position tables are all known.
+void DescribeCode(const LoggedCodeStore& store, const Dialect& dialect, const ScriptTable& scripts,
+                  ProfileBuilder& builder);
+
+}  // namespace tickscope::internal

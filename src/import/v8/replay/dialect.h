@@ -1,0 +1,59 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "import/v8/scan/tick_parser.h"
+#include "model/logged_text.h"
+#include "model/vocabulary.h"
+
+namespace tickscope::internal {
+
+struct V8Version {
+  int major = 0;
+  int minor = 0;
+  int build = 0;
+  auto operator<=>(const V8Version&) const = default;
+};
+
+// What a log has shown of its era. Every question that depends on the era is answered here: from
+// the stated version, or else from the shapes of the records seen so far.
+struct Dialect {
+  std::optional<V8Version> version;
+  std::string embedder;  // "-node.38"
+  bool saw_quotes = false;
+  bool is_embedded_sampler = false;  // Not V8, but in its current dialect with all text escaped.
+  int code_number_fields = -1;       // Between a code-creation's type and its address.
+  TickLayout tick_layout = TickLayout::kCurrent;
+
+  // To 6.3: strings are quoted, and records are cut at 2 KiB.
+  bool is_quoted() const { return version ? *version < V8Version{6, 4} : saw_quotes; }
+
+  bool is_node() const { return embedder.starts_with("-node"); }
+
+  Escapes escapes() const;
+  bool writes_function_names_raw() const;
+
+  // In 6.2 to 8.1 a move gives the address of the object, a creation that of its first instruction.
+  bool moves_miss_by_a_header() const;
+
+  // 9.1 to 11.x may run the builtins from a copy, but log only the originals.
+  bool may_copy_builtins() const {
+    return version && *version >= V8Version{9, 1} && *version < V8Version{12, 0};
+  }
+
+  // Whether a wait of the event loop always ends with an idle tick. Node 8 to 12, and 26, write
+  // none.
+  bool marks_waits() const {
+    return !version || *version < V8Version{6, 2} ||
+           (*version >= V8Version{8, 4} && *version < V8Version{14, 0});
+  }
+
+  size_t frame_limit() const;
+  std::optional<VmState> StateOf(uint8_t logged_state) const;
+};
+
+}  // namespace tickscope::internal

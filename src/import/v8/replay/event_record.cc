@@ -1,0 +1,65 @@
+#include "import/v8/replay/event_record.h"
+
+#include <algorithm>
+#include <array>
+
+#include "import/v8/scan/fields.h"
+
+namespace tickscope::internal {
+namespace {
+
+void ParseDeopt(Fields& fields, EventRecord& event) {
+  event.time = fields.Time();
+  event.code_size = fields.Integer();
+  if (!fields.has_more()) return;
+  event.address = fields.Address();
+  event.inlining_id = fields.Integer();
+  event.script_offset = fields.Integer();
+  event.name = Unquote(fields.Text());
+  event.position = Unquote(fields.Text());
+  event.reason = Unquote(fields.rest());
+}
+
+// pc,[time,]line,column,old state,new state,map,key,... A state can be a digit, so the map's
+// address shows whether there is a time.
+bool ParseIc(Fields& fields, EventRecord& event) {
+  event.address = fields.Address();
+  Fields ahead = fields;
+  for (int skipped = 0; skipped < 4; ++skipped) ahead.Text();
+  if (!ahead.NextIsAddress()) event.time = fields.Time();
+  event.line = std::clamp<int64_t>(fields.Integer(), 0, INT32_MAX);
+  event.column = std::clamp<int64_t>(fields.Integer(), 0, INT32_MAX);
+  fields.Text();
+  const std::string_view state = fields.Text();
+  event.new_state = state.empty() ? '\0' : state.front();
+  event.map = fields.Address();
+  event.name = fields.Text();
+  return state.size() == 1;
+}
+
+}  // namespace
+
+bool IsEventRecord(RecordKind kind) {
+  using enum RecordKind;
+  constexpr std::array kEvents = {kTimerStart,   kTimerEnd,  kTimerSpan, kCurrentTime,
+                                  kRuntimeTimer, kCodeDeopt, kIc};
+  return std::find(kEvents.begin(), kEvents.end(), kind) != kEvents.end();
+}
+
+std::optional<EventRecord> ParseEventRecord(const Record& record) {
+  Fields fields(record.fields());
+  EventRecord event;
+  if (record.kind == RecordKind::kCodeDeopt) {
+    ParseDeopt(fields, event);
+  } else if (record.kind == RecordKind::kIc) {
+    if (!ParseIc(fields, event)) return std::nullopt;
+  } else {
+    if (record.kind != RecordKind::kCurrentTime) event.name = Unquote(fields.Text());
+    if (record.kind != RecordKind::kRuntimeTimer) event.time = fields.Time();
+    if (record.kind == RecordKind::kTimerSpan) event.duration = fields.Time();
+  }
+  if (!fields.ok()) return std::nullopt;
+  return event;
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,265 @@
+#include "import/v8/replay/process_replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "import/v8/log_name.h"
+#include "import/v8/replay/describe_code.h"
+#include "import/v8/replay/event_record.h"
+#include "import/v8/scan/fields.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string RuntimeName(const Dialect& dialect, const std::vector<LoadedModule>& modules) {
+  if (dialect.is_node()) return "node";
+  if (dialect.embedder.starts_with("-rusty")) return "deno";
+  if (dialect.embedder.starts_with("-electron")) return "electron";
+  const bool first_is_program = !modules.empty() && !Contains(modules[0].path, ".so");
+  return first_is_program ? std::string(BaseName(modules[0].path)) : "";
+}
+
+// Removes ",<field>" from the end of `text` and returns the field.
+std::string_view TakeLastField(std::string_view& text) {
+  const size_t comma = text.rfind(',');
+  const std::string_view field = text.substr(comma + 1);
+  text = text.substr(0, comma == std::string_view::npos ? 0 : comma);
+  return field;
+}
+
+}  // namespace
+
+ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& options)
+    : file_(file),
+      options_(options),
+      health_(file, options.strict),
+      code_(dialect_, cache_, options.needed != nullptr ? &history_ : nullptr),
+      scripts_(builder_, dialect_, options.keep_source),
+      thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, options.needed_range) {}
+
+bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
+  if (record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler)
+    return has_started_;
+  return has_ended_ && !dialect_.version &&
+         (record.kind == RecordKind::kSharedLibrary || record.kind == RecordKind::kProfiler);
+}
+
+void ProcessReplay::Apply(const Record& record, uint64_t line, uint64_t number) {
+  history_.BeginRecord(number);
+  if (!Dispatch(record, line)) ApplyDamaged(record, line);
+}
+
+bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
+  using enum RecordKind;
+  std::string_view fields = record.fields();
+  if (IsEventRecord(record.kind)) return thread_.AddEvent(record);
+  switch (record.kind) {
+    case kCodeCreation:
+      return ApplyCreation(fields, line);
+    case kCodeMove:
+    case kCodeDelete:
+    case kSfiMove:
+      return ApplyMove(record, line);
+    case kCodeSourceInfo:
+      return ApplySourceInfo(fields);
+    case kCodeDisassemble:
+      return ApplyDisassembly(fields);
+    case kFunctionCreation:
+    case kFunctionMove:
+    case kFunctionDelete:
+    case kCodeAllocate:
+    case kRegionBegin:
+    case kRegionEnd:
+      return oldest_.Apply(record);
+    case kScript:  // From 6.9 this is an event, whose first field is a word.
+      return !Fields(fields).NextIsInteger() || scripts_.AddSource(fields);
+    case kScriptSource:
+      return scripts_.AddSource(fields);
+    case kScriptDetails:
+      return scripts_.AddDetails(fields);
+    case kSharedLibrary:
+      return ApplyLibrary(fields);
+    case kVersion:
+      return ApplyVersion(fields);
+    case kProfiler:
+      return ApplyProfiler(fields, line);
+    case kNew:
+      if (ConsumePrefix(fields, "CodeRange,")) code_.SetCodeRange(Fields(fields).Address());
+      return true;
+    case kInterval:
+      if (const auto interval = ParseInteger(fields)) thread_.SetIntervalOfWhole(*interval);
+      return true;
+    case kWeight:
+      if (const auto weight = ParseInteger(fields)) thread_.SetWeightOfNextTick(*weight);
+      return true;
+    case kSampler:
+    case kListing:
+    case kLost:
+      return sampler_.Apply(record, line);
+    case kWaiting:
+      if (!sampler_.Apply(record, line)) return false;
+      thread_.SeeTime(sampler_.last_wait());
+      return true;
+    case kUnfamiliar:
+      if (has_started_)
+        health_.Observe(Symptom::kUnfamiliar, line, fmt::format("record \"{}\"", record.name()));
+      return true;
+    case kCutShort:
+      if (has_started_ && record.text != "profiler,end" && record.text != "profiler,\"end\"")
+        health_.Observe(Symptom::kCutLine, line);
+      return true;
+    default:
+      return record.kind != kDamaged;
+  }
+}
+
+void ProcessReplay::ApplyDamaged(const Record& record, uint64_t line) {
+  if (!has_started_)
+    return;  // A shell prompt, or the half line that the tail of a log starts with.
+  health_.Observe(Symptom::kDamagedLine, line);
+  if (Contains(record.text.substr(1), "code-creation,") ||
+      Contains(record.text.substr(1), "tick,0x"))
+    health_.Observe(Symptom::kSplicedLine, line);
+}
+
+bool ProcessReplay::ApplyVersion(std::string_view fields) {
+  Fields reader(fields);
+  const auto number = [&] {
+    return static_cast<int>(std::clamp<int64_t>(reader.Integer(), 0, INT32_MAX));
+  };
+  const V8Version version{number(), number(), number()};
+  const int patch = number();
+  if (!reader.ok()) return false;
+  dialect_.version = version;
+  if (!reader.NextIsInteger()) dialect_.embedder = reader.Text();
+  engine_build_ = fmt::format("{}.{}.{}.{}{}", version.major, version.minor, version.build, patch,
+                              dialect_.embedder);
+  has_started_ = has_head_ = true;
+  return true;
+}
+
+bool ProcessReplay::ApplyProfiler(std::string_view fields, uint64_t line) {
+  Fields reader(fields);
+  dialect_.saw_quotes |= fields.starts_with('"');
+  const std::string_view action = Unquote(reader.Text());
+  if (action == "end") {
+    is_profiling_ = false;
+    has_ended_ = true;
+  } else if (action == "begin") {
+    if (std::exchange(is_profiling_, true)) health_.Observe(Symptom::kSecondProfiler, line);
+    has_started_ = has_head_ = true;
+    // Before V8 6 this is always 1, meaning a millisecond.
+    if (const int64_t interval = reader.Time(); interval > 1) thread_.SetAskedInterval(interval);
+  }
+  return true;
+}
+
+// path,start,end[,slide], read from the right because old paths hold raw commas.
+bool ProcessReplay::ApplyLibrary(std::string_view fields) {
+  std::string_view last = TakeLastField(fields);
+  std::optional<int64_t> slide = 0;
+  if (!last.starts_with("0x")) {
+    slide = ParseInteger(last);
+    last = TakeLastField(fields);
+  }
+  const auto end = ParseHex(last);
+  const auto start = ParseHex(TakeLastField(fields));
+  if (!start || !end || !slide || *end < *start || fields.empty()) return false;
+  dialect_.saw_quotes |= Unquote(fields) != fields;
+  modules_.Add(DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_),
+               {*start, *end}, *slide, !dialect_.is_quoted());
+  cache_.Forget(*start, UINT64_MAX - *start);
+  has_started_ = has_head_ = true;
+  return true;
+}
+
+bool ProcessReplay::ApplyCreation(std::string_view fields, uint64_t line) {
+  const auto record = ParseCodeRecord(fields);
+  if (!record) return false;
+  has_started_ = true;
+  if (dialect_.code_number_fields < 0) dialect_.saw_quotes |= Unquote(record->name) != record->name;
+  dialect_.code_number_fields = record->number_fields;
+  if (record->number_fields == 2) thread_.SeeCode(record->name, record->time);
+  const auto marker = PlainMarker(record->marker);
+  if (!marker)
+    health_.Observe(Symptom::kUnfamiliar, line, fmt::format("tier marker \"{}\"", record->marker));
+  const LoggedCodeId id = code_.Create(*record, marker.value_or('\0'));
+  oldest_.BindRegions(record->address);
+  if (options_.keep_all_code) code_.RowOf(id, builder_.profile());
+  return true;
+}
+
+bool ProcessReplay::ApplyMove(const Record& record, uint64_t line) {
+  Fields reader(record.fields());
+  const uint64_t from = reader.Address();
+  const uint64_t to = record.kind == RecordKind::kCodeDelete ? 0 : reader.Address();
+  if (!reader.ok()) return false;
+  if (record.kind == RecordKind::kSfiMove) {
+    code_.MoveSfi(from, to);
+  } else if (!(record.kind == RecordKind::kCodeMove ? code_.Move(from, to) : code_.Delete(from))) {
+    health_.Observe(Symptom::kUnknownMove, line);
+  }
+  return true;
+}
+
+bool ProcessReplay::ApplySourceInfo(std::string_view fields) {
+  Fields reader(fields);
+  const uint64_t address = reader.Address();
+  const int64_t script_id = reader.Integer();
+  const int64_t start = reader.Integer();
+  const int64_t end = reader.Integer();
+  if (!reader.ok()) return false;
+  LoggedCode* code = options_.keep_source ? code_.Amend(address) : nullptr;
+  if (code == nullptr) return true;
+  code->script_id = script_id;
+  code->source_start = start;
+  code->source_end = end;
+  code->positions = reader.Text();
+  code->inlinings = reader.Text();
+  code->inlined.clear();
+  for (std::string_view sfis = reader.Text(); !sfis.empty();) {
+    if (const auto sfi = ParseHex(TakeUntil(sfis, 'S'))) code->inlined.push_back(code_.SfiAt(*sfi));
+  }
+  if (code->sfi != kNo<SfiId>) code_.store().sfis[code->sfi].script_id = script_id;
+  return true;
+}
+
+bool ProcessReplay::ApplyDisassembly(std::string_view fields) {
+  Fields reader(fields);
+  const uint64_t address = reader.Address();
+  reader.Text();
+  LoggedCode* code = reader.ok() && options_.keep_source ? code_.Amend(address) : nullptr;
+  if (code != nullptr) code->disassembly = reader.rest();
+  return reader.ok();
+}
+
+Profile ProcessReplay::Finish(Notes& notes) && {
+  health_.Report(has_head_, thread_.has_ticks() || dialect_.is_embedded_sampler, notes);
+  if (has_ended_ && thread_.EndsBeforeProgram()) {
+    notes.Add("no-program",
+              "the log holds only Node's own start-up; V8 stops logging while --cpu-prof is on, so "
+              "leave that flag out, or read its .cpuprofile instead",
+              {file_});
+  }
+  DescribeCode(code_.store(), dialect_, scripts_, builder_);
+  modules_.NameFrames(options_.symbols, notes);
+  Thread thread = std::move(thread_).Finish(options_.correct_states);
+  if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);
+
+  const std::vector<LoadedModule> modules = modules_.List();
+  if (options_.on_module) std::for_each(modules.begin(), modules.end(), options_.on_module);
+  thread.input = file_;
+  thread.engine = dialect_.version
+                      ? fmt::format("V8 {}.{}", dialect_.version->major, dialect_.version->minor)
+                      : "V8";
+  thread.engine_build = engine_build_;
+  thread.runtime = RuntimeName(dialect_, modules);
+  thread.process_id = ProcessIdInLogName(file_);
+  thread.sampler = SamplerKind::kV8;
+  sampler_.Finish(builder_.profile(), thread, notes);
+  builder_.profile().threads.Add(std::move(thread));
+  return std::move(builder_).Finish();
+}
+
+}  // namespace tickscope::internal

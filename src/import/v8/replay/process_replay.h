@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "import/import_options.h"
+#include "import/v8/replay/sampler_records.h"
+#include "import/v8/replay/script_table.h"
+#include "import/v8/replay/thread_recorder.h"
+#include "import/v8/scan/record.h"
+#include "model/build/profile_builder.h"
+
+namespace tickscope::internal {
+
+// Replays the records of one isolate's log, in file order, into a profile with one thread.
+class ProcessReplay {
+ public:
+  ProcessReplay(const std::string& file, const ImportOptions& options);
+  ProcessReplay(const ProcessReplay&) = delete;
+  ProcessReplay& operator=(const ProcessReplay&) = delete;
+
+  // `number` counts the records of the whole input.
+  void Apply(const Record& record, uint64_t line, uint64_t number);
+  void ApplyTick(const Record& record, const Tick& tick, std::span<const uint64_t> callers,
+                 uint64_t line) {
+    has_started_ = true;
+    thread_.AddTick(tick, callers, record.text.size(), line);
+  }
+
+  void PrefetchTick(const Tick& tick, const uint64_t* new_frames) const {
+    stacks_.Prefetch(tick.pc, {new_frames, tick.new_frames});
+  }
+
+  // Whether a record has been seen that only V8 would write.
+  bool has_started() const { return has_started_; }
+
+  // Whether `record` is the first of another log that was joined to this one.
+  bool IsStartOfAnotherLog(const Record& record) const;
+
+  Profile Finish(Notes& notes) &&;
+
+ private:
+  bool Dispatch(const Record& record, uint64_t line);
+  bool ApplyVersion(std::string_view fields);
+  bool ApplyProfiler(std::string_view fields, uint64_t line);
+  bool ApplyLibrary(std::string_view fields);
+  bool ApplyCreation(std::string_view fields, uint64_t line);
+  bool ApplyMove(const Record& record, uint64_t line);
+  bool ApplySourceInfo(std::string_view fields);
+  bool ApplyDisassembly(std::string_view fields);
+  void ApplyDamaged(const Record& record, uint64_t line);
+
+  std::string file_;
+  const ImportOptions& options_;
+  ProfileBuilder builder_;
+  Dialect dialect_;
+  LogHealth health_;
+  AddressCache cache_;
+  CodeHistory history_;
+  CodeTracker code_;
+  NativeModules modules_{builder_};
+  ScriptTable scripts_;
+  OldestRecords oldest_{builder_, code_};
+  SamplerRecords sampler_{file_, dialect_, code_};
+  StackResolver stacks_{builder_, code_, modules_, cache_};
+  ThreadRecorder thread_;
+
+  std::string engine_build_;
+  bool has_started_ = false;
+  bool has_head_ = false;
+  bool is_profiling_ = false;
+  bool has_ended_ = false;
+};
+
+}  // namespace tickscope::internal

@@ -1,0 +1,133 @@
+#include "import/v8/replay/sampler_records.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "import/v8/scan/fields.h"
+#include "model/listing.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr int64_t kSamplerLogVersion = 1;
+
+// Calls `visit(offset, line, opcode, operands)` for each row, and says whether all were sound.
+template <typename Visit>
+bool ForEachListed(std::string_view rows, const Visit& visit) {
+  int64_t previous = -1;
+  for (Fields reader(rows); reader.has_more();) {
+    const int64_t offset = reader.Integer();
+    const int64_t line = reader.Integer();
+    const std::string_view opcode = reader.Text();
+    const std::string_view operands = reader.Text();
+    if (!reader.ok() || offset <= previous || offset > INT32_MAX || line < 0 || line > UINT32_MAX)
+      return false;
+    visit(static_cast<uint32_t>(offset), static_cast<uint32_t>(line), opcode, operands);
+    previous = offset;
+  }
+  return true;
+}
+
+// Until here a listing waits, undecoded, where V8's disassembly would.
+void DecodeSamplerListing(Code& code, StringPool& strings) {
+  const std::string_view rows = strings[std::exchange(code.disassembly, StringId::kEmpty)];
+  ForEachListed(rows, [&](uint32_t offset, uint32_t line, auto opcode, auto operands) {
+    code.listing.push_back(
+        {offset, line, strings.Intern(Unescape(opcode)), strings.Intern(Unescape(operands))});
+  });
+}
+
+}  // namespace
+
+bool SamplerRecords::Apply(const Record& record, uint64_t line) {
+  if (record.kind == RecordKind::kSampler) return ApplyHeader(record.fields(), line);
+  if (record.kind == RecordKind::kWaiting) return ApplyWaiting(record.fields());
+  return record.kind == RecordKind::kListing ? ApplyListing(record.fields())
+                                             : ApplyLost(record.fields());
+}
+
+bool SamplerRecords::ApplyHeader(std::string_view fields, uint64_t line) {
+  Fields reader(fields);
+  const int64_t major = reader.Integer();
+  if (major > kSamplerLogVersion) {
+    throw Error(
+        fmt::format("{}:{}: this sampler log has version {}, and this tickscope reads version {}; "
+                    "use a newer tickscope",
+                    file_, line, major, kSamplerLogVersion));
+  }
+  reader.Integer();
+  engine_ = Unescape(reader.Text());
+  dialect_.is_embedded_sampler = true;
+  return reader.ok() && major > 0;
+}
+
+bool SamplerRecords::ApplyListing(std::string_view fields) {
+  Fields reader(fields);
+  const uint64_t address = reader.Address();
+  if (!reader.ok() || !ForEachListed(reader.rest(), [](auto...) {})) return false;
+  if (LoggedCode* code = code_.Amend(address)) code->disassembly = reader.rest();
+  dialect_.is_embedded_sampler = true;  // Even if the head of the log is missing.
+  return true;
+}
+
+bool SamplerRecords::ApplyLost(std::string_view fields) {
+  Fields reader(fields);
+  const int64_t count = reader.Integer();
+  if (!reader.ok() || count < 0 || count > INT64_MAX >> 16) return false;
+  lost_ticks_ += count;
+  return true;
+}
+
+bool SamplerRecords::ApplyWaiting(std::string_view fields) {
+  Fields reader(fields);
+  const Micros time = reader.Time();
+  if (reader.ok()) last_wait_ = time;
+  return reader.ok();
+}
+
+void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) const {
+  if (!dialect_.is_embedded_sampler) return;
+  thread.sampler = SamplerKind::kEmbedded;
+  thread.engine = engine_;
+  thread.lost_ticks = lost_ticks_;
+  for (Code& code : profile.code) DecodeSamplerListing(code, profile.strings);
+  for (Frame& frame : profile.frames) {
+    if (const Instruction* row = InstructionAt(profile.code[frame.code].listing, frame.offset))
+      frame.line = row->line;
+  }
+  const Micros last_tick = thread.samples.empty() ? 0 : thread.samples.back().time;
+  if (last_wait_ - last_tick > 10 * thread.interval) {
+    notes.Add(
+        "no-last-stack",
+        fmt::format("the last {} ms have no stack: the log ends inside one long instruction or "
+                    "native call; let the program go on until that returns",
+                    (last_wait_ - last_tick) / 1000),
+        {file_});
+  } else if (thread.samples.empty()) {
+    notes.Add("no-ticks", "no ticks: the run was very short; sample for longer, or more often",
+              {file_});
+  }
+  // Any busy machine loses a few, which `bytecode` shows; they are not worth a warning.
+  if (lost_ticks_ > thread.samples.size() / 20) {
+    notes.Add("lost-samples",
+              fmt::format("{} samples were lost beside the {} in the log, mostly because the "
+                          "sampling thread got no processor; sample less often or on a quieter "
+                          "machine",
+                          lost_ticks_, thread.samples.size()),
+              {file_});
+  }
+}
+
+std::string ListingWithoutOperands(std::string_view record) {
+  Fields reader(record);
+  const std::string_view name = reader.Text();
+  std::string text = fmt::format("{},{}", name, reader.Text());
+  ForEachListed(reader.rest(), [&](uint32_t offset, uint32_t line, auto opcode, auto) {
+    text += fmt::format(",{},{},{},", offset, line, opcode);
+  });
+  return text;
+}
+
+}  // namespace tickscope::internal

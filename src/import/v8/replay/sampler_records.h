@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+#include <string>
+
+#include <string_view>
+
+#include "base/notes.h"
+#include "import/v8/replay/code_tracker.h"
+#include "import/v8/scan/record.h"
+#include "model/profile.h"
+
+namespace tickscope::internal {
+
+// Reads what the embedded sampler adds to V8's format. docs/sampler-log.md describes it.
+class SamplerRecords {
+ public:
+  SamplerRecords(const std::string& file, Dialect& dialect, CodeTracker& code)
+      : file_(file), dialect_(dialect), code_(code) {}
+
+  // Returns false if the record is damaged. Throws Error on a newer major version.
+  bool Apply(const Record& record, uint64_t line);
+
+  // The latest time at which the sampler was waiting for a stack.
+  Micros last_wait() const { return last_wait_; }
+
+  // If the log is the sampler's: names the engine, and gives code its listings and frames their
+  // lines. Call it after DescribeCode().
+  void Finish(Profile& profile, Thread& thread, Notes& notes) const;
+
+ private:
+  bool ApplyHeader(std::string_view fields, uint64_t line);
+  bool ApplyListing(std::string_view fields);
+  bool ApplyLost(std::string_view fields);
+  bool ApplyWaiting(std::string_view fields);
+
+  const std::string& file_;
+  Dialect& dialect_;
+  CodeTracker& code_;
+  std::string engine_;
+  uint64_t lost_ticks_ = 0;
+  Micros last_wait_ = 0;
+};
+
+// A tickscope-listing record without the operands, which quote the program's constants.
+std::string ListingWithoutOperands(std::string_view record);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,197 @@
+#include "import/v8/replay/thread_recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text/strings.h"
+#include "import/v8/replay/event_record.h"
+#include "import/v8/scan/framing.h"
+#include "model/build/silences.h"
+#include "model/build/tick_states.h"
+
+namespace tickscope::internal {
+
+void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers, size_t line_bytes,
+                             uint64_t line) {
+  from_.dialect.tick_layout = tick.layout;
+  if (tick.overflow) from_.health.Observe(Symptom::kOverflow, line);
+  if (first_line_of_state_[tick.state] == 0) first_line_of_state_[tick.state] = line;
+  if (tick.has_time()) {
+    if (!thread_.samples.empty() && tick.time < thread_.samples.back().time)
+      from_.health.Observe(Symptom::kTimeRunsBackwards, line);
+    thread_.has_times |= tick.time != 0;
+    SeeTime(tick.time);
+  }
+  Sample sample{.time = tick.time, .logged_state = tick.state};
+  const bool is_resolved = resolved_range_.Contains(tick.time);
+  // The last address of a line that V8 cut may be half of one.
+  const bool is_cut =
+      !callers.empty() &&
+      (tick.ends_in_fragment || (line_bytes == kCutRecordBytes && from_.dialect.is_quoted()));
+  if (is_resolved) {
+    const size_t unchanged = last_stack_is_reusable_ && !is_cut ? tick.shared_frames : 0;
+    StackId stack = from_.stacks.StackOf(callers.subspan(is_cut ? 1 : 0), unchanged,
+                                         is_cut || callers.size() == from_.dialect.frame_limit());
+    if (tick.top != 0 || tick.external) stack = AddCallerFromTop(tick, stack, sample);
+    sample.stack =
+        from_.builder.profile().stacks.Intern(stack, from_.stacks.FrameAt(tick.pc, false));
+  }
+  if (!callers.empty()) last_stack_is_reusable_ = is_resolved && !is_cut;
+  thread_.samples.push_back(sample);
+}
+
+StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample) {
+  Profile& profile = from_.builder.profile();
+  const auto& logged = from_.code.store().code;
+  FrameId caller = kNo<FrameId>;
+  if (tick.external) {
+    sample.in_callback = true;
+    caller = from_.stacks.FrameAt(tick.top, true);
+  } else if (tick.layout == TickLayout::kFunction && from_.oldest.has_closures()) {
+    // The running closure is the caller of a stub, which has no frame of its own.
+    const auto function = from_.oldest.CodeOfClosure(tick.top);
+    const auto leaf = from_.code.Find(tick.pc);
+    if (function && logged[*function].is_function && leaf && !logged[leaf->code].is_function) {
+      caller = from_.builder.InternFrame(
+          {.code = from_.code.RowOf(*function, profile), .is_caller = true});
+    }
+  } else if (const auto top = from_.code.Find(tick.top)) {
+    // A return address into a function means that its callee has not built a frame.
+    if (logged[top->code].sfi != kNo<SfiId>) {
+      caller = from_.stacks.FrameAt(tick.top, true);
+    } else {
+      sample.stack_top = from_.code.RowOf(top->code, profile);
+    }
+  }
+  if (caller == kNo<FrameId>) return stack;
+  sample.caller_from_top = !tick.external;
+  return profile.stacks.Intern(stack, caller);
+}
+
+bool ThreadRecorder::AddEvent(const Record& record) {
+  const auto event = ParseEventRecord(record);
+  if (!event) return false;
+  if (event->time) SeeTime(*event->time);
+  const bool is_resolved = !event->time || resolved_range_.Contains(*event->time);
+  Event::Kind kind = Event::Kind::kDeopt;
+  switch (record.kind) {
+    case RecordKind::kIc:
+      thread_.logs_ics = true;
+      if (is_resolved && Contains("PNG", {&event->new_state, 1})) {
+        thread_.ic_misses.push_back({event->time, from_.stacks.FrameAt(event->address, true),
+                                     event->line, event->column,
+                                     from_.builder.Intern(record.name()), InternText(event->name),
+                                     event->map, event->new_state});
+      }
+      return true;
+    case RecordKind::kCodeDeopt: {
+      const auto code = is_resolved ? from_.code.StartingAt(event->address) : std::nullopt;
+      thread_.deopts.push_back(
+          {*event->time, event->code_size,
+           code ? from_.code.RowOf(*code, from_.builder.profile()) : kNo<CodeId>,
+           event->inlining_id, event->script_offset, InternText(event->name),
+           InternText(event->position), InternText(event->reason)});
+      break;
+    }
+    case RecordKind::kTimerStart:
+      kind = Event::Kind::kTimerStart;
+      break;
+    case RecordKind::kTimerEnd:
+      kind = Event::Kind::kTimerEnd;
+      break;
+    case RecordKind::kTimerSpan:
+      kind = Event::Kind::kTimerSpan;
+      SeeTime(*event->time + event->duration);
+      break;
+    case RecordKind::kCurrentTime:
+      kind = Event::Kind::kClockRead;
+      break;
+    default:
+      kind = Event::Kind::kRuntimeTimer;
+  }
+  thread_.events.push_back({kind, InternText(event->name), event->time.value_or(0), event->duration,
+                            thread_.samples.size()});
+  return true;
+}
+
+StringId ThreadRecorder::InternText(std::string_view logged) {
+  return from_.builder.Intern(Unescape(logged, from_.dialect.escapes()));
+}
+
+void ThreadRecorder::SeeTime(Micros time) {
+  if (!seen_times_) seen_times_ = {time, time};
+  seen_times_ = {std::min(seen_times_->start, time), std::max(seen_times_->end, time)};
+}
+
+void ThreadRecorder::SeeCode(std::string_view name, Micros time) {
+  SeeTime(time);
+  if (!has_main_script_) {
+    has_main_script_ = Contains(name, "internal/main/");
+    ++code_before_main_script_;
+  }
+  if (ConsumePrefix(name, " ") && name.starts_with(kLoopMarkPrefix))
+    thread_.loop_mark = {std::string(TakeUntil(name, ':')), time};
+  if (thread_.samples.empty()) return;
+  const Micros last_seen = std::max(thread_.samples.back().time,
+                                    work_without_ticks_.empty() ? 0 : work_without_ticks_.back());
+  if (time - last_seen > asked_interval_.value_or(kAssumedInterval))
+    work_without_ticks_.push_back(time);
+}
+
+// Waits for the end because a log without a version may show its era after its first ticks.
+void ThreadRecorder::TranslateStates() {
+  std::array<VmState, 256> states{};
+  for (size_t logged = 0; logged < states.size(); ++logged) {
+    if (first_line_of_state_[logged] == 0) continue;
+    const auto state = from_.dialect.StateOf(logged);
+    states[logged] = state.value_or(VmState::kOther);
+    if (!state)
+      from_.health.Observe(Symptom::kUnfamiliar, first_line_of_state_[logged],
+                           fmt::format("VM state {}", logged));
+  }
+  for (Sample& sample : thread_.samples) sample.state = states[sample.logged_state];
+}
+
+// A whole log of Node starts with all of V8's builtins, and from Node 12 goes on to a main script.
+bool ThreadRecorder::EndsBeforeProgram() const {
+  constexpr uint64_t kFewestBuiltins = 1000;
+  return from_.dialect.is_node() && from_.dialect.version >= V8Version{7, 4} && !has_main_script_ &&
+         code_before_main_script_ >= kFewestBuiltins;
+}
+
+// A cut log keeps the interval of the whole. Release 1.0 stored one that waits had stretched, so it
+// gives way to ticks that are plainly closer together.
+Micros ThreadRecorder::ChooseInterval(const Sampling& sampling) const {
+  const std::optional<Micros> measured = MeasureInterval(thread_, sampling);
+  if (interval_of_whole_ &&
+      (sampling.keeps_time || !measured || *interval_of_whole_ / 2 < *measured))
+    return *interval_of_whole_;
+  return measured.value_or(asked_interval_.value_or(kAssumedInterval));
+}
+
+Thread ThreadRecorder::Finish(bool corrects_states) && {
+  const Profile& profile = from_.builder.profile();
+  TranslateStates();
+  thread_.has_times |= thread_.samples.empty() && seen_times_;
+  if (thread_.has_times) {
+    thread_.start = seen_times_->start;
+    thread_.end = seen_times_->end;
+  }
+  const bool has_idle_ticks = HasIdleTicks(thread_);
+  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits(),
+                          from_.dialect.is_embedded_sampler};
+  if (corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
+  thread_.interval = ChooseInterval(sampling);
+  if (corrects_states && has_idle_ticks && from_.dialect.is_node())
+    MarkWorkBetweenCallbacks(profile, thread_, thread_.interval);
+  if (corrects_states) MarkLogWriting(profile, thread_);
+  WeighSamples(thread_, sampling);
+  for (const auto& [index, weight] : weights_of_whole_) Reweigh(thread_, index, weight);
+  MarkSilencesWithWork(thread_, work_without_ticks_, sampling.marks_waits);
+  MarkSilencesAfterInspector(profile, thread_);
+  if (EndsBeforeProgram()) MarkSilenceBeforeProgram(thread_);
+  return std::move(thread_);
+}
+
+}  // namespace tickscope::internal

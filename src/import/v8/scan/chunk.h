@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "base/io/input.h"
+#include "import/v8/scan/record.h"
+#include "import/v8/scan/tick_parser.h"
+
+namespace tickscope::internal {
+
+// A growable run of text with kTextPadding readable bytes after it.
+class PaddedText {
+ public:
+  std::string_view view() const { return {data_.get(), size_}; }
+  void Truncate(size_t size) { size_ = size; }
+  void Assign(std::string_view text);
+
+  // Turns CRLF into LF within `part` of this text, and returns the shorter part.
+  std::string_view DropReturns(std::string_view part);
+
+  // Reads until the text has `size` bytes. Returns false if the input ended first.
+  bool FillFrom(Input& input, size_t size);
+
+ private:
+  void Reserve(size_t size);
+  void Pad();
+
+  std::unique_ptr<char, decltype(&std::free)> data_{nullptr, &std::free};
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+// Whole records from a log, and what the scanner made of them.
+struct Chunk {
+  PaddedText text;
+  bool ends_in_overlong_line = false;  // That line is not in `text`, and nothing follows.
+
+  std::vector<Record> records;
+  std::vector<Tick> ticks;  // One for each record of kind kTick.
+  std::vector<uint64_t> addresses;
+  uint64_t line_count = 0;
+};
+
+// Cuts an input into chunks at the ends of records.
+class ChunkReader {
+ public:
+  ChunkReader(Input& input, size_t chunk_bytes) : input_(input), chunk_bytes_(chunk_bytes) {}
+
+  // Replaces the chunk's text. A chunk is longer than asked only to hold one long record.
+  void Next(Chunk& chunk);
+  bool at_end() const { return at_end_; }
+
+ private:
+  Input& input_;
+  size_t chunk_bytes_;
+  std::string left_over_;
+  bool at_end_ = false;
+};
+
+// Finds and classifies the chunk's records and decodes its ticks. Needs nothing from other chunks.
+void Scan(Chunk& chunk);
+
+}  // namespace tickscope::internal

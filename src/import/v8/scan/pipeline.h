@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+#include "base/io/input.h"
+#include "import/v8/scan/chunk.h"
+
+namespace tickscope::internal {
+
+struct ScanOptions {
+  unsigned jobs = 1;                // Threads in all, the caller's included.
+  size_t chunk_bytes = 256 * 1024;  // Small enough to stay in a core's cache from read to scan.
+};
+
+// Reads and scans `input` on several threads, and gives each chunk to `consume` in order, on the
+// calling thread, with the number of its first line. Only a few chunks exist at a time. An input
+// of one chunk starts no thread. Logs written with --compress-log are expanded on the way.
+void ScanLog(Input& input, const ScanOptions& options,
+             const std::function<void(const Chunk&, uint64_t first_line)>& consume);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,88 @@
+#include "import/v8/scan/record.h"
+
+#include <algorithm>
+
+#include "base/hash_map.h"
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+const HashMap<std::string_view, RecordKind>& KnownRecords() {
+  using enum RecordKind;
+  static const auto known = [] {
+    HashMap<std::string_view, RecordKind> kinds = {
+
+        {"code-creation", kCodeCreation},
+        {"code-move", kCodeMove},
+        {"code-delete", kCodeDelete},
+        {"code-source-info", kCodeSourceInfo},
+        {"code-disassemble", kCodeDisassemble},
+        {"code-deopt", kCodeDeopt},
+        {"sfi-move", kSfiMove},
+        {"function-creation", kFunctionCreation},
+        {"function-move", kFunctionMove},
+        {"function-delete", kFunctionDelete},
+        {"code-allocate", kCodeAllocate},
+        {"begin-code-region", kRegionBegin},
+        {"end-code-region", kRegionEnd},
+        {"script", kScript},
+        {"script-source", kScriptSource},
+        {"script-details", kScriptDetails},
+        {"shared-library", kSharedLibrary},
+        {"v8-version", kVersion},
+        {"v8-platform", kIgnored},
+        {"profiler", kProfiler},
+        {"new", kNew},
+        {"timer-event-start", kTimerStart},
+        {"timer-event-end", kTimerEnd},
+        {"timer-event", kTimerSpan},
+        {"current-time", kCurrentTime},
+        {"active-runtime-timer", kRuntimeTimer},
+        {"tickscope-interval", kInterval},
+        {"tickscope-weight", kWeight},
+        {"tickscope-sampler", kSampler},
+        {"tickscope-listing", kListing},
+        {"tickscope-lost", kLost},
+        {"tickscope-waiting", kWaiting},
+    };
+    for (std::string_view name : Split("LoadIC StoreIC KeyedLoadIC KeyedStoreIC LoadGlobalIC "
+                                       "StoreGlobalIC StoreInArrayLiteralIC",
+                                       ' ')) {
+      kinds.emplace(name, kIc);
+    }
+    for (std::string_view name :
+         Split("shared-library-end delete scavenge markcompact feedback-vector api suspect-read "
+               "regexp-compile regexp-run "
+               "code-info code-disable-optimization code-moving-gc function compilation-cache map "
+               "map-create map-details "
+               "map-move snapshot-pos snapshot-code-name CompareIC BinaryOpIC ToBooleanIC PatchIC",
+               ' ')) {
+      kinds.emplace(name, kIgnored);
+    }
+    return kinds;
+  }();
+  return known;
+}
+
+bool IsNameCharacter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || IsDigit(c) || c == '-' || c == '_';
+}
+
+}  // namespace
+
+RecordKind KindOfRecord(std::string_view line) {
+  constexpr size_t kLongestName = 40;
+  if (line.starts_with("tick,")) return RecordKind::kTick;
+  std::string_view head = line.substr(0, kLongestName);
+  const std::string_view name = TakeUntil(head, ',');
+  if (const auto found = KnownRecords().find(name); found != KnownRecords().end())
+    return found->second;
+  if (name.starts_with("heap-") || name.starts_with("debug-")) return RecordKind::kIgnored;
+  // Hex digits alone are the second half of a tick.
+  const bool shaped = !head.empty() && !ParseHex(name) && !name.empty() && !IsDigit(name[0]) &&
+                      std::all_of(name.begin(), name.end(), IsNameCharacter);
+  return shaped ? RecordKind::kUnfamiliar : RecordKind::kDamaged;
+}
+
+}  // namespace tickscope::internal

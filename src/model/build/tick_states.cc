@@ -1,0 +1,115 @@
+#include "model/build/tick_states.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "base/hash_map.h"
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+bool IsWaitForEvents(const Profile& profile, FrameId frame) {
+  const Function& function = profile.FunctionOf(frame);
+  if (function.kind != FunctionKind::kNative) return false;
+  std::string_view symbol = profile.strings[function.name];
+  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
+  return symbol.starts_with("epoll_wait") || symbol.starts_with("epoll_pwait") ||
+         symbol.starts_with("kevent") || symbol.ends_with("RemoveIoCompletionEx");
+}
+
+// How the idle ticks at one instruction behaved. A name cannot tell every wait, because symbols may
+// be missing and each C library has its own. But a thread that waits stays on one instruction, so
+// its ticks either repeat that instruction or, if signals are held back meanwhile, end a silence.
+struct IdleInstruction {
+  uint64_t ticks = 0;
+  uint64_t ticks_like_waits = 0;
+
+  bool is_wait() const { return 4 * ticks_like_waits >= ticks; }
+};
+
+// What a native function has to do with V8's log.
+enum class LogRole : uint8_t { kUnseen, kNone, kWritesLog, kWritesAnyStream };
+
+LogRole LogRoleOf(std::string_view symbol) {
+  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](std::string_view part) { return Contains(symbol, part); });
+  };
+  if (has_any({"v8::internal::Log::", "v8::internal::LogFile::", "v8::internal::Logger::",
+               "v8::internal::V8FileLogger::"})) {
+    return LogRole::kWritesLog;
+  }
+  const bool writes_stream =
+      Contains(symbol, "::") ? has_any({"ostream", "v8::internal::OFStreamBase::"})
+                             : has_any({"write", "putc", "printf", "fflush", "_IO_", "isprint"});
+  return writes_stream ? LogRole::kWritesAnyStream : LogRole::kNone;
+}
+
+}  // namespace
+
+bool HasIdleTicks(const Thread& thread) {
+  return std::any_of(thread.samples.begin(), thread.samples.end(),
+                     [](const Sample& sample) { return sample.state == VmState::kIdle; });
+}
+
+void MarkSampledWaits(const Profile& profile, Thread& thread) {
+  for (Sample& sample : thread.samples) {
+    if (sample.state == VmState::kExternal && sample.stack != StackTree::kRoot &&
+        profile.stacks.parent(sample.stack) == StackTree::kRoot &&
+        IsWaitForEvents(profile, profile.stacks.label(sample.stack))) {
+      sample.state = VmState::kIdle;
+    }
+  }
+}
+
+void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread, Micros interval) {
+  const auto is_candidate = [](const Sample& sample) {
+    return sample.state == VmState::kIdle && sample.stack != StackTree::kRoot;
+  };
+  HashMap<StackId, IdleInstruction> instructions;
+  const Sample* before = nullptr;
+  for (const Sample& sample : thread.samples) {
+    if (is_candidate(sample)) {
+      IdleInstruction& instruction = instructions[sample.stack];
+      ++instruction.ticks;
+      if (before == nullptr || before->stack == sample.stack ||
+          (sample.time - before->time) / 4 > interval) {
+        ++instruction.ticks_like_waits;
+      }
+    }
+    before = &sample;
+  }
+  for (Sample& sample : thread.samples) {
+    if (!is_candidate(sample)) continue;
+    const FrameId leaf = profile.stacks.label(sample.stack);
+    const Function& function = profile.FunctionOf(leaf);
+    const bool is_native = function.kind == FunctionKind::kNative;
+    if (!is_native && function.kind != FunctionKind::kLibrary) continue;
+    // A wait is a system call, and the C library makes those.
+    const bool is_cpp = is_native && Contains(profile.strings[function.name], "::");
+    if (is_cpp || (!instructions[sample.stack].is_wait() && !IsWaitForEvents(profile, leaf))) {
+      sample.state = VmState::kExternal;
+    }
+  }
+}
+
+void MarkLogWriting(const Profile& profile, Thread& thread) {
+  HashMap<FunctionId, LogRole> roles;
+  for (Sample& sample : thread.samples) {
+    if (sample.stack == StackTree::kRoot || !IsBusy(sample.state)) continue;
+    const FunctionId leaf = profile.CodeOf(profile.stacks.label(sample.stack)).function;
+    const Function& function = profile.functions[leaf];
+    if (function.kind != FunctionKind::kNative) continue;
+    LogRole& role = roles[leaf];
+    if (role == LogRole::kUnseen) role = LogRoleOf(profile.strings[function.name]);
+    // A tick names only its innermost native function. A compiler has no output but the log,
+    // whereas in other states the same function may be writing the program's own output.
+    const bool is_compiling =
+        sample.state == VmState::kBytecodeCompiler || sample.state == VmState::kCompiler;
+    if (role == LogRole::kWritesLog || (role == LogRole::kWritesAnyStream && is_compiling))
+      sample.state = VmState::kLogging;
+  }
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,91 @@
+#include "present/page/blocks.h"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <memory>
+#include <new>
+#include <utility>
+
+namespace tickscope::internal {
+namespace {
+
+class BlockDeflater {
+ public:
+  BlockDeflater() {
+    if (!compressor_) throw std::bad_alloc();
+  }
+
+  // The result lasts until the next call.
+  std::string_view Deflate(std::string_view bytes) {
+    const size_t bound = libdeflate_deflate_compress_bound(compressor_.get(), bytes.size());
+    if (buffer_.size() < bound) buffer_.resize(bound);
+    return {buffer_.data(), libdeflate_deflate_compress(compressor_.get(), bytes.data(),
+                                                        bytes.size(), buffer_.data(), bound)};
+  }
+
+ private:
+  // The quickest: a smaller page would not open sooner by as much as it takes to write.
+  static constexpr int kLevel = 1;
+
+  std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor_{
+      libdeflate_alloc_compressor(kLevel), &libdeflate_free_compressor};
+  std::string buffer_;
+};
+
+}  // namespace
+
+std::string PageBlocks::Intern(std::string_view bytes) {
+  std::string id =
+      fmt::format("text-{:x}-{:x}", bytes.size(), std::hash<std::string_view>()(bytes));
+  if (interned_.insert(id).second) Add(id, bytes);
+  return id;
+}
+
+void PageBlocks::Pack(unsigned jobs) {
+  std::atomic<size_t> next = packed_count_;
+  const auto work = [&] {
+    BlockDeflater deflater;
+    for (size_t i = next++; i < blocks_.size(); i = next++)
+      blocks_[i].packed = EncodeBase64(deflater.Deflate(std::exchange(blocks_[i].bytes, {})));
+  };
+  constexpr size_t kMostThreads = 8;
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 <
+         std::min({size_t{jobs}, kMostThreads, blocks_.size() - packed_count_}))
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  packed_count_ = blocks_.size();
+}
+
+void PageBlocks::Write(Sink& out) const {
+  for (const Block& block : blocks_) {
+    out.Print(R"(<script type="application/octet-stream" id="{}">)", block.id);
+    out.Write(block.packed);
+    out.Write("</script>\n");
+  }
+}
+
+std::string EncodeBase64(std::string_view bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const auto byte = [&](size_t at) -> uint32_t {
+    return at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0;
+  };
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  char* to = text.data();
+  for (size_t from = 0; from < bytes.size(); from += 3) {
+    const uint32_t bits = byte(from) << 16 | byte(from + 1) << 8 | byte(from + 2);
+    *to++ = kDigits[bits >> 18];
+    *to++ = kDigits[bits >> 12 & 63];
+    *to++ = kDigits[bits >> 6 & 63];
+    *to++ = kDigits[bits & 63];
+  }
+  std::fill(text.end() - (3 - bytes.size() % 3) % 3, text.end(), '=');
+  return text;
+}
+
+}  // namespace tickscope::internal

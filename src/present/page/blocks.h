@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/io/sink.h"
+
+namespace tickscope::internal {
+
+// The data of a page, as elements that hold deflated bytes in base64. Whatever a profile says so
+// stays out of the markup. viewer/data/blocks.js reads them.
+class PageBlocks {
+ public:
+  // `id` must be plain letters, digits and hyphens. `bytes` must last until Pack().
+  void Add(std::string id, std::string_view bytes) { blocks_.push_back({std::move(id), bytes}); }
+
+  // Adds a block whose id follows from its bytes, unless it is there, and returns the id.
+  std::string Intern(std::string_view bytes);
+
+  // Compresses the blocks that were added since the last call. The result does not depend on
+  // `jobs`.
+  void Pack(unsigned jobs);
+
+  // All blocks must be packed.
+  void Write(Sink& out) const;
+
+ private:
+  struct Block {
+    std::string id;
+    std::string_view bytes;
+    std::string packed;
+  };
+  std::vector<Block> blocks_;
+  size_t packed_count_ = 0;
+  std::set<std::string> interned_;
+};
+
+std::string EncodeBase64(std::string_view bytes);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,113 @@
+#include "present/page/page.h"
+
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
+#include "embedded/viewer.h"
+#include "present/page/bytecode_facts.h"
+#include "present/page/profile_facts.h"
+#include "present/page/sample_columns.h"
+#include "present/pictures/palette.h"
+#include "present/results/diff_output.h"
+#include "present/words/names.h"
+
+namespace tickscope::internal {
+namespace {
+
+void WritePageComparison(const Diff& diff, std::string_view working_folder, JsonWriter& json) {
+  json.BeginObject().Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
+  json.Key("evidence").BeginArray();
+  for (const std::string& sentence : DescribeEvidence(diff)) json.Value(sentence);
+  json.EndArray().Key("rows").BeginArray();
+  for (const DiffRow& row : diff.rows) {
+    if (row.before_ms == 0 && row.after_ms == 0) continue;
+    json.BeginObject();
+    WritePageFunctionFields(row.function, working_folder, json);
+    json.Field("path", row.function.file).Field("isNoise", !row.is_beyond_noise);
+    json.Field("before", 1000 * row.before_ms).Field("after", 1000 * row.after_ms).EndObject();
+  }
+  json.EndArray().EndObject();
+}
+
+// The page's security policy lets only the script with this digest run.
+std::string ViewerScriptDigest() {
+  std::string bytes;
+  for (size_t at = 0; at < embedded::kViewerDigest.size(); at += 2)
+    bytes += static_cast<char>(ParseHex(embedded::kViewerDigest.substr(at, 2)).value_or(0));
+  return EncodeBase64(bytes);
+}
+
+}  // namespace
+
+void HtmlPage::AddProfile(std::string label, const View& view, const Filter& filter,
+                          const ListingsByHash& listings) {
+  PageIds ids(view);
+  PageColumns columns;
+  StringSink facts;
+  JsonWriter json(facts);
+  json.BeginObject();
+  AddSampleColumns(view, ids, columns);
+  WritePageThreads(view, options_.working_folder, json);
+  WritePageEvents(view, ids, json);
+  WritePageBytecode(view, filter, listings, options_.with_source, ids, columns,
+                    json.Key("bytecode"));
+  WritePageFunctions(view, options_.working_folder, ids, json);
+  WritePageFiles(view, options_, ids, blocks_, source_, json);
+  json.Key("columns").BeginObject();
+  for (const auto& [name, column] : columns) {
+    json.Field(name, column.size());
+    blocks_.Add(fmt::format("{}-{}", name, labels_.size()), column.bytes());
+  }
+  json.EndObject().EndObject();
+  blocks_.Add(fmt::format("profile-{}", labels_.size()), facts.text());
+  blocks_.Pack(options_.jobs);
+  labels_.push_back(std::move(label));
+}
+
+void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
+  StringSink facts;
+  JsonWriter json(facts);
+  json.BeginObject().Field("withSource", options_.with_source).Key("categories").BeginArray();
+  for (size_t i = 0; i < kCategoryNames.size(); ++i) {
+    json.BeginObject().Field("name", kCategoryNames[i]);
+    json.Field("color", HexOf(kCategoryColors[i])).EndObject();
+  }
+  json.EndArray().Key("profiles").BeginArray();
+  for (const std::string& label : labels_) json.Value(label);
+  json.EndArray().Key("notes").BeginArray();
+  for (Note note : notes.all()) {
+    note.file = ShortPath(note.file, options_.working_folder);
+    json.Value(Printable(Describe(note)));
+  }
+  json.EndArray().Key("comparison");
+  if (diff != nullptr) {
+    WritePageComparison(*diff, options_.working_folder, json);
+  } else {
+    json.Null();
+  }
+  json.EndObject();
+  blocks_.Add("page", facts.text());
+  blocks_.Pack(options_.jobs);
+
+  std::string_view rest = embedded::kViewerPage;
+  const auto write_up_to = [&](std::string_view slot) {
+    out.Write(rest.substr(0, rest.find(slot)));
+    rest.remove_prefix(rest.find(slot) + slot.size());
+  };
+  write_up_to("{{digest}}");
+  out.Write(ViewerScriptDigest());
+  write_up_to("{{style}}");
+  out.Write(embedded::kViewerStyle);
+  write_up_to("{{blocks}}");
+  blocks_.Write(out);
+  write_up_to("{{script}}");
+  out.Write(embedded::kViewerScript);
+  out.Write(rest);
+}
+
+bool IsHtmlPage(std::string_view start) {
+  return start.starts_with("<!doctype html>") &&
+         Contains(start, R"(<meta name="generator" content="tickscope">)");
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/bytecode/listings.h"
+#include "analysis/diff/diff.h"
+#include "base/io/sink.h"
+#include "base/notes.h"
+#include "present/page/blocks.h"
+#include "view/filter.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+struct HtmlOptions {
+  bool with_source = true;
+  std::string working_folder;  // Paths below it are shown relative to it.
+  unsigned jobs = 1;
+};
+
+// How much of the user's source text a page holds.
+struct EmbeddedSource {
+  uint64_t files = 0;
+  uint64_t bytes = 0;
+};
+
+// The viewer and its data, in one file. viewer/data/types.js describes the data.
+class HtmlPage {
+ public:
+  explicit HtmlPage(HtmlOptions options) : options_(std::move(options)) {}
+
+  // Needs a view at Detail::kLine and the filter that made it, and keeps nothing of either.
+  void AddProfile(std::string label, const View& view, const Filter& filter,
+                  const ListingsByHash& listings);
+
+  const EmbeddedSource& source() const { return source_; }
+
+  // Call once, after adding a profile. With `diff`, the page opens on that comparison.
+  void Write(const Notes& notes, const Diff* diff, Sink& out);
+
+ private:
+  HtmlOptions options_;
+  PageBlocks blocks_;
+  std::vector<std::string> labels_;
+  EmbeddedSource source_;
+};
+
+// Whether a file that starts with these bytes was written by HtmlPage. 1,000 are enough.
+bool IsHtmlPage(std::string_view start);
+
+}  // namespace tickscope::internal

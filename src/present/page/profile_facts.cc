@@ -1,0 +1,134 @@
+#include "present/page/profile_facts.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/jit/deopts.h"
+#include "analysis/time/stalls.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
+#include "present/results/stalls_output.h"
+#include "present/words/names.h"
+#include "view/places.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string PageThreadLabel(const Thread& thread, std::string_view working_folder) {
+  std::string label = thread.name.empty() ? ShortPath(thread.input, working_folder) : thread.name;
+  if (thread.process_id) label = fmt::format("process {}, {}", *thread.process_id, label);
+  return Printable(label);
+}
+
+void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
+  json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
+  json.Field("duration", stall.duration).Field("gc", stall.gc.time);
+  json.Field("ownShare", stall.has_known_cause() ? Share(stall.own, stall.total) : 1.0);
+  json.Key("remarks").BeginArray();
+  for (const std::string_view remark : RemarksOn(stall)) json.Value(remark);
+  json.EndArray().Key("stack").BeginArray();
+  for (LocationId location : view.paths.Labels(stall.stack))
+    json.Value(ids.FunctionId(view.locations[location].function));
+  json.EndArray().EndObject();
+}
+
+void WritePageDeopts(const DeoptSite& site, PageIds& ids, JsonWriter& json) {
+  const std::string label = Printable(ShortName(site.place.function));
+  for (const auto& [time, thread] : site.occurrences) {
+    json.BeginObject().Field("thread", Index(thread)).Field("time", time).Field("label", label);
+    json.Field("category", static_cast<int>(site.place.function.category));
+    json.Field("file", ids.FileId(site.place.file, true)).Field("line", site.place.line);
+    json.Field("kind", Printable(site.kind)).Field("reason", Printable(site.reason));
+    json.Field("isHarmless", site.is_harmless).EndObject();
+  }
+}
+
+// In pieces of whole lines, so that the viewer can show one line without unpacking them all.
+void WritePageSource(const SourceFile* file, PageBlocks& blocks, JsonWriter& json) {
+  constexpr ptrdiff_t kPieceBytes = 128 << 10;
+  if (file == nullptr) {
+    json.Null();
+    return;
+  }
+  const auto start_of = [&](uint32_t line) { return file->text().data() + file->LineStart(line); };
+  json.BeginArray();
+  for (uint32_t first = 1, end = 1; first <= file->line_count(); first = end) {
+    while (end <= file->line_count() && start_of(end) - start_of(first) < kPieceBytes) ++end;
+    json.BeginObject().Field("firstLine", first);
+    json.Field("block", blocks.Intern({start_of(first), start_of(end)})).EndObject();
+  }
+  json.EndArray();
+}
+
+}  // namespace
+
+void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
+  std::set<std::string> engines;
+  TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};
+  bool has_times = !view.threads.empty();
+  json.Key("threads").BeginArray();
+  for (ThreadId id : view.threads) {
+    const Thread& thread = view.profile->threads[id];
+    json.BeginObject().Field("id", Index(id));
+    json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
+    const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
+    engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));
+    has_times &= thread.has_times || thread.samples.empty();
+    if (!thread.has_times) continue;
+    extent.start = std::min(extent.start, std::max(thread.start, view.range.start));
+    extent.end = std::max(extent.end, std::min(thread.end, view.range.end));
+  }
+  has_times &= extent.start < extent.end;
+  json.EndArray().Field("title", Printable(ProgramName(view))).Field("hasTimes", has_times);
+  json.Field("start", has_times ? extent.start : 0).Field("end", has_times ? extent.end : 0);
+  json.Key("engines").BeginArray();
+  engines.erase("");
+  for (const std::string& engine : engines) json.Value(engine);
+  json.EndArray();
+}
+
+void WritePageEvents(const View& view, PageIds& ids, JsonWriter& json) {
+  json.Key("stalls").BeginArray();
+  for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
+  json.EndArray().Key("deopts").BeginArray();
+  for (const DeoptSite& site : FindDeopts(view)) WritePageDeopts(site, ids, json);
+  json.EndArray();
+}
+
+void WritePageFunctionFields(const ViewFunction& function, std::string_view working_folder,
+                             JsonWriter& json) {
+  json.Field("name", function.name).Field("label", Printable(ShortName(function)));
+  json.Field("place", Printable(ShortPlace(function, working_folder)));
+  json.Field("line", function.line).Field("column", function.column);
+  json.Field("kind", NameOf(function.kind)).Field("category", static_cast<int>(function.category));
+}
+
+void WritePageFunctions(const View& view, std::string_view working_folder, PageIds& ids,
+                        JsonWriter& json) {
+  json.Key("functions").BeginArray();
+  for (ViewFunctionId id : ids.functions()) {
+    WritePageFunctionFields(view.functions[id], working_folder, json.BeginObject());
+    json.Field("file", ids.FileId(view.functions[id].file, false)).EndObject();
+  }
+  json.EndArray();
+}
+
+void WritePageFiles(const View& view, const HtmlOptions& options, const PageIds& ids,
+                    PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json) {
+  json.Key("files").BeginArray();
+  for (const auto& [path, has_script] : ids.files()) {
+    json.BeginObject().Field("path", path).Field("package", Printable(PackageOf(path)));
+    json.Field("label", Printable(ShortPath(path, options.working_folder)));
+    const bool is_wanted = options.with_source && has_script && !path.empty();
+    const SourceFile* text = is_wanted ? TextOfFile(view, path) : nullptr;
+    WritePageSource(text, blocks, json.Key("source"));
+    json.Field("fromDisk", text != nullptr && text->origin() == SourceFile::Origin::kDisk);
+    json.EndObject();
+    if (text == nullptr) continue;
+    ++source.files;
+    source.bytes += text->text().size();
+  }
+  json.EndArray();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/text/json_writer.h"
+#include "present/page/page.h"
+#include "present/page/page_ids.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// Each writes some members of the type Facts in viewer/data/types.js into an open object.
+
+void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
+
+// Stalls and deoptimisations.
+void WritePageEvents(const View& view, PageIds& ids, JsonWriter& json);
+
+// These two come last, since they list what the others have numbered.
+void WritePageFunctions(const View& view, std::string_view working_folder, PageIds& ids,
+                        JsonWriter& json);
+void WritePageFiles(const View& view, const HtmlOptions& options, const PageIds& ids,
+                    PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json);
+
+// What a function has in common with a row of a comparison.
+void WritePageFunctionFields(const ViewFunction& function, std::string_view working_folder,
+                             JsonWriter& json);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,164 @@
+#include "present/page/sample_columns.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace tickscope::internal {
+namespace {
+
+// Copies paths to the page when they are first asked for.
+class PathColumns {
+ public:
+  PathColumns(const View& view, PageIds& ids, PageColumns& columns)
+      : view_(view),
+        ids_(ids),
+        parents_(columns["pathParent"]),
+        path_locations_(columns["pathLocation"]),
+        location_functions_(columns["locationFunction"]),
+        location_lines_(columns["locationLine"]),
+        line_files_(columns["lineFile"]),
+        line_numbers_(columns["lineNumber"]),
+        paths_(view.paths.size(), kNotCopied),
+        locations_(view.locations.size(), kNotCopied),
+        lone_paths_(view.locations.size(), kNotCopied) {
+    parents_.Add(0);
+    path_locations_.Add(-1);
+    paths_[PathTree::kRoot] = 0;
+  }
+
+  int32_t Path(PathId path) {
+    for (; paths_[path] == kNotCopied; path = view_.paths.parent(path)) pending_.push_back(path);
+    int32_t id = paths_[path];
+    for (; !pending_.empty(); pending_.pop_back())
+      id = paths_[pending_.back()] = AddPath(id, view_.paths.label(pending_.back()));
+    return id;
+  }
+
+  // The path's innermost frame, without its callers.
+  int32_t LeafAlone(PathId path) {
+    const LocationId leaf = view_.paths.label(path);
+    if (lone_paths_[leaf] == kNotCopied) lone_paths_[leaf] = AddPath(0, leaf);
+    return lone_paths_[leaf];
+  }
+
+ private:
+  static constexpr int32_t kNotCopied = -1;
+
+  int32_t AddPath(int32_t parent, LocationId location) {
+    const auto id = static_cast<int32_t>(parents_.size());
+    parents_.Add(id - parent);
+    if (locations_[location] == kNotCopied)
+      locations_[location] = AddLocation(view_.locations[location]);
+    path_locations_.Add(locations_[location]);
+    return id;
+  }
+
+  int32_t AddLocation(const Location& location) {
+    location_functions_.Add(ids_.FunctionId(location.function));
+    location_lines_.Add(location.line == 0 ? -1 : Line(location));
+    return static_cast<int32_t>(location_lines_.size() - 1);
+  }
+
+  int64_t Line(const Location& location) {
+    const int64_t file = ids_.FileId(location.file, true);
+    const auto [at, is_new] = lines_.try_emplace({file, location.line}, line_files_.size());
+    if (is_new) {
+      line_files_.Add(file);
+      line_numbers_.Add(location.line);
+    }
+    return at->second;
+  }
+
+  const View& view_;
+  PageIds& ids_;
+  PageColumn& parents_;
+  PageColumn& path_locations_;
+  PageColumn& location_functions_;
+  PageColumn& location_lines_;
+  PageColumn& line_files_;
+  PageColumn& line_numbers_;
+  Table<PathId, int32_t> paths_;
+  Table<LocationId, int32_t> locations_;
+  Table<LocationId, int32_t> lone_paths_;
+  HashMap<std::tuple<int64_t, uint32_t>, int64_t> lines_;
+  std::vector<PathId> pending_;
+};
+
+// Finds the sample whose callers a GC sample was given. A range that starts after that sample
+// leaves the GC without callers, in the page as in BuildView().
+class CallerDonors {
+ public:
+  explicit CallerDonors(const Profile& profile) : profile_(profile) {}
+
+  // Must be asked in the order of the view's samples.
+  Micros TimeFor(const ViewSample& gc) {
+    if (gc.thread != thread_) next_ = 0;
+    thread_ = gc.thread;
+    const std::vector<Sample>& samples = profile_.threads[thread_].samples;
+    while (next_ < samples.size()) {
+      const Sample& sample = samples[next_++];
+      if (sample.state != VmState::kGc ||
+          profile_.stacks.parent(sample.stack) != StackTree::kRoot) {
+        donor_time_ = sample.time;
+      } else if (&sample == gc.row) {
+        break;
+      }
+    }
+    return donor_time_;
+  }
+
+ private:
+  const Profile& profile_;
+  ThreadId thread_{};
+  size_t next_ = 0;
+  Micros donor_time_ = 0;
+};
+
+void AddGapColumns(const View& view, PageColumns& columns) {
+  PageColumn& threads = columns["gapThread"];
+  PageColumn& starts = columns["gapStart"];
+  PageColumn& durations = columns["gapDuration"];
+  PageColumn& are_idle = columns["gapIsIdle"];
+  for (ThreadId thread : view.threads) {
+    for (const Gap& gap : view.profile->threads[thread].gaps) {
+      const Micros start = std::max(gap.start, view.range.start);
+      const Micros end = std::min(gap.end, view.range.end);
+      if (end <= start) continue;
+      threads.Add(Index(thread));
+      starts.AddDelta(start);
+      durations.Add(end - start);
+      are_idle.Add(gap.counts_as_idle() ? 1 : 0);
+    }
+  }
+}
+
+}  // namespace
+
+void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
+  PathColumns copied(view, ids, columns);
+  CallerDonors donors(*view.profile);
+  PageColumn& times = columns["sampleTime"];
+  PageColumn& durations = columns["sampleDuration"];
+  PageColumn& logging = columns["sampleLogging"];
+  PageColumn& ticks = columns["sampleTicks"];
+  PageColumn& paths = columns["samplePath"];
+  PageColumn& threads = columns["sampleThread"];
+  PageColumn& categories = columns["sampleCategory"];
+  PageColumn& bare_paths = columns["sampleBarePath"];
+  PageColumn& callers_ages = columns["sampleCallersAge"];
+  for (const ViewSample& sample : view.samples) {
+    times.AddDelta(sample.time());
+    durations.Add(sample.duration());
+    const bool is_logging = sample.state() == VmState::kLogging && !sample.takes_time;
+    logging.Add(is_logging ? sample.row->duration : 0);
+    ticks.Add(sample.ticks());
+    paths.AddDelta(copied.Path(sample.path));
+    threads.Add(Index(sample.thread));
+    categories.Add(static_cast<int64_t>(sample.category));
+    bare_paths.Add(sample.callers_are_inferred ? copied.LeafAlone(sample.path) : 0);
+    callers_ages.Add(sample.callers_are_inferred ? sample.time() - donors.TimeFor(sample) : 0);
+  }
+  AddGapColumns(view, columns);
+}
+
+}  // namespace tickscope::internal

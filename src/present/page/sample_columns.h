@@ -1,0 +1,12 @@
+#pragma once
+
+#include "present/page/columns.h"
+#include "present/page/page_ids.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// Adds the view's samples, the paths, locations and lines that they use, and its silences.
+void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns);
+
+}  // namespace tickscope::internal

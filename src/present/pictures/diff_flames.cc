@@ -1,0 +1,75 @@
+#include "present/pictures/diff_flames.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "present/results/diff_output.h"
+#include "present/words/names.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr Color kSameTimeColor{0xe6e6e6};
+constexpr Color kLongerColor{0xf4735c};
+constexpr Color kShorterColor{0x5aa2e8};
+
+std::vector<double> DiffWidths(const std::vector<DiffNode>& tree) {
+  std::vector<DiffNode> own = tree;
+  std::vector<double> widths(tree.size());
+  for (size_t i = tree.size(); i-- > 1;) {
+    own[tree[i].parent].before_ms -= tree[i].before_ms;
+    own[tree[i].parent].after_ms -= tree[i].after_ms;
+    widths[i] += std::max({own[i].before_ms, own[i].after_ms, 0.0});
+    widths[tree[i].parent] += widths[i];
+  }
+  return widths;
+}
+
+FlameBox DiffBox(const DiffNode& node, double width) {
+  const double change = node.after_ms - node.before_ms;
+  const std::string relative = node.before_ms == 0  ? "new"
+                               : node.after_ms == 0 ? "gone"
+                                                    : FormatChange(change / node.before_ms);
+  return {.tooltip = fmt::format("{} -> {} ({})", FormatMs(node.before_ms), FormatMs(node.after_ms),
+                                 relative),
+          .weight = width,
+          .fill = Blend(kSameTimeColor, change > 0 ? kLongerColor : kShorterColor,
+                        width > 0 ? std::min(1.0, std::abs(change) / width) : 0)};
+}
+
+}  // namespace
+
+FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working_folder) {
+  FlameGraph graph{
+      .title = DescribeVerdict(diff),
+      .subtitle = DescribeEvidenceBriefly(diff),
+      .legend = {
+          {"less time", kShorterColor}, {"the same", kSameTimeColor}, {"more time", kLongerColor}}};
+
+  const std::vector<double> widths = DiffWidths(diff.tree);
+  std::vector<std::vector<uint32_t>> children(diff.tree.size());
+  for (uint32_t i = 1; i < diff.tree.size(); ++i) {
+    if (widths[i] >= widths[0] * LeastFlameShare(width_px))
+      children[diff.tree[i].parent].push_back(i);
+  }
+
+  std::vector<uint32_t> nodes = {0};  // One for each box.
+  graph.boxes.push_back(DiffBox(diff.tree[0], widths[0]));
+  graph.boxes[0].label = "all";
+  for (uint32_t parent = 0; parent < nodes.size(); ++parent) {
+    std::vector<uint32_t>& siblings = children[nodes[parent]];
+    std::stable_sort(siblings.begin(), siblings.end(),
+                     [&](uint32_t a, uint32_t b) { return widths[a] > widths[b]; });
+    for (const uint32_t node : siblings) {
+      const ViewFunction& function = diff.rows[diff.tree[node].row].function;
+      FlameBox& box = graph.boxes.emplace_back(DiffBox(diff.tree[node], widths[node]));
+      box.label = ShortName(function);
+      if (IsScripted(function.kind)) box.place = ShortPlace(function, working_folder);
+      box.parent = parent;
+      nodes.push_back(node);
+    }
+  }
+  return graph;
+}
+
+}  // namespace tickscope::internal

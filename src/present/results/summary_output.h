@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "analysis/summary.h"
+#include "base/io/sink.h"
+#include "present/tables/style.h"
+
+namespace tickscope::internal {
+
+// One screen. `inputs` is how the commands that it suggests should name the profile; may be empty.
+void WriteSummaryText(const View& view, const Summary& summary, std::string_view inputs,
+                      const TextStyle& style, Sink& out);
+void WriteSummaryJson(const View& view, const Summary& summary, Sink& out);
+
+}  // namespace tickscope::internal

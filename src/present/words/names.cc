@@ -1,0 +1,132 @@
+#include "present/words/names.h"
+
+#include <algorithm>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Copies an operator's symbol, whose brackets open nothing.
+void TakeOperator(std::string_view& rest, std::string& out) {
+  const size_t length = rest.starts_with("()")
+                            ? 2
+                            : std::min(rest.size(), rest.find_first_not_of("<>=-+*/%&|^!~[],"));
+  out.append(rest.substr(0, length));
+  rest.remove_prefix(length);
+}
+
+}  // namespace
+
+std::string ShortSignature(std::string_view signature) {
+  if (signature.starts_with('<')) return std::string(signature);  // Rust: "<T as Trait>::method".
+  std::string out;
+  size_t depth = 0;
+  for (std::string_view rest = signature; !rest.empty();) {
+    if (ConsumePrefix(rest, "(anonymous namespace)::")) continue;
+    if (ConsumePrefix(rest, "operator")) {
+      std::string symbol = "operator";
+      TakeOperator(rest, symbol);
+      if (ConsumePrefix(rest, " ") && symbol == "operator") symbol += ' ';
+      if (depth == 0) out += symbol;
+      continue;
+    }
+    const char c = rest.front();
+    rest.remove_prefix(1);
+    if (c == '<' || c == '(' || c == '[') {
+      ++depth;
+    } else if (c == '>' || c == ')' || c == ']') {
+      if (depth > 0 && --depth == 0 && c == ')' && !rest.starts_with("::")) break;
+    } else if (depth == 0 && c == ' ' && Contains(rest, "(")) {
+      out.clear();  // That was the return type.
+    } else if (depth == 0) {
+      out += c;
+    }
+  }
+  std::string_view name = out;
+  ConsumePrefix(name, "v8::internal::");
+  return std::string(name.empty() ? signature : name);
+}
+
+std::string ShortName(const ViewFunction& function) {
+  if (function.kind == FunctionKind::kNative) return ShortSignature(function.name);
+  if (function.kind == FunctionKind::kRegExp) return "/" + std::string(function.name) + "/";
+  return std::string(function.name);
+}
+
+std::string ShortPath(std::string_view file, std::string_view working_folder) {
+  ConsumePrefix(file, "file://");
+  constexpr std::string_view kModules = "node_modules";
+  if (const size_t at = file.rfind(kModules);
+      at != std::string_view::npos && !PackageOf(file).empty()) {
+    return std::string(file.substr(std::min(file.size(), at + kModules.size() + 1)));
+  }
+  if (std::string_view below = file; working_folder.size() > 1 &&
+                                     ConsumePrefix(below, working_folder) &&
+                                     ConsumePrefix(below, "/")) {
+    return std::string(below);
+  }
+  return std::string(file);
+}
+
+std::string ShortPlace(std::string_view file, uint32_t line, std::string_view working_folder) {
+  std::string place = file.empty() && line != 0 ? "(eval)" : ShortPath(file, working_folder);
+  if (line != 0) place.append(":").append(std::to_string(line));
+  return place;
+}
+
+std::string ShortPlace(const ViewFunction& function, std::string_view working_folder) {
+  if (function.kind == FunctionKind::kLibrary) return "no symbol";
+  if (function.kind == FunctionKind::kNative) return std::string(BaseName(function.file));
+  if (function.file.empty() && function.line == 0 && function.category != Category::kUnknown)
+    return std::string(NameOf(function.kind));
+  return ShortPlace(function.file, function.line, working_folder);
+}
+
+bool AnswersTo(const ViewFunction& function, std::string_view query) {
+  if (function.name == query || ShortName(function) == query) return true;
+  const size_t colon = query.rfind(':');
+  if (colon == std::string_view::npos || function.line == 0 ||
+      ParseInteger(query.substr(colon + 1)) != function.line)
+    return false;
+  const std::string_view tail = query.substr(0, colon);
+  if (tail.empty() || !function.file.ends_with(tail)) return false;
+  return tail.size() == function.file.size() ||
+         Contains("/\\", function.file.substr(function.file.size() - tail.size() - 1, 1));
+}
+
+std::string_view ProgramName(const View& view) {
+  if (view.threads.empty()) return "";
+  const Thread& first = view.profile->threads[view.threads.front()];
+  if (std::string_view script = first.name;
+      first.has_common_clock && ConsumePrefix(script, "main ") && !script.starts_with('['))
+    return script;
+  Table<ViewFunctionId, Weight> weights(view.functions.size());
+  const size_t stride = view.samples.size() / 1000 + 1;
+  for (size_t i = 0; i < view.samples.size(); i += stride) {
+    ViewFunctionId outermost = kNo<ViewFunctionId>;
+    for (PathId path = view.samples[i].path; path != PathTree::kRoot;
+         path = view.paths.parent(path)) {
+      if (view.FunctionAt(path).category == Category::kApp && !view.FunctionAt(path).file.empty())
+        outermost = view.FunctionIdAt(path);
+    }
+    if (outermost != kNo<ViewFunctionId>) weights[outermost] += view.samples[i].weight();
+  }
+  const auto heaviest = std::max_element(weights.begin(), weights.end());
+  if (heaviest != weights.end() && heaviest->ticks > 0)
+    return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
+  return BaseName(first.input);
+}
+
+std::string QuoteForShell(std::string_view word) {
+  const auto is_plain = [](char c) {
+    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+           Contains("_-./:@,=+%", {&c, 1});
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char& c : word) quoted += c == '\'' ? "'\\''" : std::string_view(&c, 1);
+  return quoted + "'";
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,39 @@
+#include "present/words/time_line.h"
+
+#include <fmt/core.h>
+
+#include "present/words/units.h"
+#include "view/filter.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The view's total then holds time that is also listed as idle or logging.
+bool SelectsRestingTime(const View& view) {
+  const Filter& filter = *view.filter;
+  return filter.states.any() &&
+         (filter.Selects(VmState::kAtomicsWait) || filter.Selects(VmState::kLogging));
+}
+
+}  // namespace
+
+std::string DescribeTime(const View& view) {
+  std::string text;
+  if (view.time.wall > 0) {
+    // The parts are sums over the threads, so they must follow the figure that they add up to.
+    text = view.threads.size() < 2
+               ? FormatDuration(view.time.wall) + ": "
+               : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),
+                             FormatDuration(view.time.thread_time), view.threads.size());
+  }
+  text += FormatDuration(view.total.time) + (SelectsRestingTime(view) ? " selected" : " busy");
+  const auto add = [&](Micros time, std::string_view what) {
+    if (time > 0) text += fmt::format(", {} {}", FormatDuration(time), what);
+  };
+  add(view.time.idle, "idle");
+  add(view.time.unsampled, "unsampled");
+  add(view.time.logging, "logging");
+  return text + "   " + FormatCount(view.total.ticks, "sample");
+}
+
+}  // namespace tickscope::internal

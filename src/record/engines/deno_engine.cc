@@ -1,0 +1,45 @@
+#include <algorithm>
+
+#include "base/text/strings.h"
+#include "record/engines/engine.h"
+#include "record/engines/v8_flags.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The flags go in the environment, which serves every subcommand and reaches Deno.execPath().
+RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
+  const std::string inherited = EnvironmentValue("DENO_V8_FLAGS");
+  std::vector<std::string> own_flags;
+  const auto add_own = [&](std::string_view list) {
+    for (std::string_view flag : Split(list, ',')) own_flags.emplace_back(flag);
+  };
+  add_own(inherited);
+  std::vector<std::string_view> operands;
+  for (size_t i = 1; i < launch.arguments.size(); ++i) {
+    std::string_view word = launch.arguments[i];
+    if (!word.starts_with('-')) operands.push_back(word);
+    if (ConsumePrefix(word, "--v8-flags=")) add_own(word);
+  }
+  const std::string listing = V8FlagListing(launch.program, "--v8-flags=--help", tools);
+  const std::vector<std::string> flags = V8RecordingFlags(listing, options, own_flags, tools);
+  if (!Contains(inherited, tools.logs())) {
+    std::string list;
+    for (const std::string& flag : flags) list.append(list.empty() ? "" : ",").append(flag);
+    launch.environment.emplace_back("DENO_V8_FLAGS",
+                                    inherited.empty() ? list : list + "," + inherited);
+  }
+  const auto script = std::find_if(operands.begin(), operands.end(), [](std::string_view word) {
+    return word.ends_with("js") || word.ends_with("sx") || word.ends_with("ts");
+  });
+  RecordedProcess process{.script = std::string(script == operands.end() ? "" : *script)};
+  if (!operands.empty() && operands.front() == "eval") process.script = "[eval]";
+  DescribeV8Flags(listing, flags, own_flags, process);
+  return process;
+}
+
+}  // namespace
+
+Engine DenoEngine() { return {"deno", PrepareDeno}; }
+
+}  // namespace tickscope::internal

@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "record/engines/engine.h"
+
+namespace tickscope::internal {
+namespace {
+
+// The recording options go last among tickscope-duk's own, and so win.
+RecordedProcess PrepareDuktape(const RecordOptions& options, const ToolFolder& tools,
+                               Launch& launch) {
+  const std::vector<std::string>& words = launch.arguments;
+  size_t script = 1;
+  while (script < words.size() && words[script].starts_with('-'))
+    script +=
+        words[script] == "-o" || words[script] == "--output" || words[script] == "--hertz" ? 2 : 1;
+  if (script >= words.size()) return {};
+  launch.before_exec = [options, tools, script](Launch& last) {
+    last.arguments.insert(last.arguments.begin() + script,
+                          {"--hertz", std::to_string(1'000'000 / options.interval_us), "--output",
+                           fmt::format("{}/{}.log", tools.logs(), RecordedStemOfThisProcess())});
+  };
+  return {.script = words[script]};
+}
+
+}  // namespace
+
+Engine DuktapeEngine() { return {"tickscope-duk", PrepareDuktape}; }
+
+}  // namespace tickscope::internal

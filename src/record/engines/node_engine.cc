@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/text/json_writer.h"
+#include "base/text/strings.h"
+#include "embedded/node_preloads.h"
+#include "model/recording.h"
+#include "record/engines/engine.h"
+#include "record/engines/v8_flags.h"
+#include "record/launch/shim.h"
+
+namespace tickscope::internal {
+namespace {
+
+bool IsOneOf(std::string_view word, std::string_view spaced_list) {
+  return Contains(spaced_list, " " + std::string(word) + " ");
+}
+
+struct NodeCommandLine {
+  std::vector<std::string> flags;  // With those of NODE_OPTIONS.
+  std::string script;
+
+  bool HasOneOf(std::string_view spaced_list) const {
+    return std::any_of(flags.begin(), flags.end(), [&](std::string_view flag) {
+      return IsOneOf(TakeUntil(flag, '='), spaced_list);
+    });
+  }
+};
+
+NodeCommandLine ReadNodeCommandLine(const std::vector<std::string>& arguments) {
+  constexpr std::string_view kTakeValues =
+      " -e --eval -p --print -pe -r --require --import --loader --experimental-loader -C "
+      "--conditions --env-file --env-file-if-exists --input-type --title --run --watch-path "
+      "--test-reporter --test-reporter-destination --test-name-pattern --test-concurrency "
+      "--test-timeout --disable-warning --unhandled-rejections --inspect-port ";
+  NodeCommandLine line;
+  for (size_t i = 1; i < arguments.size() && line.script.empty(); ++i) {
+    if (!arguments[i].starts_with('-') || arguments[i] == "-") {
+      line.script = arguments[i];
+    } else if (IsOneOf(line.flags.emplace_back(arguments[i]), kTakeValues)) {
+      ++i;
+    }
+  }
+  const std::string from_environment = EnvironmentValue("NODE_OPTIONS");
+  for (std::string_view flag : Split(from_environment, ' ')) line.flags.emplace_back(flag);
+  if (line.HasOneOf(" -e --eval -p --print -pe ")) line.script = "[eval]";
+  if (line.HasOneOf(" --test ")) line.script = "[test runner]";
+  return line;
+}
+
+// "npm" for /usr/bin/npm and npm-cli.js, "yarn" for yarn-4.1.0.cjs; empty for other scripts.
+std::string_view PackageManagerOf(std::string_view script) {
+  std::string_view name = BaseName(script);
+  const std::string_view stem = name.substr(0, name.find_first_of("-."));
+  if (!IsOneOf(stem, " npm npx yarn yarnpkg pnpm pnpx corepack ")) return {};
+  name.remove_prefix(stem.size());
+  const bool has_version = name.size() > 1 && IsDigit(name[1]);
+  return name.empty() || has_version || IsOneOf(name, " .js .cjs .mjs -cli.js -prefix.js ") ? stem
+                                                                                            : "";
+}
+
+// V8 copies every script to its log, which costs the program about 170 instructions a byte
+// (bench/run-overhead.mjs). So indentation and lines of comment are left out. Line numbers stay.
+std::string CodeOnly(std::string_view script) {
+  std::string code;
+  while (!script.empty()) {
+    const std::string_view line = Trim(TakeUntil(script, '\n'));
+    const bool is_comment = line.starts_with("//") || line.starts_with('*') || line == "/**" ||
+                            (line.starts_with("/**") && line.find("*/") == line.size() - 2);
+    code.append(is_comment ? "" : line).push_back('\n');
+  }
+  return code;
+}
+
+// Adds the preload to `flags`: a short script that calls preload/preload.cjs with its settings.
+// It catches all errors, since no fault of the recorder may keep the program from starting.
+void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
+                std::vector<std::string>& flags) {
+  const std::string shim = tools.FolderFor(node) + "/node";
+  const std::string folder = tools.FolderFor(node).append(kRecorderScriptFolder);
+  const size_t variant =
+      std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
+  flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
+  StringSink text;
+  text.Write("try { require('./preload.cjs')(");
+  JsonWriter json(text);
+  json.BeginObject().Key("added").BeginArray();
+  for (const std::string& flag : flags) json.Value(flag);
+  json.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
+  json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
+  text.Write(", __filename); } catch (_) {}\n");
+  WriteShim(shim, node, tools);
+  for (const embedded::EmbeddedFile& file : embedded::kNodePreloads)
+    WriteToolFile(folder + std::string(file.name), CodeOnly(file.text));
+  WriteToolFile(flags.back(), text.text());
+}
+
+// Given on the command line, the flag would also disassemble every builtin: 40 MB and seconds.
+void AddListingPreload(std::string_view listing, const ToolFolder& tools,
+                       std::vector<std::string>& flags) {
+  // With short calls, V8 11 loses the innermost interpreted frame.
+  if (ListsV8Flag(listing, "--short-builtin-calls")) flags.emplace_back("--no-short-builtin-calls");
+  if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
+  flags.insert(flags.end(),
+               {"--require", fmt::format("{}{}listings.cjs", tools.path(), kRecorderScriptFolder)});
+  WriteToolFile(flags.back(), "require('v8').setFlagsFromString('--log-code-disassemble');\n");
+}
+
+RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
+  const std::string node = std::filesystem::absolute(launch.program);
+  const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
+  const std::string_view manager = PackageManagerOf(line.script);
+  const std::string listing = V8FlagListing(node, "--v8-options", tools);
+  std::vector<std::string> flags = V8RecordingFlags(listing, options, line.flags, tools);
+  // Skip the preload for npm and npx: it changes process.execPath, from which they find the global
+  // folder. Also skip it under permission or policy flags, which reject it, and in snapshot or
+  // single-executable builds, which would embed it.
+  if (!IsOneOf(manager, " npm npx ") &&
+      !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
+                     "--build-snapshot --experimental-sea-config ")) {
+    if (options.bytecode) AddListingPreload(listing, tools, flags);
+    // That flag would print a warning for each write of the loop's turns.
+    AddPreload(tools, node, !line.HasOneOf(" --trace-sync-io "), flags);
+  }
+  launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());
+  RecordedProcess process{.script = line.script, .is_launcher = !manager.empty()};
+  DescribeV8Flags(listing, flags, line.flags, process);
+  return process;
+}
+
+}  // namespace
+
+Engine NodeEngine() { return {"node", PrepareNode}; }
+
+}  // namespace tickscope::internal

@@ -1,0 +1,125 @@
+#include "record/engines/v8_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text/strings.h"
+#include "base/whole_file.h"
+#include "record/launch/launch.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string WithDashes(std::string_view text) {
+  std::string dashed(text);
+  std::replace(dashed.begin(), dashed.end(), '_', '-');
+  return dashed;
+}
+
+bool HasFlagStarting(const std::vector<std::string>& flags,
+                     std::initializer_list<std::string_view> starts) {
+  return std::any_of(flags.begin(), flags.end(), [&](const std::string& flag) {
+    return std::any_of(starts.begin(), starts.end(),
+                       [&](std::string_view start) { return WithDashes(flag).starts_with(start); });
+  });
+}
+
+// Before V8 14, --log-deopt also prints each deoptimisation on the program's standard output,
+// unless all of V8's code traces go to a file. V8 opens that file anew for each trace, and aborts
+// the program if it cannot. That is a risk which only the user may take, with --deopts.
+void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
+                   const std::vector<std::string>& own_flags, const ToolFolder& tools,
+                   std::vector<std::string>& flags) {
+  const bool logs_without_printing =
+      ListsV8Flag(listing, "--prof-include-idle");  // Also new in 14.
+  if (logs_without_printing ||
+      HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
+    flags.emplace_back("--log-deopt");
+  } else if (options.deopts &&
+             !HasFlagStarting(own_flags, {"--trace-opt", "--trace-osr", "--trace-turbo",
+                                          "--print-opt", "--print-code", "--print-maglev"})) {
+    const std::string traces = tools.path() + "/code-traces";  // V8 refuses /dev/null.
+    WriteToolFile(traces, "", 0622);
+    flags.insert(flags.end(),
+                 {"--log-deopt", "--redirect-code-traces", "--redirect-code-traces-to=" + traces});
+  }
+}
+
+}  // namespace
+
+std::string V8FlagListing(const std::string& program, const std::string& argument,
+                          const ToolFolder& tools) {
+  const std::string cache = tools.FolderFor(program) + "/v8-flags";
+  if (auto cached = ReadWholeFile(cache)) return std::move(*cached);
+  // The program may be a version manager's wrapper, which must not find a shim in turn.
+  std::string path;
+  for (const std::string& folder : SearchPath()) {
+    if (folder != tools.shims()) path.append(path.empty() ? "" : ":").append(folder);
+  }
+  std::string listing =
+      WithDashes(OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}}));
+  if (!ListsV8Flag(listing, "--prof")) {
+    throw Error(fmt::format("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
+                            BaseName(program), argument));
+  }
+  // A wrapper may choose another version in another folder.
+  if (InterpreterOf(program).empty()) WriteToolFile(cache, listing);
+  return listing;
+}
+
+bool ListsV8Flag(std::string_view listing, std::string_view flag) {
+  return Contains(listing, fmt::format("\n  {} (", flag));
+}
+
+std::vector<std::string> V8RecordingFlags(std::string_view listing, const RecordOptions& options,
+                                          const std::vector<std::string>& own_flags,
+                                          const ToolFolder& tools) {
+  const auto has = [&](std::string_view flag) { return ListsV8Flag(listing, flag); };
+  // The time in the name puts the logs on one clock. It also keeps a worker from overwriting the
+  // log of an earlier one at the same address.
+  std::vector<std::string> flags = {"--prof", "--logfile-per-isolate",
+                                    "--logfile=" + tools.logs() + "/%p-%t-v8.log"};
+  if (has("--prof-sampling-interval"))
+    flags.push_back(fmt::format("--prof-sampling-interval={}", options.interval_us));
+  if (has("--log-source-code")) flags.emplace_back("--log-source-code");
+  // Without idle ticks, a sampler that was late cannot be told from a wait.
+  if (has("--prof-include-idle")) flags.emplace_back("--prof-include-idle");
+  if (has("--log-deopt")) AddDeoptFlags(listing, options, own_flags, tools, flags);
+  // In a V8 too old to log source code, --trace-ic prints instead of logging.
+  if (options.ics && has("--log-source-code"))
+    flags.emplace_back(has("--log-ic") ? "--log-ic" : "--trace-ic");
+  if (options.timers) {
+    for (const char* flag : {"--log-internal-timer-events", "--log-timer-events"}) {
+      if (has(flag)) flags.emplace_back(flag);
+    }
+  }
+  if (options.all_lines) {
+    // Leaves the two tiers that keep positions. With short calls, V8 11 loses interpreted frames.
+    for (const std::string_view name : {"sparkplug", "maglev", "short-builtin-calls"}) {
+      if (has(fmt::format("--{}", name))) flags.push_back(fmt::format("--no-{}", name));
+    }
+  }
+  return flags;
+}
+
+void DescribeV8Flags(std::string_view listing, const std::vector<std::string>& recording_flags,
+                     const std::vector<std::string>& own_flags, RecordedProcess& process) {
+  process.logs_deopts = HasFlagStarting(recording_flags, {"--log-deopt"}) ||
+                        HasFlagStarting(own_flags, {"--log-deopt"});
+  std::vector<std::string>& listed = process.v8_flags.emplace();
+  for (const std::vector<std::string>* flags : {&recording_flags, &own_flags}) {
+    for (const std::string& flag : *flags) {
+      const std::string name = WithDashes(flag.substr(0, flag.find('=')));
+      std::string_view stem = name;
+      if (!ConsumePrefix(stem, "--no-")) ConsumePrefix(stem, "--");
+      const bool only_records = HasFlagStarting(
+          {name}, {"--prof", "--logfile", "--log-source-code", "--log-deopt", "--redirect-code"});
+      if (!only_records && ListsV8Flag(listing, fmt::format("--{}", stem)))
+        listed.push_back(name + flag.substr(name.size()));
+    }
+  }
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,75 @@
+#include "record/launch/shim.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text/strings.h"
+#include "base/whole_file.h"
+#include "record/engines/engine.h"
+#include "record/output_folder.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Holds the id of the process that has already gone from a shim to a wrapper script.
+constexpr const char* kWrappedVariable = "TICKSCOPE_WRAPPED";
+
+// A version manager's wrapper may itself look on PATH and come back here; it is then passed over.
+std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) {
+  std::vector<std::string> folders = SearchPath();
+  const auto own = std::find(folders.begin(), folders.end(), tools.shims());
+  if (own != folders.end()) folders.erase(folders.begin(), own);
+  std::erase(folders, tools.shims());
+  const bool came_back = EnvironmentValue(kWrappedVariable) == std::to_string(getpid());
+  for (const std::string& folder : folders) {
+    const auto program = FindProgram(name, {folder});
+    if (program && (!came_back || InterpreterOf(*program).empty())) return *program;
+  }
+  throw Error(name + ": not found on PATH");
+}
+
+Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
+  Notes unheard;
+  const auto run = ReadRunFile(tools.logs(), unheard);
+  if (!run) return launch;
+  RequireRoomForLog(tools.logs());
+  RecordedProcess process = engine.prepare(run->options, tools, launch);
+  process.process_id = getpid();
+  process.started_ms = WallClockMs();
+  process.engine = engine.name;
+  JsonLinesWriter(RunFilePath(tools.logs()), JsonLinesWriter::Mode::kAppend)
+      .Add(ProcessLine(process));
+  return launch;
+}
+
+}  // namespace
+
+void WriteShim(const std::string& path, const std::string& program, const ToolFolder& tools) {
+  WriteToolFile(
+      path, fmt::format("#!{} {}\n{}\n{}", tools.recorder(), kShimArgument, tools.path(), program),
+      0755);
+}
+
+Launch LaunchOfShim(const std::vector<std::string>& words) {
+  const auto shim = words.empty() ? std::nullopt : ReadWholeFile(words.front());
+  std::string_view text = shim ? std::string_view(*shim) : "";
+  if (!TakeUntil(text, '\n').ends_with(kShimArgument))
+    throw Error(fmt::format("{} is for the shims of `tickscope run` alone", kShimArgument));
+  const ToolFolder tools{std::string(TakeUntil(text, '\n'))};
+  Launch launch{std::string(text), words};
+  launch.arguments.front() = launch.program;
+  if (!Contains(launch.program, "/")) launch.program = ProgramBehindShim(launch.program, tools);
+  if (!InterpreterOf(launch.program).empty())
+    launch.environment.emplace_back(kWrappedVariable, std::to_string(getpid()));
+  try {
+    if (const auto engine = EngineOf(launch.program)) return Recorded(launch, *engine, tools);
+  } catch (const Error&) {
+    return launch;  // The program matters more than its profile, and its stderr is not ours.
+  }
+  return launch;
+}
+
+}  // namespace tickscope::internal

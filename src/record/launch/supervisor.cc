@@ -1,0 +1,218 @@
+#include "record/launch/supervisor.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+#include "base/error.h"
+#include "record/launch/signal_witness.h"
+#include "record/monitor/proc_files.h"
+
+namespace tickscope::internal {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr std::array kRelayedSignals = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
+                                        SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
+
+// npm relays the Ctrl-C that its child has already had from the terminal. That echo is dropped.
+constexpr milliseconds kEchoTime{500};
+
+// How long processes that outlive the command get to finish their logs.
+constexpr milliseconds kGraceAfterExit{300};
+constexpr milliseconds kGraceAfterSignal{10'000};
+
+// Blocks the signals that the supervisor waits for, while it lives.
+class HeldSignals {
+ public:
+  HeldSignals() : child_action_(std::signal(SIGCHLD, SIG_DFL)) {
+    sigemptyset(&held_);
+    sigaddset(&held_, SIGCHLD);
+    for (int signal : kRelayedSignals) sigaddset(&held_, signal);
+    sigprocmask(SIG_BLOCK, &held_, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() {
+    while (Next(milliseconds(0)) > 0) continue;  // These were meant for the command.
+    Restore();
+  }
+
+  void Restore() const {
+    std::signal(SIGCHLD, child_action_);
+    sigprocmask(SIG_SETMASK, &before_, nullptr);
+  }
+
+  // Gives -1 for none.
+  int Next(milliseconds patience) const {
+    const timespec time{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
+    return sigtimedwait(&held_, nullptr, &time);
+  }
+
+ private:
+  void (*child_action_)(int);
+  sigset_t held_{};
+  sigset_t before_{};
+};
+
+int64_t CpuOfEndedChildrenUs() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return (int64_t{usage.ru_utime.tv_sec} + usage.ru_stime.tv_sec) * 1'000'000 +
+         usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+}
+
+class Supervisor {
+ public:
+  explicit Supervisor(const Onlooker& onlooker) : onlooker_(onlooker) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans stay among our descendants.
+  }
+
+  // Returns 0, or the `errno` of the failure.
+  int Start(const Launch& launch) {
+    std::array<int, 2> report{};
+    if (pipe2(report.data(), O_CLOEXEC) != 0) return errno;
+    command_ = fork();
+    int error = command_ < 0 ? errno : 0;
+    if (command_ == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be relayed.
+      signals_.Restore();
+      Execute(launch);
+      error = errno;
+      _exit(write(report[1], &error, sizeof error) > 0 ? 0 : 1);
+    }
+    close(report[1]);
+    if (read(report[0], &error, sizeof error) > 0) waitpid(command_, nullptr, 0);
+    close(report[0]);
+    return error;
+  }
+
+  pid_t command() const { return command_; }
+
+  Ending Wait(bool is_wrapper) {
+    const int64_t cpu_before_us = CpuOfEndedChildrenUs();
+    milliseconds pause = onlooker_.look();
+    while (!wait_status_) {
+      const int signal = signals_.Next(pause);
+      if (signal > 0 && signal != SIGCHLD) Relay(signal, is_wrapper && signal == SIGINT);
+      pause = onlooker_.look();  // A process that has ended can be read until it is reaped.
+      if (signal == SIGCHLD) Reap();
+    }
+    // A shell that is told to stop leaves its server behind.
+    if (stop_for_leftovers_ != 0) SendToDescendants(stop_for_leftovers_);
+    AwaitLeftovers();
+    const int signal = WIFSIGNALED(*wait_status_) ? WTERMSIG(*wait_status_) : 0;
+    return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*wait_status_),
+            .signal = signal,
+            .survivors = Descendants().size(),
+            .cpu_us = CpuOfEndedChildrenUs() - cpu_before_us};
+  }
+
+ private:
+  void Reap() {
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (ended == command_) wait_status_ = status;
+    }
+  }
+
+  bool IsEcho(int signal) const {
+    return signal == group_signal_ && SteadyClock::now() < group_signal_time_ + kEchoTime;
+  }
+
+  void Relay(int signal, bool to_all) {
+    const bool stops = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+    was_stopped_ |= stops;
+    if (witness_.AlsoGot(signal)) {
+      group_signal_ = signal;
+      group_signal_time_ = SteadyClock::now();
+      if (getpgid(command_) != getpgrp()) kill(command_, signal);
+    } else if (!IsEcho(signal)) {
+      if (to_all) SendToDescendants(signal);
+      if (!to_all || getpgid(command_) != getpgrp()) kill(command_, signal);
+      if (stops && !to_all) stop_for_leftovers_ = signal;
+    }
+  }
+
+  // Those that left the process group, as daemons do, are not meant to stop with it.
+  std::vector<pid_t> DescendantsInGroup() const {
+    std::vector<pid_t> found = Descendants();
+    std::erase_if(found, [](pid_t process) { return getpgid(process) != getpgrp(); });
+    return found;
+  }
+
+  void SendToDescendants(int signal) const {
+    for (pid_t process : DescendantsInGroup()) kill(process, signal);
+  }
+
+  void AwaitLeftovers() {
+    const auto deadline = SteadyClock::now() + (was_stopped_ ? kGraceAfterSignal : kGraceAfterExit);
+    while (!DescendantsInGroup().empty() && SteadyClock::now() < deadline) {
+      const int signal = signals_.Next(milliseconds(50));
+      if ((signal == SIGINT || signal == SIGTERM) && !IsEcho(signal)) return;
+      onlooker_.look();
+      Reap();
+    }
+  }
+
+  std::vector<pid_t> Descendants() const {
+    std::vector<pid_t> found;
+    for (const int64_t process : LivingDescendants()) {
+      if (process != witness_.process_id()) found.push_back(static_cast<pid_t>(process));
+    }
+    return found;
+  }
+
+  const Onlooker& onlooker_;
+  HeldSignals signals_;
+  SignalWitness witness_;
+  pid_t command_ = -1;
+  std::optional<int> wait_status_;
+  bool was_stopped_ = false;
+  int stop_for_leftovers_ = 0;
+  int group_signal_ = 0;
+  SteadyClock::time_point group_signal_time_;
+};
+
+}  // namespace
+
+void HoldClosedStreams() {
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR | O_CLOEXEC);
+  }
+}
+
+Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker) {
+  Supervisor supervisor(onlooker);
+  if (const int error = supervisor.Start(launch); error != 0)
+    return {.status = StatusOfFailedStart(error), .start_error = error};
+  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  dup2(nothing, STDIN_FILENO);
+  dup2(nothing, STDOUT_FILENO);
+  close(nothing);
+  onlooker.on_start(supervisor.command());
+  return supervisor.Wait(is_wrapper);
+}
+
+void DieBySignal(int signal) {
+  prctl(PR_SET_DUMPABLE, 0);
+  std::signal(signal, SIG_DFL);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  sigprocmask(SIG_UNBLOCK, &only, nullptr);
+  raise(signal);
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,77 @@
+#include "record/monitor/cpu_monitor.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "run_folder/cpu_file.h"
+#include "run_folder/run_file.h"
+
+namespace tickscope::internal {
+
+CpuMonitor::CpuMonitor(const std::string& folder, int64_t started_ms)
+    : started_(std::chrono::steady_clock::now() -
+               (std::chrono::system_clock::now().time_since_epoch() -
+                std::chrono::milliseconds(started_ms))),
+      run_file_(std::fopen(RunFilePath(folder).c_str(), "re"), std::fclose) {
+  const std::vector<ProcThread> own = ProcThread::AllOf(getpid());
+  if (!run_file_ || own.empty() || !own.front().Times()) return;
+  try {
+    file_.emplace(fmt::format("{}/{}", folder, kCpuFileName), JsonLinesWriter::Mode::kCreate);
+    file_->Add(CpuHeaderLine());
+  } catch (const Error&) {
+    file_.reset();
+  }
+}
+
+Micros CpuMonitor::Now() const {
+  const auto elapsed = std::chrono::steady_clock::now() - started_;
+  return std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
+}
+
+void CpuMonitor::WatchNewProcesses() {
+  std::clearerr(run_file_.get());
+  for (int byte = 0; (byte = std::getc(run_file_.get())) != EOF;) {
+    unfinished_line_ += static_cast<char>(byte);
+    if (byte != '\n') continue;
+    const std::optional<JsonDocument> line = ParseJsonLine(std::exchange(unfinished_line_, ""));
+    const auto process = line ? ReadProcessLine(line->root()) : std::nullopt;
+    // A process in a container has listed an id that means another process here.
+    if (process && IsLivingDescendant(process->process_id)) {
+      watched_.insert_or_assign(process->process_id,
+                                Watched{{process->process_id, process->has_pool()}, Now()});
+    }
+  }
+}
+
+// What a thread does after the last look at it is not told apart. Looking again after a fiftieth of
+// the youngest process's age keeps that to 2%.
+std::chrono::milliseconds CpuMonitor::Look() {
+  constexpr Micros kShortestPause = 10'000;
+  constexpr Micros kLongestPause = 250'000;
+  if (!file_) return std::chrono::seconds(1);
+  WatchNewProcesses();
+  Micros pause = std::min(kLongestPause, Now() / 50);
+  for (auto at = watched_.begin(); at != watched_.end();) {
+    auto& [process_id, process] = *at;
+    const bool has_ended = !LivingParentOf(process_id);
+    std::optional<CpuReading> reading = process.threads.Read();
+    if (reading) {
+      reading->time = Now();
+      pause = std::min(pause, (reading->time - process.since) / 50);
+      try {
+        file_->Add(CpuLine(process_id, *reading));
+      } catch (const Error&) {
+        // The disk is full, which the recorder reports. A later reading may find room again.
+      }
+    }
+    at = reading && !has_ended ? std::next(at) : watched_.erase(at);
+  }
+  // A hundred processes would otherwise keep this one busy.
+  const Micros shortest = kShortestPause * (1 + std::ssize(watched_) / 4);
+  return std::chrono::milliseconds(std::max(pause, shortest) / 1000);
+}
+
+}  // namespace tickscope::internal

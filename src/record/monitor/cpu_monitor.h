@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "record/monitor/thread_ledger.h"
+#include "run_folder/json_lines.h"
+
+namespace tickscope::internal {
+
+// Writes the run's CPU file, for each process that the run file comes to list. It works from
+// outside, so it costs the program nothing, and a program that is killed loses nothing.
+class CpuMonitor {
+ public:
+  // `started_ms` is the run's. Where the system does not give threads' times, or the file cannot be
+  // made, the run goes without one.
+  CpuMonitor(const std::string& folder, int64_t started_ms);
+
+  // Takes a reading of each process. Returns how soon to call again. Never throws Error.
+  std::chrono::milliseconds Look();
+
+ private:
+  struct Watched {
+    ThreadLedger threads;
+    Micros since = 0;
+  };
+
+  Micros Now() const;
+  void WatchNewProcesses();
+
+  std::chrono::steady_clock::time_point started_;
+  std::unique_ptr<FILE, int (*)(FILE*)> run_file_;
+  std::string unfinished_line_;
+  std::optional<JsonLinesWriter> file_;
+  std::map<int64_t, Watched> watched_;
+};
+
+}  // namespace tickscope::internal

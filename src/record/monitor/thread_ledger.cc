@@ -1,0 +1,96 @@
+#include "record/monitor/thread_ledger.h"
+
+#include <algorithm>
+
+#include "record/monitor/prompt_thread.h"
+
+namespace tickscope::internal {
+namespace {
+
+// V8 starts one of each for every isolate that it logs.
+constexpr std::string_view kTickWriterName = "v8:Profiler";
+constexpr std::string_view kTickTakerName = "SamplingThread";
+constexpr std::string_view kPoolThreadName = "libuv-worker";  // From libuv 1.50.
+
+// A new thread bears its creator's name for a moment, so its name is read this many times.
+constexpr int kLooksWhileNew = 3;
+
+}  // namespace
+
+std::optional<CpuReading> ThreadLedger::Read() {
+  const std::vector<ProcThread> threads = ProcThread::AllOf(process_id_);
+  for (size_t i = 0; i < threads.size(); ++i) LookAt(threads, i);
+  const std::optional<Micros> total = CpuTimeOfProcess(process_id_);
+  if (!total) return std::nullopt;
+
+  std::map<int64_t, Entry> seen;
+  for (const ProcThread& thread : threads) seen.insert(living_.extract(thread.id()));
+  for (const auto& [id, ended] : living_) AddTo(of_ended_, ended);
+  living_ = std::move(seen);
+
+  CpuReading reading = of_ended_;
+  reading.total = *total;
+  for (const auto& [id, thread] : living_) AddTo(reading, thread);
+  return reading;
+}
+
+void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) {
+  const ProcThread& thread = threads[index];
+  const std::optional<ThreadTimes> times = thread.Times();
+  if (!times) return;
+  if (thread.id() == process_id_) {
+    main_names_.insert(thread.Name());
+    of_ended_.main = times->running + times->queued;
+    return;
+  }
+  Entry& entry = living_[thread.id()];
+  entry.cpu = times->running;
+  if (entry.looks == kLooksWhileNew) return;
+  if (entry.looks++ == 0) entry.is_early = !has_profiler_;
+  std::string name = thread.Name();
+  if (name.empty() || name == entry.name) return;
+  entry.name = std::move(name);
+  if (entry.name == kTickTakerName) MakeThreadPrompt(thread.id());
+  pool_has_names_ |= entry.name == kPoolThreadName;
+  if (entry.name == kTickWriterName && std::exchange(has_profiler_, true))
+    FindWorkerBefore(threads, index);
+}
+
+// A worker may have any name, or none. But it starts its own tick writer, so it is among the new
+// threads before that one, and it is the one that has been writing a log.
+void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size_t index) {
+  Entry* worker = nullptr;
+  int64_t most_written = 0;
+  for (size_t i = 0; i < index; ++i) {
+    const auto found = living_.find(threads[i].id());
+    if (found == living_.end()) continue;
+    Entry& entry = found->second;
+    const bool is_named_otherwise =
+        RoleOf(entry) == Role::kSampler || entry.name == kPoolThreadName;
+    if (entry.is_early || entry.runs_script || entry.looks == kLooksWhileNew || is_named_otherwise)
+      continue;
+    if (const int64_t written = threads[i].BytesWritten(); written >= most_written) {
+      worker = &entry;
+      most_written = written;
+    }
+  }
+  if (worker != nullptr) worker->runs_script = true;
+}
+
+// Before libuv named its threads, they are those that come later and keep the main thread's name.
+ThreadLedger::Role ThreadLedger::RoleOf(const Entry& thread) const {
+  if (thread.runs_script) return Role::kScript;
+  if (thread.name == kTickWriterName || thread.name == kTickTakerName) return Role::kSampler;
+  const bool is_pool = pool_has_names_ ? thread.name == kPoolThreadName
+                                       : !thread.is_early && main_names_.contains(thread.name);
+  return has_pool_ && is_pool ? Role::kPool : Role::kHelper;
+}
+
+void ThreadLedger::AddTo(CpuReading& reading, const Entry& thread) const {
+  const Role role = RoleOf(thread);
+  if (role == Role::kPool) reading.pool += thread.cpu;
+  if (role == Role::kHelper) reading.helpers += thread.cpu;
+  if (role == Role::kSampler) reading.sampler += thread.cpu;
+}
+
+}  // namespace tickscope::internal

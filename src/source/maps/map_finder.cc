@@ -1,0 +1,243 @@
+#include "source/maps/map_finder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/text/strings.h"
+#include "base/text/unicode.h"
+#include "base/whole_file.h"
+#include "model/logged_text.h"
+#include "source/maps/map_comment.h"
+#include "source/maps/map_fit.h"
+#include "source/urls.h"
+
+namespace tickscope::internal {
+namespace {
+
+std::string MapUrlOf(LoadedScript& script) {
+  if (!script.facts().map_url.empty()) return std::string(script.facts().map_url);
+  const ScriptText* text = script.text();
+  if (text == nullptr) return {};
+  const std::string_view url = FindMapUrl(text->bytes(), text->is_escaped());
+  return text->is_escaped() ? Unescape(url) : std::string(url);
+}
+
+// Where the script's map was when the program ran.
+std::string RecordedMapPlace(std::string_view script_url, std::string_view map_url) {
+  if (map_url.empty() || map_url.starts_with("data:")) {
+    const std::string script = PathOrUrl(script_url);
+    return script.substr(0, Contains(script, "://") ? script.find_first_of("?#") : script.size()) +
+           ".map";
+  }
+  if (Contains(map_url, "://")) return PathOrUrl(map_url);
+  return ResolveUrl(script_url, PercentDecode(map_url.substr(0, map_url.find('?'))));
+}
+
+std::unique_ptr<PlacedMap> PlaceMap(SourceMap map, std::string_view place) {
+  auto placed = std::make_unique<PlacedMap>(PlacedMap{std::move(map), {}});
+  for (const SourceMap::Source& source : placed->map.sources())
+    placed->files.push_back(ResolveSource(place, source.url));
+  return placed;
+}
+
+// Without what a loader or a deployment may add or remove at either end.
+std::string_view CodeOfScript(std::string_view text) {
+  ConsumePrefix(text, "\ufeff");
+  if (text.starts_with("#!")) text.remove_prefix(std::min(text.size(), text.find('\n')));
+  if (const std::string_view url = FindMapUrl(text, false); !url.empty()) {
+    text = text.substr(0, url.data() - text.data());
+    text = text.substr(0, text.find_last_of("#@") - 2);
+  }
+  return Trim(text);
+}
+
+// A map on disk describes the script on disk, which a later build may have replaced.
+bool WasRebuilt(LoadedScript& script, std::span<const PathMapping> mappings) {
+  if (script.has_changed_on_disk()) return true;
+  if (!script.is_logged()) return false;
+  const auto file = ReadLocalFile(script.facts().url, mappings);
+  if (!file) return false;
+  const std::string logged = script.text()->Decode();
+  const std::string_view ran = CodeOfScript(logged);
+  const std::string_view stored = CodeOfScript(*file);
+  return ran != stored && ran != ValidUtf8(stored);
+}
+
+bool FitsScript(const SourceMap& map, LoadedScript& script) {
+  return script.text() == nullptr || MapFits(map, *script.text());
+}
+
+MapSearch StaleMap(std::string_view name) {
+  return {.problem = fmt::format("{} was made for another build; give the right one with "
+                                 "--source-map",
+                                 name)};
+}
+
+MapSearch BrokenMap(const Error& error) {
+  return {.problem = fmt::format("its source map is broken ({})", error.what())};
+}
+
+MapSearch ReadInlineMap(LoadedScript& script, std::string_view url) {
+  auto json = DecodeDataUrl(url);
+  if (!json) throw Error("inline map: not a valid data URL");
+  SourceMap map(std::move(*json), "inline map");
+  if (!FitsScript(map, script)) return StaleMap("its inline source map");
+  return {PlaceMap(std::move(map), script.facts().url)};
+}
+
+MapSearch ReadMapFile(LoadedScript& script, std::string_view url,
+                      std::span<const PathMapping> mappings) {
+  const std::string named = RecordedMapPlace(script.facts().url, url);
+  std::string place = named;
+  auto file = ReadLocalFile(place, mappings);
+  if (!file && !url.empty()) {
+    place = RecordedMapPlace(script.facts().url, "");
+    file = ReadLocalFile(place, mappings);
+  }
+  if (!file) {
+    if (url.empty()) return {};
+    const auto path = LocalPath(named, mappings);
+    return {.problem = fmt::format("its source map {} {}; use --source-map or --path-map",
+                                   ClipStart(Printable(path.value_or(named)), 200),
+                                   path ? "is missing" : "is not a local file")};
+  }
+  const std::string path = LocalPath(place, mappings).value_or(place);
+  SourceMap map(std::move(*file), path);
+  if (WasRebuilt(script, mappings) || !FitsScript(map, script)) return StaleMap(path);
+  return {PlaceMap(std::move(map), place)};
+}
+
+// Node, which blanks types out and so keeps positions, ends such a script with a sourceURL comment.
+bool MayBeTranspiledByDeno(LoadedScript& script) {
+  const ScriptFacts& facts = script.facts();
+  const std::string_view ending = facts.url.substr(facts.url.rfind('.') + 1);
+  const std::string_view text = facts.logged_text;
+  return facts.url.starts_with("file:///") && script.is_logged() &&
+         Contains(" ts tsx mts cts jsx ", fmt::format(" {} ", ending)) &&
+         !Contains(text.substr(text.size() - std::min(text.size(), facts.url.size() + 64)),
+                   "sourceURL=");
+}
+
+std::string DenoFolder() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): nothing sets the environment.
+  if (const char* folder = std::getenv("DENO_DIR")) return folder;
+  if (const char* cache = std::getenv("XDG_CACHE_HOME")) return std::string(cache) + "/deno";
+  const char* home = std::getenv("HOME");
+  // NOLINTEND(concurrency-mt-unsafe)
+  return std::string(home != nullptr ? home : "") + "/.cache/deno";
+}
+
+// Deno runs its output under the original's name and without the map, which stays in its cache.
+MapSearch ReadDenosMap(LoadedScript& script, std::span<const PathMapping> mappings) {
+  const std::string logged = script.text()->Decode();
+  const auto has_run = [&](std::string_view file) {
+    return CodeOfScript(file) == CodeOfScript(logged);
+  };
+  const auto cached =
+      ReadWholeFile(DenoFolder() + "/gen/file" + PathOrUrl(script.facts().url) + ".js");
+  if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
+  const auto original = ReadLocalFile(script.facts().url, mappings);
+  if (original && has_run(*original)) return {};
+  return {.problem =
+              "Deno's cache has no source map for this version of it; set DENO_DIR as it "
+              "was for the run"};
+}
+
+std::string_view StemOf(std::string_view path) {
+  path = BaseName(path);
+  return path.substr(0, path.find('.'));
+}
+
+// How strongly names suggest that the map at `path` is the script's.
+enum MapClue : uint8_t {
+  kOutsidePackages = 1,
+  kNamesAMap = 2,
+  kNamedLikeASource = 4,
+  kSameName = 8,
+  kSamePlace = 16,
+};
+
+int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) {
+  const std::string url = MapUrlOf(script);
+  const std::string beside = RecordedMapPlace(script.facts().url, "");
+  const std::string named = RecordedMapPlace(script.facts().url, url);
+  int clues = url.empty() ? 0 : kNamesAMap;
+  if (!Contains(beside, "node_modules")) clues |= kOutsidePackages;
+  if (path == named || path == beside) clues |= kSamePlace;
+  if (BaseName(path) == BaseName(named) || BaseName(path) == BaseName(beside) ||
+      std::string(BaseName(map.file())) + ".map" == BaseName(beside)) {
+    clues |= kSameName;
+  }
+  if (std::any_of(map.sources().begin(), map.sources().end(),
+                  [&](const auto& source) { return StemOf(source.url) == StemOf(beside); })) {
+    clues |= kNamedLikeASource;
+  }
+  return clues;
+}
+
+LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
+                           std::span<LoadedScript* const> scripts) {
+  std::vector<std::pair<int, LoadedScript*>> ranked;
+  for (LoadedScript* script : scripts) ranked.emplace_back(CluesFor(map, path, *script), script);
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  for (const auto& [clues, script] : ranked) {
+    // A map that is named for one script is not tried on the others.
+    const bool is_free = ranked.front().first < kSameName && (clues & kOutsidePackages) != 0;
+    if (clues < kSameName && !is_free) continue;
+    const bool is_rivalled = ranked.size() > 1 && ranked[1].first >= clues;
+    if (script->text() == nullptr && clues < kSameName && is_rivalled) continue;
+    if (FitsScript(map, *script)) return script;
+  }
+  return nullptr;
+}
+
+std::string AbsolutePathOf(const std::string& path) {
+  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
+  return real ? real.get() : path;
+}
+
+}  // namespace
+
+MapSearch FindMap(LoadedScript& script, std::span<const PathMapping> mappings) {
+  const std::string url = MapUrlOf(script);
+  try {
+    if (url.starts_with("data:")) return ReadInlineMap(script, url);
+    if (url.empty() && MayBeTranspiledByDeno(script)) return ReadDenosMap(script, mappings);
+    return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, mappings);
+  } catch (const Error& error) {
+    return BrokenMap(error);
+  }
+}
+
+MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scripts,
+                   LoadedScript*& chosen) {
+  chosen = nullptr;
+  auto file = ReadWholeFile(path);
+  if (!file) return {.problem = fmt::format("--source-map {}: {}", path, LastSystemError())};
+  try {
+    SourceMap map(std::move(*file), path);
+    const std::string place = AbsolutePathOf(path);
+    chosen = ChooseScript(map, place, scripts);
+    if (chosen == nullptr) {
+      return {
+          .problem = fmt::format(
+              "--source-map {}: it fits no sampled script, so it may be of another build", path)};
+    }
+    // A map that was copied elsewhere still names its sources from where it was built.
+    const bool is_at_home =
+        std::any_of(map.sources().begin(), map.sources().end(), [&](const auto& source) {
+          return ReadLocalFile(ResolveSource(place, source.url), {}).has_value();
+        });
+    return {
+        PlaceMap(std::move(map),
+                 is_at_home ? place : RecordedMapPlace(chosen->facts().url, MapUrlOf(*chosen)))};
+  } catch (const Error& error) {
+    return {.problem = fmt::format("--source-map {}", error.what())};
+  }
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,48 @@
+#include "source/maps/map_fit.h"
+
+#include <utility>
+
+namespace tickscope::internal {
+namespace {
+
+// Real maps have a few strays, such as a segment for the line after the last.
+bool StaysWithinLines(std::span<const SourceMap::Segment> segments, ScriptText& text) {
+  size_t lines = 0;
+  size_t overlong = 0;
+  for (size_t i = 0; i < segments.size(); ++i) {
+    const LineColumn last = segments[i].generated;
+    if (i + 1 < segments.size() && segments[i + 1].generated.line == last.line) continue;
+    if (segments[i].source == SourceMap::kNone) continue;
+    ++lines;
+    if (last.column > text.LineLength(last.line).value_or(0) + 2) ++overlong;
+  }
+  return overlong * 20 <= lines;
+}
+
+bool StartsAtWords(std::span<const SourceMap::Segment> segments, ScriptText& text) {
+  constexpr size_t kProbes = 1000;
+  size_t probed = 0;
+  size_t within_words = 0;
+  uint32_t line = 0;
+  std::string units;
+  for (size_t i = 1; i < segments.size(); i += segments.size() / kProbes + 1) {
+    const LineColumn at = segments[i].generated;
+    // Some tools write a segment for every character.
+    if (segments[i - 1].generated == LineColumn{at.line, at.column - 1}) continue;
+    if (std::exchange(line, at.line) != at.line) units = OneBytePerUnit(text.Line(line));
+    ++probed;
+    if (at.column > 1 && at.column <= units.size() && IsWordUnit(units[at.column - 1]) &&
+        IsWordUnit(units[at.column - 2])) {
+      ++within_words;
+    }
+  }
+  return within_words < 3 || within_words * 10 <= probed;
+}
+
+}  // namespace
+
+bool MapFits(const SourceMap& map, ScriptText& text) {
+  return StaysWithinLines(map.segments(), text) && StartsAtWords(map.segments(), text);
+}
+
+}  // namespace tickscope::internal

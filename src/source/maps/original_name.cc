@@ -1,0 +1,131 @@
+#include "source/maps/original_name.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+bool EndsWithWord(std::string_view text, std::string_view word) {
+  return text.ends_with(word) &&
+         (text.size() == word.size() || !IsWordUnit(text[text.size() - word.size() - 1]));
+}
+
+// Where `word` starts, if `before` ends as in "function word", "word = async" or "word: function*".
+std::optional<size_t> FindDeclaredWord(std::string_view before, std::string_view word) {
+  constexpr int kMostTokens = 12;
+  for (int i = 0; i < kMostTokens && !before.empty(); ++i) {
+    if (EndsWithWord(before, word)) return before.size() - word.size();
+    const size_t length = EndsWithWord(before, "function")                        ? 8
+                          : EndsWithWord(before, "async")                         ? 5
+                          : Contains(" \t*=:(", before.substr(before.size() - 1)) ? 1
+                                                                                  : 0;
+    if (length == 0) break;
+    before.remove_suffix(length);
+  }
+  return std::nullopt;
+}
+
+// A constructor has the name of its class: "class word" or "word=class", some way before it.
+std::optional<size_t> FindClassWord(std::string_view before, std::string_view word) {
+  constexpr size_t kReach = 20'000;
+  const size_t skipped = before.size() - std::min(before.size(), kReach);
+  const std::string_view near = before.substr(skipped);
+  for (size_t at = near.rfind("class"); at != std::string_view::npos;
+       at = near.substr(0, at).rfind("class")) {
+    std::string_view after = near.substr(at + 5);
+    if (ConsumePrefix(after, " ") && ConsumePrefix(after, word) &&
+        (after.starts_with('{') || after.starts_with(' '))) {
+      return skipped + at + 6;
+    }
+    if (const auto start = FindDeclaredWord(before.substr(0, skipped + at), word)) return start;
+  }
+  return std::nullopt;
+}
+
+class NameFinder {
+ public:
+  NameFinder(const SourceMap& map, LineColumn position, std::string_view line_units)
+      : map_(map), position_(position), units_(line_units) {}
+
+  // The original of the word that names the function, and where that word starts.
+  std::string_view FindLast(std::string_view word, size_t& start) const {
+    if (units_.empty()) return FindWithoutText(word);
+    const std::string_view before = units_.substr(0, position_.column - 1);
+    auto found = FindDeclaredWord(before, word);
+    if (!found && EndsWithWord(Trim(before), "constructor")) found = FindClassWord(before, word);
+    if (!found) {  // A class without a constructor is placed at its start.
+      const std::string_view rest = units_.substr(before.size());
+      if (rest.starts_with("class " + std::string(word))) found = before.size() + 6;
+    }
+    start = found.value_or(0);
+    return found ? NameAt(*found) : "";
+  }
+
+  // The original of `word`, if it begins the chain of properties that leads up to `end`.
+  std::string_view FindFirst(std::string_view word, size_t end) const {
+    size_t start = end;
+    while (start > 0 && (IsWordUnit(units_[start - 1]) || units_[start - 1] == '.')) --start;
+    return units_.substr(start, end - start).starts_with(std::string(word) + ".") ? NameAt(start)
+                                                                                  : "";
+  }
+
+ private:
+  std::string_view NameAt(size_t index) const {
+    const LineColumn at{position_.line, static_cast<uint32_t>(index + 1)};
+    const SourceMap::Segment* segment = map_.Find(at);
+    return segment != nullptr && segment->generated == at ? map_.NameOf(*segment) : "";
+  }
+
+  // Minified code has no spare spaces, so the name is at one of a few distances.
+  std::string_view FindWithoutText(std::string_view word) const {
+    for (std::string_view between : {"", "=", "=function"}) {
+      const size_t distance = word.size() + between.size();
+      if (distance >= position_.column) break;
+      const std::string_view name = NameAt(position_.column - 1 - distance);
+      if (!name.empty()) return name;
+    }
+    return {};
+  }
+
+  const SourceMap& map_;
+  LineColumn position_;
+  std::string_view units_;
+};
+
+}  // namespace
+
+std::string OriginalName(const SourceMap& map, std::string_view name, LineColumn position,
+                         std::string_view line_units) {
+  // V8 also gives names such as "get size" and "Cart.total".
+  const size_t last = name.find_last_of(". ") + 1;
+  if (last == name.size() || position.column == 0) return std::string(name);
+  const NameFinder finder(map, position, line_units);
+  size_t start = 0;
+  const std::string_view original = finder.FindLast(OneBytePerUnit(name.substr(last)), start);
+  std::string result(name);
+  if (!original.empty()) result.replace(last, std::string::npos, original);
+  if (const size_t dot = name.find('.'); dot != std::string_view::npos && start != 0) {
+    const std::string_view owner = finder.FindFirst(OneBytePerUnit(name.substr(0, dot)), start);
+    if (!owner.empty()) result.replace(0, dot, owner);
+  }
+  return result;
+}
+
+bool StartsToken(std::string_view line_units, size_t index) {
+  if (index >= line_units.size() || line_units[index] == ' ') return false;
+  return index == 0 || !IsWordUnit(line_units[index]) || !IsWordUnit(line_units[index - 1]);
+}
+
+std::string_view NameBeforeParameters(std::string_view line_units, size_t index) {
+  if (index >= line_units.size() || line_units[index] != '(') return {};
+  size_t start = index;
+  while (start > 0 && IsWordUnit(line_units[start - 1]) && line_units[start - 1] != '\x80') --start;
+  return line_units.substr(0, start).ends_with("function ")
+             ? line_units.substr(start, index - start)
+             : "";
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text/json_reader.h"
+#include "source/script_text.h"
+
+namespace tickscope::internal {
+
+// A source map (ECMA-426), plain or with sections. Lines and columns here count from 1.
+class SourceMap {
+ public:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Source {
+    std::string url;  // With the sourceRoot before it, but not resolved.
+    std::optional<std::string_view> content;
+  };
+
+  // Covers the generated line from its column up to the next segment.
+  struct Segment {
+    LineColumn generated;
+    uint32_t source = kNone;  // kNone if the code has no original.
+    LineColumn original;
+    uint32_t name = kNone;
+  };
+
+  // Throws Error, which says what is wrong with the map called `name`.
+  SourceMap(std::string json, std::string_view name);
+
+  std::string_view file() const { return document_.root()["file"].String().value_or(""); }
+  const std::vector<Source>& sources() const { return sources_; }
+  std::string_view NameOf(const Segment& segment) const {
+    return segment.name == kNone ? std::string_view() : names_[segment.name];
+  }
+
+  // In the order of the generated code.
+  std::span<const Segment> segments() const { return segments_; }
+  std::span<const Segment> SegmentsOf(uint32_t generated_line) const;
+
+  // The segment that covers the position. Null if there is none, or it has no original.
+  const Segment* Find(LineColumn generated) const;
+
+ private:
+  void AddMap(Json map, LineColumn start, int depth);
+  void AddSections(Json sections, LineColumn start, int depth);
+  void AddSourcesAndNames(Json map);
+
+  JsonDocument document_;
+  std::vector<Source> sources_;
+  std::vector<std::string_view> names_;
+  std::vector<Segment> segments_;
+};
+
+// The value of a base64 digit, in either alphabet; -1 for any other character.
+int Base64Digit(char c);
+
+}  // namespace tickscope::internal

@@ -1,0 +1,187 @@
+#include "source/script_catalog.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "base/text/strings.h"
+#include "source/category.h"
+#include "source/urls.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Node 10 changed in mid-life; there only the logged text tells.
+bool WrapsModules(const Thread& thread) {
+  return thread.runtime == "node" && V8VersionOf(thread).value_or(INT64_MAX) < 608;
+}
+
+bool IsRuntimeScript(std::string_view url) {
+  return CategoryOfFunction(FunctionKind::kJs, url) == Category::kRuntime;
+}
+
+}  // namespace
+
+std::optional<int64_t> V8VersionOf(const Thread& thread) {
+  std::string_view engine = thread.engine;
+  if (!ConsumePrefix(engine, "V8 ")) return std::nullopt;
+  const auto major = ParseInteger(TakeUntil(engine, '.'));
+  const auto minor = ParseInteger(TakeUntil(engine, '.'));
+  if (!major || !minor) return std::nullopt;
+  return std::clamp<int64_t>(*major, 0, 9999) * 100 + std::clamp<int64_t>(*minor, 0, 99);
+}
+
+ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
+    : profile_(profile),
+      options_(std::move(options)),
+      engine_wraps_modules_(
+          std::any_of(profile.threads.begin(), profile.threads.end(), WrapsModules)),
+      script_of_(profile.functions.size(), kNo<ScriptId>) {
+  for (const Code& code : profile.code) {
+    if (code.script != kNo<ScriptId>) script_of_[code.function] = code.script;
+    for (const InlinedFunction& inlined : code.source.inlined) {
+      if (inlined.function != kNo<FunctionId> && inlined.script != kNo<ScriptId>)
+        script_of_[inlined.function] = inlined.script;
+    }
+  }
+  for (const Code& code : profile.code) {
+    const Function& function = profile.functions[code.function];
+    if (code.source.logged_script_id < 0 || code.source.start < 0 || function.column == 0) continue;
+    landmarks_[KeyOf(code.function, code.script)].push_back(
+        {code.source.start, code.source.end, {function.line, function.column}});
+  }
+  if (options_.use_source_maps && !options_.source_maps.empty()) MatchNamedMaps();
+}
+
+ScriptCatalog::Key ScriptCatalog::KeyOf(FunctionId function, ScriptId script) const {
+  if (script == kNo<ScriptId>) script = script_of_[function];
+  return {script, profile_.functions[function].file};
+}
+
+ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
+  auto [at, is_new] = by_key_.try_emplace(key);
+  if (!is_new) return *at->second;
+  const auto [script_id, url] = key;
+  ScriptFacts facts{.url = profile_.strings[url], .engine_wraps_modules = engine_wraps_modules_};
+  if (script_id != kNo<ScriptId>) {
+    const Script& script = profile_.scripts[script_id];
+    facts.logged_text = profile_.strings[script.source];
+    facts.is_escaped = script.source_is_escaped;
+    facts.map_url = profile_.strings[script.source_map_url];
+  }
+  if (auto found = landmarks_.find(key); found != landmarks_.end())
+    facts.landmarks = std::move(found.value());
+  facts.is_built_in = IsRuntimeScript(facts.url);
+  at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_.path_mappings}});
+  return *at->second;
+}
+
+ScriptCatalog::Entry& ScriptCatalog::Of(FunctionId function, ScriptId script) {
+  Entry& entry = Load(KeyOf(function, script));
+  if (std::exchange(entry.was_searched, true)) return entry;
+  used_.push_back(&entry);
+  const ScriptFacts& facts = entry.script.facts();
+  if (!options_.use_source_maps || facts.is_built_in) return entry;
+  if (const auto named = named_maps_.find(facts.url); named != named_maps_.end()) {
+    Attach(entry, *named->second);
+    return entry;
+  }
+  MapSearch search = FindMap(entry.script, options_.path_mappings);
+  entry.map_problem = std::move(search.problem);
+  if (search.found) Attach(entry, *maps_.emplace_back(std::move(search.found)));
+  return entry;
+}
+
+void ScriptCatalog::Attach(Entry& entry, const PlacedMap& map) {
+  entry.map = &map;
+  entry.map_replaces_script = std::find(map.files.begin(), map.files.end(),
+                                        PathOrUrl(entry.script.facts().url)) != map.files.end();
+}
+
+void ScriptCatalog::MatchNamedMaps() {
+  std::vector<LoadedScript*> scripts;
+  for (FunctionId id : profile_.functions.ids()) {
+    const Function& function = profile_.functions[id];
+    const Key key = KeyOf(id, kNo<ScriptId>);
+    if (function.kind != FunctionKind::kJs || function.file == StringId::kEmpty ||
+        by_key_.contains(key)) {
+      continue;
+    }
+    LoadedScript& script = Load(key).script;
+    if (!script.facts().is_built_in) scripts.push_back(&script);
+  }
+  for (const std::string& path : options_.source_maps) {
+    LoadedScript* chosen = nullptr;
+    MapSearch search = MatchMap(path, scripts, chosen);
+    if (!search.found) {
+      option_problems_.push_back(std::move(search.problem));
+      continue;
+    }
+    named_maps_[chosen->facts().url] = maps_.emplace_back(std::move(search.found)).get();
+    std::erase(scripts, chosen);
+  }
+}
+
+void ScriptCatalog::ListOriginals() {
+  for (; listed_map_count_ < maps_.size(); ++listed_map_count_) {
+    const PlacedMap& placed = *maps_[listed_map_count_];
+    for (size_t i = 0; i < placed.files.size(); ++i) {
+      std::optional<std::string_view>& content = originals_[placed.files[i]];
+      if (!content) content = placed.map.sources()[i].content;
+    }
+  }
+}
+
+// Null if the name is that of an original, or the empty one that all evals share.
+LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
+  ListOriginals();
+  if (file.empty() || originals_.contains(file)) return nullptr;
+  LoadedScript* found = nullptr;
+  for (Entry* entry : used_) {
+    if (entry->script.facts().url != file) continue;
+    if (found == nullptr || found->text() == nullptr) found = &entry->script;
+  }
+  return found;
+}
+
+bool ScriptCatalog::IsNewerThanProfile(std::string_view file) {
+  ListOriginals();
+  const auto original = originals_.find(file);
+  if (original == originals_.end() || original->second) return false;
+  const auto path = LocalPath(file, options_.path_mappings);
+  if (!path) return false;
+  std::error_code error;
+  const auto saved = std::filesystem::last_write_time(*path, error);
+  return std::all_of(profile_.threads.begin(), profile_.threads.end(), [&](const Thread& thread) {
+    return !error && std::filesystem::last_write_time(thread.input, error) < saved && !error;
+  });
+}
+
+const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
+  using enum SourceFile::Origin;
+  auto [at, is_new] = texts_.try_emplace(std::string(file));
+  if (!is_new) return at->second.get();
+  std::unique_ptr<SourceFile>& text = at.value();
+  if (LoadedScript* script = ScriptShownAs(file)) {
+    if (script->text() != nullptr) {
+      text = std::make_unique<SourceFile>(script->text()->Decode(),
+                                          script->is_logged() ? kProfile : kDisk);
+    }
+  } else if (const auto original = originals_.find(file); original != originals_.end()) {
+    if (original->second) {
+      text = std::make_unique<SourceFile>(std::string(*original->second), kSourceMap);
+    } else if (auto stored = ReadLocalFile(file, options_.path_mappings)) {
+      text = std::make_unique<SourceFile>(std::move(*stored), kDisk);
+    }
+  }
+  return text.get();
+}
+
+std::string ScriptCatalog::LineOf(std::string_view file, uint32_t line, size_t max_bytes) {
+  if (LoadedScript* script = ScriptShownAs(file))
+    return script->text() != nullptr ? script->text()->Line(line, max_bytes) : "";
+  const SourceFile* text = TextOf(file);
+  return std::string(text != nullptr ? text->Line(line).substr(0, max_bytes) : "");
+}
+
+}  // namespace tickscope::internal

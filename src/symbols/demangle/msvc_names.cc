@@ -1,0 +1,44 @@
+#include "symbols/demangle/msvc_names.h"
+
+#include <vector>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+
+std::optional<std::string> UndecorateMsvc(std::string_view name) {
+  constexpr size_t kMaxDecoratedBytes = 4096;  // The compiler replaces longer names by a hash.
+  if (name.size() > kMaxDecoratedBytes || !ConsumePrefix(name, "?")) return std::nullopt;
+  const bool is_constructor = ConsumePrefix(name, "?0");
+  const bool is_destructor = !is_constructor && ConsumePrefix(name, "?1");
+
+  // Innermost first. Each ends in '@', but for a digit, which repeats one that was spelled out.
+  std::vector<std::string_view> parts, spelled;
+  while (!name.starts_with('@')) {
+    if (!Contains(name, "@")) return std::nullopt;
+    if (IsDigit(name.front())) {
+      const size_t index = name.front() - '0';
+      if (index >= spelled.size()) return std::nullopt;
+      parts.push_back(spelled[index]);
+      name.remove_prefix(1);
+      continue;
+    }
+    std::string_view part = TakeUntil(name, '@');
+    if (part.starts_with("?A0x")) part = "(anonymous namespace)";
+    if (part.starts_with('?')) return std::nullopt;
+    parts.push_back(part);
+    spelled.push_back(part);
+  }
+  if (parts.empty()) return std::nullopt;
+
+  std::string readable;
+  for (size_t i = parts.size(); i > 0; --i) {
+    readable.append(readable.empty() ? "" : "::").append(parts[i - 1]);
+  }
+  if (is_constructor || is_destructor) {
+    readable.append(is_destructor ? "::~" : "::").append(parts.front());
+  }
+  return readable;
+}
+
+}  // namespace tickscope::internal

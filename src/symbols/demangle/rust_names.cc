@@ -1,0 +1,84 @@
+#include "symbols/demangle/rust_names.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+namespace {
+
+// Removes a decimal length and that many bytes, and returns the bytes. Empty if there are none.
+std::string_view TakeRustIdentifier(std::string_view& name) {
+  const size_t digits = std::min(name.find_first_not_of("0123456789"), name.size());
+  const auto length = static_cast<uint64_t>(ParseInteger(name.substr(0, digits)).value_or(0));
+  if (length > name.size() - digits) return {};
+  const std::string_view identifier = name.substr(digits, length);
+  name.remove_prefix(digits + length);
+  return identifier;
+}
+
+// "h" and 16 hex digits. Like `nm`, asks for five different ones, lest a C++ name be mistaken.
+bool IsRustHash(std::string_view identifier) {
+  if (identifier.size() != 17 || !ConsumePrefix(identifier, "h")) return false;
+  unsigned seen = 0;
+  for (const char c : identifier) {
+    const size_t digit = std::string_view("0123456789abcdef").find(c);
+    if (digit == std::string_view::npos) return false;
+    seen |= 1U << digit;
+  }
+  return std::popcount(seen) >= 5;
+}
+
+// Removes an escape such as "$LT$" or "$u20$" and returns its character.
+std::optional<char> TakeRustEscape(std::string_view& text) {
+  constexpr std::pair<std::string_view, char> kEscapes[] = {
+      {"$C$", ','},  {"$SP$", '@'}, {"$BP$", '*'}, {"$RF$", '&'},
+      {"$LT$", '<'}, {"$GT$", '>'}, {"$LP$", '('}, {"$RP$", ')'}};
+  for (const auto& [escape, character] : kEscapes) {
+    if (ConsumePrefix(text, escape)) return character;
+  }
+  if (text.size() < 5 || !text.starts_with("$u") || text[4] != '$') return std::nullopt;
+  const uint64_t code = ParseHex(text.substr(2, 2)).value_or(0);
+  if (code < ' ' || code > '~') return std::nullopt;
+  text.remove_prefix(5);
+  return static_cast<char>(code);
+}
+
+void AppendRustIdentifier(std::string_view text, std::string& out) {
+  if (text.starts_with("_$")) text.remove_prefix(1);
+  while (!text.empty()) {
+    if (ConsumePrefix(text, "..")) {
+      out += "::";
+    } else if (text.front() != '$') {
+      out += text.front();
+      text.remove_prefix(1);
+    } else if (const std::optional<char> character = TakeRustEscape(text)) {
+      out += *character;
+    } else {
+      out += std::exchange(text, {});
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> DemangleRust(std::string_view name) {
+  if (!ConsumePrefix(name, "_ZN") || !Contains(name, "17h")) return std::nullopt;
+  const std::string_view version = name.substr(std::min(name.find('@'), name.size()));
+  name.remove_suffix(version.size());
+  std::string readable;
+  while (true) {
+    const std::string_view identifier = TakeRustIdentifier(name);
+    if (identifier.empty()) return std::nullopt;
+    if (name == "E" || name.starts_with("E.")) {
+      if (readable.empty() || !IsRustHash(identifier)) return std::nullopt;
+      return readable.append(version);
+    }
+    if (!readable.empty()) readable += "::";
+    AppendRustIdentifier(identifier, readable);
+  }
+}
+
+}  // namespace tickscope::internal

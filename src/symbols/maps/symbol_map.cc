@@ -1,0 +1,151 @@
+#include "symbols/maps/symbol_map.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text/strings.h"
+#include "symbols/demangle/demangler.h"
+#include "symbols/maps/msvc_map.h"
+#include "symbols/maps/perf_map.h"
+#include "symbols/module_paths.h"
+#include "symbols/symbol_collector.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr size_t kMaxMapBytes = kMaxTotalNameBytes;
+
+std::string_view WithoutByteOrderMark(std::string_view text) {
+  ConsumePrefix(text, "\xef\xbb\xbf");
+  return text;
+}
+
+class PerfMapSource final : public SymbolSource {
+ public:
+  PerfMapSource(std::string text, const std::string& path)
+      : text_(std::move(text)), symbols_(ParsePerfMap(WithoutByteOrderMark(text_), path)) {}
+
+  SymbolMatches Find(const LoadedModule& /*module*/, std::span<const uint64_t> addresses,
+                     Notes& /*notes*/) override {
+    SymbolCollector collector(addresses);
+    for (const RawSymbol& symbol : symbols_) collector.Add(symbol);
+    return collector.Finish();
+  }
+
+  std::vector<Symbol> List(const LoadedModule& module, Notes& /*notes*/) override {
+    SymbolCollector collector;
+    for (const RawSymbol& symbol : symbols_) {
+      const auto holds_symbol = [&](const Mapping& mapping) {
+        return symbol.start >= mapping.start && symbol.start < mapping.end;
+      };
+      if (module.mappings.empty() ||
+          std::any_of(module.mappings.begin(), module.mappings.end(), holds_symbol)) {
+        collector.Add(symbol);
+      }
+    }
+    return collector.Finish().symbols;
+  }
+
+ private:
+  const std::string text_;
+  const std::vector<RawSymbol> symbols_;
+};
+
+// Compares as Windows does, for ASCII.
+bool SameFileName(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [&](char x, char y) { return lower(x) == lower(y); });
+}
+
+class MsvcMapSource final : public SymbolSource {
+ public:
+  MsvcMapSource(std::string text, const std::string& path)
+      : text_(std::move(text)),
+        path_(path),
+        map_(ParseMsvcMap(WithoutByteOrderMark(text_), path)) {}
+
+  SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
+                     Notes& notes) override {
+    return Collect(module, SymbolCollector(addresses), notes);
+  }
+
+  std::vector<Symbol> List(const LoadedModule& module, Notes& notes) override {
+    return Collect(module, SymbolCollector(), notes).symbols;
+  }
+
+ private:
+  // A map is for the module that its first line or its file name names. One without that line is
+  // also taken for the program's.
+  bool IsFor(std::string_view module_path) const {
+    const std::string_view stem = WithoutExtension(BaseName(module_path));
+    if (stem.empty()) return false;
+    return SameFileName(stem, map_.module_name) ||
+           SameFileName(stem, WithoutExtension(BaseName(path_))) ||
+           (map_.module_name.empty() &&
+            SameFileName(BaseName(module_path).substr(stem.size()), ".exe"));
+  }
+
+  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) const {
+    if (IsFor(module.path) && !AddMsvcFunctions(map_, module, collector)) {
+      notes.Add("binary-mismatch",
+                fmt::format("{} is not for the build of {} that was profiled, so its functions "
+                            "have no names. Give --symbols the map that was linked with it.",
+                            path_, module.path));
+    }
+    SymbolMatches matches = collector.Finish();
+    Demangler().Demangle(matches.symbols);
+    return matches;
+  }
+
+  const std::string text_;
+  const std::string path_;
+  const MsvcMap map_;
+};
+
+// Reads rather than maps, so that a pipe will do.
+std::string ReadMapText(const std::string& path) {
+  const auto failure = [&](std::string_view cause) {
+    return Error(
+        fmt::format("{}: {}. Give a perf map, as `tickscope symbols` writes, or an MSVC "
+                    "linker map.",
+                    path, cause));
+  };
+  const auto close = [](std::FILE* open_file) { std::fclose(open_file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) throw failure(LastSystemError());
+  std::string text;
+  char block[1 << 16];
+  while (const size_t count = std::fread(block, 1, sizeof(block), file.get())) {
+    if (std::string_view(block, count).find('\0') != std::string_view::npos) {
+      throw failure("this is not UTF-8 text");
+    }
+    if (text.size() + count > kMaxMapBytes) throw failure("this is larger than 512 MiB");
+    text.append(block, count);
+  }
+  if (std::ferror(file.get()) != 0) throw failure(LastSystemError());
+  return text;
+}
+
+}  // namespace
+
+std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path) {
+  const size_t line_count = std::count(text.begin(), text.end(), '\n') + 1;
+  if (text.size() + line_count * sizeof(RawSymbol) > kMaxTotalNameBytes) {
+    throw Error(path + ": its symbols take more than 512 MiB. Give a map of one process only.");
+  }
+  if (IsMsvcMap(WithoutByteOrderMark(text))) {
+    return std::make_unique<MsvcMapSource>(std::move(text), path);
+  }
+  return std::make_unique<PerfMapSource>(std::move(text), path);
+}
+
+std::unique_ptr<SymbolSource> OpenSymbolMap(const std::string& path) {
+  return ParseSymbolMap(ReadMapText(path), path);
+}
+
+}  // namespace tickscope::internal

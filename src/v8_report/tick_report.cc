@@ -1,0 +1,215 @@
+#include "v8_report/tick_report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/text/unicode.h"
+#include "present/tables/json_fields.h"
+#include "v8_report/tick_counts.h"
+
+namespace tickscope::internal {
+namespace {
+
+// JavaScript's toFixed(1). Its exact ties, which are the odd quarters, round up.
+std::string ToFixed(double percent) {
+  if (std::isnan(percent)) return "NaN";
+  if (std::isinf(percent)) return "Infinity";
+  return fmt::format("{:.1f}", std::fmod(percent * 4, 2) == 1 ? percent + 0.01 : percent);
+}
+
+double Quotient(double dividend, uint64_t divisor) {
+  if (divisor == 0) return dividend == 0 ? NAN : INFINITY;
+  return dividend / static_cast<double>(divisor);
+}
+
+// The labels with a count in `column`, by count and then by text, both descending.
+std::vector<const LabelCounts*> SortedBy(const TickCounts& counts, uint64_t LabelCounts::*column) {
+  std::vector<const LabelCounts*> rows;
+  for (const LabelCounts& row : counts.labels) {
+    if (row.*column > 0) rows.push_back(&row);
+  }
+  std::stable_sort(rows.begin(), rows.end(), [column](const LabelCounts* a, const LabelCounts* b) {
+    return a->*column != b->*column ? a->*column > b->*column : Utf16Less(b->text, a->text);
+  });
+  return rows;
+}
+
+class TickReportWriter {
+ public:
+  TickReportWriter(const Profile& profile, const ReportTicks& ticks, const ReportOptions& options,
+                   Sink& out)
+      : profile_(profile),
+        ticks_(ticks),
+        options_(options),
+        out_(out),
+        counts_(CountTicks(profile, ticks, options)),
+        whole_(ticks.total - (options.ignore_unknown ? counts_.unaccounted : 0)) {}
+
+  void Write() {
+    out_.Print("Statistical profiling result from {}, ({} ticks, {} unaccounted, {} excluded).\n",
+               Printable(options_.title), ticks_.total, counts_.unaccounted, ticks_.excluded);
+    if (ticks_.total == 0) return;
+    const std::vector<const LabelCounts*> rows = SortedBy(counts_, &LabelCounts::self);
+    const uint64_t library =
+        WriteSection("Shared libraries", ReportSection::kLibrary, rows, std::nullopt);
+    const uint64_t nonlib = whole_ - library;
+    const uint64_t javascript =
+        WriteSection("JavaScript", ReportSection::kJavaScript, rows, nonlib);
+    const uint64_t cpp = WriteSection("C++", ReportSection::kCpp, rows, nonlib);
+    WriteHeader("Summary");
+    WriteRow("JavaScript", javascript, whole_, nonlib);
+    WriteRow("C++", cpp, whole_, nonlib);
+    WriteRow("GC", ticks_.gc, whole_, nonlib);
+    WriteRow("Shared libraries", library, whole_, std::nullopt);
+    if (!options_.ignore_unknown && counts_.unaccounted > 0)
+      WriteRow("Unaccounted", counts_.unaccounted, whole_, std::nullopt);
+    if (options_.only_summary) return;
+    WriteEntryPoints();
+    WriteBottomUp();
+  }
+
+ private:
+  bool WithinLimit(size_t rank) const { return options_.limit == 0 || rank < options_.limit; }
+
+  std::string TextOf(const LabelCounts& label) const {
+    const std::string original =
+        options_.original_position ? options_.original_position(profile_.functions[label.function])
+                                   : "";
+    return Printable(original.empty() ? label.text : original + " -> " + label.text);
+  }
+
+  void WriteHeader(std::string_view title) {
+    out_.Print("\n [{}]:\n   ticks  total  nonlib   name\n", title);
+  }
+
+  void WriteRow(std::string_view text, uint64_t count, uint64_t whole,
+                std::optional<uint64_t> second_whole) {
+    const auto percent = [&](uint64_t divisor) {
+      return fmt::format("{:>5}%  ", ToFixed(Quotient(static_cast<double>(count) * 100, divisor)));
+    };
+    out_.Print("  {:>5}  {}{}{}\n", count, percent(whole),
+               second_whole ? percent(*second_whole) : "        ", text);
+  }
+
+  uint64_t WriteSection(std::string_view title, ReportSection section,
+                        const std::vector<const LabelCounts*>& rows,
+                        std::optional<uint64_t> nonlib) {
+    if (!options_.only_summary) WriteHeader(title);
+    uint64_t sum = 0;
+    size_t rank = 0;
+    for (const LabelCounts* row : rows) {
+      if (row->section != section) continue;
+      sum += row->self;
+      if (!options_.only_summary && WithinLimit(rank++))
+        WriteRow(TextOf(*row), row->self, whole_, nonlib);
+    }
+    return sum;
+  }
+
+  void WriteEntryPoints() {
+    out_.Write("\n [C++ entry points]:\n   ticks    cpp   total   name\n");
+    const std::vector<const LabelCounts*> rows = SortedBy(counts_, &LabelCounts::as_entry_point);
+    uint64_t sum = 0;
+    for (const LabelCounts* row : rows) sum += row->as_entry_point;
+    for (size_t rank = 0; rank < rows.size() && WithinLimit(rank); ++rank)
+      WriteRow(TextOf(*rows[rank]), rows[rank]->as_entry_point, sum, whole_);
+  }
+
+  double PercentOfParent(CallerNodeId node) const {
+    const CallerNodeId parent = counts_.callers.parent(node);
+    return Quotient(static_cast<double>(counts_.caller_ticks[node]),
+                    parent == CallerTree::kRoot ? whole_ : counts_.caller_ticks[parent]) *
+           100;
+  }
+
+  const LabelCounts& LabelAt(CallerNodeId node) const {
+    return counts_.labels[counts_.callers.label(node)];
+  }
+
+  // The children that are shown, for each node that is shown.
+  Table<CallerNodeId, std::vector<CallerNodeId>> ShownChildren() const {
+    Table<CallerNodeId, std::vector<CallerNodeId>> children(counts_.callers.size());
+    Table<CallerNodeId, bool> is_shown(counts_.callers.size());
+    for (CallerNodeId node : counts_.callers.ids()) {
+      is_shown[node] = node == CallerTree::kRoot ||
+                       (is_shown[counts_.callers.parent(node)] && PercentOfParent(node) >= 1.0);
+      if (is_shown[node] && node != CallerTree::kRoot)
+        children[counts_.callers.parent(node)].push_back(node);
+    }
+    for (std::vector<CallerNodeId>& siblings : children) {
+      if (siblings.size() < 2) continue;
+      std::stable_sort(siblings.begin(), siblings.end(), [&](CallerNodeId a, CallerNodeId b) {
+        const auto& weight = counts_.caller_ticks;
+        return weight[a] != weight[b] ? weight[a] > weight[b]
+                                      : Utf16Less(LabelAt(b).text, LabelAt(a).text);
+      });
+    }
+    return children;
+  }
+
+  void WriteBottomUp() {
+    out_.Write(
+        "\n [Bottom up (heavy) profile]:\n"
+        "  Note: percentage shows a share of a particular caller in the total\n"
+        "  amount of its parent calls.\n"
+        "  Callers occupying less than 1.0% are not shown.\n\n"
+        "   ticks parent  name\n");
+    const auto children = ShownChildren();
+    const std::vector<CallerNodeId>& roots = children[CallerTree::kRoot];
+    for (size_t rank = 0; rank < roots.size() && WithinLimit(rank); ++rank) {
+      std::vector<std::pair<CallerNodeId, size_t>> pending = {{roots[rank], 0}};
+      while (!pending.empty()) {
+        const auto [node, depth] = pending.back();
+        pending.pop_back();
+        out_.Print("  {:>5}  {:>5}%  {}{}\n", counts_.caller_ticks[node],
+                   ToFixed(PercentOfParent(node)), std::string(2 * depth, ' '),
+                   TextOf(LabelAt(node)));
+        for (auto child = children[node].rbegin(); child != children[node].rend(); ++child)
+          pending.emplace_back(*child, depth + 1);
+      }
+      out_.Write('\n');
+    }
+  }
+
+  const Profile& profile_;
+  const ReportTicks& ticks_;
+  const ReportOptions& options_;
+  Sink& out_;
+  TickCounts counts_;
+  uint64_t whole_;
+};
+
+}  // namespace
+
+void WriteTickReport(const Profile& profile, const ReportTicks& ticks, const ReportOptions& options,
+                     Sink& out) {
+  TickReportWriter(profile, ticks, options, out).Write();
+}
+
+void WriteTickReportJson(const Profile& profile, const ReportTicks& ticks,
+                         const ReportOptions& options, Sink& out) {
+  constexpr std::array<std::string_view, 3> kSections = {"Shared libraries", "JavaScript", "C++"};
+  const TickCounts counts = CountTicks(profile, ticks, options);
+  JsonOutput json(out);
+  json.Field("ticks", ticks.total)
+      .Field("unaccounted", counts.unaccounted)
+      .Field("excluded", ticks.excluded)
+      .Field("gc", ticks.gc);
+  json.Key("rows").BeginArray();
+  size_t written = 0;
+  for (const LabelCounts* row : SortedBy(counts, &LabelCounts::self)) {
+    if (row->section >= ReportSection::kUnknown ||
+        (options.limit != 0 && written++ >= options.limit))
+      continue;
+    json.BeginObject()
+        .Field("name", row->text)
+        .Field("section", kSections[static_cast<size_t>(row->section)])
+        .Field("self", row->self)
+        .EndObject();
+  }
+  json.EndArray();
+  json.End();
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,93 @@
+#include "view/filter.h"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace tickscope::internal {
+
+std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter) {
+  for (ThreadId id : filter.threads) {
+    if (Index(id) >= profile.threads.size()) {
+      throw Error(
+          fmt::format("there is no thread {}: the profile has {}, counted from 0; `tickscope "
+                      "summary` lists them",
+                      Index(id), profile.threads.size()));
+    }
+  }
+  for (int64_t process_id : filter.process_ids) {
+    if (std::none_of(profile.threads.begin(), profile.threads.end(),
+                     [&](const Thread& thread) { return thread.process_id == process_id; })) {
+      throw Error(fmt::format(
+          "there is no process {} in the profile; `tickscope summary` lists them", process_id));
+    }
+  }
+  const auto allows = [](const auto& list, const auto& value) {
+    return list.empty() || std::find(list.begin(), list.end(), value) != list.end();
+  };
+  std::vector<ThreadId> selected;
+  for (ThreadId id : profile.threads.ids()) {
+    const Thread& thread = profile.threads[id];
+    if (!allows(filter.threads, id) || !allows(filter.process_ids, thread.process_id)) continue;
+    if (!filter.range.is_everything() && !thread.has_times && !thread.samples.empty()) {
+      throw Error(thread.input +
+                  ": its samples have no times, so --range cannot select any; leave --range out");
+    }
+    selected.push_back(id);
+  }
+  return selected;
+}
+
+struct Patterns::Pattern {
+  Pattern(std::string_view flag_name, Verdict on_match, const std::string& text)
+      : flag(flag_name), verdict(on_match), expression(text, RE2::Quiet) {}
+
+  std::string_view flag;
+  Verdict verdict;
+  RE2 expression;
+  bool has_matched = false;
+};
+
+Patterns::Patterns(const Filter& filter) : has_focus_(!filter.focus.empty()) {
+  const auto compile = [&](std::string_view flag, Verdict verdict,
+                           const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const RE2& expression =
+          patterns_.emplace_back(std::make_unique<Pattern>(flag, verdict, text))->expression;
+      if (!expression.ok())
+        throw UsageError(
+            fmt::format("{} '{}' is not a regular expression: {}", flag, text, expression.error()));
+    }
+  };
+  compile("--focus", kFocused, filter.focus);
+  compile("--ignore", kIgnored, filter.ignore);
+  compile("--hide", kHidden, filter.hide);
+}
+
+Patterns::~Patterns() = default;
+
+uint8_t Patterns::Match(std::string_view name, std::string_view file) {
+  uint8_t verdict = 0;
+  for (const auto& pattern : patterns_) {
+    if (RE2::PartialMatch(name, pattern->expression) ||
+        (!file.empty() && RE2::PartialMatch(file, pattern->expression))) {
+      pattern->has_matched = true;
+      verdict |= pattern->verdict;
+    }
+  }
+  return verdict;
+}
+
+void Patterns::NoteUnmatched(Notes& notes) const {
+  for (const auto& pattern : patterns_) {
+    if (pattern->has_matched) continue;
+    notes.Add(fmt::format("unmatched{}", pattern->flag),
+              fmt::format("{} '{}' matches no function's name or file", pattern->flag,
+                          pattern->expression.pattern()));
+  }
+}
+
+}  // namespace tickscope::internal

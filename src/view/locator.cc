@@ -1,0 +1,64 @@
+#include "view/locator.h"
+
+namespace tickscope::internal {
+
+Locator::Locator(View& view, Detail detail, bool expand_inlined)
+    : view_(view),
+      profile_(*view.profile),
+      sources_(*view.sources),
+      detail_(detail),
+      expand_inlined_(expand_inlined),
+      extents_(profile_.frames.size()) {}
+
+void Locator::AddExtent(FrameId id) {
+  const Frame& frame = profile_.frames[id];
+  const auto begin = static_cast<uint32_t>(pool_.size());
+  calls_.clear();
+  if (expand_inlined_ || !frame.is_inlined)
+    sources_.ListCalls(id, detail_ == Detail::kLine, calls_);
+  for (const Sources::Call& call : calls_) {
+    Location location{InternFunction(sources_.Describe(call), profile_.code[frame.code].tier)};
+    if (detail_ == Detail::kLine) {
+      const Sources::Point point = sources_.PointOf(id, call);
+      location.line = point.position.line;
+      location.is_inlined = frame.is_inlined || pool_.size() > begin;
+      location.precision = point.precision;
+      location.file = location.line != 0 ? point.file : view_.functions[location.function].file;
+    }
+    pool_.push_back(InternLocation(location));
+  }
+  extents_[id] = {begin, static_cast<uint32_t>(pool_.size() - begin)};
+}
+
+LocationId Locator::Approximate(LocationId id) {
+  Location location = view_.locations[id];
+  if (location.precision != Precision::kExact) return id;
+  location.precision = Precision::kApproximate;
+  return InternLocation(location);
+}
+
+LocationId Locator::Marker(std::string_view name) {
+  return InternLocation({view_.functions.Add({.name = name, .kind = FunctionKind::kMarker})});
+}
+
+ViewFunctionId Locator::InternFunction(Sources::Described& described, Tier tier) {
+  if (detail_ != Detail::kTier) tier = Tier::kNone;
+  std::optional<ViewFunctionId>& row = described.rows[static_cast<size_t>(tier)];
+  if (!row) {
+    row = view_.functions.Add(described.function);
+    view_.functions[*row].tier = tier;
+  }
+  return *row;
+}
+
+LocationId Locator::InternLocation(const Location& location) {
+  const bool is_elsewhere =
+      location.line != 0 && location.file != view_.functions[location.function].file;
+  auto [at, is_new] = locations_.try_emplace(
+      {location.function, location.line, location.is_inlined, location.precision,
+       is_elsewhere ? view_.strings.Intern(location.file) : StringId::kEmpty});
+  if (is_new) at.value() = view_.locations.Add(location);
+  return at->second;
+}
+
+}  // namespace tickscope::internal

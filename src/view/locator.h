@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "base/hash_map.h"
+#include "view/sources.h"
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// Says where in the user's program a frame is, and adds those places to a view.
+class Locator {
+ public:
+  Locator(View& view, Detail detail, bool expand_inlined);
+
+  // The frame's locations, outermost first: several for inlined calls, and none for an inlined
+  // frame that is not to be shown. The result lasts until the next call.
+  std::span<const LocationId> Locate(FrameId frame) {
+    if (extents_[frame].begin == kNotLocated) AddExtent(frame);
+    return {pool_.data() + extents_[frame].begin, extents_[frame].size};
+  }
+
+  // The same place, but not to be trusted as exact.
+  LocationId Approximate(LocationId id);
+
+  LocationId Marker(std::string_view name);
+
+ private:
+  static constexpr uint32_t kNotLocated = UINT32_MAX;
+  struct Extent {
+    uint32_t begin = kNotLocated;
+    uint32_t size = 0;
+  };
+
+  void AddExtent(FrameId id);
+  ViewFunctionId InternFunction(Sources::Described& described, Tier tier);
+  LocationId InternLocation(const Location& location);
+
+  View& view_;
+  const Profile& profile_;
+  Sources& sources_;
+  Detail detail_;
+  bool expand_inlined_;
+  Table<FrameId, Extent> extents_;
+  std::vector<LocationId> pool_;
+  std::vector<Sources::Call> calls_;
+  // The file is left out of the key unless it differs from the function's.
+  HashMap<std::tuple<ViewFunctionId, uint32_t, bool, Precision, StringId>, LocationId> locations_;
+};
+
+}  // namespace tickscope::internal

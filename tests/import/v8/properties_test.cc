@@ -1,0 +1,154 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "analysis/calls/top.h"
+#include "import/v8/rewrite.h"
+#include "import/v8/scan/vector_text.h"
+#include "present/results/top_output.h"
+#include "support/log_text.h"
+#include "support/random_log.h"
+#include "support/report_text.h"
+#include "view/build_view.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr uint32_t kLogSeeds = 30;
+
+std::string Rewritten(const std::string& log, const RewriteOptions& options) {
+  Notes notes;
+  StringSink out;
+  RewriteLog([&] { return std::make_unique<Input>("test.log", log); }, options, notes, out);
+  return out.text();
+}
+
+// The rows of `top --json`.
+std::string TopRowsOf(const Profile& profile, const Filter& filter = {}) {
+  Notes notes;
+  const View view = BuildView(profile, filter, Detail::kTier, notes);
+  StringSink out;
+  WriteTopJson(view, BuildTop(view, Grouping::kTier, TopOrder::kSelf), 0, out);
+  return out.text().substr(out.text().find("\"rows\""));
+}
+
+TEST(ImportProperties, CachedImportAgreesWithANaiveOne) {
+  for (uint32_t seed = 0; seed < kLogSeeds; ++seed) {
+    for (RandomLogEra era : {RandomLogEra::k2010, RandomLogEra::kCurrent}) {
+      const RandomLog log = MakeRandomLog(seed, era);
+      const Loaded loaded = LoadText(log.text);
+      ASSERT_EQ(SampleLines(loaded.profile), log.sample_lines) << "seed " << seed;
+      ASSERT_EQ(loaded.NoteKinds(), "") << "seed " << seed;
+    }
+  }
+}
+
+TEST(ImportProperties, ChunkSizeAndThreadCountChangeNoByte) {
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    const std::string log =
+        MakeRandomLog(seed, RandomLogEra::kCurrent).text + "not a record\ntick,0x1,9";
+    const Loaded whole = LoadText(log);
+    for (ScanOptions scan : {ScanOptions{1, 1}, {1, 61 + seed}, {2, 300}, {5, 1024}}) {
+      const Loaded cut = LoadText(log, {.scan = scan});
+      ASSERT_EQ(ReportText(cut.profile), ReportText(whole.profile)) << "seed " << seed;
+      ASSERT_EQ(TopRowsOf(cut.profile), TopRowsOf(whole.profile)) << "seed " << seed;
+      ASSERT_EQ(Describe(cut.notes.all().at(0)), Describe(whole.notes.all().at(0)));
+    }
+  }
+}
+
+TEST(ImportProperties, SelfTicksSumToTheTotalInEveryGrouping) {
+  for (uint32_t seed = 0; seed < 10; ++seed) {
+    Loaded loaded = LoadText(MakeRandomLog(seed, RandomLogEra::kCurrent).text);
+    const View view = BuildView(loaded.profile, {.hide = {"f1"}}, Detail::kTier, loaded.notes);
+    ASSERT_EQ(view.total.ticks, loaded.profile.threads[ThreadId{0}].samples.size());
+    for (size_t grouping = 0; grouping < kGroupingNames.size(); ++grouping) {
+      Weight sum;
+      for (const auto& [what, totals] :
+           BuildTop(view, static_cast<Grouping>(grouping), TopOrder::kSelf).rows) {
+        sum += totals.self;
+        ASSERT_TRUE(totals.self <= totals.own && totals.own <= totals.total &&
+                    totals.total <= view.total);
+      }
+      ASSERT_TRUE(sum == view.total) << "seed " << seed << ", by " << kGroupingNames[grouping];
+    }
+  }
+}
+
+TEST(RewriteProperties, CompressThenExpandChangesNothing) {
+  for (uint32_t seed = 0; seed < kLogSeeds; ++seed) {
+    const RandomLog log = MakeRandomLog(seed, RandomLogEra::k2010);
+    const std::string compressed = Rewritten(log.text, {.compress = true});
+    ASSERT_LT(compressed.size(), log.text.size() / 2);
+    ASSERT_EQ(Rewritten(compressed, {}), log.text) << "seed " << seed;
+    ASSERT_EQ(SampleLines(LoadText(compressed, {.scan = {2, 7 + seed}}).profile), log.sample_lines);
+  }
+}
+
+TEST(RewriteProperties, ARangeOfALogReadsAsThatRangeOfTheWhole) {
+  for (uint32_t seed = 0; seed < kLogSeeds; ++seed) {
+    const std::string log = MakeRandomLog(seed, RandomLogEra::kCurrent).text;
+    const TimeRange range{seed * 6000, seed * 6000 + 50'000};
+    const std::string part = Rewritten(log, {.range = range});
+    ASSERT_LT(part.size(), log.size() / 2);
+    const Loaded loaded = LoadText(part);
+    ASSERT_EQ(TopRowsOf(loaded.profile), TopRowsOf(LoadText(log).profile, {.range = range}))
+        << "seed " << seed;
+    ASSERT_EQ(loaded.NoteKinds(), "") << "seed " << seed;
+  }
+}
+
+TEST(VectorText, AgreesWithItsPortableTwin) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    for (uint32_t count = random() % 8; count > 0; --count)
+      text += fmt::format(",0x{:x}", (uint64_t{random()} << 32 | random()) >> random() % 64);
+    std::string other = text;
+    if (!text.empty() && round % 2 == 0) text[random() % text.size()] = static_cast<char>(random());
+    const size_t size = text.size();
+    text.append(kTextPadding, 'f');
+    const char* end = text.data() + size;
+    ASSERT_EQ(CommonSuffix(end, other.data() + size, size),
+              PortableCommonSuffix(end, other.data() + size, size));
+
+    text[size] = '\n';
+    const auto decode = [&](auto* function) {
+      std::vector<uint64_t> values(size);
+      std::vector<uint32_t> offsets(size);
+      const char* stop = nullptr;
+      values.resize(function(text.data(), end, values.data(), offsets.data(), stop));
+      return std::tuple(values, offsets, stop - text.data());
+    };
+    ASSERT_EQ(decode(DecodeAddresses), decode(PortableDecodeAddresses)) << text;
+  }
+}
+
+TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnIntervals) {
+  const auto log_every = [](int interval) {
+    std::string log = "profiler,\"begin\",1\ncode-creation,Stub,2,0x1000,64,\"stub\"\n";
+    for (int tick = 1; tick <= 5; ++tick)
+      log += fmt::format("tick,0x1001,{},0,0x0,0\n", tick * interval);
+    return log + "profiler,\"end\"\n";
+  };
+  const Loaded part = LoadText(Rewritten(log_every(1000) + log_every(250), {.range = {900, 1100}}));
+  ASSERT_EQ(part.profile.threads.size(), 2U);
+  EXPECT_EQ(part.profile.threads[ThreadId{0}].interval, 1000);
+  EXPECT_EQ(part.profile.threads[ThreadId{1}].interval, 250);
+}
+
+TEST(Rewrite, NoSourceDropsEveryCopyOfTheProgramText) {
+  const std::string log = LogOfStacks("main") +
+                          "script-source,7,/app/a.js,const secret = 1\n"
+                          "script-details,7,/app/a.js,0,0,data:application/json;secret\n"
+                          "code-disassemble,0x1000,INTERPRETED_FUNCTION,LdaConstant secret\n"
+                          "map-details,5,0x99,secret\n";
+  const std::string safe = Rewritten(log, {.keep_source = false});
+  EXPECT_EQ(safe.find("secret"), std::string::npos) << safe;
+  EXPECT_EQ(SampleLines(LoadText(safe).profile), "main\n");
+  EXPECT_EQ(Rewritten(log, {}), log);
+}
+
+}  // namespace
+
+}  // namespace tickscope::internal

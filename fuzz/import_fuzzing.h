@@ -31,7 +31,7 @@ inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& 
   const JsonDocument speedscope(text_of(ExportSpeedscope), "speedscope");
   const JsonDocument trace(text_of(ExportTrace), "trace");
   const uint64_t ticks = view.total.ticks;
-  if (ticks > 2000 || view.total.time > 1'000'000'000 || view.time.wall > 1'000'000'000) return;
+  if (ticks > 2000 || view.total.amount > 1'000'000'000 || view.time.wall > 1'000'000'000) return;
   const std::string folded = text_of(ExportFolded);
   Input folded_input("folded", folded);
   const JsonDocument cpuprofile(text_of(ExportCpuprofile), "cpuprofile");

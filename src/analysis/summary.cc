@@ -13,7 +13,7 @@ Summary Summarize(const View& view, size_t row_count, unsigned jobs) {
   Table<ThreadId, Weight> by_thread(view.profile->threads.size());
   for (const ViewSample& sample : view.samples) {
     by_thread[sample.thread] += sample.weight();
-    if (sample.duration() == 0) continue;
+    if (sample.amount() == 0) continue;
     summary.categories[static_cast<size_t>(sample.category)] += sample.weight();
     if (sample.callers_are_inferred) summary.inferred_gc += sample.weight();
     if (view.OwnerOf(sample.path) == PathTree::kRoot) summary.outside_scripts += sample.weight();

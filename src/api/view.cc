@@ -30,7 +30,7 @@ internal::Filter ModelFilter(const Filter& filter, size_t thread_count) {
 }
 
 Weight PublicWeight(internal::Weight weight) {
-  return {weight.ticks, std::chrono::microseconds(weight.time)};
+  return {weight.ticks, std::chrono::microseconds(weight.amount)};
 }
 
 Function PublicFunction(const internal::ViewFunction& function) {

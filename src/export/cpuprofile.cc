@@ -44,7 +44,7 @@ class CpuprofileWriter {
     next_gap_ = 0;
     for (const ViewSample& sample : samples) {
       const Micros jitter = IsAsleep(sample.state()) ? 0 : thread.interval;
-      const Micros due = sample.time() + shift - sample.duration();
+      const Micros due = sample.time() + shift - sample.amount();
       if (thread.has_times && due - cursor_ > jitter)
         AddGap(due, KindOfGap(thread, previous, sample.time()));
       previous = sample.time();
@@ -118,8 +118,8 @@ class CpuprofileWriter {
 
   void AddTicks(const ViewSample& sample) {
     const CallNodeId node = NodeOf(sample.path);
-    runs_.push_back({node, sample.ticks(), cursor_, sample.duration(), NameOf(sample.state())});
-    cursor_ += sample.duration();
+    runs_.push_back({node, sample.ticks(), cursor_, sample.amount(), NameOf(sample.state())});
+    cursor_ += sample.amount();
     const Location& leaf = view_.locations[view_.paths.label(sample.path)];
     const bool has_line = leaf.line != 0 && leaf.file == view_.functions[leaf.function].file;
     hits_.emplace_back(node, has_line ? leaf.line : 0, sample.ticks());
@@ -148,13 +148,13 @@ class CpuprofileWriter {
 
   // DevTools also shares the whole duration out by hit counts, so the gaps need theirs.
   void AddHitsOfGaps() {
-    if (gap_time_ == 0 || view_.total.time == 0) return;
+    if (gap_time_ == 0 || view_.total.amount == 0) return;
     uint64_t busy_ticks = 0;
     for (const ViewSample& sample : view_.samples)
-      busy_ticks += sample.duration() > 0 ? sample.ticks() : 0;
+      busy_ticks += sample.amount() > 0 ? sample.ticks() : 0;
     const CallNodeId idle = nodes_.Intern(CallNodes::kRoot, idle_frame_);
     double hits = static_cast<double>(gap_time_) * static_cast<double>(busy_ticks) /
-                  static_cast<double>(view_.total.time);
+                  static_cast<double>(view_.total.amount);
     for (const auto& [node, line, ticks] : hits_)
       hits -= node == idle ? static_cast<double>(ticks) : 0;
     hits_.emplace_back(idle, 0, static_cast<uint64_t>(std::clamp(hits + 0.5, 0.0, 1e15)));

@@ -42,7 +42,7 @@ class NdjsonWriter {
       out_.Write(start);
       thread.has_times ? WriteFractionalMs(sample.time(), out_) : out_.Write("null");
       out_.Write(R"(,"duration_ms":)");
-      WriteFractionalMs(sample.duration(), out_);
+      WriteFractionalMs(sample.amount(), out_);
       out_.Print(R"(,"ticks":{},"state":"{}","category":"{}",)", sample.ticks(),
                  NameOf(sample.state()), NameOf(sample.category));
       out_.Write(functions_[view_.FunctionIdAt(sample.path)]);

@@ -140,7 +140,8 @@ class PprofWriter {
     message_.clear();
     pbf_writer sample(message_);
     sample.add_bytes(pprof::sample::kLocationId, packed_);
-    const std::array<int64_t, 2> values = {static_cast<int64_t>(weight.ticks), Nanos(weight.time)};
+    const std::array<int64_t, 2> values = {static_cast<int64_t>(weight.ticks),
+                                           Nanos(weight.amount)};
     sample.add_packed_int64(pprof::sample::kValue, values.begin(), values.end());
     WriteField(pprof::profile::kSample, message_.append(labels));
   }

@@ -23,7 +23,7 @@ void WriteSpeedscopeFrames(const View& view, Sink& out) {
 void WriteSpeedscopeThread(const View& view, ThreadId thread, PathSpeller& speller, Sink& out) {
   const std::span<const ViewSample> samples = SamplesOf(view, thread);
   Micros total = 0;
-  for (const ViewSample& sample : samples) total += sample.duration();
+  for (const ViewSample& sample : samples) total += sample.amount();
   out.Print(R"({{"type":"sampled","name":{},"unit":"microseconds","startValue":0,"endValue":{},)",
             JsonString(ThreadTitle(view, thread)), total);
   out.Write("\n\"samples\":[");
@@ -35,7 +35,7 @@ void WriteSpeedscopeThread(const View& view, ThreadId thread, PathSpeller& spell
   out.Write("],\n\"weights\":");
   JsonWriter weights(out);
   weights.BeginArray();
-  for (const ViewSample& sample : samples) weights.Value(sample.duration());
+  for (const ViewSample& sample : samples) weights.Value(sample.amount());
   weights.EndArray();
   out.Write('}');
 }

@@ -44,14 +44,14 @@ std::vector<CallSlice> SliceSamples(const View& view, ThreadId id) {
   };
   PathCursor cursor(view.paths);
   for (const ViewSample& sample : samples) {
-    const Micros start = IsBusy(sample.state()) ? sample.time() - sample.duration() : sample.time();
+    const Micros start = IsBusy(sample.state()) ? sample.time() - sample.amount() : sample.time();
     if (!IsBusy(sample.state()) || (thread.has_times && start - now > jitter)) {
       cursor.MoveTo(PathTree::kRoot, leave, enter);
       now = std::max(now, start);
     }
     if (!IsBusy(sample.state())) continue;
     cursor.MoveTo(sample.path, leave, enter);
-    now = std::max(now + 1, thread.has_times ? sample.time() : now + sample.duration());
+    now = std::max(now + 1, thread.has_times ? sample.time() : now + sample.amount());
     ticks += sample.ticks();
   }
   cursor.MoveTo(PathTree::kRoot, leave, enter);

@@ -20,8 +20,8 @@ bool Tally::Add(Thread& thread, Sample sample, double ticks, double duration_mic
   for (uint64_t left = std::llround(ticks); left > 0; left -= sample.ticks) {
     sample.ticks = static_cast<uint32_t>(std::min<uint64_t>(left, UINT32_MAX));
     const double share = sample.ticks / static_cast<double>(left);
-    sample.duration = std::llround(static_cast<double>(duration) * share);
-    duration -= sample.duration;
+    sample.amount = std::llround(static_cast<double>(duration) * share);
+    duration -= sample.amount;
     thread.samples.push_back(sample);
   }
   return true;

@@ -2,12 +2,30 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace tickscope::internal {
 
 // The offset of a frame for which JavaScriptCore gave none.
 inline constexpr uint64_t kNoBytecodeIndex = UINT32_MAX;
+
+struct ListedInstruction {
+  uint32_t offset = 0;
+  uint32_t line = 0;
+  int64_t script_offset = -1;  // Only from V8, which gives this in place of a line.
+  std::string opcode;          // The same for every operand width.
+  std::string text;            // The opcode and its operands.
+
+  bool operator==(const ListedInstruction&) const = default;
+};
+
+// By rising offset.
+using Listing = std::vector<ListedInstruction>;
+
+// JavaScriptCore's listings, which come apart from its traces, by the hash of their block.
+using ListingsByHash = std::map<std::string, Listing, std::less<>>;
 
 // The last row that starts at or before `offset`, or null.
 template <typename Row>

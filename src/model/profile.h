@@ -14,6 +14,7 @@ using StackTree = PrefixTree<StackId, FrameId>;
 
 // Everything known about one or more runs. Every input becomes one; nothing changes it afterwards.
 struct Profile {
+  Measure measure;
   StringPool strings;
   Table<ScriptId, Script> scripts;
   Table<FunctionId, Function> functions;

@@ -8,15 +8,16 @@
 
 #include "base/string_pool.h"
 #include "model/ids.h"
+#include "model/measure.h"
 #include "model/recording.h"
 #include "model/vocabulary.h"
 
 namespace tickscope::internal {
 
 struct Sample {
-  Micros time = 0;      // When it was taken. It stands for the time just before.
-  Micros duration = 0;  // Of all its ticks together; 0 when idle.
-  StackId stack{};      // Never the empty stack.
+  Micros time = 0;    // When it was taken. It stands for the time just before.
+  Amount amount = 0;  // What all its ticks together weigh, in the profile's unit; 0 when idle.
+  StackId stack{};    // Never the empty stack.
   uint32_t ticks = 1;
   // Generated code, not a function, that the word on top of the machine stack pointed into. It is
   // no frame, but V8's report numbers equal names in the order in which it meets them.

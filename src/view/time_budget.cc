@@ -24,7 +24,7 @@ TimeBudget MeasureTime(const Profile& profile, std::span<const ThreadId> threads
     }
     for (const Sample& sample : thread.samples) {
       if (sample.state == VmState::kLogging && range.Contains(sample.time))
-        budget.logging += sample.duration;
+        budget.logging += sample.amount;
     }
   }
   budget.wall = std::max(budget.wall, range.Overlap(extent.start, extent.end));

@@ -73,9 +73,9 @@ struct ViewSample {
   bool takes_time : 1 = true;  // False if it is not busy, unless the filter asks for its state.
 
   Micros time() const { return row->time; }
-  Micros duration() const { return takes_time ? row->duration : 0; }
+  Amount amount() const { return takes_time ? row->amount : 0; }
   uint32_t ticks() const { return row->ticks; }
-  Weight weight() const { return {duration(), ticks()}; }
+  Weight weight() const { return {amount(), ticks()}; }
   VmState state() const { return row->state; }
   StackId stack() const { return row->stack; }  // In the profile, for what a path leaves out.
   OwnerFrame owner() const { return {owner_frame, owner_depth, owner_is_stale}; }

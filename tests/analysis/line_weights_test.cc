@@ -213,7 +213,7 @@ TEST_F(SourceLines, ALineWithoutAColumnIsMappedOnlyIfItHasOneOriginal) {
   for (const uint32_t line : {2, 3}) {
     const FrameId frame = builder.InternFrame({.code = code, .line = line});
     thread.samples.push_back(
-        {.duration = 1000, .stack = builder.profile().stacks.Intern(StackTree::kRoot, frame)});
+        {.amount = 1000, .stack = builder.profile().stacks.Intern(StackTree::kRoot, frame)});
   }
   builder.profile().threads.Add(thread);
   loaded_.profile = std::move(builder).Finish();

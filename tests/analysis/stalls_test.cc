@@ -192,8 +192,8 @@ TEST(Stalls, KnowTheirShareOfGarbageCollection) {
   const std::vector<Stall> stalls =
       FindStalls(BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes));
   ASSERT_EQ(stalls.size(), 1U);
-  EXPECT_EQ(stalls[0].gc.time, 15'000);
-  EXPECT_EQ(stalls[0].own.time, 60'000);
+  EXPECT_EQ(stalls[0].gc.amount, 15'000);
+  EXPECT_EQ(stalls[0].own.amount, 60'000);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ std::map<std::string, std::string> TotalsOfFunctions(const Profile& profile, boo
     totals[fmt::format("{}|{}|{}|{}|{}", what.name, what.file, what.line, what.column,
                        NameOf(what.kind))] =
         fmt::format("{} {} {} {}", sums.self.ticks, sums.own.ticks, sums.total.ticks,
-                    with_time ? sums.total.time : 0);
+                    with_time ? sums.total.amount : 0);
   }
   return totals;
 }

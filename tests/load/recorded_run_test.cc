@@ -30,7 +30,7 @@ std::optional<LoopDelay> RunDelay(const View& view) {
 
 std::string RunBudget(const View& view) {
   return fmt::format("{}: {} busy, {} idle, {} unsampled", view.time.wall / 1000,
-                     view.total.time / 1000, view.time.idle / 1000, view.time.unsampled / 1000);
+                     view.total.amount / 1000, view.time.idle / 1000, view.time.unsampled / 1000);
 }
 
 TEST(RecordedTurns, CutSlicedWorkThatTicksShowAsOneRun) {
@@ -130,7 +130,7 @@ TEST(RecordedRunProperties, AThreadsPartsAddUpWhateverTheRecorderSaw) {
     for (Micros time = 0, ran = 0; time < 2'500'000;)
       run.Reading({.time = time += 1 + below(200'000), .main = ran += below(120'000)});
     const View view = run.Read();
-    ASSERT_EQ(view.total.time + view.time.idle + view.time.unsampled, view.time.wall) << seed;
+    ASSERT_EQ(view.total.amount + view.time.idle + view.time.unsampled, view.time.wall) << seed;
     for (const Stall& stall : FindStalls(view)) ASSERT_LE(stall.silent, stall.duration) << seed;
   }
 }

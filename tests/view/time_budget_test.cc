@@ -19,7 +19,7 @@ std::string BudgetOf(const std::string& text, const Filter& filter = {},
                      const ImportOptions& options = {}) {
   Loaded loaded = LoadText(text, options);
   const View view = BuildView(loaded.profile, filter, Detail::kFunction, loaded.notes);
-  return fmt::format("{} busy, {} idle, {} unsampled, {} logging", view.total.time / 1000,
+  return fmt::format("{} busy, {} idle, {} unsampled, {} logging", view.total.amount / 1000,
                      view.time.idle / 1000, view.time.unsampled / 1000, view.time.logging / 1000);
 }
 
@@ -113,7 +113,7 @@ TEST(TimeBudget, EachTickOfTheEmbeddedSamplerWeighsExactlyItsInterval) {
     text += fmt::format("tick,0x10,{},0,0x0,0\n", time);
   Loaded loaded = LoadText(text);
   const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
-  for (const ViewSample& sample : view.samples) EXPECT_EQ(sample.duration(), 1000);
+  for (const ViewSample& sample : view.samples) EXPECT_EQ(sample.amount(), 1000);
   EXPECT_EQ(view.time.wall, 9200);
   EXPECT_EQ(view.time.unsampled, 2200);
 }
@@ -220,7 +220,7 @@ TEST(TimeBudgetProperties, AThreadsPartsAddUpToItsWallTime) {
   for (uint32_t seed = 0; seed < 400; ++seed) {
     Loaded loaded = LoadText(RandomTimedLog(seed).text());
     const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
-    ASSERT_EQ(view.total.time + view.time.idle + view.time.unsampled + view.time.logging,
+    ASSERT_EQ(view.total.amount + view.time.idle + view.time.unsampled + view.time.logging,
               view.time.wall)
         << "seed " << seed;
     const Thread& thread = loaded.profile.threads[ThreadId{0}];
@@ -231,7 +231,7 @@ TEST(TimeBudgetProperties, AThreadsPartsAddUpToItsWallTime) {
       end = gap.end;
     }
     for (const Sample& sample : thread.samples)
-      ASSERT_EQ(sample.duration == 0, sample.state == VmState::kIdle) << "seed " << seed;
+      ASSERT_EQ(sample.amount == 0, sample.state == VmState::kIdle) << "seed " << seed;
   }
 }
 
@@ -257,7 +257,7 @@ TEST(TimeBudgetProperties, BusyTimeIsTheTruthAtAnyLoad) {
     }
     Loaded loaded = LoadText(text);
     const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
-    EXPECT_NEAR(static_cast<double>(view.total.time) / static_cast<double>(truth), 1, 0.05)
+    EXPECT_NEAR(static_cast<double>(view.total.amount) / static_cast<double>(truth), 1, 0.05)
         << "seed " << seed;
   }
 }

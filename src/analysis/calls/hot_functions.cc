@@ -60,7 +60,7 @@ std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
   const auto totals = TotalsByFunction(view);
   std::vector<HotFunction> hot;
   for (ViewFunctionId id : view.functions.ids()) {
-    if (totals[id].own.time > 0) hot.push_back({id, totals[id]});
+    if (totals[id].own.amount > 0) hot.push_back({id, totals[id]});
   }
   const auto is_other = [&](const HotFunction& row) {
     return !IsScripted(view.functions[row.function].kind);

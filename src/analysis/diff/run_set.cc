@@ -30,7 +30,7 @@ void AddToAncestors(const PrefixTree<Id, Label>& tree, Table<Id, Micros>& times)
 }  // namespace
 
 void RunSet::Add(const View& run) {
-  busy_times_.push_back(run.total.time);
+  busy_times_.push_back(run.total.amount);
   conditions_.push_back(ConditionsOf(run));
   if (!run.filter->drops_samples() && run.filter->threads.empty()) {
     if (const auto cpu = MeasureCpuUse(run)) other_threads_.push_back(*cpu);
@@ -39,7 +39,7 @@ void RunSet::Add(const View& run) {
     longest_tick_ = std::max(longest_tick_, run.profile->threads[thread].interval);
 
   Table<PathId, Micros> totals(run.paths.size());
-  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.duration();
+  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.amount();
   AddToAncestors(run.paths, totals);
   const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
 
@@ -54,7 +54,7 @@ void RunSet::Add(const View& run) {
   std::map<Category, NodeId> markers;
   Table<NodeId, Micros> own_times(tree_.size() + kCategoryNames.size());
   for (const ViewSample& sample : run.samples) {
-    if (sample.duration() == 0) continue;
+    if (sample.amount() == 0) continue;
     NodeId node = nodes[sample.path];
     if (node == Tree::kRoot) {
       NodeId& marker = markers[sample.category];
@@ -62,7 +62,7 @@ void RunSet::Add(const View& run) {
         marker = tree_.Intern(Tree::kRoot, Intern(OutsideJavaScript(sample.category)));
       node = marker;
     }
-    own_times[node] += sample.duration();
+    own_times[node] += sample.amount();
   }
   Charge(std::move(own_times));
   FindMainCallers();

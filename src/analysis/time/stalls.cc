@@ -57,7 +57,7 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
 // The loop is blocked by a thread that sleeps in Atomics.wait as much as by one that computes.
 Weight BlockingWeight(const ViewSample& sample) {
   const bool blocks = IsBusy(sample.state()) || sample.state() == VmState::kAtomicsWait;
-  return blocks ? Weight{sample.row->duration, sample.ticks()} : Weight();
+  return blocks ? Weight{sample.row->amount, sample.ticks()} : Weight();
 }
 
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {

@@ -214,7 +214,7 @@ class RunCutter {
                       sample.time, i < bootstrap_ticks_}};
     }
     run_->span.end = std::max(run_->span.end, sample.time);
-    run_->sampled += sample.duration;
+    run_->sampled += sample.amount;
     run_->execution = execution;
     if (!ReachesRoot(i)) return;
     run_->stack = sample.stack;
@@ -229,7 +229,7 @@ class RunCutter {
     has_run_program_ = true;
     run_->callback = callback;
     run_->callback_returned = false;
-    if (executions_.empty() && CouldBeSlice(sample.stack)) run_->in_slices += sample.duration;
+    if (executions_.empty() && CouldBeSlice(sample.stack)) run_->in_slices += sample.amount;
     // A module that goes on after an `await` is being called by the loop like any other code.
     if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel && !IsJob(sample.stack)) {
       run_->span.is_startup |= !has_served_;

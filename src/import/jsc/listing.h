@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/bytecode/listings.h"
 #include "base/io/input.h"
+#include "model/listing.h"
 
 namespace tickscope::internal {
 

@@ -41,9 +41,9 @@ std::map<size_t, Micros> WeightsAtEdges(const Thread& thread, TimeRange range) {
   };
   std::map<size_t, Micros> weights;
   for (size_t i = first; i < end && (i == first || shares_with_previous(i)); ++i)
-    weights[i] = ticks[i].duration;
+    weights[i] = ticks[i].amount;
   for (size_t i = end; i > first && i < ticks.size() && shares_with_previous(i); --i)
-    weights[i - 1] = ticks[i - 1].duration;
+    weights[i - 1] = ticks[i - 1].amount;
   std::erase_if(weights, [](const auto& entry) { return entry.second == 0; });
   return weights;
 }

@@ -96,16 +96,16 @@ class Weigher {
     if (!has_wait) AddGap(std::exchange(rest, 0), KindOfSilenceBefore(batch.front()));
     for (Sample& sample : batch) {
       if (IsIdleTick(sample)) {
-        sample.duration = 0;
+        sample.amount = 0;
         AddGap(std::exchange(rest, 0), Gap::Kind::kIdle);
         continue;
       }
-      sample.duration = weight / count--;
-      weight -= sample.duration;
+      sample.amount = weight / count--;
+      weight -= sample.amount;
       if (sample.state == VmState::kAtomicsWait) {
-        AddGap(sample.duration, Gap::Kind::kBlocked);
+        AddGap(sample.amount, Gap::Kind::kBlocked);
       } else {
-        now_ += sample.duration;
+        now_ += sample.amount;
       }
     }
   }
@@ -152,7 +152,7 @@ void WeighSamples(Thread& thread, const Sampling& sampling) {
   thread.interval = std::clamp<Micros>(thread.interval, 1, kLongestInterval);
   if (thread.has_times) return Weigher(thread, sampling).Weigh();
   for (Sample& sample : thread.samples)
-    sample.duration = IsIdleTick(sample) ? 0 : thread.interval * sample.ticks;
+    sample.amount = IsIdleTick(sample) ? 0 : thread.interval * sample.ticks;
 }
 
 // An idle tick is taken at the moment that its wait ends, and the next tick at any time within an
@@ -168,7 +168,7 @@ void Reweigh(Thread& thread, size_t index, Micros weight) {
       IsAsleep(thread.samples[index].state) || weight < 1 || weight > 2 * kLongestInterval) {
     return;
   }
-  thread.start -= weight - std::exchange(thread.samples[index].duration, weight);
+  thread.start -= weight - std::exchange(thread.samples[index].amount, weight);
 }
 
 void MeasureAndWeigh(Thread& thread, const Sampling& sampling) {

@@ -22,7 +22,7 @@ std::string PageThreadLabel(const Thread& thread, std::string_view working_folde
 
 void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
   json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
-  json.Field("duration", stall.duration).Field("gc", stall.gc.time);
+  json.Field("duration", stall.duration).Field("gc", stall.gc.amount);
   json.Field("ownShare", stall.has_known_cause() ? Share(stall.own, stall.total) : 1.0);
   json.Key("remarks").BeginArray();
   for (const std::string_view remark : RemarksOn(stall)) json.Value(remark);

@@ -148,9 +148,9 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PageColumn& callers_ages = columns["sampleCallersAge"];
   for (const ViewSample& sample : view.samples) {
     times.AddDelta(sample.time());
-    durations.Add(sample.duration());
+    durations.Add(sample.amount());
     const bool is_logging = sample.state() == VmState::kLogging && !sample.takes_time;
-    logging.Add(is_logging ? sample.row->duration : 0);
+    logging.Add(is_logging ? sample.row->amount : 0);
     ticks.Add(sample.ticks());
     paths.AddDelta(copied.Path(sample.path));
     threads.Add(Index(sample.thread));

@@ -45,7 +45,7 @@ std::vector<LegendEntry> CategoryLegend(const View& view) {
     is_used[static_cast<size_t>(function.category)] = true;
   std::vector<LegendEntry> legend;
   for (size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i].time == 0 && !is_used[i]) continue;
+    if (weights[i].amount == 0 && !is_used[i]) continue;
     legend.push_back(
         {fmt::format("{} {}", kCategoryNames[i], FormatWholePercent(Share(weights[i], view.total))),
          kCategoryColors[i]});
@@ -55,9 +55,9 @@ std::vector<LegendEntry> CategoryLegend(const View& view) {
 
 std::string FlameFigures(const CallNode& node, Weight whole, bool with_self) {
   std::string text =
-      fmt::format("{} ({}), {}", FormatDuration(node.total.time),
+      fmt::format("{} ({}), {}", FormatDuration(node.total.amount),
                   FormatPercent(Share(node.total, whole)), FormatCount(node.total.ticks, "sample"));
-  if (with_self && node.self.time > 0) text += "; self " + FormatDuration(node.self.time);
+  if (with_self && node.self.amount > 0) text += "; self " + FormatDuration(node.self.amount);
   return text;
 }
 

@@ -59,7 +59,7 @@ void WriteDeoptTable(const View& view, std::span<const DeoptSite> sites, const T
   for (const DeoptSite& site : sites) {
     table.Add({{FormatCount(site.occurrences.size()) + "x",
                 site.is_repeat_offender() ? Ink::kWarning : Ink::kPlain},
-               FormatDuration(site.own.time),
+               FormatDuration(site.own.amount),
                {FormatWholePercent(Share(site.own, view.total)), Ink::kDim},
                {ShortName(site.place.function), InkOf(site.place.function.category)},
                ShortSite(site.place, style),

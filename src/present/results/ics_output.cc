@@ -43,7 +43,7 @@ void WriteIcsText(const View& view, std::span<const IcSite> sites, size_t limit,
   table.AddHeader({"own", "", "function", "where", "state", "misses", "access"});
   const std::span<const IcSite> shown = FirstIcSites(sites, limit);
   for (const IcSite& site : shown) {
-    table.Add({FormatDuration(site.own.time),
+    table.Add({FormatDuration(site.own.amount),
                {FormatWholePercent(Share(site.own, view.total)), Ink::kDim},
                {ShortName(site.place.function), InkOf(site.place.function.category)},
                ShortSite(site.place, style),

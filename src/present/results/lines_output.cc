@@ -56,18 +56,18 @@ void WriteLineCaveats(const View& view, const LineWeights& lines, const TextStyl
   using enum TextTable::Layout;
   TextTable table({kNumber, kNumber, kFixed, kName});
   const auto add = [&](Weight weight, const char* what, const std::string& why) {
-    if (weight.time == 0) return;
-    table.Add({FormatDuration(weight.time),
+    if (weight.amount == 0) return;
+    table.Add({FormatDuration(weight.amount),
                {FormatWholePercent(Share(weight, view.total)), Ink::kDim},
                what,
                {why, Ink::kDim}});
   };
   add(lines.unplaced, "unplaced", NamesOfUnplaced(view, lines));
-  if (lines.unplaced.time > 0) table.Add({"", "", "", {ExplainUnplaced(view, lines), Ink::kDim}});
+  if (lines.unplaced.amount > 0) table.Add({"", "", "", {ExplainUnplaced(view, lines), Ink::kDim}});
   add(lines.approximate, "approximate", "~ may belong to a later line; `run --all-lines` can help");
   add(lines.inferred_gc, "inferred", "garbage collection, charged to the line that ran before it");
   add(lines.outside_scripts, "outside", "no JavaScript was on the stack");
-  if ((lines.unplaced + lines.approximate + lines.inferred_gc + lines.outside_scripts).time > 0)
+  if ((lines.unplaced + lines.approximate + lines.inferred_gc + lines.outside_scripts).amount > 0)
     out.Write('\n');
   table.Write(style, out);
 }
@@ -112,7 +112,7 @@ void WriteLinesText(const View& view, const LineWeights& lines, size_t limit,
     table.AddHeader({"own", "", "line", "function", "source"});
     for (const LineWeight& row : rows) {
       const ViewFunction& function = view.functions[row.function];
-      table.Add({FormatDuration(row.own.time),
+      table.Add({FormatDuration(row.own.amount),
                  {ShareOfLine(view, row), Ink::kDim},
                  ShortPlace(row.file, row.line, style.working_folder),
                  {ShortName(function), InkOf(function.category)},
@@ -154,7 +154,7 @@ void WriteHotLines(const View& view, const LineWeights& lines, const TextStyle& 
     out.Print("{}\n", style.Paint(ClipEnd(text, style.width), Ink::kDim));
   };
   if (lines.rows.empty()) {
-    if (lines.unplaced.time == 0 || MainCauseOfUnplaced(lines) == NoLine::kNotInFormat) return;
+    if (lines.unplaced.amount == 0 || MainCauseOfUnplaced(lines) == NoLine::kNotInFormat) return;
     out.Write('\n');
     write_dim("No hot lines: " + ExplainUnplaced(view, lines));
     return;
@@ -168,13 +168,13 @@ void WriteHotLines(const View& view, const LineWeights& lines, const TextStyle& 
     const std::string place = Printable(ShortPlace(row.file, row.line, style.working_folder));
     table.Add({{"  " + ClipStart(place, style.width * 2 / 5 - 2),
                 InkOf(CategoryOfFunction(FunctionKind::kJs, row.file))},
-               FormatDuration(row.own.time),
+               FormatDuration(row.own.amount),
                ShareOfLine(view, row),
                {SnippetOf(view, row), Ink::kDim}});
   }
   if (explains) {
     table.Add({{"  unplaced", Ink::kDim},
-               FormatDuration(lines.unplaced.time),
+               FormatDuration(lines.unplaced.amount),
                FormatWholePercent(unplaced),
                {ExplainUnplaced(view, lines), Ink::kDim}});
   }

@@ -28,7 +28,7 @@ std::string WithSpacesForTabs(std::string_view text) {
 
 std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const SourceListing::Line& line) {
   const auto time = [](Weight weight) {
-    return weight.ticks == 0 ? std::string() : FormatDuration(weight.time);
+    return weight.ticks == 0 ? std::string() : FormatDuration(weight.amount);
   };
   const std::string share = (Share(line.approximate, line.own) > 0.5 ? "~" : "") +
                             FormatWholePercent(Share(line.own, view.total));
@@ -46,12 +46,13 @@ void WriteSourceListingHeading(const View& view, const SourceListing& listing,
   out.Print("\n{}   {}{}\n", style.Paint(Printable(ShortName(function)), Ink::kBold),
             Printable(ShortPlace(function, style.working_folder)),
             listing.text_is_from_disk ? "   (as it is on disk now)" : "");
-  out.Print("own {}, total {}", FormatDuration(listing.own.time),
-            FormatDuration(listing.total.time));
+  out.Print("own {}, total {}", FormatDuration(listing.own.amount),
+            FormatDuration(listing.total.amount));
   Weight approximate;
   for (const SourceListing::Line& line : listing.lines) approximate += line.approximate;
-  if (approximate.time > 0) out.Print("; {} approximate (~)", FormatDuration(approximate.time));
-  if (listing.unplaced.time > 0) out.Print("; {} unplaced", FormatDuration(listing.unplaced.time));
+  if (approximate.amount > 0) out.Print("; {} approximate (~)", FormatDuration(approximate.amount));
+  if (listing.unplaced.amount > 0)
+    out.Print("; {} unplaced", FormatDuration(listing.unplaced.amount));
   out.Write('\n');
   const bool is_v8 = view.profile->threads[view.threads.front()].sampler == SamplerKind::kV8;
   if (is_v8 && Share(listing.unplaced + approximate, listing.own) > 0.5)

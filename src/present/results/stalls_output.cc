@@ -113,11 +113,11 @@ void AddCauseRows(const View& view, const Stall& stall, const TextStyle& style, 
              StallSourceLine(view, line))});
   }
   table.Add({{"gc", Ink::kDim},
-             fmt::format("{:>4}  {}", share(stall.gc), FormatDuration(stall.gc.time))});
+             fmt::format("{:>4}  {}", share(stall.gc), FormatDuration(stall.gc.amount))});
   if (stall.selected != stall.total) {
     table.Add({{"selected", Ink::kDim},
                fmt::format("{:>4}  {} passes the filters", share(stall.selected),
-                           FormatDuration(stall.selected.time))});
+                           FormatDuration(stall.selected.amount))});
   }
 }
 

@@ -80,7 +80,7 @@ void WriteThreads(const View& view, const Summary& summary, const TextStyle& sty
   for (const auto& [id, weight, time] : busiest) {
     const Thread& thread = view.profile->threads[id];
     table.Add({fmt::format("  {}", Index(id)),
-               FormatDuration(weight.time),
+               FormatDuration(weight.amount),
                FormatWholePercent(Share(weight, view.total)),
                FormatDuration(time.idle),
                thread.process_id ? fmt::format("process {}", *thread.process_id) : "",
@@ -125,16 +125,16 @@ void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle
     const double share = Share(hot.totals.own, view.total);
     if (share < 0.005 && &hot - summary.hot_functions.data() >= 3) break;
     table.Add({{"  " + ShortName(function), InkOf(function.category)},
-               FormatDuration(hot.totals.own.time),
+               FormatDuration(hot.totals.own.amount),
                FormatWholePercent(share),
-               FormatDuration(hot.totals.total.time),
+               FormatDuration(hot.totals.total.amount),
                ShortPlace(function, style.working_folder),
                {Advice(view, hot), Ink::kDim}});
   }
   const double outside = Share(summary.outside_scripts, view.total);
   if (outside >= 0.05 && outside < 1) {
     table.Add({{"  outside JavaScript", Ink::kDim},
-               FormatDuration(summary.outside_scripts.time),
+               FormatDuration(summary.outside_scripts.amount),
                FormatWholePercent(outside)});
   }
   out.Write('\n');

@@ -26,7 +26,7 @@ void WriteUnoptimized(const View& view, const TextStyle& style, Sink& out) {
   hot.resize(std::min(hot.size(), kMostShown));
   TextTable table({kNumber, kNumber, kFixed, kName, kPath});
   for (const auto& [function, running] : hot) {
-    table.Add({FormatDuration(running.time),
+    table.Add({FormatDuration(running.amount),
                {FormatWholePercent(Share(running, view.total)), Ink::kDim},
                {std::string(NameOf(function.tier)), Ink::kWarning},
                {ShortName(function), InkOf(function.category)},
@@ -74,7 +74,7 @@ void WriteTopText(const View& view, const TopTable& top, size_t limit, const Tex
   for (const auto& [what, totals] : rows) {
     std::vector<TextTable::Cell> cells;
     for (const Weight& weight : {totals.self, totals.own, totals.total}) {
-      cells.emplace_back(FormatDuration(weight.time));
+      cells.emplace_back(FormatDuration(weight.amount));
       cells.emplace_back(FormatWholePercent(Share(weight, view.total)), Ink::kDim);
     }
     if (by_tier) cells.emplace_back(std::string(NameOf(what.tier)));

@@ -75,10 +75,10 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
                                          : Printable(ShortPlace(function, style.working_folder));
     const std::string name =
         ClipEnd(Printable(ShortName(function)), room - std::min(room / 3, DisplayWidth(place)) - 2);
-    out.Print("{:>9} {}  {:>9}   {}{}", FormatDuration(folded_total.time),
+    out.Print("{:>9} {}  {:>9}   {}{}", FormatDuration(folded_total.amount),
               style.Paint(fmt::format("{:>6}", FormatPercent(Share(folded_total, view.total))),
                           Ink::kDim),
-              node.self.ticks > 0 && levels == 1 ? FormatDuration(node.self.time) : "",
+              node.self.ticks > 0 && levels == 1 ? FormatDuration(node.self.amount) : "",
               style.Paint(lead, Ink::kDim), style.Paint(name, InkOf(function.category)));
     if (!place.empty())
       out.Print("  {}", style.Paint(ClipStart(place, room - DisplayWidth(name) - 2), Ink::kDim));

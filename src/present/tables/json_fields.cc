@@ -14,7 +14,7 @@ void JsonOutput::End() {
 }
 
 void JsonOutput::WeightFields(std::string_view key, Weight weight) {
-  Field(key, weight.ticks).Field(std::string(key) + "_ms", ToMs(weight.time));
+  Field(key, weight.ticks).Field(std::string(key) + "_ms", ToMs(weight.amount));
 }
 
 void JsonOutput::FunctionFields(const ViewFunction& function) {

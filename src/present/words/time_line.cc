@@ -26,7 +26,7 @@ std::string DescribeTime(const View& view) {
                : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),
                              FormatDuration(view.time.thread_time), view.threads.size());
   }
-  text += FormatDuration(view.total.time) + (SelectsRestingTime(view) ? " selected" : " busy");
+  text += FormatDuration(view.total.amount) + (SelectsRestingTime(view) ? " selected" : " busy");
   const auto add = [&](Micros time, std::string_view what) {
     if (time > 0) text += fmt::format(", {} {}", FormatDuration(time), what);
   };

@@ -39,7 +39,7 @@ void AddRunTo(RunSet& runs, const std::vector<StackTicks>& stacks, Micros interv
     }
     const auto ticks = static_cast<uint32_t>(std::lround(entry.ticks));
     thread.samples.push_back(
-        {.duration = ticks * interval, .stack = stack, .ticks = ticks, .state = entry.state});
+        {.amount = ticks * interval, .stack = stack, .ticks = ticks, .state = entry.state});
   }
   builder.profile().threads.Add(std::move(thread));
   const Profile profile = std::move(builder).Finish();

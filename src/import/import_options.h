@@ -16,6 +16,9 @@ struct ImportOptions {
   bool keep_source = true;     // Script text, position tables and disassembly.
   bool keep_all_code = false;  // Also the code that no sample met, in order of creation.
   bool correct_states = true;  // False keeps each tick's VM state as logged, as V8's tool does.
+  // The caller knows why the input stops early, such as a full disk, and tells the user. The
+  // importer then leaves out its "cut-line" and "no-ticks" notes, which could only guess the cause.
+  bool end_is_explained = false;
   SymbolSource* symbols = nullptr;
   std::function<void(const LoadedModule&)> on_module;
   std::function<void()> on_progress;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/notes.h"
+#include "import/import_options.h"
 
 namespace tickscope::internal {
 
@@ -14,8 +15,14 @@ class Origin {
  public:
   Origin(std::string name, bool strict, Notes& notes)
       : name_(std::move(name)), strict_(strict), notes_(notes) {}
+  Origin(std::string name, const ImportOptions& options, Notes& notes)
+      : name_(std::move(name)),
+        strict_(options.strict),
+        end_is_explained_(options.end_is_explained),
+        notes_(notes) {}
 
   const std::string& name() const { return name_; }
+  bool end_is_explained() const { return end_is_explained_; }  // See ImportOptions.
 
   // The file cannot be used. Throws Error.
   [[noreturn]] void Refuse(std::string_view place, std::string_view problem,
@@ -30,6 +37,7 @@ class Origin {
  private:
   std::string name_;
   bool strict_;
+  bool end_is_explained_ = false;
   Notes& notes_;
 };
 

@@ -77,6 +77,7 @@ struct CodeLabel {
 struct Code {
   FunctionId function = kNo<FunctionId>;
   Tier tier = Tier::kNone;
+  bool is_bytecode_handler = false;  // The part of V8's interpreter that executes one opcode.
   ScriptId script = kNo<ScriptId>;
   uint64_t address = 0;  // Where it was created. Not its identity.
   uint64_t size = 0;

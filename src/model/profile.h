@@ -28,6 +28,21 @@ struct Profile {
   const Function& FunctionOf(FrameId frame) const { return functions[CodeOf(frame).function]; }
 };
 
+// The prefix of `stack` that ends in its innermost JavaScript or WebAssembly frame, or the root if
+// it has no such frame.
+inline StackId ScriptedPart(const Profile& profile, StackId stack) {
+  while (stack != StackTree::kRoot &&
+         !IsScripted(profile.FunctionOf(profile.stacks.label(stack)).kind)) {
+    stack = profile.stacks.parent(stack);
+  }
+  return stack;
+}
+
+// Whether JavaScript or WebAssembly was running, or had called the code that was.
+inline bool HasScriptFrame(const Profile& profile, StackId stack) {
+  return ScriptedPart(profile, stack) != StackTree::kRoot;
+}
+
 // The script's text as UTF-8, or nothing if it was not recorded. Takes time linear in its size.
 std::string SourceText(const Profile& profile, ScriptId script);
 

@@ -103,11 +103,12 @@ enum class SamplerKind : uint8_t {
 
 // One isolate's log, or one thread of another format.
 struct Thread {
-  std::string input;         // The file it came from.
-  std::string name;          // If the format names threads.
-  std::string engine;        // "V8 13.6"; empty if not known.
-  std::string engine_build;  // "13.6.233.17-node.49"; empty if not known.
-  std::string runtime;       // "node", "deno"...; empty if not known.
+  std::string input;              // The file it came from.
+  std::string name;               // If the format names threads.
+  std::string engine;             // "V8 13.6"; empty if not known.
+  std::string engine_build;       // "13.6.233.17-node.49"; empty if not known.
+  std::string runtime;            // "node", "deno"...; empty if not known.
+  std::optional<int> v8_version;  // 100 * major + minor, so V8 6.2 is 602. Only if a log states it.
   std::optional<int64_t> process_id;
   SamplerKind sampler = SamplerKind::kOther;
   uint64_t lost_ticks = 0;  // Due but not taken, where the sampler counts them.
@@ -130,6 +131,7 @@ struct Thread {
 
   // From `tickscope run`.
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.
+  std::string script;  // The file name of the script that the thread ran; empty if not known.
   bool is_worker = false;
   std::vector<LoopTurn> loop_turns;  // In order of time. Empty unless the loop was watched.
   std::optional<LoopMark> loop_mark;

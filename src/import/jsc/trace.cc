@@ -67,7 +67,7 @@ class JscTraceReader {
       origin_.NoteDamage(fmt::format("traces[{}]", i),
                          "no time, no frames or a frame without a name", "it was skipped");
     }
-    if (thread_.samples.empty())
+    if (thread_.samples.empty() && !origin_.end_is_explained())
       origin_.Note("no-ticks", "no traces: the run may have been very short");
     FinishThread();
     return std::move(builder_).Finish();

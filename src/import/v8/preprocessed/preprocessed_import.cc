@@ -140,6 +140,7 @@ class PreprocessedReader {
 
   void DescribeGenerated(std::string_view type, std::string_view name, Code& code) {
     code.label.type = builder_.Intern(type);
+    code.is_bytecode_handler = type == "BytecodeHandler";
     if (type == "JS" || type == "Function" || type == "LazyCompile") {
       code.function = FunctionNamed(name);
       return;

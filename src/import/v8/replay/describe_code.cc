@@ -25,6 +25,7 @@ class CodeDescriber {
     const char marker = has_sfi ? pending.marker : named.marker;
     Code code{.function = named.function,
               .tier = TierOf(function.kind, logged.kind, marker),
+              .is_bytecode_handler = type == "BytecodeHandler",
               .script = IsScripted(function.kind) ? scripts_.Find(logged.script_id, function.file)
                                                   : kNo<ScriptId>,
               .address = logged.address,

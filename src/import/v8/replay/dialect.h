@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,9 @@ struct V8Version {
   int major = 0;
   int minor = 0;
   int build = 0;
+
+  // As in Thread::v8_version. The bounds keep a damaged version from overflowing.
+  int number() const { return 100 * std::min(major, 1'000'000) + std::min(minor, 99); }
   auto operator<=>(const V8Version&) const = default;
 };
 

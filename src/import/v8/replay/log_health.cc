@@ -7,7 +7,7 @@
 namespace tickscope::internal {
 
 void LogHealth::Observe(Symptom symptom, uint64_t line, std::string_view detail) {
-  if (strict_ && (symptom == Symptom::kDamagedLine || symptom == Symptom::kCutLine)) {
+  if (options_.strict && (symptom == Symptom::kDamagedLine || symptom == Symptom::kCutLine)) {
     throw Error(fmt::format(
         "{}:{}: {}; without --strict it is skipped", file_, line,
         symptom == Symptom::kCutLine ? "the last line is cut short" : "damaged record"));
@@ -51,13 +51,15 @@ void LogHealth::Report(bool has_head, bool has_ticks, Notes& notes) const {
       add(Symptom::kUnknownMove, "unknown-move",
           "ignored a move or deletion of code that the log never created");
   }
-  add(Symptom::kCutLine, "cut-line",
-      "the last line is cut short and was dropped; the process was killed or is still running, "
-      "the disk was full, or the copy is truncated");
+  if (!options_.end_is_explained) {
+    add(Symptom::kCutLine, "cut-line",
+        "the last line is cut short and was dropped; the process was killed or is still running, "
+        "the disk was full, or the copy is truncated");
+  }
   add(Symptom::kOverflow, "overflow",
       "a tick is marked overflow: V8's queue was full and samples near it were lost, as happens "
       "while V8 logs a large script; if it is frequent, sample less often");
-  if (!has_ticks) {
+  if (!has_ticks && !options_.end_is_explained) {
     notes.Add("no-ticks",
               "no ticks: the sampler produced nothing; the run may have been very short, recorded "
               "without --prof, or had SIGPROF blocked",

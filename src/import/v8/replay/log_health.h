@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/notes.h"
+#include "import/import_options.h"
 
 namespace tickscope::internal {
 
@@ -25,7 +26,8 @@ enum class Symptom : uint8_t {
 class LogHealth {
  public:
   // In strict mode a damaged or cut line throws Error.
-  LogHealth(std::string file, bool strict) : file_(std::move(file)), strict_(strict) {}
+  LogHealth(std::string file, const ImportOptions& options)
+      : file_(std::move(file)), options_(options) {}
 
   // `detail` names what was unfamiliar.
   void Observe(Symptom symptom, uint64_t line, std::string_view detail = {});
@@ -41,7 +43,7 @@ class LogHealth {
   const Tally& Of(Symptom symptom) const { return tallies_[static_cast<size_t>(symptom)]; }
 
   std::string file_;
-  bool strict_;
+  const ImportOptions& options_;
   std::array<Tally, 8> tallies_;
 };
 

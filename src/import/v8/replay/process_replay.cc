@@ -33,7 +33,7 @@ std::string_view TakeLastField(std::string_view& text) {
 ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& options)
     : file_(file),
       options_(options),
-      health_(file, options.strict),
+      health_(file, options),
       code_(dialect_, cache_, options.needed != nullptr ? &history_ : nullptr),
       scripts_(builder_, dialect_, options.keep_source),
       thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, options.needed_range) {}
@@ -253,11 +253,13 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   thread.engine = dialect_.version
                       ? fmt::format("V8 {}.{}", dialect_.version->major, dialect_.version->minor)
                       : "V8";
+  if (dialect_.version && !dialect_.is_embedded_sampler)
+    thread.v8_version = dialect_.version->number();
   thread.engine_build = engine_build_;
   thread.runtime = RuntimeName(dialect_, modules);
   thread.process_id = ProcessIdInLogName(file_);
   thread.sampler = SamplerKind::kV8;
-  sampler_.Finish(builder_.profile(), thread, notes);
+  sampler_.Finish(builder_.profile(), thread, options_.end_is_explained, notes);
   builder_.profile().threads.Add(std::move(thread));
   return std::move(builder_).Finish();
 }

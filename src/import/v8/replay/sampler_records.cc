@@ -87,7 +87,8 @@ bool SamplerRecords::ApplyWaiting(std::string_view fields) {
   return reader.ok();
 }
 
-void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) const {
+void SamplerRecords::Finish(Profile& profile, Thread& thread, bool end_is_explained,
+                            Notes& notes) const {
   if (!dialect_.is_embedded_sampler) return;
   thread.sampler = SamplerKind::kEmbedded;
   thread.engine = engine_;
@@ -105,7 +106,7 @@ void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) cons
                     "native call; let the program go on until that returns",
                     (last_wait_ - last_tick) / 1000),
         {file_});
-  } else if (thread.samples.empty()) {
+  } else if (thread.samples.empty() && !end_is_explained) {
     notes.Add("no-ticks", "no ticks: the run was very short; sample for longer, or more often",
               {file_});
   }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-
 #include <string>
-
 #include <string_view>
 
 #include "base/notes.h"
@@ -27,7 +25,7 @@ class SamplerRecords {
 
   // If the log is the sampler's: names the engine, and gives code its listings and frames their
   // lines. Call it after DescribeCode().
-  void Finish(Profile& profile, Thread& thread, Notes& notes) const;
+  void Finish(Profile& profile, Thread& thread, bool end_is_explained, Notes& notes) const;
 
  private:
   bool ApplyHeader(std::string_view fields, uint64_t line);

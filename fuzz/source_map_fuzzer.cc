@@ -17,7 +17,8 @@ void UseSourceMap(const SourceMap& map, ScriptText& script) {
   constexpr size_t kMostProbed = 50;
   MapFits(map, script);
   for (const SourceMap::Source& source : map.sources()) {
-    LocalPath(ResolveSource("/app/node_modules/a/b.js.map", source.url), {{{"/app", "."}}});
+    LocalPath(ResolveSource("/app/node_modules/a/b.js.map", source.url),
+              {.path_mappings = {{"/app", "."}}});
     ResolveSource(source.url, map.file());
   }
   for (const auto& segment : map.segments().first(std::min(map.segments().size(), kMostProbed))) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "manual.h"
+#include "os/files/file_sinks.h"
 
 namespace internal = tickscope::internal;
 

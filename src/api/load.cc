@@ -8,6 +8,7 @@
 #include "load/find_inputs.h"
 #include "load/load.h"
 #include "model/build/merge.h"
+#include "os/files/real_files.h"
 
 namespace tickscope {
 namespace {
@@ -18,9 +19,9 @@ Profile LoadWith(const LoadOptions& options, const Read& read) {
   return internal::WithPublicErrors([&] {
     std::unique_ptr<internal::SymbolSource> symbols;
     if (!options.symbol_map.empty()) {
-      symbols = internal::OpenSymbolMap(options.symbol_map);
+      symbols = internal::OpenSymbolMap(internal::RealFiles(), options.symbol_map);
     } else if (options.read_binaries) {
-      symbols = internal::OpenBinaries({});
+      symbols = internal::OpenBinaries(internal::RealFiles(), {});
     }
     const internal::ImportOptions import{.scan = {.jobs = std::clamp(options.jobs, 1U, 1024U)},
                                          .strict = options.strict,
@@ -40,7 +41,9 @@ Profile LoadProfile(const std::string& path, const LoadOptions& options) {
 Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no input to load; name a file or a folder");
   return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
-    return internal::LoadProfile(internal::ExpandFolders(paths, notes), {import, paths}, notes);
+    return internal::LoadProfile(internal::RealFiles(),
+                                 internal::ExpandFolders(internal::RealFiles(), paths, notes),
+                                 {import, paths}, notes);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "import/v8/replay/code_record.h"
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/pipeline.h"
+#include "os/files/real_files.h"
 
 namespace tickscope {
 namespace internal {
@@ -96,7 +97,7 @@ uint64_t ReadRecordsOf(Input& input, const LogRecordCallback& on_record) {
 
 uint64_t ReadLogFile(const std::string& path, const LogRecordCallback& on_record) {
   return internal::WithPublicErrors([&] {
-    internal::Input input(path);
+    internal::Input input(internal::RealFiles(), path);
     return internal::ReadRecordsOf(input, on_record);
   });
 }

@@ -5,6 +5,7 @@
 #include "analysis/calls/call_tree.h"
 #include "analysis/calls/top.h"
 #include "api/boundary.h"
+#include "os/files/real_files.h"
 #include "view/build_view.h"
 
 namespace tickscope {
@@ -15,7 +16,7 @@ internal::Filter ModelFilter(const Filter& filter, size_t thread_count) {
                          .ignore = filter.ignore,
                          .hide = filter.hide,
                          .expand_inlined = filter.expand_inlined};
-  model.sources.use_source_maps = filter.use_source_maps;
+  model.sources = {.files = &internal::RealFiles(), .use_source_maps = filter.use_source_maps};
   if (filter.start) model.range.start = filter.start->count();
   if (filter.end) model.range.end = filter.end->count();
   if (model.range.start > model.range.end) throw Error("the filter's start is after its end");

@@ -1,10 +1,9 @@
 #include "cli/bytecode_step.h"
 
-#include <unistd.h>
-
 #include "base/error.h"
 #include "base/text/strings.h"
 #include "import/jsc/listing.h"
+#include "os/files/real_files.h"
 #include "present/results/bytecode_output.h"
 
 namespace tickscope::internal {
@@ -17,14 +16,14 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
     const std::string path =
         fmt::format("{}bytecode-{}.txt", thread.input.substr(0, thread.input.size() - name.size()),
                     name.substr(0, name.rfind(".json")));
-    if (access(path.c_str(), R_OK) != 0) continue;
+    if (!RealFiles().Status(path)) continue;
     session.RefuseToOverwrite({path});
-    Input input(path);
+    Input input(RealFiles(), path);
     ReadJscListings(input, listings);
   }
   for (const std::string& path : session.arguments().Values("--listing")) {
     session.RefuseToOverwrite({path});
-    Input input(path);
+    Input input(RealFiles(), path);
     if (ReadJscListings(input, listings) == 0) {
       throw Error(path +
                   ": no bytecode listing of JavaScriptCore's; save what `jsc -d` prints on "

@@ -1,17 +1,17 @@
 #include "cli/run_command_line.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <new>
 #include <optional>
 
 #include "base/error.h"
-#include "cli/file_signals.h"
 #include "cli/help.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
+#include "os/files/file_signals.h"
+#include "os/files/file_sinks.h"
+#include "os/files/real_files.h"
 #include "record/launch/shim.h"
 
 namespace tickscope::internal {
@@ -33,7 +33,7 @@ const Command* TakeCommand(std::vector<std::string>& words) {
   }
   const std::string& word = words.front();
   const bool could_be_a_file =
-      word.find_first_of("./-") != std::string::npos || access(word.c_str(), F_OK) == 0;
+      word.find_first_of("./-") != std::string::npos || RealFiles().Status(word);
   if (const std::string_view meant = ClosestSpelling(word, names);
       !could_be_a_file && !meant.empty()) {
     throw UsageError(fmt::format("unknown command '{}'; did you mean '{}'?", word, meant));
@@ -47,14 +47,14 @@ bool HasBeforeDashes(const std::vector<std::string>& words, std::string_view fla
 }
 
 int PrintHelp(const Command* command) {
-  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  const auto out = OpenFileSink("-");
   command != nullptr ? WriteHelp(*command, *out) : WriteOverview(*out);
   out->Close();
   return 0;
 }
 
 int PrintVersion() {
-  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  const auto out = OpenFileSink("-");
   out->Write("tickscope " TICKSCOPE_VERSION "\n");
   out->Close();
   return 0;

@@ -1,15 +1,13 @@
 #include "cli/session.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <filesystem>
-
 #include "base/error.h"
+#include "base/text/strings.h"
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
+#include "os/files/file_sinks.h"
+#include "os/files/real_files.h"
 #include "present/words/units.h"
 #include "run_folder/run_file.h"
 #include "view/build_view.h"
@@ -17,28 +15,23 @@
 namespace tickscope::internal {
 namespace {
 
-bool Stat(const std::string& path, struct stat& status) {
-  return (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
-}
-
 // 0 if one of them is a pipe.
 uint64_t TotalBytes(const std::vector<std::string>& files) {
   uint64_t total = 0;
   for (const std::string& file : files) {
-    struct stat status {};
-    if (!Stat(file, status) || !S_ISREG(status.st_mode)) return 0;
-    total += status.st_size;
+    const std::optional<FileStatus> status = RealFiles().Status(file);
+    if (!status || status->kind != FileStatus::Kind::kRegular) return 0;
+    total += status->size_bytes;
   }
   return total;
 }
 
 // Whether or not the run is being read, and even if the file would only be mistaken for one of its.
 void RefuseToWriteIntoRun(const std::string& output) {
-  std::error_code error;
-  const std::filesystem::path path =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(output, error), error);
-  const std::string name = path.filename();
-  if (name == kRunFileName || (IsNamedAsPartOfRun(name) && FindRunFile(path.parent_path()))) {
+  const std::string path = RealFiles().RealPath(output);
+  const std::string_view name = BaseName(path);
+  if (name == kRunFileName ||
+      (IsNamedAsPartOfRun(name) && FindRunFile(RealFiles(), FolderOf(path)))) {
     throw OutputError(output +
                       ": that name belongs to a recorded run, whose files are never overwritten; "
                       "name another output");
@@ -57,11 +50,11 @@ const Filter& Session::filter() {
 
 const std::vector<std::string>& Session::InputFiles() {
   if (!input_files_.empty()) return input_files_;
-  input_files_ = ExpandFolders(arguments_.Operands(), notes_);
+  input_files_ = ExpandFolders(RealFiles(), arguments_.Operands(), notes_);
   if (input_files_.empty()) {
     constexpr size_t kMostNamed = 4;
-    const std::vector<std::string> newest = NewestRunIn(".");
-    input_files_ = ExpandFolders(newest, notes_);
+    const std::vector<std::string> newest = NewestRunIn(RealFiles(), ".");
+    input_files_ = ExpandFolders(RealFiles(), newest, notes_);
     std::string names;
     for (size_t i = 0; i < newest.size() && i < kMostNamed; ++i)
       names.append(i == 0 ? "" : ", ").append(newest[i]);
@@ -80,7 +73,8 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
   ProgressBar progress(TotalBytes(files));
   const LoadOptions load{std::move(options), arguments_.Operands(),
                          [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
-  return *profiles_.emplace_back(std::make_unique<Profile>(LoadProfile(files, load, notes_)));
+  return *profiles_.emplace_back(
+      std::make_unique<Profile>(LoadProfile(RealFiles(), files, load, notes_)));
 }
 
 View Session::ViewOf(const Profile& profile, Detail detail) {
@@ -96,25 +90,25 @@ View Session::LoadView(Detail detail) {
 SymbolSource& Session::symbols() {
   if (symbols_) return *symbols_;
   if (const auto map = arguments_.Value("--symbols")) {
-    symbols_ = OpenSymbolMap(*map);
+    symbols_ = OpenSymbolMap(RealFiles(), *map);
   } else {
-    symbols_ = OpenBinaries({arguments_.Value("--target").value_or(""),
-                             arguments_.Value("--apk-embedded-library").value_or("")});
+    symbols_ = OpenBinaries(RealFiles(), {arguments_.Value("--target").value_or(""),
+                                          arguments_.Value("--apk-embedded-library").value_or("")});
   }
   return *symbols_;
 }
 
 void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
-  struct stat output {};
   if (!writes_to_file()) return;
   RefuseToWriteIntoRun(*arguments_.Value("--output"));
-  if (!Stat(*arguments_.Value("--output"), output) || !S_ISREG(output.st_mode)) return;
+  const std::optional<FileStatus> output = RealFiles().Status(*arguments_.Value("--output"));
+  if (!output || output->kind != FileStatus::Kind::kRegular) return;
   for (const std::vector<std::string>& paths :
        {inputs, arguments_.Values("--symbols"), arguments_.Values("--source-map"),
         arguments_.Values("--listing")}) {
     for (const std::string& path : paths) {
-      struct stat input {};
-      if (Stat(path, input) && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
+      if (const auto input = RealFiles().Status(path);
+          input && input->identity == output->identity) {
         throw OutputError(*arguments_.Value("--output") +
                           ": is also an input, and is never overwritten; name another output");
       }
@@ -123,13 +117,13 @@ void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
 }
 
 Sink& Session::output() {
-  if (!output_)
-    output_ = writes_to_file() ? OpenFileSink(*arguments_.Value("--output"))
-                               : OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  if (!output_) output_ = OpenFileSink(arguments_.Value("--output").value_or("-"));
   return *output_;
 }
 
-TextStyle Session::output_style() const { return StyleFor(writes_to_file() ? -1 : STDOUT_FILENO); }
+TextStyle Session::output_style() const {
+  return StyleFor(writes_to_file() ? std::nullopt : std::optional(Stream::kOutput));
+}
 
 void Session::CloseOutput() {
   if (output_) std::exchange(output_, nullptr)->Close();

@@ -1,10 +1,10 @@
 #include "cli/shared_options.h"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "base/text/strings.h"
+#include "os/files/real_files.h"
+#include "os/processors.h"
 
 namespace tickscope::internal {
 namespace {
@@ -32,7 +32,8 @@ std::vector<Id> ListedIds(const Arguments& arguments, std::string_view name) {
 }
 
 SourceOptions SourceOptionsFrom(const Arguments& arguments) {
-  SourceOptions options{.use_source_maps = !arguments.Has("--no-source-maps"),
+  SourceOptions options{.files = &RealFiles(),
+                        .use_source_maps = !arguments.Has("--no-source-maps"),
                         .source_maps = arguments.Values("--source-map")};
   for (const std::string& text : arguments.Values("--path-map")) {
     const size_t equals = text.find('=');
@@ -42,11 +43,6 @@ SourceOptions SourceOptionsFrom(const Arguments& arguments) {
     if (equals + 1 == text.size()) options.path_mappings.back().to = ".";
   }
   return options;
-}
-
-unsigned AvailableProcessors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 }  // namespace

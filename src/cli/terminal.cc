@@ -1,48 +1,33 @@
 #include "cli/terminal.h"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <filesystem>
 
 #include "base/text/unicode.h"
+#include "os/files/real_files.h"
 
 namespace tickscope::internal {
-namespace {
 
-bool IsCapableTerminal(int descriptor) {
-  const char* terminal = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-}  // namespace
-
-TextStyle StyleFor(int descriptor) {
-  const char* no_color = std::getenv("NO_COLOR");
-  std::error_code ignored;
-  TextStyle style{
-      .color = IsCapableTerminal(descriptor) && (no_color == nullptr || *no_color == '\0'),
-      .working_folder = std::filesystem::current_path(ignored)};
-  if (winsize size{}; ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-    style.width = std::max<size_t>(size.ws_col, 60);
+TextStyle StyleFor(std::optional<Stream> stream) {
+  TextStyle style{.working_folder = RealFiles().RealPath(".")};
+  if (!stream) return style;
+  style.color = IsCapableTerminal(*stream) && RealFiles().Variable("NO_COLOR").value_or("").empty();
+  if (const size_t width = TerminalWidth(*stream)) style.width = std::max<size_t>(width, 60);
   return style;
 }
 
 void PrintDiagnostic(std::string_view text) {
-  std::fputs(fmt::format("tickscope: {}\n", Printable(text)).c_str(), stderr);
+  WriteToStandardError(fmt::format("tickscope: {}\n", Printable(text)));
 }
 
 ProgressBar::ProgressBar(uint64_t total_bytes)
     : total_bytes_(total_bytes),
-      enabled_(IsCapableTerminal(STDERR_FILENO)),
+      enabled_(IsCapableTerminal(Stream::kError)),
       next_draw_(std::chrono::steady_clock::now() + std::chrono::milliseconds(300)) {}
 
 ProgressBar::~ProgressBar() {
-  if (visible_) std::fputs("\r\x1b[K", stderr);
+  if (visible_) WriteToStandardError("\r\x1b[K");
 }
 
 void ProgressBar::Update(uint64_t bytes_done) {
@@ -57,7 +42,7 @@ void ProgressBar::Update(uint64_t bytes_done) {
     line += fmt::format(" of {} [{}{}] {}%", total_bytes_ / 1'000'000, std::string(filled, '#'),
                         std::string(kCells - filled, '.'), percent);
   }
-  std::fputs(line.c_str(), stderr);
+  WriteToStandardError(line);
 }
 
 }  // namespace tickscope::internal

@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <string_view>
 
+#include <optional>
+#include "os/terminal.h"
 #include "present/tables/style.h"
 
 namespace tickscope::internal {
 
-// Colour only on a terminal and without NO_COLOR. Pass -1 for output to a file.
-TextStyle StyleFor(int descriptor);
+// Colour only on a terminal and without NO_COLOR. Pass nothing for output to a file.
+TextStyle StyleFor(std::optional<Stream> stream);
 
 // One line on standard error, with nothing in it that a terminal would obey.
 void PrintDiagnostic(std::string_view text);

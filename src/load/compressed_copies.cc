@@ -11,9 +11,9 @@ namespace tickscope::internal {
 namespace {
 
 // It holds addresses and times, which differ between runs. Empty if the file cannot be read.
-std::string HeadOfContents(const std::string& path) {
+std::string HeadOfContents(const Files& disk, const std::string& path) {
   try {
-    return std::string(Input(path).Peek(size_t{256} << 10));
+    return std::string(Input(disk, path).Peek(size_t{256} << 10));
   } catch (const Error&) {
     return "";
   }
@@ -28,14 +28,14 @@ std::string_view WithoutCompressionEnding(std::string_view name) {
   return name;
 }
 
-void DropCompressedCopies(std::vector<std::string>& files, Notes& notes) {
+void DropCompressedCopies(const Files& disk, std::vector<std::string>& files, Notes& notes) {
   std::map<std::string_view, std::set<std::string>> by_stem;  // The plain file sorts first.
   for (const std::string& file : files) by_stem[WithoutCompressionEnding(file)].insert(file);
   std::set<std::string> copies;
   for (const auto& [stem, namesakes] : by_stem) {
     if (namesakes.size() < 2) continue;
     std::map<std::string, std::string> heads;
-    for (const std::string& file : namesakes) heads[file] = HeadOfContents(file);
+    for (const std::string& file : namesakes) heads[file] = HeadOfContents(disk, file);
     for (const auto& [file, head] : heads) {
       for (const auto& [other, other_head] : heads) {
         // A copy that is still being made is shorter. One with no contents is no copy but damaged.

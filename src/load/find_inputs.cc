@@ -1,12 +1,8 @@
 #include "load/find_inputs.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <tuple>
 
@@ -37,36 +33,27 @@ struct LogFile {
   int64_t modified_ns = 0;
 };
 
-std::optional<LogFile> DescribeLogFile(const std::string& folder, const std::string& name) {
+std::optional<LogFile> DescribeLogFile(const Files& disk, const std::string& folder,
+                                       const std::string& name) {
   const std::string_view plain = WithoutCompressionEnding(name);
   if (plain != "v8.log" && !(plain.starts_with("isolate-") && plain.ends_with("-v8.log")))
     return std::nullopt;
-  LogFile file{PathIn(folder, name), ProcessIdInLogName(name)};
-  struct statx status {};
-  if (statx(AT_FDCWD, file.path.c_str(), 0, STATX_MTIME | STATX_BTIME, &status) != 0)
-    return std::nullopt;
-  const auto nanoseconds = [](const statx_timestamp& time) {
-    return static_cast<int64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
-  };
-  file.modified_ns = nanoseconds(status.stx_mtime);
-  file.created_ns = (status.stx_mask & STATX_BTIME) != 0
-                        ? std::min(file.modified_ns, nanoseconds(status.stx_btime))
-                        : file.modified_ns;
-  return file;
+  const std::string path = PathIn(folder, name);
+  const std::optional<FileStatus> status = disk.Status(path);
+  if (!status) return std::nullopt;
+  return LogFile{path, ProcessIdInLogName(name), status->created_ns, status->modified_ns};
 }
 
 // A run is as new as the last thing that was written into its folder.
-std::optional<LogFile> NewestRecordedRun(const std::string& folder) {
+std::optional<LogFile> NewestRecordedRun(const Files& disk, const std::string& folder) {
   std::optional<LogFile> newest;
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
-       at.increment(error)) {
-    const std::string run = PathIn(folder, at->path().filename());
-    if (access(FindRunFile(run).value_or("").c_str(), R_OK) != 0) continue;
-    for (const std::string& name : FileNamesIn(run)) {
-      struct stat status {};
-      if (!ParseRecordedName(name) || stat(PathIn(run, name).c_str(), &status) != 0) continue;
-      const int64_t modified_ns = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec;
+  for (const std::string& run_name : disk.List(folder, FileStatus::Kind::kFolder)) {
+    const std::string run = PathIn(folder, run_name);
+    if (disk.ReadStart(FindRunFile(disk, run).value_or(""), 1).empty()) continue;
+    for (const std::string& name : disk.List(run, FileStatus::Kind::kRegular)) {
+      const auto status = ParseRecordedName(name) ? disk.Status(PathIn(run, name)) : std::nullopt;
+      if (!status) continue;
+      const int64_t modified_ns = status->modified_ns;
       if (!newest || std::tie(modified_ns, run) > std::tie(newest->modified_ns, newest->path))
         newest = LogFile{.path = run, .modified_ns = modified_ns};
     }
@@ -75,11 +62,11 @@ std::optional<LogFile> NewestRecordedRun(const std::string& folder) {
 }
 
 // A process that is killed as it starts leaves an empty log.
-std::vector<std::string> FilesOfRun(const std::string& folder, std::vector<RecordedLog> logs,
-                                    Notes& notes) {
-  std::erase_if(logs, [](const RecordedLog& log) {
-    std::error_code ignored;
-    return std::filesystem::file_size(log.path, ignored) == 0;
+std::vector<std::string> FilesOfRun(const Files& disk, const std::string& folder,
+                                    std::vector<RecordedLog> logs, Notes& notes) {
+  std::erase_if(logs, [&](const RecordedLog& log) {
+    const std::optional<FileStatus> status = disk.Status(log.path);
+    return status && status->size_bytes == 0;
   });
   if (logs.empty()) throw Error(folder + ": the run holds no log; record again");
   return WithoutLaunchers(logs, notes);
@@ -87,63 +74,45 @@ std::vector<std::string> FilesOfRun(const std::string& folder, std::vector<Recor
 
 }  // namespace
 
-std::vector<std::string> FileNamesIn(const std::string& folder) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
-       at.increment(error)) {
-    std::error_code ignored;
-    if (at->is_regular_file(ignored)) names.push_back(at->path().filename());
-  }
-  if (error)
-    throw Error(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
-                            error.message()));
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
-std::string PathIn(const std::string& folder, const std::string& name) {
-  return folder == "." ? name : folder + (folder.ends_with('/') ? "" : "/") + name;
-}
-
-std::vector<std::string> ProfilesIn(const std::string& folder, Notes& notes) {
-  const std::vector<std::string> names = FileNamesIn(folder);
+std::vector<std::string> ProfilesIn(const Files& disk, const std::string& folder, Notes& notes) {
+  const std::vector<std::string> names = disk.List(folder, FileStatus::Kind::kRegular);
   Notes repeated_later;  // When the logs are read.
-  if (const auto run = ReadRunFile(folder, repeated_later))
-    return FilesOfRun(folder, ListRecordedLogs(folder, *run, names), notes);
+  if (const auto run = ReadRunFile(disk, folder, repeated_later))
+    return FilesOfRun(disk, folder, ListRecordedLogs(folder, *run, names), notes);
   std::vector<std::string> files;
   for (const std::string& name : names) {
-    if (IsNamedLikeProfile(name)) files.push_back(std::filesystem::path(folder) / name);
+    if (IsNamedLikeProfile(name))
+      files.push_back(folder == "." ? "./" + name : PathIn(folder, name));
   }
   return files;
 }
 
-std::vector<std::string> ExpandFolders(const std::vector<std::string>& paths, Notes& notes) {
+std::vector<std::string> ExpandFolders(const Files& disk, const std::vector<std::string>& paths,
+                                       Notes& notes) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    std::error_code ignored;
-    if (path == "-" || !std::filesystem::is_directory(path, ignored)) {
+    if (path == "-" || !disk.Is(path, FileStatus::Kind::kFolder)) {
       files.push_back(path);
       continue;
     }
-    const std::vector<std::string> found = ProfilesIn(path, notes);
+    const std::vector<std::string> found = ProfilesIn(disk, path, notes);
     files.insert(files.end(), found.begin(), found.end());
     if (found.empty())
       throw Error(path +
                   ": the folder holds no *.log, *.cpuprofile, *.pprof or *.folded file; name the "
                   "files instead");
   }
-  DropCompressedCopies(files, notes);
+  DropCompressedCopies(disk, files, notes);
   return files;
 }
 
-std::vector<std::string> NewestRunIn(const std::string& folder) {
-  if (FindRunFile(folder)) return {folder};
+std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folder) {
+  if (FindRunFile(disk, folder)) return {folder};
   std::vector<LogFile> logs;
-  for (const std::string& name : FileNamesIn(folder)) {
-    if (auto log = DescribeLogFile(folder, name)) logs.push_back(std::move(*log));
+  for (const std::string& name : disk.List(folder, FileStatus::Kind::kRegular)) {
+    if (auto log = DescribeLogFile(disk, folder, name)) logs.push_back(std::move(*log));
   }
-  if (const auto run = NewestRecordedRun(folder);
+  if (const auto run = NewestRecordedRun(disk, folder);
       run && std::all_of(logs.begin(), logs.end(),
                          [&](const LogFile& log) { return log.modified_ns <= run->modified_ns; })) {
     return {run->path};

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/io/files.h"
 #include "base/notes.h"
 
 namespace tickscope::internal {
@@ -12,7 +13,8 @@ namespace tickscope::internal {
 // process id in their names; or else a single file. A folder also stands for the runs in the
 // folders directly below it. A file that is named twice counts once. Throws Error for a folder with
 // no profile.
-std::vector<std::vector<std::string>> GroupIntoRuns(const std::vector<std::string>& paths,
+std::vector<std::vector<std::string>> GroupIntoRuns(const Files& disk,
+                                                    const std::vector<std::string>& paths,
                                                     Notes& notes);
 
 }  // namespace tickscope::internal

@@ -92,17 +92,17 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
   }
 }
 
-Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& options,
-                    Notes& notes) {
+Profile LoadProfile(const Files& disk, const std::vector<std::string>& files,
+                    const LoadOptions& options, Notes& notes) {
   ProfileMerger merger(options.import.keep_all_code ? ProfileMerger::EqualCode::kKeptApart
                                                     : ProfileMerger::EqualCode::kShared);
-  RecordedRuns runs;
+  RecordedRuns runs(disk);
   uint64_t bytes_before = 0;
   bool lacks_part = false;
   for (const std::string& file : files) runs.Find(file, notes);  // A newer format stops all work.
   const bool read_all =
       ReadWhatCanBeRead(files, {options.named, options.import.strict}, notes, [&](size_t i) {
-        Input input(files[i]);
+        Input input(disk, files[i]);
         ImportOptions import = options.import;
         const auto tell_progress = [&] {
           options.on_progress(bytes_before + input.stored_bytes_read());

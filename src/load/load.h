@@ -25,7 +25,7 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
 
 // Reads files, or "-", as the threads of one profile. One that cannot be used is passed over with
 // a note if it was found in a folder, and otherwise throws Error.
-Profile LoadProfile(const std::vector<std::string>& files, const LoadOptions& options,
-                    Notes& notes);
+Profile LoadProfile(const Files& disk, const std::vector<std::string>& files,
+                    const LoadOptions& options, Notes& notes);
 
 }  // namespace tickscope::internal

@@ -10,7 +10,6 @@
 #include "base/io/input.h"
 #include "base/text/strings.h"
 #include "load/compressed_copies.h"
-#include "load/find_inputs.h"
 #include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
@@ -69,11 +68,12 @@ void AddRunRecord(const RecordedRun& run, Notes& notes) {
   }
 }
 
-std::optional<RecordedRun> ReadRecordedRun(const std::string& folder, Notes& notes) {
-  std::optional<RunFile> file = ReadRunFile(folder, notes);
+std::optional<RecordedRun> ReadRecordedRun(const Files& disk, const std::string& folder,
+                                           Notes& notes) {
+  std::optional<RunFile> file = ReadRunFile(disk, folder, notes);
   if (!file) return std::nullopt;
-  RecordedRun run{folder, std::move(*file)};
-  const std::vector<std::string> names = FileNamesIn(folder);
+  RecordedRun run{&disk, folder, std::move(*file)};
+  const std::vector<std::string> names = disk.List(folder, FileStatus::Kind::kRegular);
   for (const RecordedLog& log : ListRecordedLogs(folder, run.file, names))
     run.logs.emplace(BaseName(log.path), log);
   for (const std::string& name : names) {
@@ -152,7 +152,8 @@ std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, N
   if (!ParseRecordedName(name)) return std::nullopt;
   const std::string folder = name == path ? "." : path.substr(0, path.size() - name.size());
   auto at = by_folder_.find(folder);
-  if (at == by_folder_.end()) at = by_folder_.emplace(folder, ReadRecordedRun(folder, notes)).first;
+  if (at == by_folder_.end())
+    at = by_folder_.emplace(folder, ReadRecordedRun(disk_, folder, notes)).first;
   const std::optional<RecordedRun>& run = at->second;
   if (!run || !run->logs.contains(name)) return std::nullopt;
   return Found{*run, run->logs.at(name)};
@@ -163,7 +164,7 @@ std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_vie
   const auto found = run.other_paths.find(name);
   if (found == run.other_paths.end()) return std::nullopt;
   try {
-    return Input(found->second).ReadAll();
+    return Input(*run.disk, found->second).ReadAll();
   } catch (const Error& error) {
     notes.Add("unread-run-file", fmt::format("passed over {}", error.what()));
     return std::nullopt;

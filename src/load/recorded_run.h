@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/io/files.h"
 #include "base/notes.h"
 #include "model/recording.h"
 #include "run_folder/run_file.h"
@@ -30,6 +31,7 @@ std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, 
 
 // All that a run's folder says, apart from the logs themselves.
 struct RecordedRun {
+  const Files* disk = nullptr;
   std::string folder;
   RunFile file;
   std::map<std::string, RecordedLog> logs;  // By file name.
@@ -43,6 +45,8 @@ struct RecordedRun {
 // Finds what a run recorded about the logs in its folder, reading each folder once.
 class RecordedRuns {
  public:
+  explicit RecordedRuns(const Files& disk) : disk_(disk) {}
+
   struct Found {
     const RecordedRun& run;
     const RecordedLog& log;
@@ -52,6 +56,7 @@ class RecordedRuns {
   std::optional<Found> Find(const std::string& path, Notes& notes);
 
  private:
+  const Files& disk_;
   std::map<std::string, std::optional<RecordedRun>> by_folder_;
 };
 

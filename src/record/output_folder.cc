@@ -16,6 +16,8 @@
 
 #include "base/error.h"
 #include "base/io/sink.h"
+#include "os/files/file_sinks.h"
+#include "os/files/real_files.h"
 #include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
@@ -60,7 +62,7 @@ void RunFolder::Claim() {
     throw Error(fmt::format("{}: cannot create the folder: {}; name another with -o", path_,
                             error.message()));
   }
-  if (HoldsLogs() || FindRunFile(path_))
+  if (HoldsLogs() || FindRunFile(RealFiles(), path_))
     throw Error(path_ + ": already holds a recording; remove it, or name another folder with -o");
 }
 

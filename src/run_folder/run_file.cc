@@ -61,11 +61,11 @@ std::string RunFilePath(const std::string& folder) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", kRunFileName);
 }
 
-std::optional<std::string> FindRunFile(const std::string& folder) {
-  if (std::string path = RunFilePath(folder); access(path.c_str(), F_OK) == 0) return path;
+std::optional<std::string> FindRunFile(const Files& files, const std::string& folder) {
+  if (std::string path = RunFilePath(folder); files.Status(path)) return path;
   for (const std::string_view ending : kCompressionEndings) {
     std::string path = RunFilePath(folder).append(ending);
-    if (access(path.c_str(), F_OK) == 0) return path;
+    if (files.Status(path)) return path;
   }
   return std::nullopt;
 }
@@ -135,9 +135,9 @@ std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& pa
   return std::nullopt;
 }
 
-std::optional<RunFile> ReadRunFile(const std::string& folder, Notes& notes) {
-  const std::optional<std::string> path = FindRunFile(folder);
-  return path ? ParseRunFile(Input(*path).ReadAll(), *path, notes) : std::nullopt;
+std::optional<RunFile> ReadRunFile(const Files& files, const std::string& folder, Notes& notes) {
+  const std::optional<std::string> path = FindRunFile(files, folder);
+  return path ? ParseRunFile(Input(files, *path).ReadAll(), *path, notes) : std::nullopt;
 }
 
 void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes) {

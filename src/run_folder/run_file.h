@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/io/files.h"
 #include "base/notes.h"
 #include "run_folder/json_lines.h"
 
@@ -59,7 +60,7 @@ int64_t WallClockMs();
 std::string RunFilePath(const std::string& folder);
 
 // The path of the folder's run file, which may have been compressed. Nothing if there is none.
-std::optional<std::string> FindRunFile(const std::string& folder);
+std::optional<std::string> FindRunFile(const Files& files, const std::string& folder);
 
 // The lines of a run file: the header, then one for each process, then the end.
 std::string HeaderLine(const RunFile& run);
@@ -74,7 +75,7 @@ std::optional<RecordedProcess> ReadProcessLine(Json line);
 std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& path, Notes& notes);
 
 // The same for the folder's run file. Nothing if it has none.
-std::optional<RunFile> ReadRunFile(const std::string& folder, Notes& notes);
+std::optional<RunFile> ReadRunFile(const Files& files, const std::string& folder, Notes& notes);
 
 // Tells the user, once, what a RunEnd::write_error means.
 void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes);

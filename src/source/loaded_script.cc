@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text/strings.h"
+#include "base/text/unicode.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {
@@ -20,7 +21,7 @@ constexpr size_t kOldRecordBytes = 2048;
 
 }  // namespace
 
-LoadedScript::LoadedScript(ScriptFacts facts, std::span<const PathMapping> mappings)
+LoadedScript::LoadedScript(ScriptFacts facts, const SourceOptions& options)
     : facts_(std::move(facts)) {
   UseLoggedText();
   if (facts_.is_built_in) return;
@@ -28,7 +29,7 @@ LoadedScript::LoadedScript(ScriptFacts facts, std::span<const PathMapping> mappi
       (facts_.logged_text.size() > kOldRecordBytes || facts_.is_escaped || AgreesWithLandmarks())) {
     return;
   }
-  auto file = ReadLocalFile(facts_.url, mappings);
+  auto file = ReadLocalFile(facts_.url, options);
   if (!file || UseFile(std::move(*file))) return;
   has_changed_on_disk_ = true;
   file_.reset();
@@ -52,9 +53,9 @@ void LoadedScript::UseLoggedText() {
 bool LoadedScript::UseFile(std::string file) {
   file_ = std::make_unique<std::string>(std::move(file));
   const std::string_view whole = *file_;
-  const size_t ignorable = whole.starts_with("\ufeff") ? 3
-                           : whole.starts_with("#!")   ? std::min(whole.size(), whole.find('\n'))
-                                                       : 0;
+  const size_t ignorable = whole.starts_with(kByteOrderMark) ? kByteOrderMark.size()
+                           : whole.starts_with("#!") ? std::min(whole.size(), whole.find('\n'))
+                                                     : 0;
   for (const size_t skipped : {size_t{0}, ignorable}) {
     text_.emplace(whole.substr(skipped), false);
     if (AgreesWithLandmarks()) return true;

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,7 +36,7 @@ struct ScriptFacts {
 class LoadedScript {
  public:
   // What `facts` points to must outlive the script.
-  LoadedScript(ScriptFacts facts, std::span<const PathMapping> mappings);
+  LoadedScript(ScriptFacts facts, const SourceOptions& options);
 
   const ScriptFacts& facts() const { return facts_; }
 

@@ -1,7 +1,6 @@
 #include "source/script_catalog.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "base/text/strings.h"
@@ -72,7 +71,7 @@ ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
   if (auto found = landmarks_.find(key); found != landmarks_.end())
     facts.landmarks = std::move(found.value());
   facts.is_built_in = IsRuntimeScript(facts.url);
-  at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_.path_mappings}});
+  at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_}});
   return *at->second;
 }
 
@@ -86,7 +85,7 @@ ScriptCatalog::Entry& ScriptCatalog::Of(FunctionId function, ScriptId script) {
     Attach(entry, *named->second);
     return entry;
   }
-  MapSearch search = FindMap(entry.script, options_.path_mappings);
+  MapSearch search = FindMap(entry.script, options_);
   entry.map_problem = std::move(search.problem);
   if (search.found) Attach(entry, *maps_.emplace_back(std::move(search.found)));
   return entry;
@@ -112,7 +111,7 @@ void ScriptCatalog::MatchNamedMaps() {
   }
   for (const std::string& path : options_.source_maps) {
     LoadedScript* chosen = nullptr;
-    MapSearch search = MatchMap(path, scripts, chosen);
+    MapSearch search = MatchMap(*options_.files, path, scripts, chosen);
     if (!search.found) {
       option_problems_.push_back(std::move(search.problem));
       continue;
@@ -148,13 +147,18 @@ bool ScriptCatalog::IsNewerThanProfile(std::string_view file) {
   ListOriginals();
   const auto original = originals_.find(file);
   if (original == originals_.end() || original->second) return false;
-  const auto path = LocalPath(file, options_.path_mappings);
-  if (!path) return false;
-  std::error_code error;
-  const auto saved = std::filesystem::last_write_time(*path, error);
-  return std::all_of(profile_.threads.begin(), profile_.threads.end(), [&](const Thread& thread) {
-    return !error && std::filesystem::last_write_time(thread.input, error) < saved && !error;
-  });
+  const auto path = LocalPath(file, options_);
+  const auto status =
+      path && options_.files != nullptr ? options_.files->Status(*path) : std::nullopt;
+  if (!status) return false;
+  if (!profile_saved_ns_) {
+    profile_saved_ns_ = INT64_MIN;
+    for (const Thread& thread : profile_.threads) {
+      const auto input = options_.files->Status(thread.input);
+      profile_saved_ns_ = std::max(*profile_saved_ns_, input ? input->modified_ns : INT64_MAX);
+    }
+  }
+  return status->modified_ns > profile_saved_ns_;
 }
 
 const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
@@ -170,7 +174,7 @@ const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
   } else if (const auto original = originals_.find(file); original != originals_.end()) {
     if (original->second) {
       text = std::make_unique<SourceFile>(std::string(*original->second), kSourceMap);
-    } else if (auto stored = ReadLocalFile(file, options_.path_mappings)) {
+    } else if (auto stored = ReadLocalFile(file, options_)) {
       text = std::make_unique<SourceFile>(std::move(*stored), kDisk);
     }
   }

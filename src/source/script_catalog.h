@@ -64,6 +64,7 @@ class ScriptCatalog {
   std::vector<std::unique_ptr<PlacedMap>> maps_;
   HashMap<std::string_view, const PlacedMap*> named_maps_;  // By the script's URL.
   std::vector<std::string> option_problems_;
+  std::optional<int64_t> profile_saved_ns_;  // When the newest input was written, once asked.
   size_t listed_map_count_ = 0;
   HashMap<std::string_view, std::optional<std::string_view>> originals_;  // Their contents.
   HashMap<std::string, std::unique_ptr<SourceFile>> texts_;

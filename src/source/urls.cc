@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/text/strings.h"
-#include "base/whole_file.h"
 
 namespace tickscope::internal {
 namespace {
@@ -129,14 +128,14 @@ std::string ResolveSource(std::string_view map_url, std::string_view source) {
   return std::string(package.substr(0, package.size() - 1)) + inside;
 }
 
-std::optional<std::string> LocalPath(std::string_view name, std::span<const PathMapping> mappings) {
+std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options) {
   const std::string whole = PathOrUrl(name);
   if (whole.empty()) return std::nullopt;
   const bool is_url = SchemeLength(whole) != 0;
   std::optional<std::string> path;
   if (!is_url) path = whole;
   size_t longest = 0;
-  for (const PathMapping& mapping : mappings) {
+  for (const PathMapping& mapping : options.path_mappings) {
     std::string from = PathOrUrl(mapping.from);
     if (from.ends_with('/')) from.pop_back();
     std::string_view rest = whole;
@@ -149,10 +148,9 @@ std::optional<std::string> LocalPath(std::string_view name, std::span<const Path
   return path;
 }
 
-std::optional<std::string> ReadLocalFile(std::string_view name,
-                                         std::span<const PathMapping> mappings) {
-  const auto path = LocalPath(name, mappings);
-  return path ? ReadWholeFile(*path) : std::nullopt;
+std::optional<std::string> ReadLocalFile(std::string_view name, const SourceOptions& options) {
+  const auto path = LocalPath(name, options);
+  return path && options.files != nullptr ? options.files->ReadWhole(*path) : std::nullopt;
 }
 
 }  // namespace tickscope::internal

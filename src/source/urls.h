@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,10 +24,9 @@ std::string ResolveSource(std::string_view map_url, std::string_view source);
 
 // Where the file is on this machine, after the longest mapping that applies. Nothing for other
 // URLs than file: ones, unless a mapping makes them local.
-std::optional<std::string> LocalPath(std::string_view name, std::span<const PathMapping> mappings);
+std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options);
 
 // Nothing unless the name leads to a local, regular file of a size that a script can have.
-std::optional<std::string> ReadLocalFile(std::string_view name,
-                                         std::span<const PathMapping> mappings);
+std::optional<std::string> ReadLocalFile(std::string_view name, const SourceOptions& options);
 
 }  // namespace tickscope::internal

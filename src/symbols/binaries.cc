@@ -1,12 +1,10 @@
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <map>
 #include <optional>
 #include <utility>
 
 #include "base/error.h"
-#include "base/mapped_file.h"
 #include "symbols/demangle/demangler.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/module_paths.h"
@@ -42,7 +40,8 @@ bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& m
 
 class BinarySource final : public SymbolSource {
  public:
-  explicit BinarySource(BinarySearchPaths search) : search_(std::move(search)) {}
+  BinarySource(const Files& files, BinarySearchPaths search)
+      : files_(files), search_(std::move(search)) {}
 
   SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
                      Notes& notes) override {
@@ -134,23 +133,22 @@ class BinarySource final : public SymbolSource {
 
   // Nothing if there is no such file. Throws Error if there is one that cannot be read.
   std::optional<std::string_view> Load(const std::string& path) {
-    if (const auto known = files_.find(path); known != files_.end()) return known->second.bytes();
-    std::optional<MappedFile> file = MappedFile::Open(path);
-    if (file) return files_.emplace(path, std::move(*file)).first->second.bytes();
-    if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return std::nullopt;
-    throw Error(errno == EINVAL ? "it is not a regular file" : LastSystemError());
+    MappedBytes& bytes = mapped_[path];
+    if (!bytes) bytes = files_.Map(path);
+    return bytes ? std::optional(*bytes) : std::nullopt;
   }
 
+  const Files& files_;
   const BinarySearchPaths search_;
-  std::map<std::string, MappedFile> files_;  // Kept, so that later logs find their pages mapped.
+  std::map<std::string, MappedBytes> mapped_;  // Kept, so that later logs find their pages mapped.
   std::map<std::string, MsvcMap> maps_;
   Demangler demangler_;
 };
 
 }  // namespace
 
-std::unique_ptr<SymbolSource> OpenBinaries(BinarySearchPaths paths) {
-  return std::make_unique<BinarySource>(std::move(paths));
+std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths) {
+  return std::make_unique<BinarySource>(files, std::move(paths));
 }
 
 }  // namespace tickscope::internal

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/io/files.h"
 #include "base/notes.h"
 
 namespace tickscope::internal {
@@ -58,9 +59,9 @@ struct BinarySearchPaths {
 };
 
 // Reads the binaries that modules name: ELF, Mach-O, PE, or an MSVC map beside a PE file.
-std::unique_ptr<SymbolSource> OpenBinaries(BinarySearchPaths paths);
+std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths);
 
 // Reads one perf map or MSVC map, and opens no binary. Throws Error if it is neither.
-std::unique_ptr<SymbolSource> OpenSymbolMap(const std::string& path);
+std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path);
 
 }  // namespace tickscope::internal

@@ -6,6 +6,7 @@
 #include "analysis/lines/source_listing.h"
 #include "base/text/strings.h"
 #include "model/build/profile_builder.h"
+#include "os/files/real_files.h"
 #include "support/log_text.h"
 #include "support/map_text.h"
 #include "support/scratch_folder.h"
@@ -71,7 +72,7 @@ code-source-info,0x4000,7,10,30,C4O17C16O48I0C32O24,{1},S0x9100
   ScratchFolder folder_;
   std::string script_ = folder_.PathOf("a.js");
   Loaded loaded_;
-  Filter filter_;
+  Filter filter_{.sources = {.files = &RealFiles()}};
 };
 
 TEST_F(SourceLines, AReturnAddressBelongsToTheCallButBytecodeIsAtIt) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
+#include "os/files/real_files.h"
 #include "support/scratch_folder.h"
 
 namespace tickscope::internal {
@@ -16,7 +17,8 @@ std::string RunSizes(const std::vector<std::string>& files, std::vector<std::str
   for (std::string& operand : operands) operand = folder.PathOf(operand);
   std::string sizes;
   Notes notes;
-  for (const auto& run : GroupIntoRuns(operands, notes)) sizes += std::to_string(run.size());
+  for (const auto& run : GroupIntoRuns(RealFiles(), operands, notes))
+    sizes += std::to_string(run.size());
   return sizes;
 }
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
+#include "os/files/real_files.h"
 #include "record/output_folder.h"
 #include "support/scratch_folder.h"
 
@@ -17,18 +18,18 @@ constexpr std::string_view kRunHeader = R"({"format":"tickscope-run","version":1
 std::optional<RunFile> ReadRunText(const std::string& text, Notes& notes) {
   const ScratchFolder folder;
   folder.Write(kRunFileName, text);
-  return ReadRunFile(folder.path(), notes);
+  return ReadRunFile(RealFiles(), folder.path(), notes);
 }
 
 TEST(RunFile, ReadsWhatWasWrittenAndIsNeverReplaced) {
   const ScratchFolder folder;
   Notes notes;
-  EXPECT_FALSE(ReadRunFile(folder.path(), notes));
+  EXPECT_FALSE(ReadRunFile(RealFiles(), folder.path(), notes));
   RunFolder made(folder.path(), {{"node", "a\n\"b"}, 1234, {.interval_us = 250, .ics = true}});
   made.AddToRunFile(ProcessLine({7, 1240, "node", "/usr/bin/npm", true, false, {{"--jitless"}}}));
   made.AddToRunFile(EndLine({130, 2, 5000}));
   EXPECT_THROW(RunFolder(folder.path(), {}), Error);
-  const RunFile run = ReadRunFile(folder.path(), notes).value();
+  const RunFile run = ReadRunFile(RealFiles(), folder.path(), notes).value();
   EXPECT_THAT(run.command, testing::ElementsAre("node", "a\n\"b"));
   EXPECT_EQ(run.options.interval_us, 250);
   EXPECT_TRUE(run.options.ics);

@@ -127,8 +127,9 @@ TEST(SourceUrls, OfAPackageStayInIt) {
 }
 
 TEST(LocalPath, TakesTheLongestMappingOfWholeFolders) {
-  const std::vector<PathMapping> mappings = {
-      {"/app/lib/", "L"}, {"/app", "A"}, {"https://example.test/js", "W"}, {"C:\\app", "C"}};
+  const SourceOptions mappings{
+      .path_mappings = {
+          {"/app/lib/", "L"}, {"/app", "A"}, {"https://example.test/js", "W"}, {"C:\\app", "C"}}};
   EXPECT_EQ(LocalPath("file:///app/lib/a.js", mappings), "L/a.js");
   EXPECT_EQ(LocalPath("/app/a.js", mappings), "A/a.js");
   EXPECT_EQ(LocalPath("/apple/a.js", mappings), "/apple/a.js");

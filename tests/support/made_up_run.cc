@@ -4,6 +4,7 @@
 
 #include "load/find_inputs.h"
 #include "load/load.h"
+#include "os/files/real_files.h"
 #include "run_folder/cpu_file.h"
 #include "view/build_view.h"
 
@@ -37,7 +38,8 @@ View MadeUpRun::Read(const Filter& filter) {
                             node_version, "\n", turns_));
   if (!readings_.empty()) folder_.Write(kCpuFileName, CpuHeaderLine() + "\n" + readings_);
   notes_ = Notes();
-  profile_ = LoadProfile(ExpandFolders({folder_.path()}, notes_), {}, notes_);
+  profile_ =
+      LoadProfile(RealFiles(), ExpandFolders(RealFiles(), {folder_.path()}, notes_), {}, notes_);
   return BuildView(profile_, filter, Detail::kFunction, notes_);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/io/sink.h"
+#include "os/files/file_sinks.h"
 
 namespace tickscope::internal {
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "os/files/real_files.h"
 #include "toolchain.h"
 
 namespace tickscope::internal {
@@ -89,7 +90,7 @@ TEST_F(PeTest, MapOfAnEarlierBuildIsPassedOver) {
 
 TEST_F(PeTest, GivenMapAppliesOnlyToItsModule) {
   LoadedModule module = Link("x86_64", "/map:renamed.map");
-  const auto source = OpenSymbolMap(folder.PathOf("renamed.map"));
+  const auto source = OpenSymbolMap(RealFiles(), folder.PathOf("renamed.map"));
   module.path = R"(C:\App\LIB.DLL)";
   EXPECT_THAT(NamesAt(*source, module, EachFunction(), notes), AllNames());
   EXPECT_THAT(NamesAt(*source, {"other.exe", module.mappings}, {kRun}, notes), ElementsAre("-"));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "os/files/real_files.h"
 #include "symbols/maps/perf_map.h"
 #include "toolchain.h"
 
@@ -41,7 +42,8 @@ TEST(PerfMapTest, FileThatIsNoMapIsAnError) {
   const ScratchFolder folder;
   for (const std::string& path :
        {folder.PathOf("absent"), folder.path(), folder.Write("binary", {"a\0b", 3})}) {
-    EXPECT_THAT([&] { OpenSymbolMap(path); }, ThrowsMessage<Error>(HasSubstr(path + ": ")));
+    EXPECT_THAT([&] { OpenSymbolMap(RealFiles(), path); },
+                ThrowsMessage<Error>(HasSubstr(path + ": ")));
   }
 }
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "base/mapped_file.h"
+#include "os/files/real_files.h"
 
 namespace tickscope::internal {
 namespace {
@@ -36,12 +36,12 @@ std::string BinaryTest::Shell(const std::string& command) const {
 }
 
 std::string BinaryTest::Contents(std::string_view name) const {
-  return std::string(MappedFile::Open(folder.PathOf(name)).value().bytes());
+  return RealFiles().ReadWhole(folder.PathOf(name)).value();
 }
 
 std::vector<std::string> BinaryTest::Names(const LoadedModule& module,
                                            const std::vector<uint64_t>& addresses) {
-  return NamesAt(*OpenBinaries(search), module, addresses, notes);
+  return NamesAt(*OpenBinaries(RealFiles(), search), module, addresses, notes);
 }
 
 std::vector<std::string> BinaryTest::NoteKinds() const {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "load/load.h"
+#include "os/files/real_files.h"
 #include "present/words/time_line.h"
 #include "support/log_text.h"
 #include "support/scratch_folder.h"
@@ -73,7 +74,7 @@ TEST(TimeBudget, Node8NumbersItsStatesInItsOwnWay) {
 
 TEST(TimeBudget, TicksInTheSystemsWaitAreIdle) {
   const ScratchFolder folder;
-  const auto symbols = OpenSymbolMap(folder.Write("libc.map", "8 100 epoll_wait\n"));
+  const auto symbols = OpenSymbolMap(RealFiles(), folder.Write("libc.map", "8 100 epoll_wait\n"));
   TimedLog log(TimedLog::kNode12);
   log.Add("shared-library,/lib/libc.so.6,0x1,0x800,0")
       .Run("a", 10)
@@ -144,7 +145,8 @@ TEST(TimeBudget, NativeWorkBetweenCallbacksIsBusyWithoutSymbolsToo) {
 TEST(TimeBudget, WritingTheLogIsLoggingButTheProgramsOwnOutputIsNot) {
   const auto budget_of = [](const std::string& symbol, int state, bool correct_states = true) {
     const ScratchFolder folder;
-    const auto symbols = OpenSymbolMap(folder.Write("libx.map", "1008 100 " + symbol + "\n"));
+    const auto symbols =
+        OpenSymbolMap(RealFiles(), folder.Write("libx.map", "1008 100 " + symbol + "\n"));
     std::string text = std::string(kLogHead) + "shared-library,/lib/libx,0x1000,0x9000,0\n";
     for (int ms = 1; ms <= 10; ++ms)
       text += fmt::format("tick,0x1010,{},0,0x0,{}\n", ms * 1000, state);
@@ -186,7 +188,7 @@ TEST(TimeBudget, SeveralThreadsAreSummedBesideTheirOwnTotal) {
   const ScratchFolder folder;
   Notes notes;
   const Profile profile =
-      LoadProfile({folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
+      LoadProfile(RealFiles(), {folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
   EXPECT_EQ(DescribeTime(BuildView(profile, {}, Detail::kFunction, notes)),
             "1.00 s; 2.00 s in 2 threads: 1.20 s busy, 800 ms idle   1,202 samples");
 }

@@ -1,11 +1,8 @@
 #include "base/io/input.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
 
 #include "base/error.h"
 #include "base/io/decompress.h"
@@ -15,37 +12,19 @@
 namespace tickscope::internal {
 namespace {
 
-class FileSource final : public ByteSource {
+class CountingSource final : public ByteSource {
  public:
-  FileSource(const std::string& path, std::string name, std::atomic<uint64_t>& bytes_read)
-      : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
-        name_(std::move(name)),
-        bytes_read_(bytes_read) {
-    if (descriptor_ < 0) Fail();
-  }
-  FileSource(const FileSource&) = delete;
-  FileSource& operator=(const FileSource&) = delete;
-  ~FileSource() override { close(descriptor_); }
+  CountingSource(std::unique_ptr<ByteSource> source, std::atomic<uint64_t>& bytes_read)
+      : source_(std::move(source)), bytes_read_(bytes_read) {}
 
   size_t Read(char* buffer, size_t capacity) override {
-    while (true) {
-      const ssize_t count = read(descriptor_, buffer, capacity);
-      if (count >= 0) {
-        bytes_read_ += count;
-        return count;
-      }
-      if (errno != EINTR) Fail();
-    }
+    const size_t count = source_->Read(buffer, capacity);
+    bytes_read_ += count;
+    return count;
   }
 
  private:
-  [[noreturn]] void Fail() const {
-    throw Error(fmt::format("{}: cannot read: {}; check the path and its permissions", name_,
-                            LastSystemError()));
-  }
-
-  int descriptor_;
-  std::string name_;
+  std::unique_ptr<ByteSource> source_;
   std::atomic<uint64_t>& bytes_read_;
 };
 
@@ -134,8 +113,8 @@ class Input::Lookahead final : public ByteSource {
   bool ended_ = false;
 };
 
-Input::Input(const std::string& path) : name_(path == "-" ? "stdin" : path) {
-  Start(std::make_unique<FileSource>(path, name_, stored_bytes_read_));
+Input::Input(const Files& files, const std::string& path) : name_(path == "-" ? "stdin" : path) {
+  Start(std::make_unique<CountingSource>(files.Open(path), stored_bytes_read_));
 }
 
 Input::Input(std::string name, std::unique_ptr<ByteSource> source) : name_(std::move(name)) {
@@ -157,7 +136,7 @@ void Input::Start(std::unique_ptr<ByteSource> source) {
       return std::make_unique<Utf16Source>(std::move(inner), mark == "\xfe\xff");
     });
   }
-  if (Peek(3) == "\xef\xbb\xbf") source_->Skip(3);
+  if (Peek(kByteOrderMark.size()) == kByteOrderMark) source_->Skip(kByteOrderMark.size());
 }
 
 void Input::AddDecoder(
@@ -169,7 +148,7 @@ std::string_view Input::Peek(size_t count) { return source_->Peek(count); }
 
 size_t Input::Read(char* buffer, size_t capacity) { return source_->Read(buffer, capacity); }
 
-std::string Input::ReadAll(size_t max_bytes) {
+std::string Input::ReadAll(uint64_t max_bytes) {
   std::string all;
   std::array<char, 1 << 16> block;
   while (const size_t count = Read(block.data(), block.size())) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/io/byte_source.h"
+#include "base/io/files.h"
 
 namespace tickscope::internal {
 
@@ -15,7 +16,7 @@ namespace tickscope::internal {
 class Input {
  public:
   // Opens a file, or standard input for "-". Throws Error.
-  explicit Input(const std::string& path);
+  Input(const Files& files, const std::string& path);
   Input(std::string name, std::unique_ptr<ByteSource> source);
   Input(std::string name, std::string_view bytes);  // `bytes` must outlive the input.
   Input(const Input&) = delete;
@@ -29,7 +30,7 @@ class Input {
   size_t Read(char* buffer, size_t capacity);
 
   // For formats that are parsed whole. Throws Error past `max_bytes`.
-  std::string ReadAll(size_t max_bytes = size_t{4} << 30);
+  std::string ReadAll(uint64_t max_bytes = uint64_t{4} << 30);
 
   // Throws Error if a piece of `bytes` is more than so small a compressed file may ask to be held.
   void RefuseToHold(size_t bytes) const;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -58,11 +57,5 @@ class StringSink final : public Sink {
   void Deliver(std::string_view bytes) override { text_.append(bytes); }
   std::string text_;
 };
-
-// Writes to an open descriptor, which stays open. `name` is for error messages.
-std::unique_ptr<Sink> OpenDescriptorSink(int descriptor, std::string name);
-
-// A file that appears whole on Close(), or not at all. Devices and pipes are written directly.
-std::unique_ptr<Sink> OpenFileSink(const std::string& path);
 
 }  // namespace tickscope::internal

@@ -7,6 +7,11 @@
 namespace tickscope::internal {
 
 inline constexpr char32_t kReplacementCharacter = 0xfffd;
+inline constexpr std::string_view kByteOrderMark = "\ufeff";
+
+constexpr std::string_view WithoutByteOrderMark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
 
 constexpr bool IsHighSurrogate(char32_t unit) { return unit >= 0xd800 && unit < 0xdc00; }
 constexpr bool IsLowSurrogate(char32_t unit) { return unit >= 0xdc00 && unit < 0xe000; }

@@ -11,6 +11,7 @@
 #include "cli/session.h"
 #include "cli/terminal.h"
 #include "load/group_runs.h"
+#include "os/files/real_files.h"
 #include "present/pictures/diff_flames.h"
 #include "present/results/diff_output.h"
 
@@ -74,8 +75,8 @@ int RunDiff(Session& session) {
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
   const size_t limit = session.Limit(15);
   session.filter();  // Wrong usage is reported before anything is read.
-  const auto before_runs = GroupIntoRuns(before_paths, session.notes());
-  const auto after_runs = GroupIntoRuns(after_paths, session.notes());
+  const auto before_runs = GroupIntoRuns(RealFiles(), before_paths, session.notes());
+  const auto after_runs = GroupIntoRuns(RealFiles(), after_paths, session.notes());
   std::optional<HtmlPage> page;
   if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
     page = StartPage(session);

@@ -1,6 +1,3 @@
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
 
@@ -10,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "export/exporters.h"
+#include "os/terminal.h"
 
 namespace tickscope::internal {
 namespace {
@@ -46,17 +44,6 @@ const ExportFormat& ChooseFormat(const Arguments& arguments, std::string_view ou
   throw UsageError("give --format " + ListChoices(names) +
                    ", or an -o file that ends in .folded, .pprof, .cpuprofile, .speedscope.json, "
                    ".trace.json or .ndjson");
-}
-
-bool NamesTerminal(const std::string& output) {
-  if (output == "-") return isatty(STDOUT_FILENO) != 0;
-  struct stat status {};
-  if (stat(output.c_str(), &status) != 0 || !S_ISCHR(status.st_mode)) return false;
-  const int descriptor = open(output.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool is_terminal = isatty(descriptor) != 0;
-  close(descriptor);
-  return is_terminal;
 }
 
 int RunExport(Session& session) {

@@ -1,9 +1,9 @@
-#include <unistd.h>
 
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/picture_options.h"
 #include "cli/session.h"
+#include "os/terminal.h"
 #include "present/pictures/profile_flames.h"
 #include "present/results/tree_output.h"
 
@@ -11,7 +11,7 @@ namespace tickscope::internal {
 namespace {
 
 void RequireFlameOutput(const Arguments& arguments) {
-  if (!arguments.Has("--output") && isatty(STDOUT_FILENO) != 0)
+  if (!arguments.Has("--output") && NamesTerminal("-"))
     throw UsageError("a flame graph is an SVG file; name one with -o flame.svg");
   if (const std::string ending = OutputEnding(arguments); !ending.empty() && ending != ".svg")
     RejectValue("--output", *arguments.Value("--output"), "a name that ends in .svg");

@@ -1,12 +1,10 @@
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <array>
-#include <cstdio>
 
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
+#include "os/files/file_sinks.h"
+#include "os/files/real_files.h"
 #include "present/tables/json_fields.h"
 
 namespace tickscope::internal {
@@ -14,14 +12,8 @@ namespace {
 
 // Only an earlier page is replaced unasked, and no input is one.
 bool MayHoldNewPage(const std::string& path) {
-  struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) return true;
-  std::FILE* file = S_ISREG(status.st_mode) ? std::fopen(path.c_str(), "rb") : nullptr;
-  if (file == nullptr) return false;
-  std::array<char, 1000> start{};
-  const size_t size = std::fread(start.data(), 1, start.size(), file);
-  std::fclose(file);
-  return IsHtmlPage({start.data(), size});
+  if (IsSymbolicLink(path)) return false;
+  return !RealFiles().Status(path) || IsHtmlPage(RealFiles().ReadStart(path, 1000));
 }
 
 std::string DefaultPagePath() {
@@ -32,7 +24,7 @@ std::string DefaultPagePath() {
 }
 
 void PrintPageJson(const std::string& path, const EmbeddedSource& source) {
-  const auto out = OpenDescriptorSink(STDOUT_FILENO, "stdout");
+  const auto out = OpenFileSink("-");
   JsonOutput json(*out);
   json.Field("output", path).Field("source_files", source.files);
   json.End();

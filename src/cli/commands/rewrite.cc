@@ -1,11 +1,11 @@
-#include <filesystem>
 
+#include "import/v8/rewrite.h"
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
-#include "import/v8/rewrite.h"
 #include "load/recorded_run.h"
+#include "os/files/real_files.h"
 
 namespace tickscope::internal {
 namespace {
@@ -20,17 +20,17 @@ int RunRewrite(Session& session) {
   const std::vector<std::string>& files = session.InputFiles();
   if (options.compress && files.size() > 1) throw UsageError("--compress takes one log at a time");
   session.RefuseToOverwrite(files);
-  RecordedRuns runs;
+  RecordedRuns runs(RealFiles());
   ReadWhatCanBeRead(files, session.tolerance(), session.notes(), [&](size_t i) {
     const std::string& file = files[i];
     const auto recorded = runs.Find(file, session.notes());
     options.range = range.OnClockDelayedBy(recorded ? recorded->log.opened : 0);
-    if (std::error_code ignored; file != "-" && std::filesystem::is_regular_file(file, ignored)) {
-      RewriteLog([&] { return std::make_unique<Input>(file); }, options, session.notes(),
-                 session.output());
+    if (file != "-" && RealFiles().Is(file, FileStatus::Kind::kRegular)) {
+      RewriteLog([&] { return std::make_unique<Input>(RealFiles(), file); }, options,
+                 session.notes(), session.output());
       return;
     }
-    Input pipe(file);  // It cannot be read twice.
+    Input pipe(RealFiles(), file);  // It cannot be read twice.
     const std::string text = pipe.ReadAll();
     RewriteLog([&] { return std::make_unique<Input>(pipe.name(), text); }, options, session.notes(),
                session.output());

@@ -1,4 +1,3 @@
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -12,6 +11,8 @@
 #include "cli/shared_options.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
+#include "os/files/file_sinks.h"
+#include "os/files/real_files.h"
 #include "present/results/summary_output.h"
 #include "present/words/names.h"
 #include "record/recorder.h"
@@ -42,29 +43,29 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
 }
 
 void SummarizeRun(Session& session, const std::string& folder) {
-  const Profile& profile = session.Load(ExpandFolders({folder}, session.notes()));
+  const Profile& profile = session.Load(ExpandFolders(RealFiles(), {folder}, session.notes()));
   if (session.arguments().Has("--html")) {
     HtmlPage page = StartPage(session);
     AddToPage(session, profile, "", page);
     DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
   }
   if (session.arguments().Has("--bytecode")) {
-    const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
-    WriteBytecodeReport(session, session.ViewOf(profile, Detail::kLine), StyleFor(STDERR_FILENO),
+    const auto out = OpenStandardError();
+    WriteBytecodeReport(session, session.ViewOf(profile, Detail::kLine), StyleFor(Stream::kError),
                         *out);
     return out->Close();
   }
   const View view = session.ViewOf(profile, Detail::kFunction);
   const Summary summary =
       Summarize(view, session.Limit(8), ScanOptionsFrom(session.arguments()).jobs);
-  const auto out = OpenDescriptorSink(STDERR_FILENO, "stderr");
+  const auto out = OpenStandardError();
   if (session.wants_json()) {
     WriteSummaryJson(view, summary, *out);
   } else {
     out->Write('\n');
     const bool is_found_by_itself = !session.arguments().Has("--output");
     WriteSummaryText(view, summary, is_found_by_itself ? "" : QuoteForShell(folder),
-                     StyleFor(STDERR_FILENO), *out);
+                     StyleFor(Stream::kError), *out);
     out->Write('\n');
   }
   out->Close();

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text/strings.h"
-#include "base/whole_file.h"
+#include "os/files/real_files.h"
 #include "record/launch/launch.h"
 
 namespace tickscope::internal {
@@ -52,7 +52,7 @@ void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
 std::string V8FlagListing(const std::string& program, const std::string& argument,
                           const ToolFolder& tools) {
   const std::string cache = tools.FolderFor(program) + "/v8-flags";
-  if (auto cached = ReadWholeFile(cache)) return std::move(*cached);
+  if (auto cached = RealFiles().ReadWhole(cache)) return std::move(*cached);
   // The program may be a version manager's wrapper, which must not find a shim in turn.
   std::string path;
   for (const std::string& folder : SearchPath()) {

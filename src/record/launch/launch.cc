@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "base/text/strings.h"
-#include "base/whole_file.h"
+#include "os/files/real_files.h"
 
 namespace tickscope::internal {
 
@@ -43,7 +43,7 @@ std::optional<std::string> FindProgram(std::string_view name,
 }
 
 std::vector<std::string> InterpreterOf(const std::string& program) {
-  const std::string text = ReadStartOfFile(program, 256);
+  const std::string text = RealFiles().ReadStart(program, 256);
   std::string_view head = text;
   if (!ConsumePrefix(head, "#!")) return {};
   const std::string_view line = Trim(TakeUntil(head, '\n'));
@@ -54,7 +54,7 @@ std::vector<std::string> InterpreterOf(const std::string& program) {
 }
 
 std::vector<std::string> CommandInWrapper(const std::string& program) {
-  const std::string text = ReadStartOfFile(program, size_t{16} << 10);
+  const std::string text = RealFiles().ReadStart(program, size_t{16} << 10);
   std::string_view rest = text;
   if (!ConsumePrefix(rest, "#!/bin/sh\n")) return {};
   rest = Trim(rest);

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text/strings.h"
-#include "base/whole_file.h"
+#include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/output_folder.h"
 
@@ -33,7 +33,7 @@ std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) 
 
 Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
   Notes unheard;
-  const auto run = ReadRunFile(tools.logs(), unheard);
+  const auto run = ReadRunFile(RealFiles(), tools.logs(), unheard);
   if (!run) return launch;
   RequireRoomForLog(tools.logs());
   RecordedProcess process = engine.prepare(run->options, tools, launch);
@@ -54,7 +54,7 @@ void WriteShim(const std::string& path, const std::string& program, const ToolFo
 }
 
 Launch LaunchOfShim(const std::vector<std::string>& words) {
-  const auto shim = words.empty() ? std::nullopt : ReadWholeFile(words.front());
+  const auto shim = words.empty() ? std::nullopt : RealFiles().ReadWhole(words.front());
   std::string_view text = shim ? std::string_view(*shim) : "";
   if (!TakeUntil(text, '\n').ends_with(kShimArgument))
     throw Error(fmt::format("{} is for the shims of `tickscope run` alone", kShimArgument));

@@ -17,6 +17,7 @@
 #include "base/error.h"
 #include "base/io/sink.h"
 #include "base/text/strings.h"
+#include "os/files/file_sinks.h"
 #include "record/launch/launch.h"
 
 namespace tickscope::internal {

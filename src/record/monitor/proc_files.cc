@@ -8,13 +8,13 @@
 #include <map>
 
 #include "base/text/strings.h"
-#include "base/whole_file.h"
+#include "os/files/real_files.h"
 
 namespace tickscope::internal {
 namespace {
 
 // Its start, which holds all that is needed here. Empty if the file is gone.
-std::string HeadOfProcFile(const std::string& path) { return ReadStartOfFile(path, 256); }
+std::string HeadOfProcFile(const std::string& path) { return RealFiles().ReadStart(path, 256); }
 
 std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
   std::vector<int64_t> numbers;

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/error.h"
+#include "base/io/input.h"
+#include "base/limits.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
-#include "base/whole_file.h"
 #include "model/logged_text.h"
 #include "source/maps/map_comment.h"
 #include "source/maps/map_fit.h"
@@ -45,7 +45,7 @@ std::unique_ptr<PlacedMap> PlaceMap(SourceMap map, std::string_view place) {
 
 // Without what a loader or a deployment may add or remove at either end.
 std::string_view CodeOfScript(std::string_view text) {
-  ConsumePrefix(text, "\ufeff");
+  text = WithoutByteOrderMark(text);
   if (text.starts_with("#!")) text.remove_prefix(std::min(text.size(), text.find('\n')));
   if (const std::string_view url = FindMapUrl(text, false); !url.empty()) {
     text = text.substr(0, url.data() - text.data());
@@ -55,10 +55,10 @@ std::string_view CodeOfScript(std::string_view text) {
 }
 
 // A map on disk describes the script on disk, which a later build may have replaced.
-bool WasRebuilt(LoadedScript& script, std::span<const PathMapping> mappings) {
+bool WasRebuilt(LoadedScript& script, const SourceOptions& options) {
   if (script.has_changed_on_disk()) return true;
   if (!script.is_logged()) return false;
-  const auto file = ReadLocalFile(script.facts().url, mappings);
+  const auto file = ReadLocalFile(script.facts().url, options);
   if (!file) return false;
   const std::string logged = script.text()->Decode();
   const std::string_view ran = CodeOfScript(logged);
@@ -88,25 +88,24 @@ MapSearch ReadInlineMap(LoadedScript& script, std::string_view url) {
   return {PlaceMap(std::move(map), script.facts().url)};
 }
 
-MapSearch ReadMapFile(LoadedScript& script, std::string_view url,
-                      std::span<const PathMapping> mappings) {
+MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOptions& options) {
   const std::string named = RecordedMapPlace(script.facts().url, url);
   std::string place = named;
-  auto file = ReadLocalFile(place, mappings);
+  auto file = ReadLocalFile(place, options);
   if (!file && !url.empty()) {
     place = RecordedMapPlace(script.facts().url, "");
-    file = ReadLocalFile(place, mappings);
+    file = ReadLocalFile(place, options);
   }
   if (!file) {
     if (url.empty()) return {};
-    const auto path = LocalPath(named, mappings);
+    const auto path = LocalPath(named, options);
     return {.problem = fmt::format("its source map {} {}; use --source-map or --path-map",
                                    ClipStart(Printable(path.value_or(named)), 200),
                                    path ? "is missing" : "is not a local file")};
   }
-  const std::string path = LocalPath(place, mappings).value_or(place);
+  const std::string path = LocalPath(place, options).value_or(place);
   SourceMap map(std::move(*file), path);
-  if (WasRebuilt(script, mappings) || !FitsScript(map, script)) return StaleMap(path);
+  if (WasRebuilt(script, options) || !FitsScript(map, script)) return StaleMap(path);
   return {PlaceMap(std::move(map), place)};
 }
 
@@ -121,25 +120,22 @@ bool MayBeTranspiledByDeno(LoadedScript& script) {
                    "sourceURL=");
 }
 
-std::string DenoFolder() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): nothing sets the environment.
-  if (const char* folder = std::getenv("DENO_DIR")) return folder;
-  if (const char* cache = std::getenv("XDG_CACHE_HOME")) return std::string(cache) + "/deno";
-  const char* home = std::getenv("HOME");
-  // NOLINTEND(concurrency-mt-unsafe)
-  return std::string(home != nullptr ? home : "") + "/.cache/deno";
+std::string DenoFolder(const Files& files) {
+  const std::string caches =
+      files.Variable("XDG_CACHE_HOME").value_or(files.Variable("HOME").value_or("") + "/.cache");
+  return files.Variable("DENO_DIR").value_or(caches + "/deno");
 }
 
 // Deno runs its output under the original's name and without the map, which stays in its cache.
-MapSearch ReadDenosMap(LoadedScript& script, std::span<const PathMapping> mappings) {
+MapSearch ReadDenosMap(LoadedScript& script, const SourceOptions& options) {
   const std::string logged = script.text()->Decode();
   const auto has_run = [&](std::string_view file) {
     return CodeOfScript(file) == CodeOfScript(logged);
   };
-  const auto cached =
-      ReadWholeFile(DenoFolder() + "/gen/file" + PathOrUrl(script.facts().url) + ".js");
+  const auto cached = options.files->ReadWhole(DenoFolder(*options.files) + "/gen/file" +
+                                               PathOrUrl(script.facts().url) + ".js");
   if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
-  const auto original = ReadLocalFile(script.facts().url, mappings);
+  const auto original = ReadLocalFile(script.facts().url, options);
   if (original && has_run(*original)) return {};
   return {.problem =
               "Deno's cache has no source map for this version of it; set DENO_DIR as it "
@@ -195,32 +191,26 @@ LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
   return nullptr;
 }
 
-std::string AbsolutePathOf(const std::string& path) {
-  const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  return real ? real.get() : path;
-}
-
 }  // namespace
 
-MapSearch FindMap(LoadedScript& script, std::span<const PathMapping> mappings) {
+MapSearch FindMap(LoadedScript& script, const SourceOptions& options) {
   const std::string url = MapUrlOf(script);
   try {
     if (url.starts_with("data:")) return ReadInlineMap(script, url);
-    if (url.empty() && MayBeTranspiledByDeno(script)) return ReadDenosMap(script, mappings);
-    return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, mappings);
+    if (url.empty() && options.files != nullptr && MayBeTranspiledByDeno(script))
+      return ReadDenosMap(script, options);
+    return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, options);
   } catch (const Error& error) {
     return BrokenMap(error);
   }
 }
 
-MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scripts,
-                   LoadedScript*& chosen) {
+MapSearch MatchMap(const Files& files, const std::string& path,
+                   std::span<LoadedScript* const> scripts, LoadedScript*& chosen) {
   chosen = nullptr;
-  auto file = ReadWholeFile(path);
-  if (!file) return {.problem = fmt::format("--source-map {}: {}", path, LastSystemError())};
   try {
-    SourceMap map(std::move(*file), path);
-    const std::string place = AbsolutePathOf(path);
+    SourceMap map(Input(files, path).ReadAll(kMaxParsedBytes), path);
+    const std::string place = files.RealPath(path);
     chosen = ChooseScript(map, place, scripts);
     if (chosen == nullptr) {
       return {
@@ -230,7 +220,7 @@ MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scrip
     // A map that was copied elsewhere still names its sources from where it was built.
     const bool is_at_home =
         std::any_of(map.sources().begin(), map.sources().end(), [&](const auto& source) {
-          return ReadLocalFile(ResolveSource(place, source.url), {}).has_value();
+          return ReadLocalFile(ResolveSource(place, source.url), {.files = &files}).has_value();
         });
     return {
         PlaceMap(std::move(map),

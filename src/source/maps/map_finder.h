@@ -24,11 +24,11 @@ struct MapSearch {
 };
 
 // Looks where the script's comment points, then beside the script. Reads only local files.
-MapSearch FindMap(LoadedScript& script, std::span<const PathMapping> mappings);
+MapSearch FindMap(LoadedScript& script, const SourceOptions& options);
 
 // Reads a map that the user named, and sets `chosen` to the one of `scripts` that it was made for.
 // Of those that are equally likely, that is the first.
-MapSearch MatchMap(const std::string& path, std::span<LoadedScript* const> scripts,
-                   LoadedScript*& chosen);
+MapSearch MatchMap(const Files& files, const std::string& path,
+                   std::span<LoadedScript* const> scripts, LoadedScript*& chosen);
 
 }  // namespace tickscope::internal

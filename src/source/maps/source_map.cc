@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text/strings.h"
+#include "base/text/unicode.h"
 
 namespace tickscope::internal {
 namespace {
@@ -28,7 +29,7 @@ constexpr std::array<int8_t, 256> kBase64Digits = [] {
 
 // Servers may put a line that starts with )]}' before a map, so that no page can run it.
 std::string WithoutMapPreamble(std::string json) {
-  if (json.starts_with("\ufeff")) json.erase(0, 3);
+  if (json.starts_with(kByteOrderMark)) json.erase(0, kByteOrderMark.size());
   if (json.starts_with(")]}")) json.erase(0, json.find('\n'));
   return json;
 }

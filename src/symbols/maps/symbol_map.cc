@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "base/error.h"
+#include "base/io/input.h"
 #include "base/text/strings.h"
+#include "base/text/unicode.h"
 #include "symbols/demangle/demangler.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/maps/perf_map.h"
@@ -18,11 +19,6 @@ namespace tickscope::internal {
 namespace {
 
 constexpr size_t kMaxMapBytes = kMaxTotalNameBytes;
-
-std::string_view WithoutByteOrderMark(std::string_view text) {
-  ConsumePrefix(text, "\xef\xbb\xbf");
-  return text;
-}
 
 class PerfMapSource final : public SymbolSource {
  public:
@@ -108,26 +104,23 @@ class MsvcMapSource final : public SymbolSource {
 };
 
 // Reads rather than maps, so that a pipe will do.
-std::string ReadMapText(const std::string& path) {
+std::string ReadMapText(const Files& files, const std::string& path) {
   const auto failure = [&](std::string_view cause) {
     return Error(
         fmt::format("{}: {}. Give a perf map, as `tickscope symbols` writes, or an MSVC "
                     "linker map.",
                     path, cause));
   };
-  const auto close = [](std::FILE* open_file) { std::fclose(open_file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) throw failure(LastSystemError());
+  Input input(files, path);
   std::string text;
   char block[1 << 16];
-  while (const size_t count = std::fread(block, 1, sizeof(block), file.get())) {
+  while (const size_t count = input.Read(block, sizeof(block))) {
     if (std::string_view(block, count).find('\0') != std::string_view::npos) {
       throw failure("this is not UTF-8 text");
     }
     if (text.size() + count > kMaxMapBytes) throw failure("this is larger than 512 MiB");
     text.append(block, count);
   }
-  if (std::ferror(file.get()) != 0) throw failure(LastSystemError());
   return text;
 }
 
@@ -144,8 +137,8 @@ std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string
   return std::make_unique<PerfMapSource>(std::move(text), path);
 }
 
-std::unique_ptr<SymbolSource> OpenSymbolMap(const std::string& path) {
-  return ParseSymbolMap(ReadMapText(path), path);
+std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path) {
+  return ParseSymbolMap(ReadMapText(files, path), path);
 }
 
 }  // namespace tickscope::internal

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <string>
+#include "os/descriptor.h"
 
 namespace tickscope::internal {
 
@@ -12,11 +13,8 @@ class DraftFile {
  public:
   // The draft is in the folder of `target`. descriptor() is -1, with `errno` set, if that fails.
   DraftFile(std::string target, mode_t mode);
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
-  ~DraftFile();
 
-  int descriptor() const { return descriptor_; }
+  int descriptor() const { return file_.number(); }
 
   // Replaces the target by the draft, in one step. Returns false, with `errno` set, if it cannot.
   bool Publish() const;
@@ -27,7 +25,7 @@ class DraftFile {
   std::string target_;
   std::string interim_;  // The name that the draft has for a moment.
   mode_t mode_;
-  int descriptor_;
+  Descriptor file_;
 };
 
 }  // namespace tickscope::internal

@@ -1,4 +1,4 @@
-#include "cli/file_signals.h"
+#include "os/files/file_signals.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "base/draft_file.h"
+#include "os/files/draft_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -18,15 +18,11 @@ DraftFile::DraftFile(std::string target, mode_t mode)
     : target_(std::move(target)),
       interim_(fmt::format("{}.{}.part", target_, getpid())),
       mode_(mode),
-      descriptor_(open((std::filesystem::path(target_).parent_path() / ".").c_str(),
-                       O_TMPFILE | O_RDWR | O_CLOEXEC, mode)) {
-  if (descriptor_ >= 0) return;
-  descriptor_ = open(interim_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (descriptor_ >= 0) unlink(interim_.c_str());
-}
-
-DraftFile::~DraftFile() {
-  if (descriptor_ >= 0) close(descriptor_);
+      file_(open((std::filesystem::path(target_).parent_path() / ".").c_str(),
+                 O_TMPFILE | O_RDWR | O_CLOEXEC, mode)) {
+  if (file_) return;
+  file_ = Descriptor(open(interim_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  if (file_) unlink(interim_.c_str());
 }
 
 bool DraftFile::CopyTo(const std::string& path) const {
@@ -34,7 +30,7 @@ bool DraftFile::CopyTo(const std::string& path) const {
   if (copy < 0) return false;
   off_t offset = 0;
   ssize_t count = 1;
-  while (count > 0) count = sendfile(copy, descriptor_, &offset, size_t{1} << 30);
+  while (count > 0) count = sendfile(copy, descriptor(), &offset, size_t{1} << 30);
   return close(copy) == 0 && count == 0;
 }
 
@@ -43,7 +39,7 @@ bool DraftFile::Publish() const {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);  // Ctrl-C waits until the interim name is gone.
-  const std::string draft = fmt::format("/proc/self/fd/{}", descriptor_);
+  const std::string draft = fmt::format("/proc/self/fd/{}", descriptor());
   const bool is_named =
       linkat(AT_FDCWD, draft.c_str(), AT_FDCWD, interim_.c_str(), AT_SYMLINK_FOLLOW) == 0 ||
       CopyTo(interim_);

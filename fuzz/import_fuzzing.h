@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 #include "export/exporters.h"
-#include "import/importers.h"
+#include "import/cpuprofile/cpuprofile_import.h"
+#include "import/folded/folded_import.h"
+#include "import/pprof/pprof_import.h"
 #include "view/build_view.h"
 
 namespace tickscope::internal {

@@ -1,3 +1,4 @@
+#include "import/v8/preprocessed/preprocessed_import.h"
 #include "import_fuzzing.h"
 
 namespace internal = tickscope::internal;

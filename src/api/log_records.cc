@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "import/v8/replay/code_name.h"
-#include "import/v8/replay/code_record.h"
+#include "import/v8/records/code_name.h"
+#include "import/v8/records/code_record.h"
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/pipeline.h"
 #include "os/files/real_files.h"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/text/strings.h"
-#include "import/importers.h"
+#include "import/folded/folded_import.h"
 #include "import/v8/scan/record.h"
 
 namespace tickscope::internal {

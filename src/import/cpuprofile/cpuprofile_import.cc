@@ -1,3 +1,5 @@
+#include "import/cpuprofile/cpuprofile_import.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 #include "formats/cpuprofile_extension.h"
 #include "formats/function_label.h"
 #include "import/cpuprofile/cpuprofile_tree.h"
-#include "import/importers.h"
 #include "import/tally.h"
 #include "model/build/profile_builder.h"
 #include "model/build/timing.h"

@@ -1,3 +1,5 @@
+#include "import/folded/folded_import.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "base/limits.h"
 #include "base/text/strings.h"
 #include "formats/function_label.h"
-#include "import/importers.h"
 #include "import/tally.h"
 #include "model/build/profile_builder.h"
 

@@ -1,3 +1,5 @@
+#include "import/pprof/pprof_import.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,7 +12,6 @@
 #include "base/text/strings.h"
 #include "formats/function_label.h"
 #include "formats/pprof_fields.h"
-#include "import/importers.h"
 #include "import/tally.h"
 #include "model/build/profile_builder.h"
 

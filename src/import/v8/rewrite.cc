@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "base/error.h"
+#include "import/v8/code/code_history.h"
 #include "import/v8/compression/compress.h"
 #include "import/v8/import.h"
-#include "import/v8/replay/code_history.h"
-#include "import/v8/replay/code_record.h"
-#include "import/v8/replay/event_record.h"
+#include "import/v8/records/code_record.h"
+#include "import/v8/records/event_record.h"
 #include "import/v8/replay/sampler_records.h"
 #include "import/v8/scan/fields.h"
 #include "model/build/timing.h"

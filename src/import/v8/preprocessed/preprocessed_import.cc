@@ -1,3 +1,5 @@
+#include "import/v8/preprocessed/preprocessed_import.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,9 +7,8 @@
 
 #include "base/limits.h"
 #include "base/text/strings.h"
-#include "import/importers.h"
 #include "import/tally.h"
-#include "import/v8/replay/code_name.h"
+#include "import/v8/records/code_name.h"
 #include "model/build/profile_builder.h"
 #include "model/build/tick_states.h"
 #include "model/build/timing.h"

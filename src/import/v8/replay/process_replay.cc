@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "import/v8/code/describe_code.h"
 #include "import/v8/log_name.h"
-#include "import/v8/replay/describe_code.h"
-#include "import/v8/replay/event_record.h"
+#include "import/v8/records/event_record.h"
 #include "import/v8/scan/fields.h"
 
 namespace tickscope::internal {

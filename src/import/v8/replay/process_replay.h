@@ -5,8 +5,8 @@
 #include <string>
 
 #include "import/import_options.h"
+#include "import/v8/code/script_table.h"
 #include "import/v8/replay/sampler_records.h"
-#include "import/v8/replay/script_table.h"
 #include "import/v8/replay/thread_recorder.h"
 #include "import/v8/scan/record.h"
 #include "model/build/profile_builder.h"

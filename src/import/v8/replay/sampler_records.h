@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/notes.h"
-#include "import/v8/replay/code_tracker.h"
+#include "import/v8/code/code_tracker.h"
 #include "import/v8/scan/record.h"
 #include "model/profile.h"
 

@@ -6,7 +6,7 @@
 
 #include "import/addresses/address_cache.h"
 #include "import/addresses/native_modules.h"
-#include "import/v8/replay/code_tracker.h"
+#include "import/v8/code/code_tracker.h"
 #include "model/build/profile_builder.h"
 
 namespace tickscope::internal {

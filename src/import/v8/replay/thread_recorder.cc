@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
-#include "import/v8/replay/event_record.h"
+#include "import/v8/records/event_record.h"
 #include "import/v8/scan/framing.h"
 #include "model/build/silences.h"
 #include "model/build/tick_states.h"

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "import/v8/code/oldest_records.h"
 #include "import/v8/replay/log_health.h"
-#include "import/v8/replay/oldest_records.h"
 #include "import/v8/replay/stack_resolver.h"
 #include "import/v8/scan/tick_parser.h"
 #include "model/build/profile_builder.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
-#include "import/v8/replay/code_tracker.h"
+#include "import/v8/code/code_tracker.h"
 #include "import/v8/scan/record.h"
 #include "model/build/profile_builder.h"
 

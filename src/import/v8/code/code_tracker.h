@@ -7,10 +7,10 @@
 #include "base/hash_map.h"
 #include "import/addresses/address_cache.h"
 #include "import/addresses/code_map.h"
-#include "import/v8/replay/code_history.h"
-#include "import/v8/replay/code_record.h"
-#include "import/v8/replay/dialect.h"
-#include "import/v8/replay/logged_code.h"
+#include "import/v8/code/code_history.h"
+#include "import/v8/code/logged_code.h"
+#include "import/v8/records/code_record.h"
+#include "import/v8/records/dialect.h"
 #include "model/profile.h"
 
 namespace tickscope::internal {

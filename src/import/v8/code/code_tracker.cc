@@ -1,4 +1,4 @@
-#include "import/v8/replay/code_tracker.h"
+#include "import/v8/code/code_tracker.h"
 
 #include "import/v8/scan/framing.h"
 

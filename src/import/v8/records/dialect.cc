@@ -1,4 +1,4 @@
-#include "import/v8/replay/dialect.h"
+#include "import/v8/records/dialect.h"
 
 #include <array>
 #include <span>

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/v8/replay/dialect.h"
+#include "import/v8/records/dialect.h"
 #include "model/vocabulary.h"
 
 namespace tickscope::internal {

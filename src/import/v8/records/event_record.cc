@@ -1,4 +1,4 @@
-#include "import/v8/replay/event_record.h"
+#include "import/v8/records/event_record.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "import/v8/replay/oldest_records.h"
+#include "import/v8/code/oldest_records.h"
 
 #include "import/v8/scan/fields.h"
 

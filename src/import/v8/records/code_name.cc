@@ -1,4 +1,4 @@
-#include "import/v8/replay/code_name.h"
+#include "import/v8/records/code_name.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "import/v8/replay/describe_code.h"
+#include "import/v8/code/describe_code.h"
 
-#include "import/v8/replay/code_name.h"
+#include "import/v8/records/code_name.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "import/v8/replay/dialect.h"
-#include "import/v8/replay/logged_code.h"
-#include "import/v8/replay/script_table.h"
+#include "import/v8/code/logged_code.h"
+#include "import/v8/code/script_table.h"
+#include "import/v8/records/dialect.h"
 #include "model/build/profile_builder.h"
 
 namespace tickscope::internal {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/table.h"
-#include "import/v8/replay/logged_code.h"
+#include "import/v8/code/logged_code.h"
 
 namespace tickscope::internal {
 

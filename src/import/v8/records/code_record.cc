@@ -1,4 +1,4 @@
-#include "import/v8/replay/code_record.h"
+#include "import/v8/records/code_record.h"
 
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/framing.h"

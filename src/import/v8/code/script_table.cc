@@ -1,4 +1,4 @@
-#include "import/v8/replay/script_table.h"
+#include "import/v8/code/script_table.h"
 
 #include "import/v8/scan/fields.h"
 

@@ -8,7 +8,6 @@ SECONDS_EACH ?= 60
 # Unoptimised, the sanitized build takes a fraction of the time. Long fuzzing is better with -O1.
 SANITIZE_FLAGS ?= -O0 -gline-tables-only
 LOGS ?= $(BUILD)/bench-logs
-RECORD_LOGS ?= $(firstword $(wildcard ../shared/workloads/record-logs) bench/record-logs)
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) \
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
@@ -25,9 +24,8 @@ deps:
 
 demo: all
 	@scripts/install-deps demo
-	@mkdir -p $(BUILD)/demo
-	node --prof --no-logfile-per-isolate --logfile=$(BUILD)/demo/v8.log examples/slow-shop.js
-	$(BUILD)/tickscope $(BUILD)/demo/v8.log
+	@rm -rf $(BUILD)/demo
+	$(BUILD)/tickscope run -o $(BUILD)/demo -- node examples/slow-shop.js
 
 test:
 	@scripts/install-deps test
@@ -67,7 +65,7 @@ lint: sanitized-build
 
 bench: all
 	@scripts/install-deps test bench
-	@$(if $(filter file,$(origin LOGS)),$(RECORD_LOGS) $(LOGS))
+	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
 	node bench/viewer.mjs $(BUILD) $(LOGS)
 	node bench/merge.mjs $(BUILD)

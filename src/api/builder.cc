@@ -5,10 +5,9 @@
 #include "api/added_symbols.h"
 #include "api/boundary.h"
 #include "base/limits.h"
-#include "import/addresses/address_cache.h"
 #include "import/addresses/code_map.h"
-#include "import/addresses/native_modules.h"
-#include "model/build/timing.h"
+#include "import/addresses/stack_resolver.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope {
 namespace internal {
@@ -24,35 +23,32 @@ void RequireAddressRange(uint64_t start, uint64_t size) {
 }  // namespace
 }  // namespace internal
 
-// The parts that replay a V8 log, driven by calls and not by records.
+// The same parts that replay a V8 log, here driven by the caller instead of by records.
 class ProfileBuilder::State {
  public:
-  explicit State(internal::Micros interval) : thread{.has_times = true, .interval = interval} {}
-
-  internal::FrameId FrameAt(uint64_t address, bool is_caller) {
-    internal::FrameId frame = cache.Find(address, is_caller);
-    if (frame != internal::kNo<internal::FrameId>) return frame;
-    const internal::CodeMap::Object* object = code.Covering(address);
-    frame = rows.profile().frames.Add(
-        {.code = object != nullptr ? internal::CodeId{object->id} : modules.RowAt(address),
-         .is_caller = is_caller,
-         .offset = object != nullptr ? address - object->start : address});
-    cache.Remember(address, is_caller, frame);
-    return frame;
+  explicit State(internal::Micros tick_interval) : interval(tick_interval) {
+    thread.thread().has_times = true;
   }
 
+  std::optional<internal::Frame> FindCode(uint64_t address) const {
+    const internal::CodeMap::Object* object = code.Covering(address);
+    if (object == nullptr) return std::nullopt;
+    return internal::Frame{.code = internal::CodeId{object->id}, .offset = address - object->start};
+  }
+
+  internal::Micros interval;
   internal::ProfileBuilder rows;
-  internal::NativeModules modules{rows};
   internal::AddedSymbols symbols;
-  internal::AddressCache cache;
-  internal::CodeMap code{[this](uint64_t start, uint64_t size) { cache.Forget(start, size); },
-                         [](const internal::CodeMap::Object&) {}};
-  internal::Thread thread;
+  internal::StackResolver stacks{rows, [this](uint64_t address) { return FindCode(address); }};
+  internal::CodeMap code{
+      [this](uint64_t start, uint64_t size) { stacks.cache().Forget(start, size); },
+      [](const internal::CodeMap::Object&) {}};
+  internal::ThreadBuilder thread{rows, ""};
 };
 
 ProfileBuilder::ProfileBuilder(std::chrono::microseconds interval)
     : state_(std::make_unique<State>(interval.count())) {
-  if (interval.count() <= 0 || interval > std::chrono::minutes(1))
+  if (interval.count() <= 0 || interval.count() > internal::kLongestInterval)
     throw Error("the sampling interval must be from a microsecond to a minute");
 }
 ProfileBuilder::ProfileBuilder(ProfileBuilder&&) noexcept = default;
@@ -61,8 +57,7 @@ ProfileBuilder::~ProfileBuilder() = default;
 
 void ProfileBuilder::AddLibrary(const std::string& path, uint64_t start, uint64_t size) {
   internal::RequireAddressRange(start, size);
-  state_->modules.Add(path, {start, start + size}, 0, false);
-  state_->cache.ForgetAll();
+  state_->stacks.AddLibrary(path, {start, start + size}, 0, false);
 }
 
 void ProfileBuilder::AddSymbol(const std::string& name, uint64_t start, uint64_t size) {
@@ -96,28 +91,27 @@ void ProfileBuilder::RecordStack(const std::vector<uint64_t>& addresses, VmState
   constexpr internal::Micros kLatest = internal::Micros{1} << 52;
   if (addresses.empty() || addresses.size() > internal::kMaxStackDepth)
     throw Error(fmt::format("a stack must have from 1 to {} addresses", internal::kMaxStackDepth));
-  internal::Thread& thread = state_->thread;
-  internal::Sample sample{.time = time ? time->count() : thread.end + thread.interval,
+  const internal::Micros last_time = state_->thread.thread().end;
+  internal::Sample sample{.time = time ? time->count() : last_time + state_->interval,
                           .stack = internal::StackTree::kRoot,
                           .state = internal::ToModel(state)};
-  if (sample.time < thread.end || sample.time > kLatest)
+  if (sample.time < last_time || sample.time > kLatest)
     throw Error("a stack's time must be from 0 to 2^52 us, and not before the last stack's");
   for (size_t i = addresses.size(); i-- > 0;) {
-    sample.stack =
-        state_->rows.profile().stacks.Intern(sample.stack, state_->FrameAt(addresses[i], i > 0));
+    sample.stack = state_->rows.profile().stacks.Intern(
+        sample.stack, state_->stacks.FrameAt(addresses[i], i > 0));
   }
-  if (thread.samples.empty()) thread.start = sample.time;
-  thread.end = sample.time;
-  thread.samples.push_back(sample);
+  state_->thread.SeeTime(sample.time);
+  state_->thread.AddTick(sample);
 }
 
 Profile ProfileBuilder::Finish() {
   const std::unique_ptr<State> done =
-      std::exchange(state_, std::make_unique<State>(state_->thread.interval));
+      std::exchange(state_, std::make_unique<State>(state_->interval));
   internal::Notes notes;
-  done->modules.NameFrames(&done->symbols, notes);
-  internal::WeighSamples(done->thread, {.keeps_time = true});
-  done->rows.profile().threads.Add(std::move(done->thread));
+  done->stacks.modules().NameFrames(&done->symbols, notes);
+  std::move(done->thread)
+      .Finish({.known_interval = done->interval, .keeps_time = true, .keeps_order = true});
   return internal::ApiAccess::Publish(std::move(done->rows).Finish(), notes);
 }
 

@@ -28,6 +28,10 @@ class Origin {
   [[noreturn]] void Refuse(std::string_view place, std::string_view problem,
                            std::string_view remedy = "copy or record the profile again") const;
 
+  // Refuse() for the two limits that most formats share.
+  [[noreturn]] void RefuseExcess(std::string_view place) const;
+  [[noreturn]] void RefuseDeepStack(std::string_view place) const;
+
   // One record is damaged, and `outcome` says what was done about it. Throws Error if strict.
   void NoteDamage(std::string_view place, std::string_view problem, std::string_view outcome) const;
 

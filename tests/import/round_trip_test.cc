@@ -7,8 +7,7 @@
 
 #include "analysis/calls/top.h"
 #include "export/exporters.h"
-#include "model/build/profile_builder.h"
-#include "model/build/timing.h"
+#include "model/build/thread_builder.h"
 #include "support/log_text.h"
 #include "view/build_view.h"
 
@@ -64,18 +63,18 @@ Profile AwkwardProfile(uint32_t seed) {
         builder.InternFrame({.code = code, .is_inlined = below(4) == 0, .line = below(3)}));
   }
   for (uint32_t threads = 1 + below(3); threads > 0; --threads) {
-    Thread thread;
-    thread.has_times = true;
+    ThreadBuilder thread(builder, "");
+    thread.thread().has_times = true;
+    Micros time = 0;
+    thread.SeeTime(time);
     for (uint32_t left = 1 + below(40); left > 0; --left) {
-      thread.end += below(8) == 0 ? 9000 + below(3000) : 500 + below(1000);
-      Sample sample{.time = thread.end,
-                    .state = static_cast<VmState>(below(2) == 0 ? 1 : below(10))};
+      time += below(8) == 0 ? 9000 + below(3000) : 500 + below(1000);
+      Sample sample{.time = time, .state = static_cast<VmState>(below(2) == 0 ? 1 : below(10))};
       for (uint32_t depth = 1 + below(2) * below(5); depth > 0; --depth)
         sample.stack = builder.profile().stacks.Intern(sample.stack, frames[below(frames.size())]);
-      thread.samples.push_back(sample);
+      thread.AddTick(sample);
     }
-    WeighSamples(thread, {});
-    builder.profile().threads.Add(std::move(thread));
+    std::move(thread).Finish({.known_interval = 1000});
   }
   return std::move(builder).Finish();
 }

@@ -11,9 +11,7 @@
 #include "formats/cpuprofile_extension.h"
 #include "formats/function_label.h"
 #include "import/cpuprofile/cpuprofile_tree.h"
-#include "import/tally.h"
-#include "model/build/profile_builder.h"
-#include "model/build/timing.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
 namespace {
@@ -69,15 +67,20 @@ class CpuprofileReader {
         calls_(tree_.nodes().size()) {}
 
   Profile Read() && {
-    is_bun_ = !states_.is_array() && LooksLikeBun();
+    is_bun_ = !is_own() && LooksLikeBun();
     for (uint32_t index : tree_.parents_first()) AddCall(index);
+    if (threads_.empty()) AddThread({});
+    Sampling sampling{.marks_waits = !is_bun_ && !is_own()};
+    double ticks = 0;
     if (json_["samples"].size() == 0) {
-      ReadHitCounts();
+      ticks = ReadHitCounts();
     } else {
       ReadSampleList();
-      states_.is_array() ? AddOwnSamples() : AddSampledTicks();
+      is_own() ? AddOwnSamples() : AddSampledTicks();
+      ticks = static_cast<double>(sampled_nodes_.size());
     }
-    if (builder_.profile().threads.empty()) AddThread({});
+    if (times_.empty() && ticks > 0) sampling.asked_interval = MeanInterval(ticks);
+    for (ThreadBuilder& thread : threads_) std::move(thread).Finish(sampling);
     return std::move(builder_).Finish();
   }
 
@@ -85,7 +88,7 @@ class CpuprofileReader {
   // What a node stands for.
   struct Call {
     StackId stack = StackTree::kRoot;  // Empty for (root) and for a thread.
-    ThreadId thread = kNo<ThreadId>;
+    std::optional<size_t> thread;      // An index into `threads_`.
     VmState state = VmState::kJs;
     uint64_t samples = 0;
   };
@@ -168,23 +171,19 @@ class CpuprofileReader {
       call.state = StateOfMarker(*name).value_or(call.state);
   }
 
-  ThreadId AddThread(std::string_view name) {
-    Thread thread;
-    thread.input = origin_.name();
+  size_t AddThread(std::string_view name) {
+    Thread& thread = threads_.emplace_back(builder_, origin_.name()).thread();
     thread.name = name;
     thread.runtime = is_bun_ ? "bun" : "";
     thread.gc_callers_are_known = is_own();
-    return builder_.profile().threads.Add(std::move(thread));
+    return threads_.size() - 1;
   }
 
   // The node's stack, with its innermost frame on `line` unless that is 0.
   StackId StackAt(uint32_t index, uint32_t line) {
     Profile& profile = builder_.profile();
     const StackId stack = calls_[index].stack;
-    if (stack == StackTree::kRoot) {
-      const FunctionId unknown = builder_.InternFunction(FunctionKind::kUnknown, kUnknownName);
-      return profile.stacks.Intern(stack, builder_.InternFrame({builder_.InternCode(unknown)}));
-    }
+    if (stack == StackTree::kRoot) return builder_.UnknownStack();
     if (line == 0) return stack;
     const Frame frame{.code = profile.frames[profile.stacks.label(stack)].code, .line = line};
     return profile.stacks.Intern(profile.stacks.parent(stack), builder_.InternFrame(frame));
@@ -213,21 +212,25 @@ class CpuprofileReader {
     return std::round(hits);
   }
 
-  void ReadHitCounts() {
+  // For a file that gives no time for each of its `ticks`.
+  double MeanInterval(double ticks) const {
+    return Duration() > 0 ? Duration() / ticks : kAssumedInterval;
+  }
+
+  // Returns the number of ticks.
+  double ReadHitCounts() {
     double total = 0;
     for (uint32_t index = 0; index < calls_.size(); ++index) total += HitCountOf(index);
-    if (total == 0) return;
-    if (total > static_cast<double>(kMaxTicks)) Tally::RefuseExcess(origin_, "hitCount");
-    const double interval = Duration() > 0 ? Duration() / total : kAssumedInterval;
-    Thread& thread = builder_.profile().threads[AddThread({})];
-    thread.interval = std::llround(std::clamp(interval, 1.0, 6e7));
+    if (total == 0) return 0;
+    if (total > static_cast<double>(kMaxTicks)) origin_.RefuseExcess("hitCount");
+    const double interval = MeanInterval(total);
     for (uint32_t index = 0; index < calls_.size(); ++index) {
       double left = HitCountOf(index);
       const auto add = [&](uint32_t line, double ticks) {
         if (ticks <= 0) return;
         const Sample sample{.stack = StackAt(index, line), .state = calls_[index].state};
-        if (!tally_.Add(thread, sample, ticks, ticks * interval))
-          Tally::RefuseExcess(origin_, tree_.PlaceOf(index));
+        if (!threads_.front().AddWeighted(sample, ticks, ticks * interval))
+          origin_.RefuseExcess(tree_.PlaceOf(index));
         left -= ticks;
       };
       const Json positions = tree_.nodes()[index].json["positionTicks"];
@@ -237,6 +240,7 @@ class CpuprofileReader {
       }
       add(0, left);
     }
+    return total;
   }
 
   void ReadSampleList() {
@@ -281,65 +285,55 @@ class CpuprofileReader {
     return StackAt(index, line);
   }
 
-  // Times count from startTime, which is on a clock that means nothing to the user.
+  // Times count from startTime, which is on a clock that means nothing to the user. They may be out
+  // of order, because V8 merges two queues of samples.
   void AddSampledTicks() {
-    Thread& thread = builder_.profile().threads[AddThread({})];
-    thread.has_times = !times_.empty();
+    ThreadBuilder& thread = threads_.front();
+    thread.thread().has_times = !times_.empty();
+    thread.SeeTime(0);
+    thread.SeeTime(std::llround(Duration()));
     for (size_t i = 0; i < sampled_nodes_.size(); ++i) {
       const VmState state = calls_[sampled_nodes_[i]].state;
-      thread.samples.push_back({.time = thread.has_times ? times_[i] : 0,
-                                .stack = StackOfSample(i),
-                                .state = state,
-                                .logged_state = static_cast<uint8_t>(state)});
+      thread.AddTick({.time = times_.empty() ? 0 : times_[i],
+                      .stack = StackOfSample(i),
+                      .state = state,
+                      .logged_state = static_cast<uint8_t>(state)});
     }
-    if (thread.has_times) {
-      thread.end = std::llround(Duration());
-      SortSamples(thread);  // V8 merges two queues of samples, so deltas can be negative.
-      return MeasureAndWeigh(thread, {.marks_waits = !is_bun_});
-    }
-    if (Duration() > 0) {
-      thread.interval = std::llround(
-          std::clamp(Duration() / static_cast<double>(sampled_nodes_.size()), 1.0, 6e7));
-    }
-    WeighSamples(thread, {});
   }
 
-  // In tickscope's own files each sample lasts exactly until the next.
+  // In tickscope's own files each sample lasts exactly until the next. The threads follow one
+  // another on the file's clock, so each thread after the first is shifted to start at 0.
   void AddOwnSamples() {
     const double start = json_["startTime"].Number().value_or(0);
     CheckTime(start, "startTime");
     times_.push_back(std::max<Micros>(times_.back(), std::llround(Duration())));
-    auto& threads = builder_.profile().threads;
-    if (threads.empty()) AddThread({});
-    ThreadId current{0};
+    size_t current = 0;
     Micros shift = std::llround(start);
     for (size_t i = 0; i < sampled_nodes_.size(); ++i) {
-      if (const ThreadId id = calls_[sampled_nodes_[i]].thread; id != kNo<ThreadId>) current = id;
-      Thread& thread = threads[current];
+      current = calls_[sampled_nodes_[i]].thread.value_or(current);
+      Thread& thread = threads_[current].thread();
       if (!thread.has_times && i > 0) shift = -times_[i];
       const Gap span{times_[i] + shift, times_[i + 1] + shift};
       if (span.end < span.start || (thread.has_times && span.start < thread.end))
         origin_.Refuse(fmt::format("timeDeltas[{}]", i), "time runs backwards");
-      if (!std::exchange(thread.has_times, true)) thread.start = span.start;
-      thread.end = span.end;
-      AddOwnSample(i, span, thread);
+      thread.has_times = true;
+      AddOwnSample(i, span, threads_[current]);
     }
-    for (Thread& thread : threads)
-      thread.interval = MeasureInterval(thread, {.marks_waits = false}).value_or(kAssumedInterval);
   }
 
-  void AddOwnSample(size_t i, Gap span, Thread& thread) {
+  void AddOwnSample(size_t i, Gap span, ThreadBuilder& thread) {
+    thread.SeeTime(span.start);
+    thread.SeeTime(span.end);
     const std::string_view name = states_[i].String().value_or("");
     if (const auto kind = FromName<Gap::Kind>(kGapStates, name)) {
       span.kind = *kind;
-      thread.gaps.push_back(span);
-      return;
+      return thread.AddGap(span);
     }
     const Sample sample{.time = span.end,
                         .stack = StackOfSample(i),
                         .state = FromName<VmState>(kVmStateNames, name).value_or(VmState::kOther)};
-    if (!tally_.Add(thread, sample, 1, static_cast<double>(span.end - span.start)))
-      Tally::RefuseExcess(origin_, fmt::format("samples[{}]", i));
+    if (!thread.AddWeighted(sample, 1, static_cast<double>(span.length())))
+      origin_.RefuseExcess(fmt::format("samples[{}]", i));
   }
 
   Json json_;
@@ -355,7 +349,7 @@ class CpuprofileReader {
   std::vector<Micros> times_;
   HashMap<uint32_t, LineDealer> dealers_;
   ProfileBuilder builder_;
-  Tally tally_;
+  std::vector<ThreadBuilder> threads_;  // Only tickscope's own files have more than one.
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
-#include "import/tally.h"
 
 namespace tickscope::internal {
 
@@ -70,7 +69,7 @@ void CpuprofileTree::Order() {
     uint32_t depth = at == kNoParent ? 0 : depths[at];
     if (depth == kOnPath) origin_.Refuse(PlaceOf(at), "it is its own ancestor: a cycle");
     for (; !path.empty(); path.pop_back()) {
-      if (depth > kMaxStackDepth) RefuseDeepStack(origin_, PlaceOf(path.back()));
+      if (depth > kMaxStackDepth) origin_.RefuseDeepStack(PlaceOf(path.back()));
       depths[path.back()] = ++depth;
       parents_first_.push_back(path.back());
     }

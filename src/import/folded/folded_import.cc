@@ -9,8 +9,7 @@
 #include "base/limits.h"
 #include "base/text/strings.h"
 #include "formats/function_label.h"
-#include "import/tally.h"
-#include "model/build/profile_builder.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
 namespace {
@@ -37,10 +36,7 @@ bool IsBlankOrComment(std::string_view line) {
 
 class FoldedReader {
  public:
-  explicit FoldedReader(const Origin& origin) : origin_(origin) {
-    thread_.input = origin.name();
-    thread_.interval = kAssumedInterval;
-  }
+  explicit FoldedReader(const Origin& origin) : origin_(origin) {}
 
   void AddLine(std::string_view text) {
     ++line_;
@@ -56,7 +52,7 @@ class FoldedReader {
     fraction_ += line->count - ticks;
     if (ticks == 0) return;
     if ((all_ticks_ += ticks) > static_cast<double>(kMaxTicks))
-      Tally::RefuseExcess(origin_, PlaceOfLine(0));
+      origin_.RefuseExcess(PlaceOfLine(0));
     const VmState state = TakeState(line->stack);
     const StackId stack = StackOf(line->stack);
     const auto [at, is_new] = sum_indexes_.try_emplace({stack, state}, sums_.size());
@@ -68,12 +64,12 @@ class FoldedReader {
 
   Profile Finish() && {
     origin_.Note("counts-only", "folded stacks hold only counts; times assume 1 ms for each");
-    Tally tally;
+    ThreadBuilder thread(builder_, origin_.name());
     for (const auto& [stack, state, ticks] : sums_) {
-      if (!tally.Add(thread_, {.stack = stack, .state = state}, ticks, ticks * kAssumedInterval))
-        Tally::RefuseExcess(origin_, PlaceOfLine(0));
+      if (!thread.AddWeighted({.stack = stack, .state = state}, ticks, ticks * kAssumedInterval))
+        origin_.RefuseExcess(PlaceOfLine(0));
     }
-    builder_.profile().threads.Add(std::move(thread_));
+    std::move(thread).Finish({});
     return std::move(builder_).Finish();
   }
 
@@ -98,7 +94,7 @@ class FoldedReader {
     StackId stack = StackTree::kRoot;
     size_t depth = 0;
     do {
-      if (++depth > kMaxStackDepth) RefuseDeepStack(origin_, PlaceOfLine(0));
+      if (++depth > kMaxStackDepth) origin_.RefuseDeepStack(PlaceOfLine(0));
       const std::string_view label = TakeUntil(text, ';');
       // Neighbouring lines share most frames, and comparing is cheaper than hashing.
       if (recent_.size() < depth) recent_.push_back(labels_.Intern(label));
@@ -129,7 +125,6 @@ class FoldedReader {
 
   const Origin& origin_;
   ProfileBuilder builder_;
-  Thread thread_;
   std::vector<Sum> sums_;  // In order of first mention.
   HashMap<std::tuple<StackId, VmState>, size_t> sum_indexes_;
   double all_ticks_ = 0;

@@ -10,8 +10,7 @@
 #include "base/hash_map.h"
 #include "base/limits.h"
 #include "base/text/strings.h"
-#include "model/build/profile_builder.h"
-#include "model/build/timing.h"
+#include "model/build/thread_builder.h"
 #include "model/listing.h"
 
 namespace tickscope::internal {
@@ -67,9 +66,17 @@ class JscTraceReader {
       origin_.NoteDamage(fmt::format("traces[{}]", i),
                          "no time, no frames or a frame without a name", "it was skipped");
     }
-    if (thread_.samples.empty() && !origin_.end_is_explained())
+    Thread& thread = thread_.thread();
+    if (thread.samples.empty() && !origin_.end_is_explained())
       origin_.Note("no-ticks", "no traces: the run may have been very short");
-    FinishThread();
+    thread.has_times = true;
+    thread.engine = "JavaScriptCore";
+    thread.sampler = SamplerKind::kJavaScriptCore;
+    // JavaScriptCore takes no sample while no script runs, and its clock may count from the start
+    // of the machine.
+    std::move(thread_).Finish({.asked_interval = root_["interval"].Number().value_or(1e-3) * 1e6,
+                               .marks_waits = false,
+                               .has_arbitrary_clock = true});
     return std::move(builder_).Finish();
   }
 
@@ -148,11 +155,7 @@ class JscTraceReader {
     const Json frames = trace["frames"];
     const double seconds = trace["timestamp"].Number().value_or(-1);
     if (!frames.is_array() || seconds < 0 || seconds > kLatestSeconds) return false;
-    if (frames.size() > kMaxStackDepth) {
-      origin_.Refuse("traces",
-                     fmt::format("a stack is deeper than {} frames, the limit", kMaxStackDepth),
-                     "remove its trace");
-    }
+    if (frames.size() > kMaxStackDepth) origin_.RefuseDeepStack("traces");
     StackTree& stacks = builder_.profile().stacks;
     StackId stack = StackTree::kRoot;
     VmState state = VmState::kJs;
@@ -162,41 +165,15 @@ class JscTraceReader {
       if (name->starts_with("tickscopeSave")) state = VmState::kLogging;  // The script of `run`.
       stack = stacks.Intern(stack, InternFrame(frames[i], i > 0));
     }
-    if (stack == StackTree::kRoot) {
-      const FunctionId unknown = builder_.InternFunction(FunctionKind::kUnknown, kUnknownName);
-      stack = stacks.Intern(stack, builder_.InternFrame({.code = builder_.InternCode(unknown)}));
-    }
-    thread_.samples.push_back(
-        {.time = std::llround(seconds * 1e6), .stack = stack, .state = state});
+    if (stack == StackTree::kRoot) stack = builder_.UnknownStack();
+    thread_.AddTick({.time = std::llround(seconds * 1e6), .stack = stack, .state = state});
     return true;
-  }
-
-  void FinishThread() {
-    constexpr double kLongestSeconds = 60;
-    std::vector<Sample>& samples = thread_.samples;
-    std::stable_sort(samples.begin(), samples.end(),
-                     [](const Sample& a, const Sample& b) { return a.time < b.time; });
-    const double asked =
-        std::clamp(root_["interval"].Number().value_or(1e-3), 1e-6, kLongestSeconds);
-    // It takes no sample while no script runs.
-    const Sampling sampling{.asked_interval = std::llround(asked * 1e6), .marks_waits = false};
-    thread_.interval = MeasureInterval(thread_, sampling).value_or(*sampling.asked_interval);
-    // The engine's clock may count from the start of the machine.
-    const Micros origin = samples.empty() ? 0 : samples.front().time - thread_.interval;
-    for (Sample& sample : samples) sample.time -= origin;
-    thread_.end = samples.empty() ? 0 : samples.back().time;
-    thread_.has_times = true;
-    thread_.input = origin_.name();
-    thread_.engine = "JavaScriptCore";
-    thread_.sampler = SamplerKind::kJavaScriptCore;
-    WeighSamples(thread_, sampling);
-    builder_.profile().threads.Add(std::move(thread_));
   }
 
   Json root_;
   const Origin& origin_;
   ProfileBuilder builder_;
-  Thread thread_;
+  ThreadBuilder thread_{builder_, origin_.name()};
   HashMap<uint32_t, std::string_view> urls_;
   std::map<NameAndFile, std::map<std::string_view, uint32_t>> lowest_lines_;
   HashMap<std::tuple<FunctionId, Tier, StringId>, CodeId> code_;

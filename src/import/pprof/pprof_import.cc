@@ -12,8 +12,7 @@
 #include "base/text/strings.h"
 #include "formats/function_label.h"
 #include "formats/pprof_fields.h"
-#include "import/tally.h"
-#include "model/build/profile_builder.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
 namespace {
@@ -94,7 +93,9 @@ class PprofReader {
       origin_.Refuse(fmt::format("after byte {}", offset_),
                      "the pprof data is cut short or corrupt");
     }
-    if (builder_.profile().threads.empty()) ThreadOf({});
+    if (threads_.empty()) ThreadOf({});
+    for (ThreadBuilder& thread : threads_)
+      std::move(thread).Finish({.asked_interval = period_micros_});
     return std::move(builder_).Finish();
   }
 
@@ -218,9 +219,10 @@ class PprofReader {
   FrameId FrameWithoutSymbol(uint64_t mapping, uint64_t address) {
     const std::string_view file =
         mapping == 0 ? "" : StringAt(RowWithId(mappings_, mapping, "mapping"));
+    if (file.empty())
+      return builder_.InternPlaceholder(FunctionKind::kUnknown, kUnknownName, address);
     const FunctionId function =
-        file.empty() ? builder_.InternFunction(FunctionKind::kUnknown, kUnknownName)
-                     : builder_.InternFunction(FunctionKind::kLibrary, BaseName(file), file);
+        builder_.InternFunction(FunctionKind::kLibrary, BaseName(file), file);
     return builder_.InternFrame({.code = builder_.InternCode(function), .offset = address});
   }
 
@@ -228,7 +230,7 @@ class PprofReader {
     std::vector<std::string_view> lines;  // Innermost first.
     ForEachField(message, [&](uint32_t field, uint64_t /*number*/, std::string_view line) {
       if (field != pprof::location::kLine) return;
-      if (lines.size() == kMaxStackDepth) RefuseDeepStack(origin_, Here());
+      if (lines.size() == kMaxStackDepth) origin_.RefuseDeepStack(Here());
       lines.push_back(line);
     });
     std::vector<FrameId> frames;
@@ -255,15 +257,15 @@ class PprofReader {
   }
 
   StackId StackOfLocations() {
+    if (location_ids_.empty()) return builder_.UnknownStack();
     StackTree& stacks = builder_.profile().stacks;
-    if (location_ids_.empty()) return stacks.Intern(StackTree::kRoot, FrameWithoutSymbol(0, 0));
     StackId stack = StackTree::kRoot;
     size_t depth = 0;
     std::reverse(location_ids_.begin(), location_ids_.end());
     for (uint64_t id : location_ids_) {
       const std::vector<FrameId>& frames = RowWithId(locations_, id, "location");
       depth += frames.size();
-      if (depth > kMaxStackDepth) RefuseDeepStack(origin_, Here());
+      if (depth > kMaxStackDepth) origin_.RefuseDeepStack(Here());
       for (FrameId frame : frames) stack = stacks.Intern(stack, frame);
     }
     Spend(depth);
@@ -287,19 +289,16 @@ class PprofReader {
     }
   }
 
-  Thread& ThreadOf(const ThreadLabels& labels) {
-    auto [at, is_new] =
-        threads_.try_emplace({labels.id, std::string(labels.name), labels.process_id.value_or(-1)});
+  ThreadBuilder& ThreadOf(const ThreadLabels& labels) {
+    const auto [at, is_new] = thread_indexes_.try_emplace(
+        {labels.id, std::string(labels.name), labels.process_id.value_or(-1)}, threads_.size());
     if (is_new) {
-      Thread thread;
-      thread.input = origin_.name();
+      Spend(sizeof(Thread));
+      Thread& thread = threads_.emplace_back(builder_, origin_.name()).thread();
       thread.name = labels.name;
       thread.process_id = labels.process_id;
-      thread.interval = std::llround(std::clamp(period_micros_, 1.0, 6e7));
-      Spend(sizeof thread);
-      at.value() = builder_.profile().threads.Add(std::move(thread));
     }
-    return builder_.profile().threads[at->second];
+    return threads_[at->second];
   }
 
   void AddSample(std::string_view message) {
@@ -336,7 +335,7 @@ class PprofReader {
     if (!state && leaf.kind == FunctionKind::kMarker)
       state = StateOfMarker(profile.strings[leaf.name]);
     sample.state = state.value_or(VmState::kJs);
-    if (!tally_.Add(ThreadOf(thread), sample, ticks, micros)) Tally::RefuseExcess(origin_, Here());
+    if (!ThreadOf(thread).AddWeighted(sample, ticks, micros)) origin_.RefuseExcess(Here());
   }
 
   std::string_view bytes_;
@@ -353,11 +352,11 @@ class PprofReader {
   HashMap<uint64_t, uint64_t> mappings_;  // To the file name's index.
   HashMap<uint64_t, ListedFunction> functions_;
   HashMap<uint64_t, std::vector<FrameId>> locations_;  // Outermost first.
-  HashMap<std::tuple<std::string, std::string, int64_t>, ThreadId> threads_;
+  HashMap<std::tuple<std::string, std::string, int64_t>, size_t> thread_indexes_;
   std::vector<uint64_t> location_ids_;  // Of the sample being read, like `values_`.
   std::vector<uint64_t> values_;
   ProfileBuilder builder_;
-  Tally tally_;
+  std::vector<ThreadBuilder> threads_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/hash_map.h"
+#include "base/limits.h"
 
 namespace tickscope::internal {
 
@@ -35,6 +36,15 @@ FrameId ProfileBuilder::InternFrame(const Frame& frame) {
       {frame.code, frame.is_caller, frame.is_inlined, frame.offset, frame.line, frame.column});
   if (is_new) at.value() = profile_.frames.Add(frame);
   return at->second;
+}
+
+bool ProfileBuilder::CountWeight(double ticks, double amount) {
+  if (ticks_ + ticks > static_cast<double>(kMaxTicks) ||
+      amount_ + amount > static_cast<double>(kMaxMicros))
+    return false;
+  ticks_ += ticks;
+  amount_ += amount;
+  return true;
 }
 
 }  // namespace tickscope::internal

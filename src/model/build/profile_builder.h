@@ -24,12 +24,34 @@ class ProfileBuilder {
   CodeId InternCode(FunctionId function, Tier tier = Tier::kNone);
   FrameId InternFrame(const Frame& frame);
 
+  // The frame of a made-up function, such as "(unknown)" or "(truncated)".
+  FrameId InternPlaceholder(FunctionKind kind, std::string_view name, uint64_t offset = 0) {
+    return InternFrame({.code = InternCode(InternFunction(kind, name)), .offset = offset});
+  }
+
+  // The stack of a sample for which the input gives no frame.
+  StackId UnknownStack() {
+    return profile_.stacks.Intern(StackTree::kRoot,
+                                  InternPlaceholder(FunctionKind::kUnknown, kUnknownName));
+  }
+
+  // The stack under which a sample hangs if the sampler dropped its outer frames.
+  StackId TruncatedRoot() {
+    return profile_.stacks.Intern(StackTree::kRoot,
+                                  InternPlaceholder(FunctionKind::kMarker, kTruncatedName));
+  }
+
+  // Adds a stated weight to the sums over all threads, unless one would pass base/limits.h.
+  [[nodiscard]] bool CountWeight(double ticks, double amount);
+
   Profile Finish() && { return std::move(profile_); }
 
  private:
   struct Indexes;
   Profile profile_;
   std::unique_ptr<Indexes> indexes_;
+  double ticks_ = 0;
+  double amount_ = 0;
 };
 
 }  // namespace tickscope::internal

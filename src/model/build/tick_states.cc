@@ -48,11 +48,6 @@ LogRole LogRoleOf(std::string_view symbol) {
 
 }  // namespace
 
-bool HasIdleTicks(const Thread& thread) {
-  return std::any_of(thread.samples.begin(), thread.samples.end(),
-                     [](const Sample& sample) { return sample.state == VmState::kIdle; });
-}
-
 void MarkSampledWaits(const Profile& profile, Thread& thread) {
   for (Sample& sample : thread.samples) {
     if (sample.state == VmState::kExternal && sample.stack != StackTree::kRoot &&
@@ -63,7 +58,7 @@ void MarkSampledWaits(const Profile& profile, Thread& thread) {
   }
 }
 
-void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread, Micros interval) {
+void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread) {
   const auto is_candidate = [](const Sample& sample) {
     return sample.state == VmState::kIdle && sample.stack != StackTree::kRoot;
   };
@@ -74,7 +69,7 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread, Micros int
       IdleInstruction& instruction = instructions[sample.stack];
       ++instruction.ticks;
       if (before == nullptr || before->stack == sample.stack ||
-          (sample.time - before->time) / 4 > interval) {
+          (sample.time - before->time) / 4 > thread.interval) {
         ++instruction.ticks_like_waits;
       }
     }

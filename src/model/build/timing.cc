@@ -8,8 +8,6 @@
 namespace tickscope::internal {
 namespace {
 
-constexpr Micros kLongestInterval = 60'000'000;
-
 bool IsIdleTick(const Sample& sample) { return sample.state == VmState::kIdle; }
 
 // The times between neighbouring ticks of which neither is idle. V8 stamps a tick when it writes
@@ -138,18 +136,17 @@ class Weigher {
 
 }  // namespace
 
-std::optional<Micros> MeasureInterval(const Thread& thread, const Sampling& sampling) {
-  std::vector<Micros> gaps =
-      GapsBetweenBusyTicks(thread.samples, sampling.asked_interval.value_or(0) / 2);
-  if (!sampling.marks_waits) DropGapsThatHoldWaits(gaps, sampling.asked_interval);
+std::optional<Micros> MeasureInterval(std::span<const Sample> samples,
+                                      std::optional<Micros> asked_interval, bool marks_waits) {
+  std::vector<Micros> gaps = GapsBetweenBusyTicks(samples, asked_interval.value_or(0) / 2);
+  if (!marks_waits) DropGapsThatHoldWaits(gaps, asked_interval);
   if (gaps.empty()) return std::nullopt;
   const auto middle = gaps.begin() + (std::ssize(gaps) - 1) / 2;
   std::nth_element(gaps.begin(), middle, gaps.end());
-  return std::min(*middle, kLongestInterval);
+  return *middle;
 }
 
 void WeighSamples(Thread& thread, const Sampling& sampling) {
-  thread.interval = std::clamp<Micros>(thread.interval, 1, kLongestInterval);
   if (thread.has_times) return Weigher(thread, sampling).Weigh();
   for (Sample& sample : thread.samples)
     sample.amount = IsIdleTick(sample) ? 0 : thread.interval * sample.ticks;
@@ -161,20 +158,6 @@ bool ShareTheirTime(const Sample& before, const Sample& sample, Micros interval)
   const Micros gap = sample.time - before.time;
   if (IsIdleTick(sample)) return 4 * gap < interval;
   return IsIdleTick(before) ? 2 * gap <= 3 * interval : 4 * gap < 3 * interval;
-}
-
-void Reweigh(Thread& thread, size_t index, Micros weight) {
-  if (!thread.has_times || index >= thread.samples.size() ||
-      IsAsleep(thread.samples[index].state) || weight < 1 || weight > 2 * kLongestInterval) {
-    return;
-  }
-  thread.start -= weight - std::exchange(thread.samples[index].amount, weight);
-}
-
-void MeasureAndWeigh(Thread& thread, const Sampling& sampling) {
-  thread.interval = MeasureInterval(thread, sampling)
-                        .value_or(sampling.asked_interval.value_or(kAssumedInterval));
-  WeighSamples(thread, sampling);
 }
 
 }  // namespace tickscope::internal

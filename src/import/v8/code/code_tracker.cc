@@ -192,6 +192,12 @@ CodeId CodeTracker::RowOf(LoggedCodeId id, Profile& profile) {
   return code.row;
 }
 
+std::optional<Frame> CodeTracker::FrameAt(uint64_t address, Profile& profile) {
+  const auto position = Find(address);
+  if (!position) return std::nullopt;
+  return Frame{.code = RowOf(position->code, profile), .offset = position->offset};
+}
+
 void CodeTracker::AppendNeededRecords(NeededRecords& needed) const {
   Table<LoggedCodeId, bool> kept(store_.code.size());
   const auto keep = [&](LoggedCodeId id) {

@@ -46,6 +46,9 @@ class CodeTracker {
   // The row in `profile` for the code as it is now. It stays empty until DescribeCode().
   CodeId RowOf(LoggedCodeId id, Profile& profile);
 
+  // The row and offset of the code that covers `address`, if any does.
+  std::optional<Frame> FrameAt(uint64_t address, Profile& profile);
+
   // Adds the records behind every row. Needs the history.
   void AppendNeededRecords(NeededRecords& needed) const;
 

@@ -7,11 +7,8 @@
 
 #include "base/limits.h"
 #include "base/text/strings.h"
-#include "import/tally.h"
 #include "import/v8/records/code_name.h"
-#include "model/build/profile_builder.h"
-#include "model/build/tick_states.h"
-#include "model/build/timing.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
 namespace {
@@ -55,20 +52,16 @@ class PreprocessedReader {
         rows_(code_.size(), kNo<CodeId>),
         inlined_(functions_.size()) {
     AddScripts(root["scripts"]);
-    thread_.input = origin.name();
-    thread_.engine = "V8";
-    thread_.sampler = SamplerKind::kV8;
+    thread_.thread().engine = "V8";
+    thread_.thread().sampler = SamplerKind::kV8;
     for (size_t i = 0; i < functions_.size() && !names_have_positions_; ++i)
       names_have_positions_ = DecodeName(TextOrEmpty(functions_[i]["name"])).line != 0;
   }
 
   Profile Read() && {
     for (size_t i = 0; i < ticks_.size(); ++i) AddTick(i);
-    if (!thread_.samples.empty()) thread_.start = thread_.end = thread_.samples.front().time;
-    SortSamples(thread_);
     AddDeopts();
-    MeasureAndWeigh(thread_, {.marks_waits = HasIdleTicks(thread_) || dialect_.marks_waits()});
-    builder_.profile().threads.Add(std::move(thread_));
+    AddDeoptEvents(std::move(thread_).Finish({.marks_waits = dialect_.marks_waits()}));
     return std::move(builder_).Finish();
   }
 
@@ -178,15 +171,11 @@ class PreprocessedReader {
     return std::llround(*time);
   }
 
-  FrameId MadeUpFrame(FunctionKind kind, std::string_view name, uint64_t offset = 0) {
-    return builder_.InternFrame(
-        {.code = builder_.InternCode(builder_.InternFunction(kind, name)), .offset = offset});
-  }
-
   FrameId FrameAt(size_t tick, Json stack, size_t at) {
     const auto index = stack[at].Integer();
     const auto offset = static_cast<uint64_t>(stack[at + 1].Integer().value_or(0));
-    if (index == -1) return MadeUpFrame(FunctionKind::kUnknown, kUnknownName, offset);
+    if (index == -1)
+      return builder_.InternPlaceholder(FunctionKind::kUnknown, kUnknownName, offset);
     if (!index || static_cast<uint64_t>(*index) >= rows_.size()) {
       origin_.Refuse(
           fmt::format("ticks[{}].s[{}]", tick, at),
@@ -205,47 +194,50 @@ class PreprocessedReader {
                          "it was skipped");
       return;
     }
-    if (pairs.size() / 2 > kMaxStackDepth) RefuseDeepStack(origin_, fmt::format("ticks[{}]", i));
+    if (pairs.size() / 2 > kMaxStackDepth) origin_.RefuseDeepStack(fmt::format("ticks[{}]", i));
     StackTree& stacks = builder_.profile().stacks;
     StackId stack = StackTree::kRoot;
     if (pairs.size() == 0) {
-      stack = stacks.Intern(stack, MadeUpFrame(FunctionKind::kUnknown, kUnknownName));
+      stack = builder_.UnknownStack();
     } else if (pairs.size() / 2 > dialect_.frame_limit()) {
-      stack = stacks.Intern(stack, MadeUpFrame(FunctionKind::kMarker, kTruncatedName));
+      stack = builder_.TruncatedRoot();
     }
     for (size_t at = pairs.size(); at > 0; at -= 2)
       stack = stacks.Intern(stack, FrameAt(i, pairs, at - 2));
     const auto logged =
         static_cast<uint8_t>(std::clamp<int64_t>(tick["vm"].Integer().value_or(0), 0, 255));
-    thread_.has_times |= *time != 0;
-    thread_.samples.push_back({.time = *time,
-                               .stack = stack,
-                               .state = dialect_.StateOf(logged).value_or(VmState::kOther),
-                               .logged_state = logged});
+    thread_.thread().has_times |= *time != 0;
+    thread_.AddTick({.time = *time,
+                     .stack = stack,
+                     .state = dialect_.StateOf(logged).value_or(VmState::kOther),
+                     .logged_state = logged});
   }
 
   void AddDeopts() {
     for (size_t i = 0; i < code_.size(); ++i) {
       const Json deopt = code_[i]["deopt"];
       if (!deopt.is_object()) continue;
-      thread_.deopts.push_back({TimeOf(deopt["tm"]).value_or(0), 0, RowOf(i),
-                                deopt["inliningId"].Integer().value_or(-1),
-                                deopt["scriptOffset"].Integer().value_or(-1),
-                                builder_.Intern(TextOrEmpty(deopt["bailoutType"])),
-                                builder_.Intern(TextOrEmpty(deopt["posText"])),
-                                builder_.Intern(TextOrEmpty(deopt["reason"]))});
+      const Micros time = TimeOf(deopt["tm"]).value_or(0);
+      thread_.SeeTime(time);
+      thread_.thread().deopts.push_back({time, 0, RowOf(i),
+                                         deopt["inliningId"].Integer().value_or(-1),
+                                         deopt["scriptOffset"].Integer().value_or(-1),
+                                         builder_.Intern(TextOrEmpty(deopt["bailoutType"])),
+                                         builder_.Intern(TextOrEmpty(deopt["posText"])),
+                                         builder_.Intern(TextOrEmpty(deopt["reason"]))});
     }
-    std::stable_sort(thread_.deopts.begin(), thread_.deopts.end(),
+  }
+
+  // The file lists deoptimisations with their code, so this finds their places among the ticks.
+  static void AddDeoptEvents(Thread& thread) {
+    std::stable_sort(thread.deopts.begin(), thread.deopts.end(),
                      [](const Deopt& a, const Deopt& b) { return a.time < b.time; });
     size_t samples_before = 0;
-    for (const Deopt& deopt : thread_.deopts) {
-      while (samples_before < thread_.samples.size() &&
-             thread_.samples[samples_before].time <= deopt.time)
+    for (const Deopt& deopt : thread.deopts) {
+      while (samples_before < thread.samples.size() &&
+             thread.samples[samples_before].time <= deopt.time)
         ++samples_before;
-      thread_.events.push_back({Event::Kind::kDeopt, deopt.kind, deopt.time, 0, samples_before});
-      if (!thread_.has_times) continue;
-      thread_.start = std::min(thread_.start, deopt.time);
-      thread_.end = std::max(thread_.end, deopt.time);
+      thread.events.push_back({Event::Kind::kDeopt, deopt.kind, deopt.time, 0, samples_before});
     }
   }
 
@@ -260,7 +252,7 @@ class PreprocessedReader {
   LoggedUrls urls_;
   bool names_have_positions_ = false;  // If so, a function without one is WebAssembly.
   ProfileBuilder builder_;
-  Thread thread_;
+  ThreadBuilder thread_{builder_, origin_.name()};
 };
 
 }  // namespace

@@ -34,9 +34,9 @@ ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& optio
     : file_(file),
       options_(options),
       health_(file, options),
-      code_(dialect_, cache_, options.needed != nullptr ? &history_ : nullptr),
+      code_(dialect_, stacks_.cache(), options.needed != nullptr ? &history_ : nullptr),
       scripts_(builder_, dialect_, options.keep_source),
-      thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, options.needed_range) {}
+      thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, file, options.needed_range) {}
 
 bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
   if (record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler)
@@ -91,7 +91,7 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
       if (const auto interval = ParseInteger(fields)) thread_.SetIntervalOfWhole(*interval);
       return true;
     case kWeight:
-      if (const auto weight = ParseInteger(fields)) thread_.SetWeightOfNextTick(*weight);
+      if (const auto weight = ParseInteger(fields)) thread_.builder().SetWeightOfNextTick(*weight);
       return true;
     case kSampler:
     case kListing:
@@ -99,7 +99,7 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
       return sampler_.Apply(record, line);
     case kWaiting:
       if (!sampler_.Apply(record, line)) return false;
-      thread_.SeeTime(sampler_.last_wait());
+      thread_.builder().SeeTime(sampler_.last_wait());
       return true;
     case kUnfamiliar:
       if (has_started_)
@@ -167,9 +167,8 @@ bool ProcessReplay::ApplyLibrary(std::string_view fields) {
   const auto start = ParseHex(TakeLastField(fields));
   if (!start || !end || !slide || *end < *start || fields.empty()) return false;
   dialect_.saw_quotes |= Unquote(fields) != fields;
-  modules_.Add(DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_),
-               {*start, *end}, *slide, !dialect_.is_quoted());
-  cache_.Forget(*start, UINT64_MAX - *start);
+  stacks_.AddLibrary(DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_),
+                     {*start, *end}, *slide, !dialect_.is_quoted());
   has_started_ = has_head_ = true;
   return true;
 }
@@ -243,13 +242,12 @@ Profile ProcessReplay::Finish(Notes& notes) && {
               {file_});
   }
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
-  modules_.NameFrames(options_.symbols, notes);
-  Thread thread = std::move(thread_).Finish(options_.correct_states);
+  stacks_.modules().NameFrames(options_.symbols, notes);
+  Thread& thread = std::move(thread_).Finish(options_.correct_states);
   if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);
 
-  const std::vector<LoadedModule> modules = modules_.List();
+  const std::vector<LoadedModule> modules = stacks_.modules().List();
   if (options_.on_module) std::for_each(modules.begin(), modules.end(), options_.on_module);
-  thread.input = file_;
   thread.engine = dialect_.version
                       ? fmt::format("V8 {}.{}", dialect_.version->major, dialect_.version->minor)
                       : "V8";
@@ -260,7 +258,6 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   thread.process_id = ProcessIdInLogName(file_);
   thread.sampler = SamplerKind::kV8;
   sampler_.Finish(builder_.profile(), thread, options_.end_is_explained, notes);
-  builder_.profile().threads.Add(std::move(thread));
   return std::move(builder_).Finish();
 }
 

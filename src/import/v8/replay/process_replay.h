@@ -56,14 +56,13 @@ class ProcessReplay {
   ProfileBuilder builder_;
   Dialect dialect_;
   LogHealth health_;
-  AddressCache cache_;
+  StackResolver stacks_{
+      builder_, [this](uint64_t address) { return code_.FrameAt(address, builder_.profile()); }};
   CodeHistory history_;
   CodeTracker code_;
-  NativeModules modules_{builder_};
   ScriptTable scripts_;
   OldestRecords oldest_{builder_, code_};
   SamplerRecords sampler_{file_, dialect_, code_};
-  StackResolver stacks_{builder_, code_, modules_, cache_};
   ThreadRecorder thread_;
 
   std::string engine_build_;

@@ -2,13 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text/strings.h"
 #include "import/v8/records/event_record.h"
 #include "import/v8/scan/framing.h"
 #include "model/build/silences.h"
-#include "model/build/tick_states.h"
 
 namespace tickscope::internal {
 
@@ -21,7 +18,7 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
     if (!thread_.samples.empty() && tick.time < thread_.samples.back().time)
       from_.health.Observe(Symptom::kTimeRunsBackwards, line);
     thread_.has_times |= tick.time != 0;
-    SeeTime(tick.time);
+    builder_.SeeTime(tick.time);
   }
   Sample sample{.time = tick.time, .logged_state = tick.state};
   const bool is_resolved = resolved_range_.Contains(tick.time);
@@ -38,7 +35,7 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
         from_.builder.profile().stacks.Intern(stack, from_.stacks.FrameAt(tick.pc, false));
   }
   if (!callers.empty()) last_stack_is_reusable_ = is_resolved && !is_cut;
-  thread_.samples.push_back(sample);
+  builder_.AddTick(sample);
 }
 
 StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample) {
@@ -72,7 +69,7 @@ StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample
 bool ThreadRecorder::AddEvent(const Record& record) {
   const auto event = ParseEventRecord(record);
   if (!event) return false;
-  if (event->time) SeeTime(*event->time);
+  if (event->time) builder_.SeeTime(*event->time);
   const bool is_resolved = !event->time || resolved_range_.Contains(*event->time);
   Event::Kind kind = Event::Kind::kDeopt;
   switch (record.kind) {
@@ -102,7 +99,7 @@ bool ThreadRecorder::AddEvent(const Record& record) {
       break;
     case RecordKind::kTimerSpan:
       kind = Event::Kind::kTimerSpan;
-      SeeTime(*event->time + event->duration);
+      builder_.SeeTime(*event->time + event->duration);
       break;
     case RecordKind::kCurrentTime:
       kind = Event::Kind::kClockRead;
@@ -119,24 +116,14 @@ StringId ThreadRecorder::InternText(std::string_view logged) {
   return from_.builder.Intern(Unescape(logged, from_.dialect.escapes()));
 }
 
-void ThreadRecorder::SeeTime(Micros time) {
-  if (!seen_times_) seen_times_ = {time, time};
-  seen_times_ = {std::min(seen_times_->start, time), std::max(seen_times_->end, time)};
-}
-
 void ThreadRecorder::SeeCode(std::string_view name, Micros time) {
-  SeeTime(time);
+  builder_.SeeWork(time, asked_interval());
   if (!has_main_script_) {
     has_main_script_ = Contains(name, "internal/main/");
     ++code_before_main_script_;
   }
   if (ConsumePrefix(name, " ") && name.starts_with(kLoopMarkPrefix))
     thread_.loop_mark = {std::string(TakeUntil(name, ':')), time};
-  if (thread_.samples.empty()) return;
-  const Micros last_seen = std::max(thread_.samples.back().time,
-                                    work_without_ticks_.empty() ? 0 : work_without_ticks_.back());
-  if (time - last_seen > asked_interval_.value_or(kAssumedInterval))
-    work_without_ticks_.push_back(time);
 }
 
 // Waits for the end because a log without a version may show its era after its first ticks.
@@ -160,38 +147,19 @@ bool ThreadRecorder::EndsBeforeProgram() const {
          code_before_main_script_ >= kFewestBuiltins;
 }
 
-// A cut log keeps the interval of the whole. Release 1.0 stored one that waits had stretched, so it
-// gives way to ticks that are plainly closer together.
-Micros ThreadRecorder::ChooseInterval(const Sampling& sampling) const {
-  const std::optional<Micros> measured = MeasureInterval(thread_, sampling);
-  if (interval_of_whole_ &&
-      (sampling.keeps_time || !measured || *interval_of_whole_ / 2 < *measured))
-    return *interval_of_whole_;
-  return measured.value_or(asked_interval_.value_or(kAssumedInterval));
-}
-
-Thread ThreadRecorder::Finish(bool corrects_states) && {
-  const Profile& profile = from_.builder.profile();
+Thread& ThreadRecorder::Finish(bool corrects_states) && {
   TranslateStates();
-  thread_.has_times |= thread_.samples.empty() && seen_times_;
-  if (thread_.has_times) {
-    thread_.start = seen_times_->start;
-    thread_.end = seen_times_->end;
-  }
-  const bool has_idle_ticks = HasIdleTicks(thread_);
-  const Sampling sampling{asked_interval_, has_idle_ticks || from_.dialect.marks_waits(),
-                          from_.dialect.is_embedded_sampler};
-  if (corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
-  thread_.interval = ChooseInterval(sampling);
-  if (corrects_states && has_idle_ticks && from_.dialect.is_node())
-    MarkWorkBetweenCallbacks(profile, thread_, thread_.interval);
-  if (corrects_states) MarkLogWriting(profile, thread_);
-  WeighSamples(thread_, sampling);
-  for (const auto& [index, weight] : weights_of_whole_) Reweigh(thread_, index, weight);
-  MarkSilencesWithWork(thread_, work_without_ticks_, sampling.marks_waits);
-  MarkSilencesAfterInspector(profile, thread_);
-  if (EndsBeforeProgram()) MarkSilenceBeforeProgram(thread_);
-  return std::move(thread_);
+  thread_.has_times |= !has_ticks() && builder_.has_seen_time();
+  Thread& thread = std::move(builder_).Finish({.asked_interval = asked_interval_,
+                                               .known_interval = interval_of_whole_,
+                                               .marks_waits = from_.dialect.marks_waits(),
+                                               .keeps_time = from_.dialect.is_embedded_sampler,
+                                               .keeps_order = true,
+                                               .corrects_states = corrects_states,
+                                               .idles_between_callbacks = from_.dialect.is_node()});
+  MarkSilencesAfterInspector(from_.builder.profile(), thread);
+  if (EndsBeforeProgram()) MarkSilenceBeforeProgram(thread);
+  return thread;
 }
 
 }  // namespace tickscope::internal

@@ -1,22 +1,36 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "import/addresses/address_cache.h"
 #include "import/addresses/native_modules.h"
-#include "import/v8/code/code_tracker.h"
 #include "model/build/profile_builder.h"
 
 namespace tickscope::internal {
 
-// Turns addresses into frames and stacks, as the code lies at this moment.
+// Turns the addresses of one process into frames and stacks, by the code that lies there at the
+// moment. Whoever adds, moves or removes generated code must make cache() forget its addresses.
 class StackResolver {
  public:
-  StackResolver(ProfileBuilder& builder, CodeTracker& code, const NativeModules& modules,
-                AddressCache& cache)
-      : builder_(builder), code_(code), modules_(modules), cache_(cache) {}
+  // Returns the code and offset at an address, or nothing if no generated code lies there.
+  using FindCode = std::function<std::optional<Frame>(uint64_t address)>;
+
+  StackResolver(ProfileBuilder& builder, FindCode find_code)
+      : builder_(builder), find_code_(std::move(find_code)) {}
+
+  AddressCache& cache() { return cache_; }
+  NativeModules& modules() { return modules_; }
+
+  // See LoadedModule for the parameters.
+  void AddLibrary(const std::string& path, Mapping mapping, uint64_t slide,
+                  bool starts_exclude_file_offset) {
+    modules_.Add(path, mapping, slide, starts_exclude_file_offset);
+    cache_.ForgetAll();
+  }
 
   FrameId FrameAt(uint64_t address, bool is_caller) {
     const FrameId cached = cache_.Find(address, is_caller);
@@ -35,17 +49,15 @@ class StackResolver {
 
  private:
   FrameId Resolve(uint64_t address, bool is_caller);
-  StackId TruncatedRoot();
 
   ProfileBuilder& builder_;
-  CodeTracker& code_;
-  const NativeModules& modules_;
-  AddressCache& cache_;
+  FindCode find_code_;
+  NativeModules modules_{builder_};
+  AddressCache cache_;
 
   std::vector<StackId> path_;  // The stack down to each caller of the last call.
   uint64_t path_generation_ = 0;
   bool path_is_truncated_ = false;
-  StackId truncated_root_ = kNo<StackId>;
 };
 
 }  // namespace tickscope::internal

@@ -117,6 +117,7 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
   for (Thread& thread : profile.threads) {
     thread.process_id = log.process.process_id;
     thread.name = Trim(fmt::format("{} {}", log.is_worker ? "worker" : "main", BaseName(script)));
+    thread.script = BaseName(script);
     thread.process = log.record;
     thread.is_worker = log.is_worker;
     thread.logs_deopts = log.process.logs_deopts;

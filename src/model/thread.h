@@ -116,7 +116,9 @@ struct Thread {
   bool has_times = false;  // Otherwise every time below is 0, and only durations mean something.
   Micros start = 0;        // Its samples and gaps fill the time from here to `end`.
   Micros end = 0;
-  Micros interval = 1000;  // The usual time between ticks while it was busy.
+  // The usual time between ticks while it was busy. If the profile does not measure time, this is
+  // the amount that one event of the sampler stands for, such as 512 KiB in a heap profile.
+  Amount interval = 1000;
   // Times count from the start of a recorded run, and so compare with those of its other threads.
   bool has_common_clock = false;
 

@@ -162,8 +162,15 @@ TEST(PreprocessedImport, NamesThePlaceOfEachFault) {
               HasSubstr("ticks[0]: its \"tm\""));
 }
 
+struct PprofHeader {
+  std::string_view type = "cost";
+  std::string_view period_unit;
+  uint64_t period = 0;
+};
+
 // One sample, with one value in `unit`. Location 1 is in libc.so, and has no symbol.
-std::string PprofWith(std::string_view unit, int64_t value, uint64_t location = 1) {
+std::string PprofWith(std::string_view unit, int64_t value, uint64_t location = 1,
+                      const PprofHeader& header = {}) {
   std::string bytes;
   protozero::pbf_writer profile(bytes);
   const auto add = [&](uint32_t field, const std::vector<std::pair<uint32_t, uint64_t>>& numbers) {
@@ -174,8 +181,13 @@ std::string PprofWith(std::string_view unit, int64_t value, uint64_t location = 
   add(2, {{1, location}, {2, value}});
   add(3, {{1, 7}, {5, 3}});
   add(4, {{1, 1}, {2, 7}, {3, 0x1234}});
-  for (std::string_view text : std::vector<std::string_view>{"", "cost", unit, "/l/libc.so"})
-    profile.add_string(6, std::string(text));
+  if (header.period != 0) {
+    add(11, {{2, 4}});
+    profile.add_uint64(12, header.period);
+  }
+  std::vector<std::string_view> strings = {"", header.type, unit, "/l/libc.so"};
+  if (header.period != 0) strings.push_back(header.period_unit);
+  for (std::string_view text : strings) profile.add_string(6, std::string(text));
   return bytes;
 }
 
@@ -184,7 +196,28 @@ TEST(PprofImport, ShowsAnAddressWithoutSymbolByItsLibrary) {
   EXPECT_EQ(SampleLines(loaded.profile), "libc.so\n");
   EXPECT_EQ(ImportedView(loaded).total, (Weight{7000, 7}));
   EXPECT_EQ(loaded.NoteKinds(), "no-symbols");
-  EXPECT_EQ(LoadText(PprofWith("bytes", 7)).NoteKinds(), "counts-only no-symbols");
+}
+
+TEST(PprofImport, MeasuresWhatItsSampleTypeSays) {
+  // The measure's name and unit, the sample's ticks and amount, and the thread's interval.
+  const auto read = [](std::string_view unit, const PprofHeader& header) {
+    const Profile profile = LoadText(PprofWith(unit, 7, 1, header)).profile;
+    const Thread& thread = profile.threads[ThreadId{0}];
+    EXPECT_FALSE(thread.has_times);
+    return std::tuple(profile.measure.name, profile.measure.unit, thread.samples.at(0).ticks,
+                      thread.samples.at(0).amount, thread.interval);
+  };
+  using enum Unit;
+  using testing::FieldsAre;
+  EXPECT_THAT(read("bytes", {"inuse_space", "bytes", 1 << 27}),
+              FieldsAre("inuse_space", kBytes, 7U, 7, 1 << 27));
+  EXPECT_THAT(read("bytes", {"space"}), FieldsAre("space", kBytes, 7U, 7, 1));
+  EXPECT_THAT(read("bytes", {"space", "ms", 10}), FieldsAre("space", kBytes, 7U, 7, 1));
+  EXPECT_THAT(read("count", {"objects", "bytes", 512}), FieldsAre("objects", kCount, 7U, 7, 1));
+  EXPECT_THAT(read("count", {"samples"}), FieldsAre("time", kMicros, 7U, 7000, 1000));
+  EXPECT_THAT(read("count", {"hits", "ms", 10}), FieldsAre("time", kMicros, 7U, 70'000, 10'000));
+  EXPECT_EQ(LoadText(PprofWith("bytes", 7)).NoteKinds(), "no-symbols");
+  EXPECT_EQ(LoadText(PprofWith("count", 7, 1, {"samples"})).NoteKinds(), "counts-only no-symbols");
 }
 
 TEST(PprofImport, NamesThePlaceOfEachFault) {

@@ -63,6 +63,8 @@ double MicrosPerUnit(std::string_view unit) {
   return unit == "s" || unit.starts_with("second") ? 1e6 : 0;
 }
 
+bool IsBytes(std::string_view unit) { return unit == "B" || unit.starts_with("byte"); }
+
 FunctionKind KindOfPprofFunction(std::string_view name, std::string_view file) {
   if (file.empty() && StateOfMarker(name)) return FunctionKind::kMarker;
   if (file.starts_with("wasm:") || file.ends_with(".wasm")) return FunctionKind::kWasm;
@@ -94,8 +96,7 @@ class PprofReader {
                      "the pprof data is cut short or corrupt");
     }
     if (threads_.empty()) ThreadOf({});
-    for (ThreadBuilder& thread : threads_)
-      std::move(thread).Finish({.asked_interval = period_micros_});
+    for (ThreadBuilder& thread : threads_) std::move(thread).Finish({.asked_interval = period_});
     return std::move(builder_).Finish();
   }
 
@@ -161,18 +162,17 @@ class PprofReader {
   }
   void AddValueType(std::string_view message) { types_.push_back(ValueTypeOf(message)); }
 
-  // Decides which of a sample's values are its ticks and its time.
+  // Decides what the profile measures, and which of a sample's values are its ticks and its amount.
   void ChooseValues() {
     what_ = "header";
     if (types_.empty()) origin_.Refuse("the header", "the pprof data names no sample type");
     std::string_view preferred;
     double period = 0;
-    double period_scale = 0;
+    std::string_view period_unit;
     ForEachField(bytes_, [&](uint32_t field, uint64_t number, std::string_view message) {
       if (field == pprof::profile::kDefaultSampleType) preferred = StringAt(number);
       if (field == pprof::profile::kPeriod) period = static_cast<double>(number);
-      if (field == pprof::profile::kPeriodType)
-        period_scale = MicrosPerUnit(ValueTypeOf(message).unit);
+      if (field == pprof::profile::kPeriodType) period_unit = ValueTypeOf(message).unit;
     });
     size_t main = types_.size() - 1;
     for (size_t i = 0; i < types_.size(); ++i) {
@@ -180,15 +180,27 @@ class PprofReader {
       if (!count_index_ && types_[i].unit == "count") count_index_ = i;
       if (MicrosPerUnit(types_[i].unit) != 0) time_index_ = i;
     }
-    if (MicrosPerUnit(types_[main].unit) != 0) time_index_ = main;
-    const bool has_period = period * period_scale > 0;
-    if (has_period) period_micros_ = period * period_scale;
-    if (time_index_) return;
-    count_index_ = main;
-    if (has_period) return;
-    origin_.Note("counts-only",
-                 fmt::format("it measures {} ({}), not time; each is shown as a tick of 1 ms",
-                             types_[main].type, types_[main].unit));
+    const auto [type, unit] = types_[main];
+    const double period_micros = period * MicrosPerUnit(period_unit);
+    const bool counts_ticks =
+        !IsBytes(unit) && (type == "samples" || type == "sample" || period_micros > 0);
+    if (MicrosPerUnit(unit) != 0) {
+      time_index_ = main;
+    } else if (!counts_ticks) {
+      builder_.profile().measure = {std::string(type.empty() ? "value" : type),
+                                    IsBytes(unit) ? Unit::kBytes : Unit::kCount};
+      time_index_.reset();
+      count_index_ = main;
+      tick_amount_ = 1;
+      period_ = period_unit == unit ? period : 1;
+      return;
+    }
+    if (!time_index_) count_index_ = main;
+    if (period_micros > 0) {
+      tick_amount_ = period_ = period_micros;
+    } else if (!time_index_) {
+      origin_.Note("counts-only", "it holds only counts of samples; times assume 1 ms for each");
+    }
   }
 
   void AddMapping(std::string_view message) {
@@ -319,15 +331,15 @@ class PprofReader {
       return static_cast<double>(static_cast<int64_t>(values_[i]));
     };
     double ticks = count_index_ ? value(*count_index_) : 0;
-    const double micros = time_index_
+    const double amount = time_index_
                               ? value(*time_index_) * MicrosPerUnit(types_[*time_index_].unit)
-                              : ticks * period_micros_;
-    if (ticks < 0 || micros < 0) {
+                              : ticks * tick_amount_;
+    if (ticks < 0 || amount < 0) {
       origin_.NoteDamage(Here(), "its value is negative, as in a difference of two profiles",
                          "it was skipped; compare profiles with `tickscope diff`");
       return;
     }
-    if (ticks == 0 && micros > 0) ticks = std::max(1.0, std::round(micros / period_micros_));
+    if (ticks == 0 && amount > 0) ticks = std::max(1.0, std::round(amount / period_));
     if (ticks == 0) return;
     Sample sample{.stack = StackOfLocations()};
     const Profile& profile = builder_.profile();
@@ -335,7 +347,7 @@ class PprofReader {
     if (!state && leaf.kind == FunctionKind::kMarker)
       state = StateOfMarker(profile.strings[leaf.name]);
     sample.state = state.value_or(VmState::kJs);
-    if (!ThreadOf(thread).AddWeighted(sample, ticks, micros)) origin_.RefuseExcess(Here());
+    if (!ThreadOf(thread).AddWeighted(sample, ticks, amount)) origin_.RefuseExcess(Here());
   }
 
   std::string_view bytes_;
@@ -348,8 +360,9 @@ class PprofReader {
   std::vector<ValueType> types_;
   std::optional<size_t> count_index_;
   std::optional<size_t> time_index_;
-  double period_micros_ = kAssumedInterval;
-  HashMap<uint64_t, uint64_t> mappings_;  // To the file name's index.
+  double period_ = kAssumedInterval;       // What one event of the sampler stands for.
+  double tick_amount_ = kAssumedInterval;  // What a tick weighs if no value gives the time.
+  HashMap<uint64_t, uint64_t> mappings_;   // To the file name's index.
   HashMap<uint64_t, ListedFunction> functions_;
   HashMap<uint64_t, std::vector<FrameId>> locations_;  // Outermost first.
   HashMap<std::tuple<std::string, std::string, int64_t>, size_t> thread_indexes_;

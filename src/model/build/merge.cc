@@ -1,18 +1,36 @@
 #include "model/build/merge.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <tuple>
 
+#include "base/error.h"
 #include "base/hash_map.h"
+#include "base/text/unicode.h"
 #include "model/build/profile_builder.h"
 
 namespace tickscope::internal {
+namespace {
+
+std::string_view InputOf(const Profile& profile) {
+  if (profile.threads.empty()) return "an input";
+  return profile.threads[ThreadId{0}].input;
+}
+
+std::string NameWithUnit(const Measure& measure) {
+  if (measure.is_time()) return measure.name;
+  return Printable(measure.name) + (measure.unit == Unit::kBytes ? " (bytes)" : " (count)");
+}
+
+}  // namespace
 
 class ProfileMerger::Target {
  public:
   explicit Target(EqualCode equal_code) : equal_code_(equal_code) {}
 
   void Add(Profile part) {
+    builder_.profile().measure = part.measure;
     Part from{.profile = part, .first_sfi = sfi_count_};
     for (const Script& script : part.scripts) from.scripts.Add(CopyScript(from, script));
     for (const Function& row : part.functions) {
@@ -142,8 +160,15 @@ ProfileMerger::~ProfileMerger() = default;
 
 void ProfileMerger::Add(Profile part) {
   if (!first_ && !target_) {
+    measure_ = part.measure;
+    first_input_ = InputOf(part);
     first_ = std::move(part);
     return;
+  }
+  if (part.measure != measure_) {
+    throw Error(fmt::format(
+        "{}: it measures {}, but {} measures {}; give them to separate commands", InputOf(part),
+        NameWithUnit(part.measure), first_input_, NameWithUnit(measure_)));
   }
   if (first_) {
     target_ = std::make_unique<Target>(equal_code_);

@@ -27,10 +27,11 @@ void ReportOnBytecode(std::string_view data) {
   ProfileMerger merger;
   ReadInput(input, {}, notes, [&](Profile part) { merger.Add(std::move(part)); });
   const Profile profile = std::move(merger).Finish();
-  const View view = BuildView(profile, {}, Detail::kLine, notes);
-  const BytecodeReport report = BuildBytecodeReport(view, {}, listings);
+  const auto sources = std::make_shared<SourceReader>(profile);
+  const View view = BuildView(profile, {}, Detail::kLine, notes, sources);
+  const BytecodeReport report = BuildBytecodeReport(view, *sources, listings);
   StringSink out;
-  WriteBytecodeText(view, report, std::nullopt, {}, out);
+  WriteBytecodeText(view, *sources, report, std::nullopt, {}, out);
   WriteBytecodeJson(view, report, 0, out);
 }
 

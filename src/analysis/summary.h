@@ -15,14 +15,8 @@ namespace tickscope::internal {
 
 // The findings that the first screen shows.
 struct Summary {
-  struct ThreadLoad {
-    ThreadId thread{};
-    Weight weight;
-    TimeBudget time;
-  };
   std::optional<CpuUse> cpu;
   std::optional<LoopDelay> loop_delay;
-  std::vector<ThreadLoad> threads;
   std::array<Weight, kCategoryNames.size()> categories{};
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
   Weight inferred_gc;      // Charged to what ran just before.
@@ -33,6 +27,6 @@ struct Summary {
 };
 
 // `row_count` bounds each list; 0 means all.
-Summary Summarize(const View& view, size_t row_count, unsigned jobs = 1);
+Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs = 1);
 
 }  // namespace tickscope::internal

@@ -6,6 +6,7 @@
 #include "analysis/calls/top.h"
 #include "api/boundary.h"
 #include "os/files/real_files.h"
+#include "source/source_reader.h"
 #include "view/build_view.h"
 
 namespace tickscope {
@@ -16,7 +17,6 @@ internal::Filter ModelFilter(const Filter& filter, size_t thread_count) {
                          .ignore = filter.ignore,
                          .hide = filter.hide,
                          .expand_inlined = filter.expand_inlined};
-  model.sources = {.files = &internal::RealFiles(), .use_source_maps = filter.use_source_maps};
   if (filter.start) model.range.start = filter.start->count();
   if (filter.end) model.range.end = filter.end->count();
   if (model.range.start > model.range.end) throw Error("the filter's start is after its end");
@@ -34,7 +34,7 @@ Weight PublicWeight(internal::Weight weight) {
   return {weight.ticks, std::chrono::microseconds(weight.amount)};
 }
 
-Function PublicFunction(const internal::ViewFunction& function) {
+Function PublicFunction(const internal::SourceFunction& function) {
   return {std::string(function.name), std::string(function.file), function.line, function.column,
           static_cast<FunctionKind>(function.kind)};
 }
@@ -53,10 +53,14 @@ View::View(const Profile& profile, const Filter& filter) {
   state->profile = internal::ApiAccess::StateOf(profile);
   internal::Notes notes;
   state->model = internal::WithPublicErrors([&] {
-    return internal::BuildView(state->profile->model, ModelFilter(filter, profile.threads().size()),
-                               internal::Detail::kFunction, notes);
+    const internal::Profile& model = state->profile->model;
+    const internal::SourceOptions options{.files = &internal::RealFiles(),
+                                          .use_source_maps = filter.use_source_maps};
+    return internal::BuildView(model, ModelFilter(filter, profile.threads().size()),
+                               internal::Detail::kFunction, notes,
+                               std::make_shared<internal::SourceReader>(model, options));
   });
-  for (const internal::ViewFunction& function : state->model.functions)
+  for (const internal::SourceFunction& function : state->model.functions)
     state->functions.Add(PublicFunction(function));
   state->warnings = internal::WarningsOf(notes);
   state_ = std::move(state);

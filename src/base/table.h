@@ -40,6 +40,7 @@ template <typename Id, typename Row>
 class Table {
  public:
   Table() = default;
+  explicit Table(std::vector<Row> rows) : rows_(std::move(rows)) {}
   explicit Table(size_t size, const Row& fill = Row()) : rows_(size, fill) {}
 
   Id Add(Row row) {

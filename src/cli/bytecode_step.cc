@@ -35,11 +35,12 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
 
 void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out) {
   const BytecodeReport report =
-      BuildBytecodeReport(view, session.filter(), LoadListings(session, *view.profile));
+      BuildBytecodeReport(view, session.sources(), LoadListings(session, *view.profile));
   if (session.wants_json()) {
     WriteBytecodeJson(view, report, session.Limit(0), out);
   } else {
-    WriteBytecodeText(view, report, session.arguments().Count("--limit"), style, out);
+    WriteBytecodeText(view, session.sources(), report, session.arguments().Count("--limit"), style,
+                      out);
   }
 }
 

@@ -6,7 +6,6 @@
 #include "os/files/file_sinks.h"
 #include "present/words/process_line.h"
 #include "present/words/units.h"
-#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -30,10 +29,10 @@ HtmlPage StartPage(const Session& session) {
 
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page) {
   const View view = session.ViewOf(profile, Detail::kLine);
-  if (!session.arguments().Has("--no-source")) NoteChangedScripts(view, session.notes());
+  if (!session.arguments().Has("--no-source")) session.NoteChangedSources(view);
   if (const auto sentences = ExplainBusyPool(MeasureCpuUse(view)); !sentences.empty())
     session.notes().Add("busy-pool", sentences.front() + " " + sentences.back());
-  page.AddProfile(std::move(label), view, session.filter(), LoadListings(session, profile));
+  page.AddProfile(std::move(label), view, session.sources(), LoadListings(session, profile));
 }
 
 void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path) {

@@ -7,17 +7,16 @@
 namespace tickscope::internal {
 
 void RequireTimes(const View& view, Notes& notes) {
-  const auto& threads = view.profile->threads;
-  const bool some_have_times = std::any_of(view.threads.begin(), view.threads.end(),
-                                           [&](ThreadId id) { return threads[id].has_times; });
-  for (ThreadId id : view.threads) {
-    if (threads[id].has_times || threads[id].samples.empty()) continue;
+  const bool some_have_times =
+      view.AnyThread([](const Thread& thread) { return thread.has_times; });
+  for (const ViewThread& thread : view.threads) {
+    if (thread.row->has_times || thread.row->samples.empty()) continue;
     if (!some_have_times) {
-      throw Error(threads[id].input +
+      throw Error(thread.row->input +
                   ": its samples have no times, so nothing says when they happened; `tickscope "
                   "top`, `tree` and `flame` need none");
     }
-    notes.Add("no-times", "left out, because its samples have no times", {threads[id].input});
+    notes.Add("no-times", "left out, because its samples have no times", {thread.row->input});
   }
 }
 

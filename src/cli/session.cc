@@ -11,6 +11,7 @@
 #include "present/words/units.h"
 #include "run_folder/run_file.h"
 #include "view/build_view.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -78,7 +79,17 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
 }
 
 View Session::ViewOf(const Profile& profile, Detail detail) {
-  return BuildView(profile, filter(), detail, notes_);
+  return ViewOf(profile, filter(), detail);
+}
+
+View Session::ViewOf(const Profile& profile, const Filter& filter, Detail detail) {
+  if (!sources_ || &sources_->profile() != &profile)
+    sources_ = std::make_shared<SourceReader>(profile, SourceOptionsFrom(arguments_));
+  return BuildView(profile, filter, detail, notes_, sources_);
+}
+
+void Session::NoteChangedSources(const View& view) {
+  NoteChangedScripts(view, sources_->scripts(), notes_);
 }
 
 View Session::LoadView(Detail detail) {

@@ -11,6 +11,7 @@
 #include "import/import_options.h"
 #include "load/tolerance.h"
 #include "present/tables/style.h"
+#include "source/source_reader.h"
 #include "symbols/symbol_source.h"
 #include "view/filter.h"
 #include "view/view.h"
@@ -43,11 +44,21 @@ class Session {
   const Profile& Load(const std::vector<std::string>& files, ImportOptions options = {});
 
   // Frees what Load() has read. Its profiles and their views must no longer be used.
-  void ForgetProfiles() { profiles_.clear(); }
+  void ForgetProfiles() {
+    sources_.reset();
+    profiles_.clear();
+  }
 
   // Applies the shared filters. Without a profile, loads the input files first.
   View ViewOf(const Profile& profile, Detail detail);
   View LoadView(Detail detail);
+  View ViewOf(const Profile& profile, const Filter& filter, Detail detail);
+
+  // The reader of source text and source maps for the profile that was viewed last.
+  SourceReader& sources() { return *sources_; }
+
+  // Notes the sampled scripts that have changed on disk. For commands that show source text.
+  void NoteChangedSources(const View& view);
 
   Tolerance tolerance() const { return {arguments_.Operands(), arguments_.Has("--strict")}; }
   SymbolSource& symbols();
@@ -68,6 +79,7 @@ class Session {
   std::optional<Filter> filter_;
   std::vector<std::string> input_files_;
   std::vector<std::unique_ptr<Profile>> profiles_;
+  std::shared_ptr<SourceReader> sources_;
   std::unique_ptr<SymbolSource> symbols_;
   std::unique_ptr<Sink> output_;
 };

@@ -31,20 +31,6 @@ std::vector<Id> ListedIds(const Arguments& arguments, std::string_view name) {
   return ids;
 }
 
-SourceOptions SourceOptionsFrom(const Arguments& arguments) {
-  SourceOptions options{.files = &RealFiles(),
-                        .use_source_maps = !arguments.Has("--no-source-maps"),
-                        .source_maps = arguments.Values("--source-map")};
-  for (const std::string& text : arguments.Values("--path-map")) {
-    const size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos)
-      RejectValue("--path-map", text, "FROM=TO, such as /app=./build");
-    options.path_mappings.push_back({text.substr(0, equals), text.substr(equals + 1)});
-    if (equals + 1 == text.size()) options.path_mappings.back().to = ".";
-  }
-  return options;
-}
-
 }  // namespace
 
 TimeRange ParseRange(std::string_view text) {
@@ -69,14 +55,15 @@ Filter FilterWithoutRange(const Arguments& arguments) {
                 .ignore = arguments.Values("--ignore"),
                 .hide = arguments.Values("--hide"),
                 .expand_inlined = !arguments.Has("--no-inline"),
-                .infer_gc_callers = !arguments.Has("--no-gc-callers"),
-                .sources = SourceOptionsFrom(arguments)};
+                .infer_gc_callers = !arguments.Has("--no-gc-callers")};
   for (const std::string& name : ListedValues(arguments, "--state")) {
     const auto state = FromName<size_t>(kVmStateNames, name);
     if (!state) RejectValue("--state", name, ListChoices(kVmStateNames));
     filter.states.set(*state);
   }
-  const Patterns checked(filter);  // A slip shows before a long load, not after it.
+  // These throw for a slip, which then shows before a long load and not after it.
+  const Patterns checked(filter);
+  SourceOptionsFrom(arguments);
   return filter;
 }
 
@@ -84,6 +71,20 @@ Filter FilterFrom(const Arguments& arguments) {
   Filter filter = FilterWithoutRange(arguments);
   if (const auto range = arguments.Value("--range")) filter.range = ParseRange(*range);
   return filter;
+}
+
+SourceOptions SourceOptionsFrom(const Arguments& arguments) {
+  SourceOptions options{.files = &RealFiles(),
+                        .use_source_maps = !arguments.Has("--no-source-maps"),
+                        .source_maps = arguments.Values("--source-map")};
+  for (const std::string& text : arguments.Values("--path-map")) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      RejectValue("--path-map", text, "FROM=TO, such as /app=./build");
+    options.path_mappings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    if (equals + 1 == text.size()) options.path_mappings.back().to = ".";
+  }
+  return options;
 }
 
 ScanOptions ScanOptionsFrom(const Arguments& arguments) {

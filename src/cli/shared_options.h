@@ -4,6 +4,7 @@
 
 #include "cli/arguments.h"
 #include "import/v8/scan/pipeline.h"
+#include "source/source_options.h"
 #include "view/filter.h"
 
 namespace tickscope::internal {
@@ -15,6 +16,8 @@ TimeRange ParseRange(std::string_view text);
 Filter FilterWithoutRange(const Arguments& arguments);
 
 Filter FilterFrom(const Arguments& arguments);
+SourceOptions SourceOptionsFrom(const Arguments& arguments);
+
 ScanOptions ScanOptionsFrom(const Arguments& arguments);
 
 }  // namespace tickscope::internal

@@ -24,7 +24,7 @@ class CpuprofileWriter {
  public:
   CpuprofileWriter(const View& view, Sink& out)
       : view_(view), out_(out), nodes_of_paths_(view.paths.size(), kNo<CallNodeId>) {
-    for (const ViewFunction& function : view.functions) {
+    for (const SourceFunction& function : view.functions) {
       const CallFrameId id = AddCallFrame(function, NameOf(function.kind));
       if (function.name == "(idle)" && function.kind == FunctionKind::kMarker) idle_frame_ = id;
     }
@@ -32,17 +32,16 @@ class CpuprofileWriter {
       idle_frame_ = AddCallFrame({.name = "(idle)"}, NameOf(FunctionKind::kMarker));
   }
 
-  void AddThread(ThreadId id) {
-    const Thread& thread = view_.profile->threads[id];
-    const std::span<const ViewSample> samples = SamplesOf(view_, id);
-    if (samples.empty()) return;
-    StartTree(id);
-    const Micros start = std::clamp(view_.range.start, thread.start, thread.end);
+  void AddThread(const ViewThread& selected) {
+    const Thread& thread = *selected.row;
+    if (selected.samples.empty()) return;
+    StartTree(selected);
+    const auto [start, end] = selected.span;
     if (runs_.empty()) start_ = cursor_ = start;
     const Micros shift = cursor_ - start;  // Threads follow one another.
     Micros previous = start;
     next_gap_ = 0;
-    for (const ViewSample& sample : samples) {
+    for (const ViewSample& sample : selected.samples) {
       const Micros jitter = IsAsleep(sample.state()) ? 0 : thread.interval;
       const Micros due = sample.time() + shift - sample.amount();
       if (thread.has_times && due - cursor_ > jitter)
@@ -50,7 +49,6 @@ class CpuprofileWriter {
       previous = sample.time();
       AddTicks(sample);
     }
-    const Micros end = std::clamp(view_.range.end, thread.start, thread.end);
     if (thread.has_times && end + shift - cursor_ > 2 * thread.interval)
       AddGap(end + shift, KindOfGap(thread, previous, end));
   }
@@ -81,7 +79,7 @@ class CpuprofileWriter {
     std::string_view state;
   };
 
-  CallFrameId AddCallFrame(const ViewFunction& function, std::string_view kind) {
+  CallFrameId AddCallFrame(const SourceFunction& function, std::string_view kind) {
     const bool has_script = function.line != 0 && !function.file.empty();
     std::string text = fmt::format(
         R"(,"callFrame":{{"functionName":{},"scriptId":"{}","url":{},"lineNumber":{},)"
@@ -93,12 +91,12 @@ class CpuprofileWriter {
     return call_frames_.Add(std::move(text));
   }
 
-  void StartTree(ThreadId thread) {
+  void StartTree(const ViewThread& thread) {
     for (PathId path : mapped_) nodes_of_paths_[path] = kNo<CallNodeId>;
     mapped_.clear();
     CallNodeId top = CallNodes::kRoot;
     if (view_.threads.size() > 1) {
-      const std::string title = "(" + ThreadTitle(view_, thread) + ")";
+      const std::string title = "(" + ThreadTitle(thread) + ")";
       top = nodes_.Intern(top, AddCallFrame({.name = title}, kThreadNodeKind));
     }
     nodes_of_paths_[PathTree::kRoot] = top;
@@ -120,7 +118,7 @@ class CpuprofileWriter {
     const CallNodeId node = NodeOf(sample.path);
     runs_.push_back({node, sample.ticks(), cursor_, sample.amount(), NameOf(sample.state())});
     cursor_ += sample.amount();
-    const Location& leaf = view_.locations[view_.paths.label(sample.path)];
+    const Location& leaf = view_.LocationAt(sample.path);
     const bool has_line = leaf.line != 0 && leaf.file == view_.functions[leaf.function].file;
     hits_.emplace_back(node, has_line ? leaf.line : 0, sample.ticks());
   }
@@ -252,7 +250,7 @@ void ExportCpuprofile(const View& view, Sink& out, Notes& notes) {
               "with --thread");
   }
   CpuprofileWriter writer(view, out);
-  for (ThreadId thread : view.threads) writer.AddThread(thread);
+  for (const ViewThread& thread : view.threads) writer.AddThread(thread);
   writer.Write();
 }
 

@@ -2,24 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
 
-std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread) {
-  const auto begin = std::partition_point(view.samples.begin(), view.samples.end(),
-                                          [&](const ViewSample& s) { return s.thread < thread; });
-  return {begin, std::partition_point(begin, view.samples.end(),
-                                      [&](const ViewSample& s) { return s.thread == thread; })};
-}
-
-std::string ThreadTitle(const View& view, ThreadId id) {
-  const Thread& thread = view.profile->threads[id];
-  const std::string_view name = thread.name;
-  return fmt::format("thread {}: {}", Index(id), name.empty() ? BaseName(thread.input) : name);
+std::string ThreadTitle(const ViewThread& thread) {
+  const std::string_view name = thread.row->name;
+  return fmt::format("thread {}: {}", Index(thread.id),
+                     name.empty() ? BaseName(thread.row->input) : name);
 }
 
 std::string JsonString(std::string_view text) {

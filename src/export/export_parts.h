@@ -2,7 +2,6 @@
 
 #include <array>
 #include <charconv>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,12 +12,10 @@
 
 namespace tickscope::internal {
 
-// What several exporters share.
-
-std::span<const ViewSample> SamplesOf(const View& view, ThreadId thread);
+// The parts that several exporters share.
 
 // "thread 0: v8.log", with the number that --thread takes.
-std::string ThreadTitle(const View& view, ThreadId id);
+std::string ThreadTitle(const ViewThread& thread);
 
 // `text` as a JSON string, and a count as JSON with null for 0.
 std::string JsonString(std::string_view text);

@@ -25,7 +25,7 @@ class NdjsonWriter {
         out_(out),
         positions_(view.locations.size()),
         speller_(view, ',', [&](auto id) { return JsonString(DistinctName(view.functions[id])); }) {
-    for (const ViewFunction& function : view.functions) {
+    for (const SourceFunction& function : view.functions) {
       functions_.Add(fmt::format(R"("name":{},"file":{},"line":{},"column":{},"kind":"{}")",
                                  JsonString(function.name), JsonStringOrNull(function.file),
                                  JsonCountOrNull(function.line), JsonCountOrNull(function.column),
@@ -33,12 +33,12 @@ class NdjsonWriter {
     }
   }
 
-  void WriteThread(ThreadId id) {
-    const Thread& thread = view_.profile->threads[id];
+  void WriteThread(const ViewThread& selected) {
+    const Thread& thread = *selected.row;
     const std::string start = fmt::format(
         R"({{"schema":1,"input":{},"process":{},"thread":{},"time_ms":)", JsonString(thread.input),
-        thread.process_id ? std::to_string(*thread.process_id) : "null", Index(id));
-    for (const ViewSample& sample : SamplesOf(view_, id)) {
+        thread.process_id ? std::to_string(*thread.process_id) : "null", Index(selected.id));
+    for (const ViewSample& sample : selected.samples) {
       out_.Write(start);
       thread.has_times ? WriteFractionalMs(sample.time(), out_) : out_.Write("null");
       out_.Write(R"(,"duration_ms":)");
@@ -56,7 +56,7 @@ class NdjsonWriter {
  private:
   void WriteOwner(PathId owner) {
     if (owner == PathTree::kRoot) return out_.Write(R"(,"owner":null,"position":null)");
-    const Location& location = view_.locations[view_.paths.label(owner)];
+    const Location& location = view_.LocationAt(owner);
     std::string& text = positions_[view_.paths.label(owner)];
     if (text.empty()) {
       text = fmt::format(R"(,"owner":{{{}}},"position":{})", functions_[location.function],
@@ -79,7 +79,7 @@ class NdjsonWriter {
 
 void ExportNdjson(const View& view, Sink& out, Notes& /*notes*/) {
   NdjsonWriter writer(view, out);
-  for (ThreadId thread : view.threads) writer.WriteThread(thread);
+  for (const ViewThread& thread : view.threads) writer.WriteThread(thread);
 }
 
 }  // namespace tickscope::internal

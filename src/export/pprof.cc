@@ -40,7 +40,7 @@ class PprofWriter {
 
   void Write() {
     WriteHeader();
-    for (ThreadId thread : view_.threads) WriteSamples(thread);
+    for (const ViewThread& thread : view_.threads) WriteSamples(thread);
     for (InlineChainId chain : chains_.ids()) {
       if (is_used_[chain] != 0) WriteLocation(chain);
     }
@@ -80,7 +80,7 @@ class PprofWriter {
     WriteValueType(pprof::profile::kSampleType, "cpu", "nanoseconds");
     WriteValueType(pprof::profile::kPeriodType, "cpu", "nanoseconds");
     const Thread none;
-    const Thread& first = view_.threads.empty() ? none : view_.profile->threads[view_.threads[0]];
+    const Thread& first = view_.threads.empty() ? none : *view_.threads[0].row;
     std::string bytes;
     pbf_writer profile(bytes);
     profile.add_int64(pprof::profile::kPeriod, Nanos(first.interval));
@@ -104,19 +104,19 @@ class PprofWriter {
     label.add_int64(pprof::label::kStr, StringIndex(value));
   }
 
-  std::string LabelsOf(ThreadId id, VmState state) {
-    const Thread& thread = view_.profile->threads[id];
+  std::string LabelsOf(const ViewThread& selected, VmState state) {
+    const Thread& thread = *selected.row;
     std::string bytes;
-    AppendLabel("thread", std::to_string(Index(id)), bytes);
+    AppendLabel("thread", std::to_string(Index(selected.id)), bytes);
     if (!thread.name.empty()) AppendLabel("thread_name", thread.name, bytes);
     if (thread.process_id) AppendLabel("pid", std::to_string(*thread.process_id), bytes);
     AppendLabel("state", NameOf(state), bytes);
     return bytes;
   }
 
-  void WriteSamples(ThreadId thread) {
+  void WriteSamples(const ViewThread& thread) {
     std::vector<std::tuple<VmState, PathId, Weight>> rows;
-    for (const ViewSample& sample : SamplesOf(view_, thread))
+    for (const ViewSample& sample : thread.samples)
       rows.emplace_back(sample.state(), sample.path, sample.weight());
     std::sort(rows.begin(), rows.end());
     std::string labels;
@@ -162,7 +162,7 @@ class PprofWriter {
 
   // pprof has no file for a line, so a function whose lines lie in several files has several rows.
   uint64_t WriteFunctionOnce(const Location& location) {
-    const ViewFunction& function = view_.functions[location.function];
+    const SourceFunction& function = view_.functions[location.function];
     const int64_t file = StringIndex(location.line != 0 ? location.file : function.file);
     const auto [at, is_new] =
         functions_.try_emplace({location.function, file}, functions_.size() + 1);

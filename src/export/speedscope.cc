@@ -9,7 +9,7 @@ namespace {
 void WriteSpeedscopeFrames(const View& view, Sink& out) {
   JsonWriter json(out);
   json.BeginArray();
-  for (const ViewFunction& function : view.functions) {
+  for (const SourceFunction& function : view.functions) {
     json.BeginObject().Field("name", function.name);
     if (!function.file.empty()) json.Field("file", function.file);
     if (function.line != 0) json.Field("line", function.line);
@@ -20,12 +20,10 @@ void WriteSpeedscopeFrames(const View& view, Sink& out) {
 }
 
 // A sampled profile has weights and no clock, so time between the ticks simply is not in it.
-void WriteSpeedscopeThread(const View& view, ThreadId thread, PathSpeller& speller, Sink& out) {
-  const std::span<const ViewSample> samples = SamplesOf(view, thread);
-  Micros total = 0;
-  for (const ViewSample& sample : samples) total += sample.amount();
+void WriteSpeedscopeThread(const ViewThread& thread, PathSpeller& speller, Sink& out) {
+  const std::span<const ViewSample> samples = thread.samples;
   out.Print(R"({{"type":"sampled","name":{},"unit":"microseconds","startValue":0,"endValue":{},)",
-            JsonString(ThreadTitle(view, thread)), total);
+            JsonString(ThreadTitle(thread)), thread.total.amount);
   out.Write("\n\"samples\":[");
   for (const ViewSample& sample : samples) {
     out.Write(&sample == samples.data() ? "[" : ",[");
@@ -44,16 +42,16 @@ void WriteSpeedscopeThread(const View& view, ThreadId thread, PathSpeller& spell
 
 void ExportSpeedscope(const View& view, Sink& out, Notes& /*notes*/) {
   const std::string_view name =
-      view.threads.empty() ? "" : BaseName(view.profile->threads[view.threads.front()].input);
+      view.threads.empty() ? "" : BaseName(view.threads.front().row->input);
   out.Print(R"({{"$schema":"https://www.speedscope.app/file-format-schema.json",)"
             R"("exporter":"tickscope","name":{},"shared":{{"frames":)",
             JsonString(name));
   WriteSpeedscopeFrames(view, out);
   out.Write("},\n\"profiles\":[");
   PathSpeller speller(view, ',', [](ViewFunctionId id) { return std::to_string(Index(id)); });
-  for (ThreadId thread : view.threads) {
-    if (thread != view.threads.front()) out.Write(",\n");
-    WriteSpeedscopeThread(view, thread, speller, out);
+  for (const ViewThread& thread : view.threads) {
+    if (&thread != view.threads.data()) out.Write(",\n");
+    WriteSpeedscopeThread(thread, speller, out);
   }
   out.Write("]}\n");
 }

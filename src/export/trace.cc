@@ -22,9 +22,9 @@ struct CallSlice {
 
 // Joins the busy samples of a thread into slices, callers before callees. They stay on the clock,
 // beside the timers, so a tick lasts from the tick before it unless the sampler was silent longer.
-std::vector<CallSlice> SliceSamples(const View& view, ThreadId id) {
-  const Thread& thread = view.profile->threads[id];
-  const std::span<const ViewSample> samples = SamplesOf(view, id);
+std::vector<CallSlice> SliceSamples(const View& view, const ViewThread& selected) {
+  const Thread& thread = *selected.row;
+  const std::span<const ViewSample> samples = selected.samples;
   // Where filters have dropped a sample, its neighbour must not take its time for jitter.
   const Micros jitter =
       samples.size() == thread.samples.size() ? thread.interval : thread.interval / 2;
@@ -61,7 +61,7 @@ std::vector<CallSlice> SliceSamples(const View& view, ThreadId id) {
 class TraceWriter {
  public:
   TraceWriter(const View& view, Sink& out) : view_(view), profile_(*view.profile), out_(out) {
-    for (const ViewFunction& function : view.functions) {
+    for (const SourceFunction& function : view.functions) {
       std::string text = fmt::format(R"(,"name":{},"cat":"{}","args":{{)",
                                      JsonString(DistinctName(function)), NameOf(function.category));
       if (!function.file.empty()) text += fmt::format(R"("file":{},)", JsonString(function.file));
@@ -72,17 +72,17 @@ class TraceWriter {
 
   void Write() {
     out_.Write(R"({"displayTimeUnit":"ms","traceEvents":[)");
-    for (ThreadId id : view_.threads) {
-      const Thread& thread = profile_.threads[id];
+    for (const ViewThread& selected : view_.threads) {
+      const Thread& thread = *selected.row;
       // Threads of an unknown process get one each, with a number that no real one has.
       constexpr int64_t kFirstMadeUpProcess = 10'000'000;
-      const int64_t process = thread.process_id.value_or(kFirstMadeUpProcess + Index(id));
-      track_ = fmt::format(R"({{"pid":{},"tid":{},"ph":")", process, Index(id) + 1);
+      const int64_t process = thread.process_id.value_or(kFirstMadeUpProcess + Index(selected.id));
+      track_ = fmt::format(R"({{"pid":{},"tid":{},"ph":")", process, Index(selected.id) + 1);
       if (named_processes_.insert(process).second)
         WriteName("process_name", thread.runtime.empty() ? BaseName(thread.input) : thread.runtime);
-      WriteName("thread_name", ThreadTitle(view_, id));
-      WriteSlices(id);
-      WriteRestingTicks(id);
+      WriteName("thread_name", ThreadTitle(selected));
+      WriteSlices(selected);
+      WriteRestingTicks(selected);
       WriteTimers(thread);
       WriteDeopts(thread);
     }
@@ -104,8 +104,8 @@ class TraceWriter {
     out_.Print(R"(,"name":"{}","cat":"__metadata","args":{{"name":{}}}}})", what, JsonString(name));
   }
 
-  void WriteSlices(ThreadId id) {
-    for (const CallSlice& slice : SliceSamples(view_, id)) {
+  void WriteSlices(const ViewThread& selected) {
+    for (const CallSlice& slice : SliceSamples(view_, selected)) {
       BeginEvent('X', slice.start);
       out_.Write(R"(,"dur":)");
       WriteInteger(slice.end - slice.start, out_);
@@ -116,8 +116,8 @@ class TraceWriter {
   }
 
   // Idle and logging ticks take no time, so they are instants.
-  void WriteRestingTicks(ThreadId id) {
-    for (const ViewSample& sample : SamplesOf(view_, id)) {
+  void WriteRestingTicks(const ViewThread& selected) {
+    for (const ViewSample& sample : selected.samples) {
       if (IsBusy(sample.state())) continue;
       BeginEvent('I', sample.time());
       out_.Print(R"x(,"s":"t","name":"({0})","cat":"{0}","args":{{"in":{1},"ticks":{2}}}}})x",
@@ -129,8 +129,8 @@ class TraceWriter {
   // Timers nest neither with calls nor, when V8 runs them on other threads, with each other. Only
   // asynchronous events may overlap so.
   void WriteTimer(StringId name, Micros start, Micros end) {
-    start = std::max(start, view_.range.start);
-    end = std::min(end, view_.range.end);
+    start = std::max(start, view_.filter.range.start);
+    end = std::min(end, view_.filter.range.end);
     if (end < start) return;
     const std::string rest = fmt::format(R"(,"name":{},"cat":"timer","id":"0x{:x}","args":{{}}}})",
                                          JsonString(profile_.strings[name]), ++timer_count_);
@@ -164,7 +164,7 @@ class TraceWriter {
 
   void WriteDeopts(const Thread& thread) {
     for (const Deopt& deopt : thread.deopts) {
-      if (!view_.range.Contains(deopt.time)) continue;
+      if (!view_.filter.range.Contains(deopt.time)) continue;
       const std::string_view function =
           deopt.code == kNo<CodeId>
               ? kUnknownName
@@ -191,12 +191,13 @@ class TraceWriter {
 }  // namespace
 
 void ExportTrace(const View& view, Sink& out, Notes& notes) {
-  for (ThreadId id : view.threads) {
-    const Thread& thread = view.profile->threads[id];
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
     if (!thread.has_times && !thread.samples.empty()) {
       notes.Add("no-times", "its samples have no times, so their order in the trace means nothing",
                 {thread.input});
-    } else if (!thread.has_common_clock && view.threads.size() > 1 && id == view.threads.back()) {
+    } else if (!thread.has_common_clock && view.threads.size() > 1 &&
+               &selected == &view.threads.back()) {
       notes.Add(
           "separate-clocks",
           "each thread is on its own clock in the trace; `tickscope run` records a common one");

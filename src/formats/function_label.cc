@@ -97,7 +97,7 @@ FunctionKind KindFromName(std::string_view name) {
   return Contains(name, "::") ? FunctionKind::kNative : FunctionKind::kJs;
 }
 
-bool NamesFunction(std::string_view label, const ViewFunction& function) {
+bool NamesFunction(std::string_view label, const SourceFunction& function) {
   const LabelledFunction parsed = ParseFunctionLabel(label);
   return parsed.name == function.name && parsed.file == function.file &&
          parsed.line == function.line && parsed.column == function.column &&
@@ -123,7 +123,7 @@ LabelledFunction ParseFunctionLabel(std::string_view label) {
   return function;
 }
 
-std::string ShortLabel(const ViewFunction& function) {
+std::string ShortLabel(const SourceFunction& function) {
   std::string label = EscapedName(function.name);
   if (!function.file.empty() || function.line != 0) {
     label += " (" + EscapedFile(function.file);
@@ -136,12 +136,12 @@ std::string ShortLabel(const ViewFunction& function) {
   return !function.name.empty() && NamesFunction(label, function) ? label : FullLabel(function);
 }
 
-std::string FullLabel(const ViewFunction& function) {
+std::string FullLabel(const SourceFunction& function) {
   return fmt::format("{} ({}:{}:{}) [{}]", EscapedName(function.name), EscapedFile(function.file),
                      function.line, function.column, NameOf(function.kind));
 }
 
-std::string DistinctName(const ViewFunction& function) {
+std::string DistinctName(const SourceFunction& function) {
   if (function.name != kAnonymousName || function.line == 0) return std::string(function.name);
   return fmt::format("(anonymous {}:{}:{})", BaseName(function.file), function.line,
                      function.column);

@@ -4,8 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
-#include "view/view.h"
+#include "source/source_function.h"
 
 namespace tickscope::internal {
 
@@ -25,11 +24,11 @@ struct LabelledFunction {
 LabelledFunction ParseFunctionLabel(std::string_view label);
 
 // ParseFunctionLabel gives `function` back from either. The short one has only the parts needed.
-std::string ShortLabel(const ViewFunction& function);
-std::string FullLabel(const ViewFunction& function);
+std::string ShortLabel(const SourceFunction& function);
+std::string FullLabel(const SourceFunction& function);
 
 // The name, or "(anonymous app.js:12:5)", for tools that tell functions apart by name alone.
-std::string DistinctName(const ViewFunction& function);
+std::string DistinctName(const SourceFunction& function);
 
 // The state that a made-up frame such as "(idle)" or "(garbage collector)" stands for.
 std::optional<VmState> StateOfMarker(std::string_view name);

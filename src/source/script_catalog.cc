@@ -10,9 +10,10 @@
 namespace tickscope::internal {
 namespace {
 
-// Node 10 changed in mid-life; there only the logged text tells.
+// Whether Node put each module inside a function before it compiled it. Node 10 (V8 6.8) stopped
+// doing so in the middle of its life, so for that version only the logged text can tell.
 bool WrapsModules(const Thread& thread) {
-  return thread.runtime == "node" && V8VersionOf(thread).value_or(INT64_MAX) < 608;
+  return thread.runtime == "node" && thread.v8_version.value_or(INT32_MAX) < 608;
 }
 
 bool IsRuntimeScript(std::string_view url) {
@@ -20,15 +21,6 @@ bool IsRuntimeScript(std::string_view url) {
 }
 
 }  // namespace
-
-std::optional<int64_t> V8VersionOf(const Thread& thread) {
-  std::string_view engine = thread.engine;
-  if (!ConsumePrefix(engine, "V8 ")) return std::nullopt;
-  const auto major = ParseInteger(TakeUntil(engine, '.'));
-  const auto minor = ParseInteger(TakeUntil(engine, '.'));
-  if (!major || !minor) return std::nullopt;
-  return std::clamp<int64_t>(*major, 0, 9999) * 100 + std::clamp<int64_t>(*minor, 0, 99);
-}
 
 ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
     : profile_(profile),
@@ -181,11 +173,13 @@ const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
   return text.get();
 }
 
-std::string ScriptCatalog::LineOf(std::string_view file, uint32_t line, size_t max_bytes) {
+std::string ScriptCatalog::LineOf(std::string_view file, uint32_t line) {
+  constexpr size_t kMostBytes = 1000;  // A bundle may be all one line.
   if (LoadedScript* script = ScriptShownAs(file))
-    return script->text() != nullptr ? script->text()->Line(line, max_bytes) : "";
+    return std::string(
+        Trim(script->text() != nullptr ? script->text()->Line(line, kMostBytes) : ""));
   const SourceFile* text = TextOf(file);
-  return std::string(text != nullptr ? text->Line(line).substr(0, max_bytes) : "");
+  return std::string(text != nullptr ? Trim(text->Line(line).substr(0, kMostBytes)) : "");
 }
 
 }  // namespace tickscope::internal

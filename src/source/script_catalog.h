@@ -38,9 +38,13 @@ class ScriptCatalog {
   // saved after the profile.
   bool IsNewerThanProfile(std::string_view file);
 
-  // As TextOfFile() and LineOfFile() in places.h.
+  // The text of a file that a described function is in. It comes from the profile, from a source
+  // map, or else from the disk. Null if none of them has it.
   const SourceFile* TextOf(std::string_view file);
-  std::string LineOf(std::string_view file, uint32_t line, size_t max_bytes);
+
+  // The start of one line of that text, without its indentation. It is cheap however large the
+  // script is. Empty if there is no such line.
+  std::string LineOf(std::string_view file, uint32_t line);
 
  private:
   // A script with no row of its own is known by its URL.
@@ -69,8 +73,5 @@ class ScriptCatalog {
   HashMap<std::string_view, std::optional<std::string_view>> originals_;  // Their contents.
   HashMap<std::string, std::unique_ptr<SourceFile>> texts_;
 };
-
-// As a number that orders them: V8 6.2 is 602. Nothing for other engines.
-std::optional<int64_t> V8VersionOf(const Thread& thread);
 
 }  // namespace tickscope::internal

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text/json_writer.h"
-#include "source/script_catalog.h"
 #include "v8_report/labels.h"
 
 namespace tickscope::internal {
@@ -30,6 +29,7 @@ class PreprocessWriter {
     size_t index = 0;
     for (auto& [key, function] : functions_) function.index = index++;
     for (const Thread& thread : profile.threads) {
+      has_old_baseline_name_ |= thread.v8_version.value_or(INT32_MAX) < 1100;
       for (const Deopt& deopt : thread.deopts) {
         if (deopt.code != kNo<CodeId> && deopts_[deopt.code] == nullptr)
           deopts_[deopt.code] = &deopt;
@@ -78,11 +78,8 @@ class PreprocessWriter {
     return keeps_script_ids_ ? profile_.scripts[script].logged_id : Index(script);
   }
 
-  // The tool of Node 16 and 18 has another name for baseline code.
   std::string_view KindOf(std::string_view marker) const {
-    constexpr int64_t kFirstWithNewName = 1100;
-    const int64_t version = V8VersionOf(profile_.threads[ThreadId{0}]).value_or(kFirstWithNewName);
-    if (marker == "^" && version < kFirstWithNewName) return "Baseline";
+    if (marker == "^" && has_old_baseline_name_) return "Baseline";
     return marker == "~"   ? "Unopt"
            : marker == "^" ? "Sparkplug"
            : marker == "+" ? "Maglev"
@@ -215,6 +212,7 @@ class PreprocessWriter {
   std::map<FunctionKey, ListedFunction> functions_;
   Table<FrameId, std::string> frame_texts_;
   bool keeps_script_ids_ = false;
+  bool has_old_baseline_name_ = false;  // The tool of Node 16 and 18 (before V8 11) does.
 };
 
 // The output spells out each tick with its whole stack. That is as large as the input where it has

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "view/locator.h"
 #include "view/source_notes.h"
 
@@ -13,36 +14,54 @@ namespace {
 
 class ViewBuilder {
  public:
-  ViewBuilder(View& view, const Filter& filter, Detail detail)
+  ViewBuilder(View& view, SourceReader& sources, Detail detail)
       : view_(view),
         profile_(*view.profile),
-        filter_(filter),
+        filter_(view.filter),
         detail_(detail),
-        patterns_(filter),
-        locator_(view, detail, filter.expand_inlined),
+        patterns_(filter_),
+        locator_(view, sources, detail),
         paths_(profile_.stacks.size(), kNo<PathId>),
         stack_verdicts_(patterns_.empty() ? 0 : profile_.stacks.size()) {
     paths_[StackTree::kRoot] = PathTree::kRoot;
+    view.owner_depths.Resize(profile_.frames.size());
   }
 
+  // The view's lists of samples must have room for all of the thread's, so that none ever moves.
   void AddThread(ThreadId id) {
-    const Thread& thread = profile_.threads[id];
-    // V8 logs no stack during a collection. What ran just before is likely what asked for it.
-    const Micros longest_silence = 10 * thread.interval;
-    StackId before_gc = StackTree::kRoot;
+    const Thread& row = profile_.threads[id];
+    const TimeRange range = filter_.range;
+    ViewThread thread{
+        id,
+        &row,
+        {std::clamp(range.start, row.start, row.end), std::clamp(range.end, row.start, row.end)},
+        MeasureTime(row, range)};
+    const size_t first = view_.samples.size();
+    const size_t first_left_out = view_.left_out.size();
+    const bool infers_callers =
+        filter_.infer_gc_callers && row.has_times && !row.gc_callers_are_known;
+    // What ran just before a collection is likely what asked for it, unless that was long before.
+    const Micros longest_silence = 10 * row.interval;
+    const Sample* donor = nullptr;
     Micros previous_time = 0;
-    for (const Sample& sample : thread.samples) {
-      if (!filter_.range.Contains(sample.time)) continue;
-      const bool lacks_stack = filter_.infer_gc_callers && thread.has_times &&
-                               !thread.gc_callers_are_known && IsBareGc(sample);
-      if (!lacks_stack) {
-        before_gc = IsBusy(sample.state) ? sample.stack : StackTree::kRoot;
-      } else if (sample.time - previous_time > longest_silence) {
-        before_gc = StackTree::kRoot;
+    for (const Sample& sample : row.samples) {
+      if (!range.Contains(sample.time)) continue;
+      const bool lacks_callers =
+          infers_callers && sample.state == VmState::kGc && !HasScriptFrame(profile_, sample.stack);
+      if (!lacks_callers) {
+        donor = IsBusy(sample.state) ? &sample : nullptr;
+      } else if (donor != nullptr && (sample.time - previous_time > longest_silence ||
+                                      &sample - donor > ptrdiff_t{ViewSample::kFarthestDonor})) {
+        donor = nullptr;
       }
       previous_time = sample.time;
-      AddSample(id, sample, lacks_stack ? before_gc : StackTree::kRoot);
+      AddSample(thread, sample, lacks_callers ? donor : nullptr);
     }
+    thread.samples = std::span(view_.samples).subspan(first);
+    thread.left_out = std::span(view_.left_out).subspan(first_left_out);
+    view_.total += thread.total;
+    view_.time.Add(thread.time);
+    view_.threads.push_back(thread);
   }
 
   void Finish(Notes& notes) {
@@ -51,60 +70,55 @@ class ViewBuilder {
   }
 
  private:
+  // A stack as a path, and what the filter's patterns say about its frames.
   struct Mapped {
     PathId path;
     uint8_t verdict;
   };
 
-  bool IsScriptedAt(StackId stack) const {
-    return IsScripted(profile_.FunctionOf(profile_.stacks.label(stack)).kind);
-  }
-
-  bool IsBareGc(const Sample& sample) const {
-    return sample.state == VmState::kGc &&
-           profile_.stacks.parent(sample.stack) == StackTree::kRoot && !IsScriptedAt(sample.stack);
-  }
-
-  // V8 stores an interpreted frame's position only when the frame calls out. A baseline helper
-  // that has no frame can hide the one that called it.
+  // Whether the position in the frame below this one is out of date. V8 stores an interpreted
+  // frame's position only when it makes a call, so it is old while a bytecode handler runs. And a
+  // helper of baseline code has no frame, so the stack walk can skip the function that called it.
   bool LeavesCallerStale(StackId stack) const {
     const Code& code = profile_.CodeOf(profile_.stacks.label(stack));
     const Function& function = profile_.functions[code.function];
     const StackId caller = profile_.stacks.parent(stack);
     if (function.kind != FunctionKind::kBuiltin || caller == StackTree::kRoot) return false;
-    if (profile_.strings[code.label.type] == "BytecodeHandler") return true;
+    if (code.is_bytecode_handler) return true;
     return profile_.strings[function.name].ends_with("_Baseline") &&
            profile_.CodeOf(profile_.stacks.label(caller)).tier != Tier::kBaseline;
   }
 
-  // A stack, and whether the position of its last frame is stale.
+  // The part of a stack that ends in its innermost script frame.
   struct Callers {
     StackId stack = StackTree::kRoot;
-    bool is_stale = false;
+    bool is_stale = false;  // The position in that frame is out of date.
   };
 
-  Callers ScriptedPart(StackId stack) const {
-    StackId inner = StackTree::kRoot;
-    while (stack != StackTree::kRoot && !IsScriptedAt(stack))
-      inner = std::exchange(stack, profile_.stacks.parent(stack));
-    return {stack,
-            stack != StackTree::kRoot && inner != StackTree::kRoot && LeavesCallerStale(inner)};
+  Callers CallersOf(StackId stack) const {
+    const StackId scripted = ScriptedPart(profile_, stack);
+    if (scripted == StackTree::kRoot || scripted == stack) return {scripted};
+    while (profile_.stacks.parent(stack) != scripted) stack = profile_.stacks.parent(stack);
+    return {scripted, LeavesCallerStale(stack)};
   }
 
-  OwnerFrame FindOwner(Callers scripted) {
-    for (StackId at = scripted.stack; at != StackTree::kRoot; at = profile_.stacks.parent(at)) {
-      if (!IsScriptedAt(at)) continue;
-      const auto locations = locator_.Locate(profile_.stacks.label(at));
+  // Finds the profile's frame for the call that View::OwnerOf() gives.
+  void SetOwner(Callers scripted, ViewSample& sample) {
+    for (StackId at = scripted.stack; at != StackTree::kRoot;
+         at = ScriptedPart(profile_, profile_.stacks.parent(at))) {
+      const FrameId frame = profile_.stacks.label(at);
+      const auto locations = locator_.Locate(frame);
       for (size_t depth = locations.size(); depth-- > 0;) {
         if ((VerdictOn(locations[depth]) & Patterns::kHidden) != 0) continue;
-        return {profile_.stacks.label(at), static_cast<uint16_t>(depth),
-                scripted.is_stale && at == scripted.stack};
+        view_.owner_depths[frame] = static_cast<uint16_t>(depth);
+        sample.owner_frame = frame;
+        sample.owner_is_stale = scripted.is_stale && at == scripted.stack;
+        return;
       }
     }
-    return {};
   }
 
-  // The path of `scripted`, and then of the frames that `stack` has above `base`.
+  // The path of `scripted`, followed by the frames that `stack` has above `base`.
   Mapped MapAround(Callers scripted, StackId base, StackId stack) {
     Mapped mapped = scripted.is_stale ? Extend(Map(profile_.stacks.parent(scripted.stack)),
                                                profile_.stacks.label(scripted.stack), true)
@@ -115,29 +129,27 @@ class ViewBuilder {
     return mapped;
   }
 
-  void AddSample(ThreadId thread, const Sample& sample, StackId before_gc) {
-    const FrameId leaf = profile_.stacks.label(sample.stack);
+  void AddSample(ViewThread& thread, const Sample& sample, const Sample* donor) {
     const StackId stack = WithoutOwnEntry(sample.stack);
-    const Callers scripted = ScriptedPart(before_gc != StackTree::kRoot ? before_gc : stack);
-    const bool is_inferred = before_gc != StackTree::kRoot && scripted.stack != StackTree::kRoot;
-    Mapped mapped = is_inferred ? MapAround(scripted, StackTree::kRoot, stack)
-                    : scripted.is_stale && detail_ == Detail::kLine
-                        ? MapAround(scripted, scripted.stack, stack)
-                        : Map(stack);
-    if (mapped.path == PathTree::kRoot) mapped.path = HiddenPath();
-    const bool takes_time = IsBusy(sample.state) || filter_.states.any();
-    const OwnerFrame owner = FindOwner(scripted);
-    const auto locations = locator_.Locate(leaf);
-    const ViewFunctionId running = locations.empty() ? view_.FunctionIdAt(mapped.path)
-                                                     : view_.locations[locations.back()].function;
+    const Callers scripted = CallersOf(donor != nullptr ? donor->stack : stack);
+    const bool borrows_callers = donor != nullptr && scripted.stack != StackTree::kRoot;
+    const Mapped mapped = borrows_callers ? MapAround(scripted, StackTree::kRoot, stack)
+                          : scripted.is_stale && detail_ == Detail::kLine
+                              ? MapAround(scripted, scripted.stack, stack)
+                              : Map(stack);
+    ViewSample added{&sample, mapped.path == PathTree::kRoot ? HiddenPath() : mapped.path,
+                     thread.id};
+    SetOwner(scripted, added);
+    // The category is that of the running function, even if the filter hides that function.
+    const auto leaf = locator_.Locate(profile_.stacks.label(sample.stack));
+    const ViewFunctionId running =
+        leaf.empty() ? view_.FunctionIdAt(added.path) : view_.locations[leaf.back()].function;
+    added.category = CategoryOfSample(sample.state, view_.functions[running].category);
+    added.has_amount = IsBusy(sample.state) || filter_.states.any();
+    if (borrows_callers) added.donor_distance = &sample - donor;
     const bool is_selected = filter_.Selects(sample.state) && patterns_.Keeps(mapped.verdict);
-    const ViewSample& added =
-        (is_selected ? view_.samples : view_.left_out)
-            .emplace_back(
-                ViewSample{&sample, mapped.path, thread, owner.frame, owner.depth,
-                           CategoryOfSample(sample.state, view_.functions[running].category),
-                           owner.is_stale, is_inferred, takes_time});
-    if (is_selected) view_.total += added.weight();
+    (is_selected ? view_.samples : view_.left_out).push_back(added);
+    if (is_selected) thread.total += added.weight();
   }
 
   // V8 lists the native function that JavaScript called by its entry point. When that function
@@ -154,6 +166,7 @@ class ViewBuilder {
                : stack;
   }
 
+  // Each stack is mapped once, by extending the path of its nearest mapped ancestor.
   Mapped Map(StackId stack) {
     for (; paths_[stack] == kNo<PathId>; stack = profile_.stacks.parent(stack))
       unmapped_.push_back(stack);
@@ -181,13 +194,14 @@ class ViewBuilder {
     if (patterns_.empty()) return 0;
     const ViewFunctionId id = view_.locations[location].function;
     while (function_verdicts_.size() <= Index(id)) {
-      const ViewFunction& function =
+      const SourceFunction& function =
           view_.functions[static_cast<ViewFunctionId>(function_verdicts_.size())];
       function_verdicts_.Add(patterns_.Match(function.name, function.file));
     }
     return function_verdicts_[id];
   }
 
+  // The path of a sample whose frames are all hidden.
   PathId HiddenPath() {
     if (hidden_ == kNo<PathId>)
       hidden_ = view_.paths.Intern(PathTree::kRoot, locator_.Marker("(hidden)"));
@@ -207,6 +221,16 @@ class ViewBuilder {
   PathId hidden_ = kNo<PathId>;
 };
 
+// From the first start to the last end, among the threads that share a recorded run's clock.
+Micros WallTimeOnCommonClock(const View& view) {
+  TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};
+  for (const ViewThread& thread : view.threads) {
+    if (thread.row->has_common_clock)
+      extent = {std::min(extent.start, thread.row->start), std::max(extent.end, thread.row->end)};
+  }
+  return view.filter.range.Overlap(extent.start, extent.end);
+}
+
 void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
   if (time.silenced < 100'000 || time.silenced < time.wall / 50) return;
   notes.Add(
@@ -220,21 +244,23 @@ void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
 
 }  // namespace
 
-View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes) {
-  View view{.profile = &profile, .threads = SelectThreads(profile, filter), .range = filter.range};
-  view.filter = std::make_shared<Filter>(filter);
-  view.sources = std::make_shared<Sources>(profile, filter);
-  view.time = MeasureTime(profile, view.threads, filter.range);
+View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes,
+               std::shared_ptr<SourceReader> sources) {
+  if (!sources) sources = std::make_shared<SourceReader>(profile);
+  View view{.profile = &profile, .names = sources, .measure = profile.measure, .filter = filter};
+  const std::vector<ThreadId> threads = SelectThreads(profile, filter);
   size_t available = 0;
-  for (ThreadId thread : view.threads) available += profile.threads[thread].samples.size();
+  for (ThreadId id : threads) available += profile.threads[id].samples.size();
   view.samples.reserve(available);
   if (filter.drops_samples()) view.left_out.reserve(available);
-
-  ViewBuilder builder(view, filter, detail);
-  for (ThreadId thread : view.threads) builder.AddThread(thread);
+  ViewBuilder builder(view, *sources, detail);
+  for (ThreadId id : threads) builder.AddThread(id);
   builder.Finish(notes);
-  NoteMapProblems(view, notes);
-  if (!profile.lacks_part) NoteSilencedTime(view.time, notes);  // Else the cause has its own note.
+  view.time.wall = std::max(view.time.wall, WallTimeOnCommonClock(view));
+
+  NoteMapProblems(view, sources->scripts(), notes);
+  // A profile that lacks a part has a note of its own, which gives the cause.
+  if (!profile.lacks_part) NoteSilencedTime(view.time, notes);
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");
   return view;

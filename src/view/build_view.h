@@ -1,13 +1,15 @@
 #pragma once
 
+#include <memory>
 #include "base/notes.h"
-#include "view/filter.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
 
 // The one filter step behind every command: selects samples, maps their frames to locations, and
-// applies focus, ignore and hide. The view points into `profile`.
-View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes);
+// applies focus, ignore and hide. `sources` must be a reader of the same profile. Without one, the
+// view uses only the source text and source maps that the profile holds.
+View BuildView(const Profile& profile, const Filter& filter, Detail detail, Notes& notes,
+               std::shared_ptr<SourceReader> sources = nullptr);
 
 }  // namespace tickscope::internal

@@ -11,7 +11,6 @@
 #include "base/notes.h"
 #include "model/profile.h"
 #include "model/time_range.h"
-#include "source/source_options.h"
 
 namespace tickscope::internal {
 
@@ -26,7 +25,6 @@ struct Filter {
   std::vector<std::string> hide;    // Drop such frames.
   bool expand_inlined = true;
   bool infer_gc_callers = true;
-  SourceOptions sources;
 
   bool Selects(VmState state) const { return states.none() || states[static_cast<size_t>(state)]; }
   // Whether it may leave out samples that lie in its range and threads.

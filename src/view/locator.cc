@@ -2,24 +2,23 @@
 
 namespace tickscope::internal {
 
-Locator::Locator(View& view, Detail detail, bool expand_inlined)
+Locator::Locator(View& view, SourceReader& sources, Detail detail)
     : view_(view),
       profile_(*view.profile),
-      sources_(*view.sources),
+      sources_(sources),
       detail_(detail),
-      expand_inlined_(expand_inlined),
       extents_(profile_.frames.size()) {}
 
 void Locator::AddExtent(FrameId id) {
   const Frame& frame = profile_.frames[id];
   const auto begin = static_cast<uint32_t>(pool_.size());
   calls_.clear();
-  if (expand_inlined_ || !frame.is_inlined)
-    sources_.ListCalls(id, detail_ == Detail::kLine, calls_);
-  for (const Sources::Call& call : calls_) {
+  if (view_.filter.expand_inlined || !frame.is_inlined)
+    sources_.ListCalls(id, view_.filter.expand_inlined, detail_ == Detail::kLine, calls_);
+  for (const SourceReader::Call& call : calls_) {
     Location location{InternFunction(sources_.Describe(call), profile_.code[frame.code].tier)};
     if (detail_ == Detail::kLine) {
-      const Sources::Point point = sources_.PointOf(id, call);
+      const SourceReader::Point point = sources_.PointOf(id, call);
       location.line = point.position.line;
       location.is_inlined = frame.is_inlined || pool_.size() > begin;
       location.precision = point.precision;
@@ -41,14 +40,17 @@ LocationId Locator::Marker(std::string_view name) {
   return InternLocation({view_.functions.Add({.name = name, .kind = FunctionKind::kMarker})});
 }
 
-ViewFunctionId Locator::InternFunction(Sources::Described& described, Tier tier) {
-  if (detail_ != Detail::kTier) tier = Tier::kNone;
-  std::optional<ViewFunctionId>& row = described.rows[static_cast<size_t>(tier)];
-  if (!row) {
-    row = view_.functions.Add(described.function);
-    view_.functions[*row].tier = tier;
+ViewFunctionId Locator::InternFunction(SourceFunctionId id, Tier tier) {
+  Table<SourceFunctionId, ViewFunctionId>& rows = view_.rows_of_functions;
+  const bool by_tier = detail_ == Detail::kTier;
+  if (!by_tier && Index(id) >= rows.size()) rows.Resize(Index(id) + 1, kNo<ViewFunctionId>);
+  ViewFunctionId& row =
+      by_tier ? tier_rows_.try_emplace({id, tier}, kNo<ViewFunctionId>).first.value() : rows[id];
+  if (row == kNo<ViewFunctionId>) {
+    row = view_.functions.Add(sources_.function(id));
+    if (by_tier) view_.functions[row].tier = tier;
   }
-  return *row;
+  return row;
 }
 
 LocationId Locator::InternLocation(const Location& location) {
@@ -56,7 +58,7 @@ LocationId Locator::InternLocation(const Location& location) {
       location.line != 0 && location.file != view_.functions[location.function].file;
   auto [at, is_new] = locations_.try_emplace(
       {location.function, location.line, location.is_inlined, location.precision,
-       is_elsewhere ? view_.strings.Intern(location.file) : StringId::kEmpty});
+       is_elsewhere ? files_.Intern(location.file) : StringId::kEmpty});
   if (is_new) at.value() = view_.locations.Add(location);
   return at->second;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
-#include "view/sources.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -13,7 +13,7 @@ namespace tickscope::internal {
 // Says where in the user's program a frame is, and adds those places to a view.
 class Locator {
  public:
-  Locator(View& view, Detail detail, bool expand_inlined);
+  Locator(View& view, SourceReader& sources, Detail detail);
 
   // The frame's locations, outermost first: several for inlined calls, and none for an inlined
   // frame that is not to be shown. The result lasts until the next call.
@@ -35,17 +35,18 @@ class Locator {
   };
 
   void AddExtent(FrameId id);
-  ViewFunctionId InternFunction(Sources::Described& described, Tier tier);
+  ViewFunctionId InternFunction(SourceFunctionId id, Tier tier);
   LocationId InternLocation(const Location& location);
 
   View& view_;
   const Profile& profile_;
-  Sources& sources_;
+  SourceReader& sources_;
   Detail detail_;
-  bool expand_inlined_;
+  StringPool files_;
+  HashMap<std::tuple<SourceFunctionId, Tier>, ViewFunctionId> tier_rows_;
   Table<FrameId, Extent> extents_;
   std::vector<LocationId> pool_;
-  std::vector<Sources::Call> calls_;
+  std::vector<SourceReader::Call> calls_;
   // The file is left out of the key unless it differs from the function's.
   HashMap<std::tuple<ViewFunctionId, uint32_t, bool, Precision, StringId>, LocationId> locations_;
 };

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <set>
-
-#include "view/sources.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
 
 HashMap<std::string_view, Weight> OwnTimeByFile(const View& view) {
-  Table<ViewFunctionId, Weight> by_function(view.functions.size());
-  for (const ViewSample& sample : view.samples) {
-    const PathId owner = view.OwnerOf(sample.path);
-    if (owner != PathTree::kRoot) by_function[view.FunctionIdAt(owner)] += sample.weight();
-  }
+  const auto by_function = SumSamples(view, view.functions.size(), [&](const ViewSample& sample) {
+    return view.OwnerFunctionOf(sample.path);
+  });
   HashMap<std::string_view, Weight> by_file;
   for (ViewFunctionId id : view.functions.ids())
     by_file[view.functions[id].file] += by_function[id];
@@ -22,10 +19,9 @@ HashMap<std::string_view, Weight> OwnTimeByFile(const View& view) {
 
 }  // namespace
 
-void NoteMapProblems(const View& view, Notes& notes) {
+void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes) {
   constexpr std::string_view kKind = "source-map";
   constexpr double kShareThatMatters = 0.1;
-  const ScriptCatalog& catalog = view.sources->catalog();
   for (const std::string& problem : catalog.option_problems()) notes.Add(kKind, problem);
   std::vector<ScriptCatalog::Entry*> troubled = catalog.used();
   std::erase_if(troubled, [](const auto* entry) { return entry->map_problem.empty(); });
@@ -43,8 +39,8 @@ void NoteMapProblems(const View& view, Notes& notes) {
   }
 }
 
-void NoteChangedScripts(const View& view, Notes& notes) {
-  for (const ScriptCatalog::Entry* entry : view.sources->catalog().used()) {
+void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes) {
+  for (const ScriptCatalog::Entry* entry : catalog.used()) {
     if (!entry->script.has_changed_on_disk()) continue;
     notes.Add("script-changed",
               "the file has changed since the profile was recorded, so its lines are not known; "
@@ -52,9 +48,9 @@ void NoteChangedScripts(const View& view, Notes& notes) {
               {entry->script.facts().url});
   }
   std::set<std::string_view> files;
-  for (const ViewFunction& function : view.functions) files.insert(function.file);
+  for (const SourceFunction& function : view.functions) files.insert(function.file);
   for (const std::string_view file : files) {
-    if (!PackageOf(file).empty() || !view.sources->catalog().IsNewerThanProfile(file)) continue;
+    if (!PackageOf(file).empty() || !catalog.IsNewerThanProfile(file)) continue;
     notes.Add("original-changed",
               "saved after the profile was recorded, so the text shown for its lines may be wrong; "
               "record again, or point --path-map at a copy of that version",

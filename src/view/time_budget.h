@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "model/profile.h"
+#include "model/thread.h"
 #include "model/time_range.h"
 
 namespace tickscope::internal {
@@ -14,10 +12,13 @@ struct TimeBudget {
   Micros thread_time = 0;  // This and the members below are sums over threads.
   Micros idle = 0;
   Micros unsampled = 0;
-  Micros silenced = 0;  // The part of `unsampled` that is not just a late sampler's.
+  Micros silenced = 0;  // The part of `unsampled` that a late sampler is not enough to explain.
   Micros logging = 0;
+
+  // Adds another thread, whose clock need not be the same.
+  void Add(const TimeBudget& other);
 };
 
-TimeBudget MeasureTime(const Profile& profile, std::span<const ThreadId> threads, TimeRange range);
+TimeBudget MeasureTime(const Thread& thread, TimeRange range);
 
 }  // namespace tickscope::internal

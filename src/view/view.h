@@ -1,17 +1,21 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
-
-#include "base/prefix_tree.h"
 #include "model/profile.h"
-#include "source/category.h"
+#include "source/source_function.h"
+#include "view/filter.h"
 #include "view/time_budget.h"
 #include "view/weight.h"
 
 namespace tickscope::internal {
+
+class SourceReader;
+enum class SourceFunctionId : uint32_t;
 
 enum class ViewFunctionId : uint32_t {};
 enum class LocationId : uint32_t {};
@@ -24,24 +28,6 @@ enum class Detail : uint8_t {
   kLine,      // One location for each line of a function.
 };
 
-// A function as the user knows it. The strings last as long as the view and its profile.
-struct ViewFunction {
-  std::string_view name;
-  std::string_view file;
-  uint32_t line = 0;
-  uint32_t column = 0;
-  FunctionKind kind = FunctionKind::kUnknown;
-  Category category = Category::kUnknown;
-  Tier tier = Tier::kNone;  // Only at Detail::kTier.
-};
-
-// How far a location's line can be trusted.
-enum class Precision : uint8_t {
-  kUnplaced,     // The engine gave no position.
-  kApproximate,  // The code may have moved on from the line.
-  kExact,
-};
-
 // A place in a function. The members after the first are set only at Detail::kLine.
 struct Location {
   ViewFunctionId function{};
@@ -51,74 +37,95 @@ struct Location {
   std::string_view file;  // The function's, unless a source map puts the line in another.
 };
 
-// Where in the profile a sample's innermost JavaScript or Wasm call is. It lets a view of any
-// detail give the own time of lines without placing every caller.
-struct OwnerFrame {
-  FrameId frame = kNo<FrameId>;
-  uint16_t depth = 0;     // Among the frame's inlined calls.
-  bool is_stale = false;  // The engine had not yet stored the frame's position.
-};
+// A path is a stack in the user's terms: inlined calls are expanded and hidden frames are gone.
+using PathTree = PrefixTree<PathId, LocationId>;
 
 // A sample of the profile, with what the view has found out about it. A long recording has millions
 // of these, so it points to the profile's row instead of repeating it.
 struct ViewSample {
+  static constexpr uint32_t kFarthestDonor = (1U << 22) - 1;
+
   const Sample* row = nullptr;
   PathId path{};  // Never the empty path.
   ThreadId thread{};
-  FrameId owner_frame = kNo<FrameId>;  // With the next member and `owner_is_stale`: see owner().
-  uint16_t owner_depth = 0;
+  // The profile's frame that holds the sample's owner; see View::OwnerOf(). With it, a view of any
+  // detail can give the own time of lines without placing every caller.
+  FrameId owner_frame = kNo<FrameId>;
   Category category = Category::kUnknown;
-  bool owner_is_stale : 1 = false;
-  bool callers_are_inferred : 1 = false;  // A GC sample, given the stack of the sample before it.
-  bool takes_time : 1 = true;  // False if it is not busy, unless the filter asks for its state.
+  uint32_t owner_is_stale : 1 = 0;   // The engine had not yet stored that frame's position.
+  uint32_t has_amount : 1 = 1;       // 0 if it is not busy, unless the filter asks for its state.
+  uint32_t donor_distance : 22 = 0;  // How many of the thread's samples back its donor is.
 
   Micros time() const { return row->time; }
-  Amount amount() const { return takes_time ? row->amount : 0; }
+  Amount amount() const { return has_amount != 0 ? row->amount : 0; }
   uint32_t ticks() const { return row->ticks; }
   Weight weight() const { return {amount(), ticks()}; }
   VmState state() const { return row->state; }
-  StackId stack() const { return row->stack; }  // In the profile, for what a path leaves out.
-  OwnerFrame owner() const { return {owner_frame, owner_depth, owner_is_stale}; }
+
+  // V8 logs no stack during garbage collection, so such a sample borrows its callers from the
+  // sample before the collection, its donor. Null if the sample's callers are its own.
+  const Sample* donor() const { return donor_distance != 0 ? row - donor_distance : nullptr; }
 };
 static_assert(sizeof(Sample) + sizeof(ViewSample) <= 56, "docs/inputs.md states this figure");
 
-class Sources;
-struct Filter;
+struct ViewThread {
+  ThreadId id{};
+  const Thread* row = nullptr;
+  TimeRange span;  // The part of the thread's life that lies in the filter's range.
+  TimeBudget time;
+  Weight total;
+  std::span<const ViewSample> samples;  // Its parts of the view's lists of these names.
+  std::span<const ViewSample> left_out;
+};
 
-using PathTree = PrefixTree<PathId, LocationId>;
-
-// The part of a profile that a filter selects, in the user's terms. Every output reads one.
-// Its tables may hold rows that no sample uses.
+// The part of a profile that a filter selects, in the user's terms. Every output but `report` reads
+// one. It is complete once built and never changes, so any number of threads may read it at once.
+// It points into its profile. Its tables may hold rows that no sample uses.
 struct View {
   const Profile* profile = nullptr;
-  StringPool strings;                    // Names that the profile does not hold.
-  std::shared_ptr<Sources> sources;      // Read it through view/places.h.
-  std::shared_ptr<const Filter> filter;  // For events, which are not samples.
-  Table<ViewFunctionId, ViewFunction> functions;
+  std::shared_ptr<const SourceReader> names;  // Only keeps alive the strings of source maps.
+  Measure measure;
+  Filter filter;
+
+  Table<ViewFunctionId, SourceFunction> functions;
   Table<LocationId, Location> locations;
   PathTree paths;
+  PathId unsampled_path{};  // A marker, for time that no sample explains.
+  // The row of each function that has one. It is empty at Detail::kTier, where rows are tiers.
+  Table<SourceFunctionId, ViewFunctionId> rows_of_functions;
+  // For each owner frame, which of its calls, counted from the outermost, is the owner.
+  Table<FrameId, uint16_t> owner_depths;
 
-  std::vector<ThreadId> threads;
+  std::vector<ViewThread> threads;  // By rising id.
   std::vector<ViewSample> samples;  // Thread by thread, each in the profile's order.
   // In the same order, the samples in the range that --focus, --ignore or --state dropped. They
   // count for nothing, but a stall must still be blamed on them.
   std::vector<ViewSample> left_out;
-  PathId unsampled_path{};  // A marker, for time that no sample explains.
-  TimeRange range;          // As asked for.
   Weight total;
   TimeBudget time;
 
-  ViewFunctionId FunctionIdAt(PathId path) const { return locations[paths.label(path)].function; }
-  const ViewFunction& FunctionAt(PathId path) const { return functions[FunctionIdAt(path)]; }
+  const Location& LocationAt(PathId path) const { return locations[paths.label(path)]; }
+  ViewFunctionId FunctionIdAt(PathId path) const { return LocationAt(path).function; }
+  const SourceFunction& FunctionAt(PathId path) const { return functions[FunctionIdAt(path)]; }
 
-  // The innermost JavaScript or Wasm frame, which owns the time of what it calls; else the root.
+  // The innermost JavaScript or WebAssembly call on a path. It is called the owner, because the
+  // native code and garbage collection above it count as its own time. The root if there is none.
   PathId OwnerOf(PathId path) const {
     while (path != PathTree::kRoot && !IsScripted(FunctionAt(path).kind)) path = paths.parent(path);
     return path;
   }
-};
 
-// A total order that does not depend on ids, for breaking ties.
-bool NamedBefore(const ViewFunction& a, const ViewFunction& b);
+  // The function of that call, or kNo.
+  ViewFunctionId OwnerFunctionOf(PathId path) const {
+    const PathId owner = OwnerOf(path);
+    return owner == PathTree::kRoot ? kNo<ViewFunctionId> : FunctionIdAt(owner);
+  }
+
+  template <typename Test>
+  bool AnyThread(const Test& test) const {
+    return std::any_of(threads.begin(), threads.end(),
+                       [&](const ViewThread& thread) { return test(*thread.row); });
+  }
+};
 
 }  // namespace tickscope::internal

@@ -15,8 +15,9 @@ std::string BytecodeCounts(std::string_view profile, std::string_view listing_te
   ListingsByHash listings;
   Input input("listing", listing_text);
   ReadJscListings(input, listings);
-  const View view = BuildView(loaded.profile, {}, Detail::kLine, loaded.notes);
-  const BytecodeReport report = BuildBytecodeReport(view, {}, listings);
+  const auto sources = std::make_shared<SourceReader>(loaded.profile);
+  const View view = BuildView(loaded.profile, {}, Detail::kLine, loaded.notes, sources);
+  const BytecodeReport report = BuildBytecodeReport(view, *sources, listings);
   std::string text;
   for (const BytecodeBlock& block : report.blocks) {
     text += fmt::format("{}:", view.functions[block.function].name);

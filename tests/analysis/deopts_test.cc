@@ -31,9 +31,10 @@ std::string DeoptRecord(int ms, int line, std::string_view reason,
 // "name:line xCOUNT", with "!" for a repeat offender.
 std::string DeoptRows(const std::string& log, const Filter& filter = {}) {
   Loaded loaded = LoadText(log);
-  const View view = BuildView(loaded.profile, filter, Detail::kFunction, loaded.notes);
+  const auto sources = std::make_shared<SourceReader>(loaded.profile);
+  const View view = BuildView(loaded.profile, filter, Detail::kFunction, loaded.notes, sources);
   std::string rows;
-  for (const DeoptSite& site : FindDeopts(view)) {
+  for (const DeoptSite& site : FindDeopts(view, *sources, SumByFunction(view))) {
     rows += fmt::format("{}:{} x{}{}\n", site.place.function.name, site.place.line,
                         site.occurrences.size(), site.is_repeat_offender() ? "!" : "");
   }
@@ -47,9 +48,10 @@ MissingDeopts LackOfLog(const std::string& log) {
 
 std::string IcRows(std::string_view records, const Filter& filter = {}) {
   Loaded loaded = LoadText(LogWithEvents(records));
-  const View view = BuildView(loaded.profile, filter, Detail::kFunction, loaded.notes);
+  const auto sources = std::make_shared<SourceReader>(loaded.profile);
+  const View view = BuildView(loaded.profile, filter, Detail::kFunction, loaded.notes, sources);
   std::string rows;
-  for (const IcSite& site : FindIcSites(view)) {
+  for (const IcSite& site : FindIcSites(view, *sources)) {
     rows += fmt::format("{}:{} {} x{}", site.place.function.name, site.place.line,
                         NameOf(site.state), site.misses);
     for (std::string_view key : site.keys) rows += fmt::format(" {}", key);

@@ -49,14 +49,20 @@ code-source-info,0x4000,7,10,30,C4O17C16O48I0C32O24,{1},S0x9100
   }
 
   View Build(Detail detail = Detail::kFunction) {
-    return BuildView(loaded_.profile, filter_, detail, loaded_.notes);
+    sources_ = std::make_shared<SourceReader>(loaded_.profile, options_);
+    return BuildView(loaded_.profile, filter_, detail, loaded_.notes, sources_);
+  }
+
+  LineWeights Weigh() {
+    const View view = Build();
+    return WeighLines(view, *sources_);
   }
 
   // "name file:line=ticks" for each row, with "~" if some are approximate.
   std::string Rows() {
     const View view = Build();
     std::string text;
-    for (const LineWeight& row : WeighLines(view).rows) {
+    for (const LineWeight& row : WeighLines(view, *sources_).rows) {
       text += fmt::format("{}{} {}:{}={}{}", text.empty() ? "" : ", ",
                           view.functions[row.function].name, BaseName(row.file), row.line,
                           row.own.ticks, row.approximate.ticks > 0 ? "~" : "");
@@ -72,7 +78,9 @@ code-source-info,0x4000,7,10,30,C4O17C16O48I0C32O24,{1},S0x9100
   ScratchFolder folder_;
   std::string script_ = folder_.PathOf("a.js");
   Loaded loaded_;
-  Filter filter_{.sources = {.files = &RealFiles()}};
+  Filter filter_;
+  SourceOptions options_{.files = &RealFiles()};
+  std::shared_ptr<SourceReader> sources_;
 };
 
 TEST_F(SourceLines, AReturnAddressBelongsToTheCallButBytecodeIsAtIt) {
@@ -98,7 +106,7 @@ TEST_F(SourceLines, DamagedInliningTablesLeaveTheTimeUnplaced) {
   for (std::string_view inlinings : {"F0O17I0", "F0O17I5", "X"}) {
     Load({"0x4010"}, kEscaped, inlinings);
     EXPECT_EQ(SampleLines(Build()), "f\n");
-    EXPECT_EQ(WeighLines(Build()).unplaced.ticks, 1U);
+    EXPECT_EQ(Weigh().unplaced.ticks, 1U);
   }
 }
 
@@ -121,7 +129,7 @@ TEST_F(SourceLines, WhatIsNotExactIsCountedApart) {
   Load({"0x100,0x1008", "0x3004", "0x4010", "0x0", "0x200"});
   EXPECT_EQ(Rows(), "g a.js:6=2, f a.js:3=1~");
   const View view = Build(Detail::kLine);
-  const LineWeights lines = WeighLines(view);
+  const LineWeights lines = WeighLines(view, *sources_);
   EXPECT_EQ(lines.unplaced_by_cause[static_cast<size_t>(NoLine::kNotKept)].ticks, 1U);
   EXPECT_EQ(lines.inferred_gc.ticks, 1U);
   EXPECT_EQ(lines.outside_scripts.ticks, 1U);
@@ -133,7 +141,7 @@ TEST_F(SourceLines, TextFromDiskCountsOnlyIfItAgreesWithTheLog) {
   Load({"0x4010"}, "");
   EXPECT_EQ(Rows(), "");
   folder_.Write("moved/a.js", "\ufeff" + std::string(kScript));
-  filter_.sources.path_mappings = {{folder_.path(), folder_.PathOf("moved")}};
+  options_.path_mappings = {{folder_.path(), folder_.PathOf("moved")}};
   EXPECT_EQ(Rows(), "g a.js:6=1");
   folder_.Write("moved/a.js", "// New.\n" + std::string(kScript));
   EXPECT_EQ(Rows(), "");
@@ -144,13 +152,13 @@ TEST_F(SourceLines, AMapBesideTheScriptGivesNamesLinesAndText) {
   Load({"0x4010", "0x4010", "0x4020"});
   EXPECT_EQ(Rows(), "g a.ts:22=2, original a.ts:13=1");
   const View view = Build();
-  EXPECT_EQ(LineOfFile(view, folder_.PathOf("a.ts"), 1), "let typed: 1");
+  EXPECT_EQ(sources_->scripts().LineOf(folder_.PathOf("a.ts"), 1), "let typed: 1");
   const CodeId optimised = loaded_.profile.frames[view.samples[0].owner_frame].code;
-  const SourcePlace place = PlaceOfOffset(view, optimised, 0, 48);
+  const SourcePlace place = sources_->PlaceOfOffset(optimised, 0, 48);
   ASSERT_EQ(place.line, 22U);
-  EXPECT_EQ(view.functions[place.function_id].name, "g");
+  EXPECT_EQ(view.functions[view.rows_of_functions[place.function_id]].name, "g");
   EXPECT_EQ(loaded_.NoteKinds(), "");
-  filter_.sources.use_source_maps = false;
+  options_.use_source_maps = false;
   EXPECT_EQ(Rows(), "g a.js:6=2, f a.js:3=1");
 }
 
@@ -187,7 +195,7 @@ TEST_F(SourceLines, ADependencysMissingMapIsNotedOnlyIfItIsHot) {
 }
 
 TEST_F(SourceLines, ANamedMapFindsItsScript) {
-  filter_.sources.source_maps = {folder_.Write("elsewhere/other.json", Map())};
+  options_.source_maps = {folder_.Write("elsewhere/other.json", Map())};
   Load({"0x4010"});
   EXPECT_EQ(Rows(), "g a.ts:22=1");
 }
@@ -219,14 +227,15 @@ TEST_F(SourceLines, ALineWithoutAColumnIsMappedOnlyIfItHasOneOriginal) {
   builder.profile().threads.Add(thread);
   loaded_.profile = std::move(builder).Finish();
   EXPECT_EQ(Rows(), "f a.ts:12=1");
-  EXPECT_EQ(WeighLines(Build()).unplaced.ticks, 1U);
+  EXPECT_EQ(Weigh().unplaced.ticks, 1U);
 }
 
 TEST_F(SourceLines, AListingCoversTheFunctionAndCountsRecursionOnce) {
   Load({"0x4010,0x1000", "0x4020", "0x3004"});
   const View view = Build(Detail::kLine);
   const std::vector<SourceListing> listings =
-      ListFunctions(view, [](const ViewFunction& function) { return function.name == "f"; });
+      ListFunctions(view, sources_->scripts(),
+                    [](const SourceFunction& function) { return function.name == "f"; });
   ASSERT_EQ(listings.size(), 1U);
   std::string text;
   for (const SourceListing::Line& line : listings[0].lines)

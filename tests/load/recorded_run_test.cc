@@ -25,7 +25,7 @@ std::string RunStalls(const View& view) {
 }
 
 std::optional<LoopDelay> RunDelay(const View& view) {
-  return MeasureLoopDelay(view, FindBusyRuns(*view.profile, view.threads, 0));
+  return MeasureLoopDelay(view, FindBusyRuns(view, 0));
 }
 
 std::string RunBudget(const View& view) {

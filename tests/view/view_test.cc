@@ -39,7 +39,7 @@ std::string TreeOfStacks(CallTreeOptions options, std::string_view root = {}) {
   Loaded loaded = LoadText(LogOfStacks("a;b\na;b;b;c\na;b;b;c\na;c\nd;b;c"));
   const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
   if (!root.empty())
-    options.is_root = [&](const ViewFunction& function) { return AnswersTo(function, root); };
+    options.is_root = [&](const SourceFunction& function) { return AnswersTo(function, root); };
   return DescribeCallNodes(view, BuildCallTree(view, options), kCallTreeTop);
 }
 

@@ -26,7 +26,7 @@ class BytecodeCounter {
     }
     const PathId owner = view_.OwnerOf(path);
     if (owner == PathTree::kRoot || placement.is_outside_block) return;
-    const Location& location = view_.locations[view_.paths.label(owner)];
+    const Location& location = view_.LocationAt(owner);
     const bool is_in_own_file = location.file == view_.functions[location.function].file;
     AddToBlock(BlockFor(location.function, placement.listing), placement,
                placement.line.value_or(is_in_own_file ? location.line : 0), weight);
@@ -51,7 +51,7 @@ class BytecodeCounter {
       report_.opcodes.push_back({std::string(name), weight});
     std::stable_sort(report_.opcodes.begin(), report_.opcodes.end(),
                      [](auto& a, auto& b) { return a.weight.all > b.weight.all; });
-    for (ThreadId id : view_.threads) report_.lost_ticks += view_.profile->threads[id].lost_ticks;
+    for (const ViewThread& thread : view_.threads) report_.lost_ticks += thread.row->lost_ticks;
     return std::move(report_);
   }
 
@@ -123,14 +123,14 @@ class BytecodeCounter {
 
 }  // namespace
 
-BytecodeReport BuildBytecodeReport(const View& view, const Filter& filter,
+BytecodeReport BuildBytecodeReport(const View& view, SourceReader& sources,
                                    const ListingsByHash& listings) {
-  BytecodePlacer placer(view, filter, listings);
+  BytecodePlacer placer(sources, listings);
   BytecodeCounter counter(view);
   for (const ViewSample& sample : view.samples) {
     if (!IsBusy(sample.state())) continue;
     const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
-    counter.Add(sample.path, placer.Place(sample.stack(), sampler), sampler, sample.weight());
+    counter.Add(sample.path, placer.Place(sample), sampler, sample.weight());
   }
   return std::move(counter).Finish();
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/bytecode/listings.h"
-#include "view/filter.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -62,8 +62,8 @@ struct BytecodeReport {
   const EngineCoverage& Of(SamplerKind kind) const { return by_sampler[static_cast<size_t>(kind)]; }
 };
 
-// Needs a view at Detail::kLine, and the filter that made it.
-BytecodeReport BuildBytecodeReport(const View& view, const Filter& filter,
+// Needs a view at Detail::kLine.
+BytecodeReport BuildBytecodeReport(const View& view, SourceReader& sources,
                                    const ListingsByHash& listings);
 
 }  // namespace tickscope::internal

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "model/listing.h"
-#include "view/places.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
@@ -43,27 +43,21 @@ void PlaceByOpcode(const Listing& listing, const ListedInstruction* saved, Place
 
 }  // namespace
 
-BytecodePlacer::BytecodePlacer(const View& view, const Filter& filter,
-                               const ListingsByHash& by_hash)
-    : view_(view),
-      profile_(*view.profile),
-      by_hash_(by_hash),
-      expand_inlined_(filter.expand_inlined),
-      patterns_(Filter{.hide = filter.hide}) {}
+BytecodePlacer::BytecodePlacer(SourceReader& sources, const ListingsByHash& by_hash)
+    : sources_(sources), profile_(sources.profile()), by_hash_(by_hash) {}
 
-Placement BytecodePlacer::Place(StackId stack, SamplerKind sampler) {
+Placement BytecodePlacer::Place(const ViewSample& sample) {
+  const SamplerKind sampler = profile_.threads[sample.thread].sampler;
   Placement placement;
-  const Code& leaf = profile_.CodeOf(profile_.stacks.label(stack));
+  const Code& leaf = profile_.CodeOf(profile_.stacks.label(sample.row->stack));
   const FunctionKind leaf_kind = profile_.functions[leaf.function].kind;
-  if (profile_.strings[leaf.label.type] == "BytecodeHandler")
-    placement.opcode = V8OpcodeOf(profile_.strings[leaf.label.name]);
+  if (leaf.is_bytecode_handler) placement.opcode = V8OpcodeOf(profile_.strings[leaf.label.name]);
   placement.is_outside_block =
       sampler == SamplerKind::kEmbedded && leaf_kind == FunctionKind::kUnknown;
-  while (stack != StackTree::kRoot && !IsShown(profile_.frames[profile_.stacks.label(stack)]))
-    stack = profile_.stacks.parent(stack);
-  if (stack == StackTree::kRoot || placement.is_outside_block) return placement;
-
-  const Frame& frame = profile_.frames[profile_.stacks.label(stack)];
+  // A borrowed frame says where the code was before a collection, not where it is now.
+  if (sample.owner_frame == kNo<FrameId> || sample.donor() != nullptr || placement.is_outside_block)
+    return placement;
+  const Frame& frame = profile_.frames[sample.owner_frame];
   placement.tier = profile_.code[frame.code].tier;
   placement.listing = ListingOf(frame.code);
   placement.in_call = !IsScripted(leaf_kind) && placement.opcode.empty();
@@ -90,17 +84,6 @@ void BytecodePlacer::PlaceInV8(const Frame& frame, const Code& leaf, Placement& 
     PlaceAt(*saved, placement);
 }
 
-bool BytecodePlacer::IsShown(const Frame& frame) {
-  const FunctionId id = profile_.code[frame.code].function;
-  const Function& function = profile_.functions[id];
-  if (!IsScripted(function.kind) || (frame.is_inlined && !expand_inlined_)) return false;
-  if (patterns_.empty()) return true;
-  auto [at, is_new] = is_hidden_.try_emplace(id);
-  if (is_new)
-    at.value() = patterns_.Match(profile_.strings[function.name], profile_.strings[function.file]);
-  return !at->second;
-}
-
 // Turns V8's script offsets into lines, and applies source maps.
 Listing BytecodePlacer::WithUsersLines(CodeId id, Listing listing) const {
   std::pair<int64_t, uint32_t> last_asked = {-1, 0};
@@ -109,8 +92,9 @@ Listing BytecodePlacer::WithUsersLines(CodeId id, Listing listing) const {
     const std::pair asked = {row.script_offset, row.line};
     if (std::exchange(last_asked, asked) != asked) {
       const SourcePlace place =
-          row.script_offset >= 0 ? PlaceOfOffset(view_, id, -1, row.script_offset)
-                                 : PlaceOfPosition(view_, profile_.code[id].function, row.line, 0);
+          row.script_offset >= 0
+              ? sources_.PlaceOfOffset(id, -1, row.script_offset)
+              : sources_.PlaceOfPosition(profile_.code[id].function, row.line, 0);
       line = place.file == place.function.file ? place.line : 0;
     }
     row.line = line;

@@ -6,7 +6,7 @@
 
 #include "analysis/bytecode/listings.h"
 #include "base/hash_map.h"
-#include "view/filter.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -26,24 +26,20 @@ struct Placement {
 // Knows what each engine's offsets mean. Results point into this object and the profile.
 class BytecodePlacer {
  public:
-  BytecodePlacer(const View& view, const Filter& filter, const ListingsByHash& by_hash);
+  BytecodePlacer(SourceReader& sources, const ListingsByHash& by_hash);
 
-  Placement Place(StackId stack, SamplerKind sampler);
+  Placement Place(const ViewSample& sample);
 
  private:
-  bool IsShown(const Frame& frame);
   const Listing* ListingOf(CodeId id);
   Listing WithUsersLines(CodeId id, Listing listing) const;
   void PlaceInV8(const Frame& frame, const Code& leaf, Placement& placement) const;
 
-  const View& view_;
+  SourceReader& sources_;
   const Profile& profile_;
   const ListingsByHash& by_hash_;
-  bool expand_inlined_;
-  Patterns patterns_;
   std::deque<Listing> decoded_;
   HashMap<CodeId, const Listing*> listings_;
-  HashMap<FunctionId, bool> is_hidden_;
 };
 
 }  // namespace tickscope::internal

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "analysis/calls/top.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
@@ -25,9 +24,7 @@ class CallTreeBuilder {
     } else if (options_.is_root) {
       AddCalleesOfRoots();
     } else {
-      Table<PathId, Weight> self(view_.paths.size());
-      for (const ViewSample& sample : view_.samples) self[sample.path] += sample.weight();
-      AddCallees(view_.paths, self);
+      AddCallees(view_.paths, SumByPath(view_));
     }
     SortChildren();
     return std::move(tree_);
@@ -55,15 +52,13 @@ class CallTreeBuilder {
   }
 
   void AddAllFunctions() {
-    const auto totals = TotalsByFunction(view_);
+    const auto totals = SumByFunction(view_);
     for (ViewFunctionId id : view_.functions.ids())
       Add(kCallTreeTop, id, totals[id].self, totals[id].total);
   }
 
   void AddCallees(const PathTree& paths, const Table<PathId, Weight>& self) {
-    Table<PathId, Weight> total = self;
-    for (size_t index = paths.size(); index-- > 1;)
-      total[paths.parent(static_cast<PathId>(index))] += total[static_cast<PathId>(index)];
+    const Table<PathId, Weight> total = SubtreeTotals(paths, self);
     Table<PathId, CallNodeId> nodes(paths.size(), kNo<CallNodeId>);
     Table<CallNodeId, size_t> depths(1);
     nodes[PathTree::kRoot] = kCallTreeTop;
@@ -80,7 +75,7 @@ class CallTreeBuilder {
   // For each path, its outermost frame of a root function; the empty path if it has none.
   Table<PathId, PathId> FindRoots() const {
     Table<ViewFunctionId, bool> is_root;
-    for (const ViewFunction& function : view_.functions) is_root.Add(options_.is_root(function));
+    for (const SourceFunction& function : view_.functions) is_root.Add(options_.is_root(function));
     Table<PathId, PathId> roots(view_.paths.size());
     for (PathId path : view_.paths.ids()) {
       if (path == PathTree::kRoot) continue;
@@ -98,9 +93,8 @@ class CallTreeBuilder {
       if (roots[path] != PathTree::kRoot)
         moved[path] = merged.Intern(moved[view_.paths.parent(path)], view_.paths.label(path));
     }
-    Table<PathId, Weight> self(merged.size());
-    for (const ViewSample& sample : view_.samples) self[moved[sample.path]] += sample.weight();
-    AddCallees(merged, self);
+    AddCallees(merged, SumSamples(view_, merged.size(),
+                                  [&](const ViewSample& sample) { return moved[sample.path]; }));
   }
 
   // Each starts at its leaf, or at its root frame if roots were asked for.

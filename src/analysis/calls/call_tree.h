@@ -25,7 +25,7 @@ struct CallTreeOptions {
   bool bottom_up = false;
   bool flat = false;  // Lists functions at any depth as direct children, each once.
   // If set, the outermost frames of the functions that it accepts become the roots.
-  std::function<bool(const ViewFunction&)> is_root;
+  std::function<bool(const SourceFunction&)> is_root;
   double min_share = 0;     // Of the view's total. Lighter nodes are never built.
   size_t max_depth = 0;     // 0 for no limit.
   size_t max_children = 0;  // 0 for no limit.

@@ -16,12 +16,6 @@ struct Evidence {
   Weight gc;
 };
 
-// V8's ways into C++, which say nothing of what was called.
-bool IsDoorway(const ViewFunction& function) {
-  return Contains(function.name, "HandleApiCall") || Contains(function.name, "CallApiCallback") ||
-         function.name.starts_with("CEntry");
-}
-
 void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& evidence) {
   if (sample.category == Category::kGc) {
     evidence.gc += sample.weight();
@@ -30,8 +24,7 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
       evidence.regexps[view.FunctionIdAt(sample.path)] += sample.weight();
     ViewFunctionId inner = kNo<ViewFunctionId>;
     for (PathId path = sample.path; path != owner; path = view.paths.parent(path)) {
-      const bool is_named = view.FunctionAt(path).category != Category::kUnknown;
-      if (is_named && view.FunctionIdAt(path) != inner)
+      if (view.FunctionIdAt(path) != inner)
         evidence.callees[view.FunctionIdAt(path)] += sample.weight();
       inner = view.FunctionIdAt(path);
     }
@@ -56,8 +49,13 @@ ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>
 
 }  // namespace
 
-std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
-  const auto totals = TotalsByFunction(view);
+bool ExplainsCaller(const SourceFunction& callee) {
+  return callee.category != Category::kUnknown && !Contains(callee.name, "HandleApiCall") &&
+         !Contains(callee.name, "CallApiCallback") && !callee.name.starts_with("CEntry");
+}
+
+std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFunction& totals,
+                                          size_t count) {
   std::vector<HotFunction> hot;
   for (ViewFunctionId id : view.functions.ids()) {
     if (totals[id].own.amount > 0) hot.push_back({id, totals[id]});
@@ -83,8 +81,9 @@ std::vector<HotFunction> FindHotFunctions(const View& view, size_t count) {
       Gather(view, sample, owner, *found);
   }
   for (size_t i = 0; i < hot.size(); ++i) {
-    std::erase_if(evidence[i].callees,
-                  [&](const auto& callee) { return IsDoorway(view.functions[callee.first]); });
+    std::erase_if(evidence[i].callees, [&](const auto& callee) {
+      return !ExplainsCaller(view.functions[callee.first]);
+    });
     // A regular expression says more than the builtin that ran it.
     hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
     if (hot[i].mostly_in == kNo<ViewFunctionId>)

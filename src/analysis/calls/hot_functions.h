@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/calls/top.h"
+#include "view/sum.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -18,8 +18,13 @@ struct HotFunction {
   ViewFunctionId app_caller = kNo<ViewFunctionId>;
 };
 
+// Whether naming this callee would tell the user what a hot function spends its time in. V8's
+// generic entries into C++ would not, and neither would an unknown address.
+bool ExplainsCaller(const SourceFunction& callee);
+
 // The JavaScript and Wasm functions with the most own time, hottest first. If there are none, the
 // other functions stand in. `count` 0 means all.
-std::vector<HotFunction> FindHotFunctions(const View& view, size_t count);
+std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFunction& totals,
+                                          size_t count);
 
 }  // namespace tickscope::internal

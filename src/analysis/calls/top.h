@@ -5,19 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include <string>
+#include "view/sum.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
-
-// The three weights of the manual's "What the numbers mean".
-struct Totals {
-  Weight self;
-  Weight own;
-  Weight total;
-};
-
-// Totals for every function of the view. Recursion counts once.
-Table<ViewFunctionId, Totals> TotalsByFunction(const View& view);
 
 enum class Grouping : uint8_t { kFunction, kTier, kFile, kPackage, kCategory };
 inline constexpr std::array<std::string_view, 5> kGroupingNames = {"function", "tier", "file",
@@ -27,7 +19,7 @@ enum class TopOrder : uint8_t { kSelf, kOwn, kTotal };
 inline constexpr std::array<std::string_view, 3> kTopOrderNames = {"self", "own", "total"};
 
 struct TopRow {
-  ViewFunction what;  // A group has a name, and what all its functions have in common.
+  SourceFunction what;  // A group has a name, and what all its functions have in common.
   Totals totals;
 };
 
@@ -36,6 +28,9 @@ struct TopTable {
   StringPool names;
   std::vector<TopRow> rows;  // Hottest first; only those that were sampled.
 };
+
+// The name of the row that a function counts for when grouped by file or by package.
+std::string GroupName(const SourceFunction& function, Grouping grouping);
 
 // Grouping::kTier needs a view with Detail::kTier.
 TopTable BuildTop(const View& view, Grouping grouping, TopOrder order);

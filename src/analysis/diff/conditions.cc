@@ -87,8 +87,8 @@ bool WarnIfUnderstated(Runs runs, std::string_view side, const RunConditions& sh
 
 RunConditions ConditionsOf(const View& run) {
   RunConditions conditions;
-  for (ThreadId id : run.threads) {
-    const Thread& thread = run.profile->threads[id];
+  for (const ViewThread& selected : run.threads) {
+    const Thread& thread = *selected.row;
     if (!thread.engine_build.empty()) conditions.engine_builds.insert("V8 " + thread.engine_build);
     const ProcessRecord* process = thread.process.get();
     if (process == nullptr) continue;

@@ -151,7 +151,7 @@ Diff Compare(const RunSet& before, const RunSet& after) {
   OrderRows(pairs, diff.verdict);
   diff.tree = JoinTrees(before, after, pairs);
   for (const PairedRow& pair : pairs) {
-    ViewFunction& function = diff.rows.emplace_back(pair.row).function;
+    SourceFunction& function = diff.rows.emplace_back(pair.row).function;
     function.name = diff.strings[diff.strings.Intern(function.name)];
     function.file = diff.strings[diff.strings.Intern(function.file)];
   }

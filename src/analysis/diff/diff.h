@@ -31,7 +31,7 @@ struct DiffSide {
 
 // A function's own time, as the mean of a side's runs. A side's rows add up to its `mean_ms`.
 struct DiffRow {
-  ViewFunction function;  // Where it is after the change, unless it was sampled only before.
+  SourceFunction function;  // Where it is after the change, unless it was sampled only before.
   double before_ms = 0;
   double after_ms = 0;
   bool is_beyond_noise = false;

@@ -61,7 +61,7 @@ class FunctionAligner {
 
   // The evidence that two namesakes are one function; 0 rules it out.
   float Likeness(const SampledFunction& a, const SampledFunction& b, bool counts_agree) const {
-    const auto is_top_level = [](const ViewFunction& f) { return f.line == 1 && f.column == 1; };
+    const auto is_top_level = [](const SourceFunction& f) { return f.line == 1 && f.column == 1; };
     if (a.what.name == kAnonymousName && is_top_level(a.what) != is_top_level(b.what)) return 0;
     const int64_t shift = int64_t{b.what.line} - a.what.line;
     const int64_t indent = int64_t{b.what.column} - a.what.column;

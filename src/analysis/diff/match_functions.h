@@ -11,7 +11,7 @@
 namespace tickscope::internal {
 
 struct SampledFunction {
-  ViewFunction what;
+  SourceFunction what;
   std::string_view main_caller;  // The name of the function that it spent most time below.
 };
 

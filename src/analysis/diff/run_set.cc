@@ -4,14 +4,15 @@
 
 #include "base/hash_map.h"
 #include "view/filter.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
 
 constexpr uint32_t kNotScripted = UINT32_MAX;
 
-ViewFunction OutsideJavaScript(Category sample) {
-  ViewFunction marker{
+SourceFunction OutsideJavaScript(Category sample) {
+  SourceFunction marker{
       .name = "(outside JavaScript)", .kind = FunctionKind::kMarker, .category = Category::kNative};
   if (sample == Category::kGc || sample == Category::kCompile) {
     marker.name =
@@ -21,31 +22,22 @@ ViewFunction OutsideJavaScript(Category sample) {
   return marker;
 }
 
-template <typename Id, typename Label>
-void AddToAncestors(const PrefixTree<Id, Label>& tree, Table<Id, Micros>& times) {
-  for (auto i = static_cast<uint32_t>(tree.size()); i-- > 1;)
-    times[tree.parent(Id{i})] += times[Id{i}];
-}
-
 }  // namespace
 
 void RunSet::Add(const View& run) {
   busy_times_.push_back(run.total.amount);
   conditions_.push_back(ConditionsOf(run));
-  if (!run.filter->drops_samples() && run.filter->threads.empty()) {
+  if (!run.filter.drops_samples() && run.filter.threads.empty()) {
     if (const auto cpu = MeasureCpuUse(run)) other_threads_.push_back(*cpu);
   }
-  for (ThreadId thread : run.threads)
-    longest_tick_ = std::max(longest_tick_, run.profile->threads[thread].interval);
-
-  Table<PathId, Micros> totals(run.paths.size());
-  for (const ViewSample& sample : run.samples) totals[sample.path] += sample.amount();
-  AddToAncestors(run.paths, totals);
+  for (const ViewThread& thread : run.threads)
+    longest_tick_ = std::max(longest_tick_, thread.row->interval);
+  const Table<PathId, Weight> totals = SubtreeTotals(run.paths, SumByPath(run));
   const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
 
   Table<PathId, NodeId> nodes(run.paths.size(), Tree::kRoot);
   for (PathId path : run.paths.ids()) {
-    if (path == PathTree::kRoot || totals[path] == 0) continue;
+    if (path == PathTree::kRoot || totals[path].amount == 0) continue;
     const NodeId caller = nodes[run.paths.parent(path)];
     const uint32_t label = labels[run.FunctionIdAt(path)];
     nodes[path] = label == kNotScripted ? caller : tree_.Intern(caller, label);
@@ -101,7 +93,7 @@ Measurements RunSet::OwnTime(size_t function) const {
   return time;
 }
 
-uint32_t RunSet::Intern(ViewFunction function) {
+uint32_t RunSet::Intern(SourceFunction function) {
   const StringId name = strings_.Intern(function.name);
   const StringId file = strings_.Intern(function.file);
   const auto [entry, is_new] = function_index_.try_emplace(
@@ -117,10 +109,10 @@ uint32_t RunSet::Intern(ViewFunction function) {
 
 // The runs of a set share their source text, but each may have had a checkout folder of its own.
 Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
-                                                        const Table<PathId, Micros>& totals) {
+                                                        const Table<PathId, Weight>& totals) {
   Table<ViewFunctionId, uint8_t> is_used(run.functions.size());
   for (PathId path : run.paths.ids()) {
-    if (path != PathTree::kRoot && totals[path] > 0 && IsScripted(run.FunctionAt(path).kind))
+    if (path != PathTree::kRoot && totals[path].amount > 0 && IsScripted(run.FunctionAt(path).kind))
       is_used[run.FunctionIdAt(path)] = 1;
   }
   SampledFiles files;
@@ -132,7 +124,7 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
   Table<ViewFunctionId, uint32_t> labels(run.functions.size(), kNotScripted);
   for (ViewFunctionId id : run.functions.ids()) {
     if (is_used[id] == 0) continue;
-    ViewFunction function = run.functions[id];
+    SourceFunction function = run.functions[id];
     if (const auto pair = known.find(function.file); pair != known.end())
       function.file = pair->second;
     labels[id] = Intern(function);
@@ -148,7 +140,7 @@ void RunSet::Charge(Table<NodeId, Micros> times) {
   for (size_t i = 0; i < by_function.size(); ++i)
     own_times_[i].Add(static_cast<double>(by_function[i]));
 
-  AddToAncestors(tree_, times);
+  times = SubtreeTotals(tree_, std::move(times));
   totals_.Resize(tree_.size());
   for (NodeId node : tree_.ids()) totals_[node] += times[node];
 }

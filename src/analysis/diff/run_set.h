@@ -42,9 +42,9 @@ class RunSet {
 
  private:
   void CountOtherThreads();
-  uint32_t Intern(ViewFunction function);
+  uint32_t Intern(SourceFunction function);
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
-                                                  const Table<PathId, Micros>& totals);
+                                                  const Table<PathId, Weight>& totals);
   void Charge(Table<NodeId, Micros> times);
   void FindMainCallers();
 

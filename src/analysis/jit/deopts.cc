@@ -31,13 +31,9 @@ LoggedPosition ParseLoggedPosition(std::string_view text) {
   return line == 0 ? LoggedPosition() : LoggedPosition{text == "unknown" ? "" : text, line, column};
 }
 
-bool IsSameFunction(const ViewFunction& a, const ViewFunction& b) {
-  return !NamedBefore(a, b) && !NamedBefore(b, a);
-}
-
-DeoptSite SiteOfDeopt(const View& view, const Deopt& deopt, bool expand_inlined) {
+DeoptSite SiteOfDeopt(SourceReader& sources, const Deopt& deopt, bool expand_inlined) {
   constexpr std::string_view kInlinedAt = " inlined at ";
-  const Profile& profile = *view.profile;
+  const Profile& profile = sources.profile();
   DeoptSite site{.kind = profile.strings[deopt.kind], .reason = profile.strings[deopt.reason]};
   site.is_harmless = Contains(site.reason, "OSR");
   const std::string_view text = profile.strings[deopt.position];
@@ -53,14 +49,13 @@ DeoptSite SiteOfDeopt(const View& view, const Deopt& deopt, bool expand_inlined)
                   .column = inner.column};
     return site;
   }
-  site.place = PlaceOfPosition(view, profile.code[deopt.code].function, outer.line, outer.column);
+  site.place = sources.PlaceOfPosition(profile.code[deopt.code].function, outer.line, outer.column);
   if (!is_inlined || !expand_inlined) return site;
 
-  SourcePlace inlined = PlaceOfOffset(view, deopt.code, deopt.inlining_id, deopt.script_offset);
+  SourcePlace inlined = sources.PlaceOfOffset(deopt.code, deopt.inlining_id, deopt.script_offset);
   if (inlined.line == 0)
     inlined = {inlined.function, inlined.function_id, inner.file, inner.line, inner.column};
-  if (!IsSameFunction(inlined.function, site.place.function))
-    site.inlined_into = site.place.function;
+  if (inlined.function != site.place.function) site.inlined_into = site.place.function;
   site.place = inlined;
   return site;
 }
@@ -91,7 +86,8 @@ auto IdentityOfSite(const DeoptSite& site) {
 
 class DeoptCollector {
  public:
-  explicit DeoptCollector(const View& view) : view_(view), filter_(view) {}
+  DeoptCollector(const View& view, SourceReader& sources, const TotalsByFunction& totals)
+      : view_(view), sources_(sources), filter_(view, totals) {}
 
   void Add(const Deopt& deopt, ThreadId thread) {
     const auto [at, is_new] = by_record_.try_emplace(
@@ -117,18 +113,16 @@ class DeoptCollector {
  private:
   // Null if the filter drops it.
   DeoptSite* SiteFor(const Deopt& deopt) {
-    DeoptSite site = SiteOfDeopt(view_, deopt, filter_.expands_inlined());
+    DeoptSite site = SiteOfDeopt(sources_, deopt, view_.filter.expand_inlined);
     if (!filter_.Keeps(site.place, site.inlined_into)) return nullptr;
     site.own = filter_.OwnTimeAt(site.place);
     DeoptSite& known = sites_.try_emplace(IdentityOfSite(site), site).first->second;
-    if (known.inlined_into &&
-        !(site.inlined_into && IsSameFunction(*known.inlined_into, *site.inlined_into))) {
-      known.inlined_into.reset();
-    }
+    if (known.inlined_into != site.inlined_into) known.inlined_into.reset();
     return &known;
   }
 
   const View& view_;
+  SourceReader& sources_;
   EventFilter filter_;
   std::map<decltype(IdentityOfSite({})), DeoptSite> sites_;
   std::map<std::tuple<CodeId, int64_t, StringId, StringId, StringId>, DeoptSite*> by_record_;
@@ -136,21 +130,20 @@ class DeoptCollector {
 
 }  // namespace
 
-std::vector<DeoptSite> FindDeopts(const View& view) {
-  std::optional<DeoptCollector> collector;  // It takes a pass over the samples to make one.
-  for (ThreadId thread : view.threads) {
-    for (const Deopt& deopt : view.profile->threads[thread].deopts) {
-      if (!view.range.Contains(deopt.time)) continue;
-      if (!collector) collector.emplace(view);
-      collector->Add(deopt, thread);
+std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
+                                  const TotalsByFunction& totals) {
+  DeoptCollector collector(view, sources, totals);
+  for (const ViewThread& thread : view.threads) {
+    for (const Deopt& deopt : thread.row->deopts) {
+      if (view.filter.range.Contains(deopt.time)) collector.Add(deopt, thread.id);
     }
   }
-  return collector ? std::move(*collector).Finish() : std::vector<DeoptSite>();
+  return std::move(collector).Finish();
 }
 
-std::vector<DeoptSite> RepeatedDeopts(const View& view, size_t row_count) {
+std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites,
+                                      size_t row_count) {
   constexpr size_t kMostRows = 3;
-  std::vector<DeoptSite> sites = FindDeopts(view);
   std::erase_if(sites, [&](const DeoptSite& site) {
     return !site.is_repeat_offender() || (site.place.function.category == Category::kRuntime &&
                                           Share(site.own, view.total) < 0.01);
@@ -161,9 +154,9 @@ std::vector<DeoptSite> RepeatedDeopts(const View& view, size_t row_count) {
 
 MissingDeopts WhatDeoptsLack(const View& view) {
   MissingDeopts missing = MissingDeopts::kEngine;
-  for (ThreadId id : view.threads) {
-    const Thread& thread = view.profile->threads[id];
-    const int version = V8MajorVersion(thread);
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
+    const int version = thread.v8_version.value_or(0) / 100;
     if (!thread.deopts.empty()) {
       if (!view.profile->strings[thread.deopts.front().kind].empty())
         return MissingDeopts::kNothing;

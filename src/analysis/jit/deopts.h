@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "view/places.h"
+#include "source/source_reader.h"
+#include "view/sum.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -18,7 +19,7 @@ struct DeoptSite {
   };
 
   SourcePlace place;  // Its line is 0 if the log gives none.
-  std::optional<ViewFunction>
+  std::optional<SourceFunction>
       inlined_into;       // The optimised function, if always the same other one.
   std::string_view kind;  // As logged; empty before V8 5.9, as is the reason.
   std::string_view reason;
@@ -33,10 +34,12 @@ struct DeoptSite {
 };
 
 // What the view's filter selects. Most repeated first, then by own time; harmless ones last.
-std::vector<DeoptSite> FindDeopts(const View& view);
+std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
+                                  const TotalsByFunction& totals);
 
 // The first three repeat offenders at most, without those in the runtime that cost no time.
-std::vector<DeoptSite> RepeatedDeopts(const View& view, size_t row_count);
+std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites,
+                                      size_t row_count);
 
 // Why the view's threads cannot say what was deoptimised.
 enum class MissingDeopts : uint8_t {

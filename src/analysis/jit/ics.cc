@@ -71,24 +71,25 @@ void RankIcSites(std::vector<IcSite>& sites) {
 
 }  // namespace
 
-std::vector<IcSite> FindIcSites(const View& view) {
+std::vector<IcSite> FindIcSites(const View& view, SourceReader& sources) {
   const Profile& profile = *view.profile;
   std::map<std::tuple<FunctionId, uint32_t, uint32_t, StringId>, IcSite> by_position;
-  for (ThreadId id : view.threads) {
-    const EchoFinder echoes(profile, profile.threads[id]);
-    for (const IcMiss& miss : profile.threads[id].ic_misses) {
-      if ((miss.time && !view.range.Contains(*miss.time)) || echoes.IsEcho(miss)) continue;
+  for (const ViewThread& thread : view.threads) {
+    const EchoFinder echoes(profile, *thread.row);
+    for (const IcMiss& miss : thread.row->ic_misses) {
+      if ((miss.time && !view.filter.range.Contains(*miss.time)) || echoes.IsEcho(miss)) continue;
       const FunctionId function = profile.CodeOf(miss.frame).function;
       CountMiss(miss, profile.strings[miss.key],
                 by_position[{function, miss.line, miss.column, miss.type}]);
     }
   }
-  EventFilter filter(view);
+  const TotalsByFunction totals = SumByFunction(view);
+  EventFilter filter(view, totals);
   std::vector<IcSite> sites;
   for (auto& [position, site] : by_position) {
     const auto& [function, line, column, type] = position;
     const bool is_placed = line > 1 || column > 1;  // V8 says 1:1 when it does not know.
-    site.place = PlaceOfPosition(view, function, is_placed ? line : 0, is_placed ? column : 0);
+    site.place = sources.PlaceOfPosition(function, is_placed ? line : 0, is_placed ? column : 0);
     site.type = profile.strings[type];
     site.own = filter.OwnTimeAt(site.place);
     if (filter.Keeps(site.place, std::nullopt)) sites.push_back(std::move(site));
@@ -98,8 +99,7 @@ std::vector<IcSite> FindIcSites(const View& view) {
 }
 
 bool LogsIcs(const View& view) {
-  return std::any_of(view.threads.begin(), view.threads.end(),
-                     [&](ThreadId id) { return view.profile->threads[id].logs_ics; });
+  return view.AnyThread([](const Thread& thread) { return thread.logs_ics; });
 }
 
 }  // namespace tickscope::internal

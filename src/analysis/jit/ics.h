@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "view/places.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -29,7 +29,7 @@ struct IcSite {
 };
 
 // What the view's filter selects: by the function's own time, then the worst first.
-std::vector<IcSite> FindIcSites(const View& view);
+std::vector<IcSite> FindIcSites(const View& view, SourceReader& sources);
 
 bool LogsIcs(const View& view);
 

@@ -8,7 +8,7 @@ namespace tickscope::internal {
 
 // A JavaScript function that no sample found in optimised code, by itself or inlined.
 struct UnoptimizedFunction {
-  ViewFunction function;  // With the highest tier that it reached.
+  SourceFunction function;  // With the highest tier that it reached.
   Weight running;  // In its own code or being interpreted: not in builtins, native code or GC.
 };
 

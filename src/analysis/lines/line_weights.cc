@@ -3,45 +3,36 @@
 #include <algorithm>
 #include <tuple>
 
-#include "view/sources.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
 
-struct OwnerWeight {
-  OwnerFrame owner;
-  LineWeight row;
-};
-
-std::vector<OwnerWeight> WeighOwners(const View& view, Weight& outside_scripts) {
-  std::vector<OwnerWeight> owners;
-  HashMap<std::tuple<FrameId, uint16_t>, size_t> indexes;
+// A row for each frame that owns samples. A row whose line is not known has no file and no line.
+std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
+                                    const FunctionChoice& wanted, LineWeights& weights) {
+  std::vector<std::pair<FrameId, LineWeight>> owners;
+  HashMap<FrameId, size_t> indexes;
   for (const ViewSample& sample : view.samples) {
-    const OwnerFrame owner = sample.owner();
-    if (owner.frame == kNo<FrameId>) {
-      outside_scripts += sample.weight();
+    if (sample.owner_frame == kNo<FrameId>) {
+      weights.outside_scripts += sample.weight();
       continue;
     }
-    const auto [at, is_new] = indexes.try_emplace({owner.frame, owner.depth}, owners.size());
+    const auto [at, is_new] = indexes.try_emplace(sample.owner_frame, owners.size());
     if (is_new)
-      owners.push_back({owner, {.function = view.FunctionIdAt(view.OwnerOf(sample.path))}});
-    LineWeight& row = owners[at->second].row;
+      owners.emplace_back(sample.owner_frame,
+                          LineWeight{.function = view.OwnerFunctionOf(sample.path)});
+    LineWeight& row = owners[at->second].second;
     row.own += sample.weight();
-    if (owner.is_stale) row.approximate += sample.weight();
-    if (sample.callers_are_inferred) row.inferred_gc += sample.weight();
+    if (sample.owner_is_stale != 0) row.approximate += sample.weight();
+    if (sample.donor() != nullptr) row.inferred_gc += sample.weight();
   }
-  return owners;
-}
-
-// A row for each owner. Unplaced ones have no file and no line.
-std::vector<LineWeight> PlaceOwners(const View& view, const FunctionChoice& wanted,
-                                    LineWeights& weights) {
   std::vector<LineWeight> rows;
-  std::vector<Sources::Call> calls;
-  for (auto& [owner, row] : WeighOwners(view, weights.outside_scripts)) {
+  std::vector<SourceReader::Call> calls;
+  for (auto& [frame, row] : owners) {
     if (wanted && !wanted(view.functions[row.function])) continue;
-    view.sources->ListCalls(owner.frame, true, calls);
-    const Sources::Point point = view.sources->PointOf(owner.frame, calls[owner.depth]);
+    sources.ListCalls(frame, view.filter.expand_inlined, true, calls);
+    const SourceReader::Point point = sources.PointOf(frame, calls[view.owner_depths[frame]]);
     if (point.precision == Precision::kUnplaced)
       weights.unplaced_by_cause[static_cast<size_t>(point.cause)] += row.own;
     if (point.precision == Precision::kApproximate) row.approximate = row.own;
@@ -79,9 +70,9 @@ bool OnSameLine(const LineWeight& a, const LineWeight& b) {
 
 }  // namespace
 
-LineWeights WeighLines(const View& view, const FunctionChoice& wanted) {
+LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionChoice& wanted) {
   LineWeights weights;
-  std::vector<LineWeight> rows = PlaceOwners(view, wanted, weights);
+  std::vector<LineWeight> rows = WeighOwners(view, sources, wanted, weights);
   std::sort(rows.begin(), rows.end(), [&](const LineWeight& a, const LineWeight& b) {
     if (!OnSameLine(a, b)) return std::tie(a.line, a.file) < std::tie(b.line, b.file);
     return NamedBefore(view.functions[a.function], view.functions[b.function]);

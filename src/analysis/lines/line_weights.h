@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "view/places.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -38,9 +38,9 @@ struct LineWeights {
   Weight inferred_gc;
 };
 
-using FunctionChoice = std::function<bool(const ViewFunction&)>;
+using FunctionChoice = std::function<bool(const SourceFunction&)>;
 
 // The view may be of any detail. If `wanted` is set, the time of other functions is left out.
-LineWeights WeighLines(const View& view, const FunctionChoice& wanted = {});
+LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionChoice& wanted = {});
 
 }  // namespace tickscope::internal

@@ -6,63 +6,46 @@
 #include <utility>
 
 #include "base/text/strings.h"
-#include "view/places.h"
+#include "source/source_reader.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
 
-// A total that counts each path once, however often recursion repeats its subject there.
-struct PathTotal {
-  Weight total;
-  PathId last_path = PathTree::kRoot;
+// Sorts a function's lines: those in its own file first, then by file and by number.
+using LineKey = std::tuple<bool, std::string_view, uint32_t>;
+using FunctionLines = std::map<LineKey, SourceListing::Line>;
 
-  void Add(PathId path, Weight weight) {
-    if (std::exchange(last_path, path) != path) total += weight;
+// The lines of the wanted functions that are on some path, with their weights and nothing else.
+std::map<ViewFunctionId, FunctionLines> WeighLinesOfFunctions(const View& view,
+                                                              const FunctionChoice& wanted) {
+  std::map<ViewFunctionId, FunctionLines> functions;
+  std::map<const SourceListing::Line*, uint32_t> groups = {{nullptr, 0}};
+  Table<LocationId, SourceListing::Line*> lines;
+  Key key;
+  for (const Location& location : view.locations) {
+    const SourceFunction& function = view.functions[location.function];
+    SourceListing::Line* line = nullptr;
+    if (IsScripted(function.kind) && wanted(function))
+      line = &functions[location.function]
+                       [{location.file != function.file, location.file, location.line}];
+    lines.Add(line);
+    key.groups.Add(groups.emplace(line, groups.size()).first->second);
   }
-};
-
-struct LineTally : PathTotal {
-  Weight own;
-  Weight approximate;
-};
-
-struct FunctionTally : PathTotal {
-  Weight own;
-  // By whether the line is in another file than the function, then by file and number.
-  std::map<std::tuple<bool, std::string_view, uint32_t>, LineTally> lines;
-};
-
-std::map<ViewFunctionId, FunctionTally> TallyFunctions(const View& view,
-                                                       const FunctionChoice& wanted) {
-  std::map<ViewFunctionId, FunctionTally> tallies;
-  Table<LocationId, std::pair<FunctionTally*, LineTally*>> slots(view.locations.size());
+  key.group_count = groups.size();
+  const std::vector<Totals> totals = Sum(view, key);
+  // A line's approximate and exact parts are separate locations.
+  const auto owned = SumSamples(view, view.locations.size(), [&](const ViewSample& sample) {
+    return view.paths.label(view.OwnerOf(sample.path));
+  });
   for (LocationId id : view.locations.ids()) {
-    const Location& location = view.locations[id];
-    const ViewFunction& function = view.functions[location.function];
-    if (!IsScripted(function.kind) || !wanted(function)) continue;
-    FunctionTally& tally = tallies[location.function];
-    slots[id] = {&tally,
-                 &tally.lines[{location.file != function.file, location.file, location.line}]};
+    if (lines[id] == nullptr) continue;
+    lines[id]->own = totals[key.groups[id]].own;
+    lines[id]->total = totals[key.groups[id]].total;
+    if (view.locations[id].precision == Precision::kApproximate)
+      lines[id]->approximate += owned[id];
   }
-  Table<PathId, Weight> weights(view.paths.size());
-  for (const ViewSample& sample : view.samples) weights[sample.path] += sample.weight();
-  for (PathId leaf : view.paths.ids()) {
-    const Weight weight = weights[leaf];
-    if (weight == Weight()) continue;
-    const PathId owner = view.OwnerOf(leaf);
-    for (PathId path = owner; path != PathTree::kRoot; path = view.paths.parent(path)) {
-      const auto [function, line] = slots[view.paths.label(path)];
-      if (function == nullptr) continue;
-      function->Add(leaf, weight);
-      line->Add(leaf, weight);
-      if (path != owner) continue;
-      function->own += weight;
-      line->own += weight;
-      if (view.locations[view.paths.label(path)].precision == Precision::kApproximate)
-        line->approximate += weight;
-    }
-  }
-  return tallies;
+  return functions;
 }
 
 // No profile says where an original function ends, but its indentation does.
@@ -82,11 +65,11 @@ uint32_t LastLineByIndent(const SourceFile& text, uint32_t first) {
 }
 
 // Adds the lines without samples that make the others readable.
-void AddColdLines(const ViewFunction& function, const SourceFile& text, FunctionTally& tally) {
+void AddColdLines(const SourceFunction& function, const SourceFile& text, FunctionLines& lines) {
   constexpr uint32_t kLongestWhole = 80;
   constexpr uint32_t kContext = 2;
   std::vector<uint32_t> sampled;
-  for (const auto& [key, line] : tally.lines) {
+  for (const auto& [key, line] : lines) {
     const auto& [is_elsewhere, file, number] = key;
     if (!is_elsewhere && number <= text.line_count()) sampled.push_back(number);
   }
@@ -95,40 +78,40 @@ void AddColdLines(const ViewFunction& function, const SourceFile& text, Function
       std::max(LastLineByIndent(text, function.line), sampled.empty() ? 0 : sampled.back());
   const auto add = [&](uint32_t from, uint32_t to) {
     for (uint32_t number = std::max(from, function.line); number <= std::min(to, last); ++number)
-      tally.lines.try_emplace({false, function.file, number});
+      lines.try_emplace({false, function.file, number});
   };
   add(function.line, last - function.line < kLongestWhole ? last : function.line + kContext);
   for (const uint32_t number : sampled) add(number - std::min(number, kContext), number + kContext);
 }
 
-SourceListing SourceListingOf(const View& view, ViewFunctionId id, FunctionTally& tally) {
-  const ViewFunction& function = view.functions[id];
-  SourceListing listing{.function = id, .own = tally.own, .total = tally.total};
-  listing.unplaced = tally.lines[{false, function.file, 0}].own;
-  std::erase_if(tally.lines, [](const auto& line) {
+void AddLines(const SourceFunction& function, FunctionLines lines, ScriptCatalog& scripts,
+              SourceListing& listing) {
+  listing.unplaced = lines[{false, function.file, 0}].own;
+  std::erase_if(lines, [](const auto& line) {
     return std::get<2>(line.first) == 0 || line.second.total == Weight();
   });
-  if (const SourceFile* text = TextOfFile(view, function.file)) {
-    AddColdLines(function, *text, tally);
+  if (const SourceFile* text = scripts.TextOf(function.file)) {
+    AddColdLines(function, *text, lines);
     listing.text_is_from_disk = text->origin() == SourceFile::Origin::kDisk;
   }
-  for (const auto& [key, line] : tally.lines) {
-    const auto& [is_elsewhere, file, number] = key;
-    const SourceFile* text = TextOfFile(view, file);
-    const bool has_text = text != nullptr && number <= text->line_count();
-    listing.lines.push_back({file, number,
-                             has_text ? std::optional(text->Line(number)) : std::nullopt, line.own,
-                             line.total, line.approximate});
+  for (auto& [key, line] : lines) {
+    std::tie(std::ignore, line.file, line.number) = key;
+    const SourceFile* text = scripts.TextOf(line.file);
+    if (text != nullptr && line.number <= text->line_count()) line.text = text->Line(line.number);
+    listing.lines.push_back(line);
   }
-  return listing;
 }
 
 }  // namespace
 
-std::vector<SourceListing> ListFunctions(const View& view, const FunctionChoice& wanted) {
+std::vector<SourceListing> ListFunctions(const View& view, ScriptCatalog& scripts,
+                                         const FunctionChoice& wanted) {
   std::vector<SourceListing> listings;
-  for (auto& [id, tally] : TallyFunctions(view, wanted)) {
-    if (tally.total != Weight()) listings.push_back(SourceListingOf(view, id, tally));
+  const TotalsByFunction totals = SumByFunction(view);
+  for (auto& [id, lines] : WeighLinesOfFunctions(view, wanted)) {
+    if (totals[id].total == Weight()) continue;
+    listings.push_back({id, totals[id].own, totals[id].total});
+    AddLines(view.functions[id], std::move(lines), scripts, listings.back());
   }
   std::sort(listings.begin(), listings.end(), [&](const SourceListing& a, const SourceListing& b) {
     if (a.own != b.own || a.total != b.total)

@@ -32,6 +32,7 @@ struct SourceListing {
 
 // The listings of those `wanted` functions that were sampled, most own time first. Needs a view at
 // Detail::kLine.
-std::vector<SourceListing> ListFunctions(const View& view, const FunctionChoice& wanted);
+std::vector<SourceListing> ListFunctions(const View& view, ScriptCatalog& scripts,
+                                         const FunctionChoice& wanted);
 
 }  // namespace tickscope::internal

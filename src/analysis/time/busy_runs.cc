@@ -84,20 +84,18 @@ std::vector<BusyRun> RunsOfWatchedLoop(const Thread& thread, ThreadId id,
 
 }  // namespace
 
-std::vector<BusyRun> FindBusyRuns(const Profile& profile, std::span<const ThreadId> threads,
-                                  Micros min_duration) {
-  const auto has_times = [&](ThreadId id) { return profile.threads[id].has_times; };
-  if (std::none_of(threads.begin(), threads.end(), has_times)) return {};
-  const StackEntries entries(profile);
+std::vector<BusyRun> FindBusyRuns(const View& view, Micros min_duration) {
+  if (!view.AnyThread([](const Thread& thread) { return thread.has_times; })) return {};
+  const StackEntries entries(*view.profile);
   std::vector<BusyRun> found;
-  for (ThreadId id : threads) {
-    if (!has_times(id)) continue;
-    const Thread& thread = profile.threads[id];
-    std::vector<BusyRun> runs = CutTicksIntoRuns(profile, entries, id);
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
+    if (!thread.has_times) continue;
+    std::vector<BusyRun> runs = CutTicksIntoRuns(*view.profile, entries, selected.id);
     if (thread.loop_turns.empty()) {
       DropSlicedWork(runs, thread.interval);
     } else {
-      runs = RunsOfWatchedLoop(thread, id, runs);
+      runs = RunsOfWatchedLoop(thread, selected.id, runs);
     }
     std::copy_if(runs.begin(), runs.end(), std::back_inserter(found),
                  [&](const BusyRun& run) { return run.end - run.start >= min_duration; });

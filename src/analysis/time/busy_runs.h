@@ -1,9 +1,7 @@
 #pragma once
 
-#include <span>
 #include <vector>
-
-#include "model/profile.h"
+#include "view/view.h"
 
 namespace tickscope::internal {
 
@@ -23,7 +21,6 @@ struct BusyRun {
 // The runs that last at least `min_duration`, thread by thread in order of time. They come from the
 // loop's recorded turns where there are any, and otherwise from the ticks. No filter applies,
 // because it would remove the very signs of a turn. Threads without times have no runs.
-std::vector<BusyRun> FindBusyRuns(const Profile& profile, std::span<const ThreadId> threads,
-                                  Micros min_duration);
+std::vector<BusyRun> FindBusyRuns(const View& view, Micros min_duration);
 
 }  // namespace tickscope::internal

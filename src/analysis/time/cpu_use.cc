@@ -27,20 +27,20 @@ std::optional<CpuUse> MeasureCpuUse(const View& view) {
   CpuUse use;
   std::set<const ProcessRecord*> counted;
   std::map<const RunRecord*, size_t> processes_by_run;
-  for (ThreadId id : view.threads) {
-    const ProcessRecord* process = view.profile->threads[id].process.get();
+  for (const ViewThread& thread : view.threads) {
+    const ProcessRecord* process = thread.row->process.get();
     if (process == nullptr || !process->cpu) return std::nullopt;
     if (!counted.insert(process).second) continue;
     const auto used = [&](Micros CpuReading::*part) {
-      return std::max<Micros>(0, UsedBy(*process->cpu, part, view.range.end) -
-                                     UsedBy(*process->cpu, part, view.range.start));
+      return std::max<Micros>(0, UsedBy(*process->cpu, part, view.filter.range.end) -
+                                     UsedBy(*process->cpu, part, view.filter.range.start));
     };
     use.total += used(&CpuReading::total);
     use.helpers += used(&CpuReading::helpers);
     use.sampler += used(&CpuReading::sampler);
     if (process->knows_pool) use.pool = use.pool.value_or(0) + used(&CpuReading::pool);
     const RunRecord* run = process->run.get();
-    if (++processes_by_run[run] == run->process_count && view.range.is_everything())
+    if (++processes_by_run[run] == run->process_count && view.filter.range.is_everything())
       use.total += run->other_cpu;
   }
   return use;

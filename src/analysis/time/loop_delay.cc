@@ -61,29 +61,24 @@ LoopDelay WorstDelays(std::vector<Lateness> list) {
 }  // namespace
 
 bool HasLoopTurns(const View& view) {
-  return std::any_of(view.threads.begin(), view.threads.end(),
-                     [&](ThreadId id) { return !view.profile->threads[id].loop_turns.empty(); });
+  return view.AnyThread([](const Thread& thread) { return !thread.loop_turns.empty(); });
 }
 
 std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs) {
-  const Table<ThreadId, Thread>& threads = view.profile->threads;
-  std::vector<ThreadId> watched = view.threads;
-  const auto is_worker = [&](ThreadId id) { return threads[id].is_worker; };
-  if (!std::all_of(watched.begin(), watched.end(), is_worker)) std::erase_if(watched, is_worker);
-  std::erase_if(watched, [&](ThreadId id) {
-    return threads[id].loop_turns.empty() ||
-           view.range.Overlap(threads[id].start, threads[id].end) == 0;
-  });
-  if (watched.empty()) return std::nullopt;
-
-  LoopDelay worst;
-  for (ThreadId id : watched) {
-    const auto first = std::partition_point(runs.begin(), runs.end(),
-                                            [&](const BusyRun& run) { return run.thread < id; });
-    const auto end =
-        std::find_if(first, runs.end(), [&](const BusyRun& run) { return run.thread != id; });
-    const LoopDelay delay = WorstDelays(ListLateness(threads[id], {first, end}, view.range));
-    worst = {std::max(worst.p99, delay.p99), std::max(worst.max, delay.max)};
+  const bool has_main = view.AnyThread([](const Thread& thread) { return !thread.is_worker; });
+  std::optional<LoopDelay> worst;
+  for (const ViewThread& thread : view.threads) {
+    if ((has_main && thread.row->is_worker) || thread.row->loop_turns.empty() ||
+        thread.time.wall == 0)
+      continue;
+    const auto first = std::partition_point(
+        runs.begin(), runs.end(), [&](const BusyRun& run) { return run.thread < thread.id; });
+    const auto end = std::find_if(first, runs.end(),
+                                  [&](const BusyRun& run) { return run.thread != thread.id; });
+    const LoopDelay delay = WorstDelays(ListLateness(
+        *thread.row, runs.subspan(first - runs.begin(), end - first), view.filter.range));
+    const LoopDelay known = worst.value_or(LoopDelay());
+    worst = {std::max(known.p99, delay.p99), std::max(known.max, delay.max)};
   }
   return worst;
 }

@@ -67,10 +67,4 @@ bool StackEntries::Holds(StackId stack, Role role) const {
   return false;
 }
 
-StackId StackEntries::ScriptedPart(StackId stack) const {
-  while (stack != StackTree::kRoot && roles_[FunctionAt(stack)] <= Role::kCut)
-    stack = profile_.stacks.parent(stack);
-  return stack;
-}
-
 }  // namespace tickscope::internal

@@ -43,7 +43,6 @@ class StackEntries {
   // These take time in proportion to the stack's depth.
   bool Holds(StackId stack, FunctionId function) const;
   bool Holds(StackId stack, Role role) const;
-  StackId ScriptedPart(StackId stack) const;
 
  private:
   const Profile& profile_;

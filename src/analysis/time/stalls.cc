@@ -5,40 +5,22 @@
 #include <tuple>
 #include <utility>
 
+#include <map>
 #include "base/hash_map.h"
 #include "view/filter.h"
 
 namespace tickscope::internal {
 namespace {
 
-// Sums weights by id, in space that follows what was added and not the number of ids.
+// The id with most weight, and the lowest among equals. It is kNo if there are none.
 template <typename Id>
-class StallTally {
- public:
-  void Add(Id id, Weight weight) {
-    if (!entries_.empty() && entries_.back().first == id) {
-      entries_.back().second += weight;
-    } else {
-      entries_.emplace_back(id, weight);
-    }
+std::pair<Id, Weight> Heaviest(const std::map<Id, Weight>& weights) {
+  std::pair<Id, Weight> best{kNo<Id>, {}};
+  for (const auto& entry : weights) {
+    if (entry.second > best.second) best = entry;
   }
-
-  // The id with most weight, the lowest among equals; kNo if nothing was added.
-  std::pair<Id, Weight> Heaviest() {
-    std::sort(entries_.begin(), entries_.end(),
-              [](const auto& a, const auto& b) { return a.first < b.first; });
-    std::pair<Id, Weight> best{kNo<Id>, {}};
-    std::pair<Id, Weight> current = best;
-    for (const auto& [id, weight] : entries_) {
-      current = {id, current.first == id ? current.second + weight : weight};
-      if (current.second > best.second) best = current;
-    }
-    return best;
-  }
-
- private:
-  std::vector<std::pair<Id, Weight>> entries_;
-};
+  return best;
+}
 
 using SampleSpan = std::span<const ViewSample>;
 
@@ -50,8 +32,9 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
   const auto end = std::find_if(first, rest.end(), [&](const ViewSample& sample) {
     return sample.thread != run.thread || sample.time() > run.end;
   });
-  rest = {end, rest.end()};
-  return {first, end};
+  const SampleSpan taken = rest.subspan(first - rest.begin(), end - first);
+  rest = rest.subspan(end - rest.begin());
+  return taken;
 }
 
 // The loop is blocked by a thread that sleeps in Atomics.wait as much as by one that computes.
@@ -85,19 +68,19 @@ void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, S
     return;
   }
   const auto& paths = owned.empty() ? unowned : owned;
-  StallTally<ViewFunctionId> functions;
-  StallTally<LocationId> lines;
+  std::map<ViewFunctionId, Weight> functions;
+  std::map<LocationId, Weight> lines;
   for (const auto& [path, weight] : paths) {
-    functions.Add(view.FunctionIdAt(path), weight);
-    if (view.locations[view.paths.label(path)].line != 0) lines.Add(view.paths.label(path), weight);
+    functions[view.FunctionIdAt(path)] += weight;
+    if (view.LocationAt(path).line != 0) lines[view.paths.label(path)] += weight;
   }
-  std::tie(stall.function, stall.own) = functions.Heaviest();
-  std::tie(stall.hottest_line, stall.line_own) = lines.Heaviest();
-  StallTally<PathId> stacks;
+  std::tie(stall.function, stall.own) = Heaviest(functions);
+  std::tie(stall.hottest_line, stall.line_own) = Heaviest(lines);
+  std::map<PathId, Weight> stacks;
   for (const auto& [path, weight] : paths) {
-    if (view.FunctionIdAt(path) == stall.function) stacks.Add(path, weight);
+    if (view.FunctionIdAt(path) == stall.function) stacks[path] += weight;
   }
-  stall.stack = stacks.Heaviest().first;
+  stall.stack = Heaviest(stacks).first;
 }
 
 Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {
@@ -120,8 +103,8 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
     if (run.end - run.start < min_duration) continue;
     const SampleSpan selected = TakeSamplesOf(run, selected_rest);
     const SampleSpan left_out = TakeSamplesOf(run, left_out_rest);
-    const Micros start = std::max(run.start, view.range.start);
-    const Micros duration = view.range.Overlap(run.start, run.end);
+    const Micros start = std::max(run.start, view.filter.range.start);
+    const Micros duration = view.filter.range.Overlap(run.start, run.end);
     if (duration == 0 || duration < min_duration) continue;
     Stall stall{run.thread,
                 start,
@@ -130,7 +113,7 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
                 run.slice != kNo<FunctionId>,
                 SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
     DescribeStall(view, selected, left_out, stall);
-    if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter->drops_samples()))
+    if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter.drops_samples()))
       stalls.push_back(stall);
   }
   std::stable_sort(stalls.begin(), stalls.end(),
@@ -141,7 +124,7 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
 }  // namespace
 
 std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
-  return StallsAmong(view, FindBusyRuns(*view.profile, view.threads, min_duration), min_duration);
+  return StallsAmong(view, FindBusyRuns(view, min_duration), min_duration);
 }
 
 std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs,

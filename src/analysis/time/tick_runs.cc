@@ -160,7 +160,7 @@ class RunCutter {
     if (root == kNo<FunctionId>) return false;
     if (run_->stack == StackTree::kRoot || root == entries_[run_->stack].root) return true;
     if (entries_.Holds(run_->stack, root)) return false;
-    const bool is_alone = entries_.FunctionAt(entries_.ScriptedPart(samples_[i].stack)) == root;
+    const bool is_alone = entries_.FunctionAt(ScriptedPart(profile_, samples_[i].stack)) == root;
     return !is_alone || (i + 1 < samples_.size() && entries_[samples_[i + 1].stack].root == root);
   }
 
@@ -241,7 +241,7 @@ class RunCutter {
   // The sampler can miss the innermost frame, so the callback's caller must be gone as well.
   bool HasLeftCallback(StackId stack) const {
     if (run_->callback == StackTree::kRoot) return false;
-    const StackId caller = entries_.ScriptedPart(profile_.stacks.parent(run_->callback));
+    const StackId caller = ScriptedPart(profile_, profile_.stacks.parent(run_->callback));
     return caller != StackTree::kRoot && !entries_.Holds(stack, entries_.FunctionAt(caller));
   }
 

@@ -13,7 +13,6 @@ bool NamesInlineCache(std::string_view name) {
 }
 
 CodeKind KindOfGenerated(std::string_view type, std::string_view name) {
-  if (type == "BytecodeHandler") return CodeKind::kInterpreted;
   if (type == "Handler" || type.starts_with("Call") || type.starts_with("KeyedCall") ||
       NamesInlineCache(type) || NamesInlineCache(name))
     return CodeKind::kInlineCache;
@@ -31,13 +30,16 @@ CodeKind KindOfTier(Tier tier) {
 
 Table<ViewFunctionId, CodeKind> CodeKindsOf(const View& view) {
   const Profile& profile = *view.profile;
-  std::map<std::string_view, std::string_view> logged_types;
+  std::map<std::string_view, CodeKind> builtins;
   for (const Code& code : profile.code) {
     const Function& function = profile.functions[code.function];
-    if (function.kind == FunctionKind::kBuiltin)
-      logged_types.emplace(profile.strings[function.name], profile.strings[code.label.type]);
+    if (function.kind != FunctionKind::kBuiltin) continue;
+    const std::string_view name = profile.strings[function.name];
+    builtins.emplace(name, code.is_bytecode_handler
+                               ? CodeKind::kInterpreted
+                               : KindOfGenerated(profile.strings[code.label.type], name));
   }
-  const auto kind_of = [&](const ViewFunction& function) {
+  const auto kind_of = [&](const SourceFunction& function) {
     switch (function.kind) {
       case FunctionKind::kJs:
         return KindOfTier(function.tier);
@@ -46,7 +48,7 @@ Table<ViewFunctionId, CodeKind> CodeKindsOf(const View& view) {
       case FunctionKind::kRegExp:
         return CodeKind::kRegExp;
       case FunctionKind::kBuiltin:
-        return KindOfGenerated(logged_types[function.name], function.name);
+        return builtins[function.name];
       case FunctionKind::kNative:
       case FunctionKind::kLibrary:
         return CodeKind::kRuntime;
@@ -55,7 +57,7 @@ Table<ViewFunctionId, CodeKind> CodeKindsOf(const View& view) {
     }
   };
   Table<ViewFunctionId, CodeKind> kinds;
-  for (const ViewFunction& function : view.functions) kinds.Add(kind_of(function));
+  for (const SourceFunction& function : view.functions) kinds.Add(kind_of(function));
   return kinds;
 }
 

@@ -86,7 +86,7 @@ class ThreadPlotter {
     KindStack tick{span};
     tick.kinds.fill(CodeKind::kNone);
     PathId path = sample.path;
-    const size_t depth = sample.callers_are_inferred ? 1 : tick.kinds.size();
+    const size_t depth = sample.donor() != nullptr ? 1 : tick.kinds.size();
     for (size_t i = 0; i < depth && path != PathTree::kRoot; ++i, path = view_.paths.parent(path))
       tick.kinds[i] = kinds_[view_.FunctionIdAt(path)];
     CodeKind& running = tick.kinds.front();
@@ -175,8 +175,8 @@ Interval RangeToPlot(Interval data, TimeRange asked) {
 
 void ChooseRanges(const View& view, const TimelineOptions& options, Timeline& timeline) {
   timeline.has_common_clock = true;
-  for (ThreadId id : view.threads) {
-    const Thread& thread = view.profile->threads[id];
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
     if (!thread.has_times) continue;
     const Interval range =
         RangeToPlot(PlotClock(thread, options.distortion_ms).Extent(), options.range);
@@ -185,7 +185,7 @@ void ChooseRanges(const View& view, const TimelineOptions& options, Timeline& ti
                          : Interval{std::min(range.start, timeline.range.start),
                                     std::max(range.end, timeline.range.end)};
     timeline.has_common_clock &= thread.has_common_clock;
-    timeline.threads.push_back({id, range});
+    timeline.threads.push_back({selected.id, range});
   }
   timeline.has_common_clock &= !timeline.threads.empty();
   if (!timeline.has_common_clock) return;
@@ -201,13 +201,10 @@ Timeline BuildTimeline(const View& view, const TimelineOptions& options) {
   const std::vector<Stall> stalls = FindStalls(view);
   for (ThreadTimeline& plot : timeline.threads) {
     const PlotClock clock(view.profile->threads[plot.thread], options.distortion_ms);
-    const auto first =
-        std::partition_point(view.samples.begin(), view.samples.end(),
-                             [&](const ViewSample& sample) { return sample.thread < plot.thread; });
-    const auto last = std::partition_point(
-        first, view.samples.end(),
-        [&](const ViewSample& sample) { return sample.thread == plot.thread; });
-    ThreadPlotter(view, kinds, clock, plot).Plot({first, last});
+    const auto thread =
+        std::partition_point(view.threads.begin(), view.threads.end(),
+                             [&](const ViewThread& other) { return other.id < plot.thread; });
+    ThreadPlotter(view, kinds, clock, plot).Plot(thread->samples);
     for (const Stall& stall : stalls) {
       if (stall.thread != plot.thread) continue;
       const Interval span =

@@ -7,7 +7,7 @@ namespace {
 
 int RunDeopts(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
-  const std::vector<DeoptSite> sites = FindDeopts(view);
+  const std::vector<DeoptSite> sites = FindDeopts(view, session.sources(), SumByFunction(view));
   if (const MissingDeopts missing = WhatDeoptsLack(view); missing != MissingDeopts::kNothing)
     session.notes().Add("deopts-not-logged", Explain(missing));
   if (session.wants_json()) {

@@ -7,7 +7,7 @@ namespace {
 
 int RunIcs(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
-  const std::vector<IcSite> sites = FindIcSites(view);
+  const std::vector<IcSite> sites = FindIcSites(view, session.sources());
   if (!LogsIcs(view)) {
     session.notes().Add("ics-not-logged",
                         "no inline cache is logged; record with `tickscope run --ics`, or add "

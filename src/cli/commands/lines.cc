@@ -3,40 +3,43 @@
 #include "present/results/lines_output.h"
 #include "present/results/source_listing_output.h"
 #include "present/words/names.h"
-#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
 
 // Adds all members but the listings.
-void WriteLinesJson(const View& view, const LineWeights& lines, size_t limit, JsonOutput& json) {
+void WriteLinesJson(const View& view, SourceReader& sources, const LineWeights& lines, size_t limit,
+                    JsonOutput& json) {
   json.TimeFields(view);
   json.WeightFields("outside_scripts", lines.outside_scripts);
   json.WeightFields("inferred_gc", lines.inferred_gc);
-  WriteLineFields(view, lines, "rows", limit, json);
+  WriteLineFields(view, sources, lines, "rows", limit, json);
 }
 
-void NoteWhyNoLines(const View& view, const LineWeights& lines, Notes& notes) {
-  NoteChangedScripts(view, notes);
+void NoteWhyNoLines(const View& view, const LineWeights& lines, Session& session) {
+  session.NoteChangedSources(view);
+  Notes& notes = session.notes();
   if (lines.rows.empty() && lines.unplaced.ticks > 0 && notes.Find("script-changed") == nullptr)
     notes.Add("no-lines", "no sample has a line: " + ExplainUnplaced(view, lines));
 }
 
 void ShowHottestLines(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
-  const LineWeights lines = WeighLines(view);
-  NoteWhyNoLines(view, lines, session.notes());
+  const LineWeights lines = WeighLines(view, session.sources());
+  NoteWhyNoLines(view, lines, session);
   if (!session.wants_json()) {
-    WriteLinesText(view, lines, session.Limit(25), session.output_style(), session.output());
+    WriteLinesText(view, session.sources(), lines, session.Limit(25), session.output_style(),
+                   session.output());
     return;
   }
   JsonOutput json(session.output());
-  WriteLinesJson(view, lines, session.Limit(0), json);
+  WriteLinesJson(view, session.sources(), lines, session.Limit(0), json);
   json.End();
 }
 
 void NoteListingProblems(const View& view, const std::vector<SourceListing>& listings,
-                         std::string_view name, Notes& notes) {
+                         std::string_view name, Session& session) {
+  Notes& notes = session.notes();
   if (listings.empty()) {
     notes.Add("unmatched-function",
               fmt::format("--function '{}' is no sampled JavaScript function; `tickscope top` "
@@ -45,28 +48,29 @@ void NoteListingProblems(const View& view, const std::vector<SourceListing>& lis
     return;
   }
   const std::string_view file = view.functions[listings.front().function].file;
-  if (!file.empty() && TextOfFile(view, file) == nullptr && notes.Find("no-lines") == nullptr &&
-      notes.Find("script-changed") == nullptr) {
+  if (!file.empty() && session.sources().scripts().TextOf(file) == nullptr &&
+      notes.Find("no-lines") == nullptr && notes.Find("script-changed") == nullptr) {
     notes.Add("no-source", "its text is not in the profile or on disk; try --path-map", {file});
   }
 }
 
 void ShowListings(Session& session, const std::string& name) {
   const View view = session.LoadView(Detail::kLine);
-  const FunctionChoice wanted = [&](const ViewFunction& function) {
+  const FunctionChoice wanted = [&](const SourceFunction& function) {
     return AnswersTo(function, name);
   };
-  const std::vector<SourceListing> listings = ListFunctions(view, wanted);
-  const LineWeights lines = WeighLines(view, wanted);
-  NoteWhyNoLines(view, lines, session.notes());
-  NoteListingProblems(view, listings, name, session.notes());
+  const std::vector<SourceListing> listings =
+      ListFunctions(view, session.sources().scripts(), wanted);
+  const LineWeights lines = WeighLines(view, session.sources(), wanted);
+  NoteWhyNoLines(view, lines, session);
+  NoteListingProblems(view, listings, name, session);
   if (!session.wants_json()) {
     WriteSourceListingsText(view, listings, session.Limit(3), session.output_style(),
                             session.output());
     return;
   }
   JsonOutput json(session.output());
-  WriteLinesJson(view, lines, session.Limit(0), json);
+  WriteLinesJson(view, session.sources(), lines, session.Limit(0), json);
   json.Key("functions");
   WriteSourceListingArray(view, listings, session.Limit(0), json);
   json.End();

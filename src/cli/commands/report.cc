@@ -103,7 +103,8 @@ int RunReport(Session& session) {
                                           .keep_all_code = is_preprocess,
                                           .correct_states = false});
   if (maps_sources)
-    options.original_position = OriginalPositions(profile, options.filter.sources, session.notes());
+    options.original_position =
+        OriginalPositions(profile, SourceOptionsFrom(arguments), session.notes());
   for (const std::string& name :
        arguments.Operands().empty() ? session.InputFiles() : arguments.Operands()) {
     options.title.append(options.title.empty() ? "" : ", ").append(name);

@@ -56,16 +56,17 @@ void SummarizeRun(Session& session, const std::string& folder) {
     return out->Close();
   }
   const View view = session.ViewOf(profile, Detail::kFunction);
-  const Summary summary =
-      Summarize(view, session.Limit(8), ScanOptionsFrom(session.arguments()).jobs);
+  const Summary summary = Summarize(view, session.sources(), session.Limit(8),
+                                    ScanOptionsFrom(session.arguments()).jobs);
   const auto out = OpenStandardError();
   if (session.wants_json()) {
-    WriteSummaryJson(view, summary, *out);
+    WriteSummaryJson(view, session.sources(), summary, *out);
   } else {
     out->Write('\n');
     const bool is_found_by_itself = !session.arguments().Has("--output");
-    WriteSummaryText(view, summary, is_found_by_itself ? "" : QuoteForShell(folder),
-                     StyleFor(Stream::kError), *out);
+    WriteSummaryText(view, session.sources(), summary,
+                     is_found_by_itself ? "" : QuoteForShell(folder), StyleFor(Stream::kError),
+                     *out);
     out->Write('\n');
   }
   out->Close();

@@ -3,7 +3,6 @@
 #include "cli/require_times.h"
 #include "cli/session.h"
 #include "present/results/stalls_output.h"
-#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -12,7 +11,7 @@ int RunStalls(Session& session) {
   const Micros least = session.arguments().Duration("--min").value_or(kDefaultMinStall);
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
-  NoteChangedScripts(view, session.notes());
+  session.NoteChangedSources(view);
   if (least < 2 * kLoopTimerPeriod && HasLoopTurns(view)) {
     session.notes().Add(
         "short-stalls",
@@ -23,8 +22,8 @@ int RunStalls(Session& session) {
   if (session.wants_json()) {
     WriteStallsJson(view, stalls, session.Limit(0), session.output());
   } else {
-    WriteStallsText(view, stalls, least, session.Limit(10), session.output_style(),
-                    session.output());
+    WriteStallsText(view, session.sources(), stalls, least, session.Limit(10),
+                    session.output_style(), session.output());
   }
   return 0;
 }

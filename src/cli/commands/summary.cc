@@ -4,7 +4,6 @@
 #include "cli/shared_options.h"
 #include "present/results/summary_output.h"
 #include "present/words/names.h"
-#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -19,13 +18,13 @@ std::string InputsForSuggestions(const Arguments& arguments) {
 
 int RunSummary(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
-  const Summary summary =
-      Summarize(view, session.Limit(8), ScanOptionsFrom(session.arguments()).jobs);
-  NoteChangedScripts(view, session.notes());
+  const Summary summary = Summarize(view, session.sources(), session.Limit(8),
+                                    ScanOptionsFrom(session.arguments()).jobs);
+  session.NoteChangedSources(view);
   if (session.wants_json()) {
-    WriteSummaryJson(view, summary, session.output());
+    WriteSummaryJson(view, session.sources(), summary, session.output());
   } else {
-    WriteSummaryText(view, summary, InputsForSuggestions(session.arguments()),
+    WriteSummaryText(view, session.sources(), summary, InputsForSuggestions(session.arguments()),
                      session.output_style(), session.output());
   }
   return 0;

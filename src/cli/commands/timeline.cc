@@ -6,7 +6,6 @@
 #include "present/pictures/flame_graph.h"
 #include "present/pictures/timeline/layout.h"
 #include "present/pictures/timeline/writers.h"
-#include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {
@@ -42,8 +41,7 @@ int RunTimeline(Session& session) {
   const TimelineOptions options{filter.range, DistortionMsFrom(arguments)};
   // The range is then on the corrected clock, which the filter does not know.
   if (options.distortion_ms > 0) filter.range = {};
-  const View view =
-      BuildView(session.Load(session.InputFiles()), filter, Detail::kTier, session.notes());
+  const View view = session.ViewOf(session.Load(session.InputFiles()), filter, Detail::kTier);
   RequireTimes(view, session.notes());
   const Timeline timeline = BuildTimeline(view, options);
   if (format == TimelineFormat::kJson) {

@@ -18,7 +18,7 @@ int RunTree(Session& session) {
       .max_children = session.Limit(0)};
   const View view = session.LoadView(Detail::kFunction);
   if (const auto root = arguments.Value("--root")) {
-    options.is_root = [name = *root](const ViewFunction& function) {
+    options.is_root = [name = *root](const SourceFunction& function) {
       return AnswersTo(function, name);
     };
     if (std::none_of(view.functions.begin(), view.functions.end(), options.is_root)) {

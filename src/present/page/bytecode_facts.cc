@@ -12,11 +12,11 @@ namespace {
 
 bool RecordsBytecode(const View& view) {
   const Profile& profile = *view.profile;
-  const auto samples_offsets = [&](ThreadId id) {
-    const SamplerKind sampler = profile.threads[id].sampler;
+  const auto samples_offsets = [](const Thread& thread) {
+    const SamplerKind sampler = thread.sampler;
     return sampler == SamplerKind::kJavaScriptCore || sampler == SamplerKind::kEmbedded;
   };
-  return std::any_of(view.threads.begin(), view.threads.end(), samples_offsets) ||
+  return view.AnyThread(samples_offsets) ||
          std::any_of(profile.code.begin(), profile.code.end(),
                      [&](const Code& code) { return !profile.strings[code.disassembly].empty(); });
 }
@@ -73,9 +73,8 @@ void AddPlacementColumns(const View& view, const BytecodeReport& report, Bytecod
   PageColumn& opcodes = columns["sampleOpcode"];
   PageColumn& tiers = columns["sampleTier"];
   for (const ViewSample& sample : view.samples) {
-    const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
     const bool is_busy = IsBusy(sample.state());
-    const Placement place = is_busy ? placer.Place(sample.stack(), sampler) : Placement();
+    const Placement place = is_busy ? placer.Place(sample) : Placement();
     const PathId owner = view.OwnerOf(sample.path);
     const bool is_placed = is_busy && owner != PathTree::kRoot && !place.is_outside_block;
     const int64_t block = is_placed ? finder.Find(view.FunctionIdAt(owner), place.listing) : -1;
@@ -89,14 +88,14 @@ void AddPlacementColumns(const View& view, const BytecodeReport& report, Bytecod
 
 }  // namespace
 
-void WritePageBytecode(const View& view, const Filter& filter, const ListingsByHash& listings,
+void WritePageBytecode(const View& view, SourceReader& sources, const ListingsByHash& listings,
                        bool with_operands, PageIds& ids, PageColumns& columns, JsonWriter& json) {
   if (!RecordsBytecode(view)) {
     json.Null();
     return;
   }
-  const BytecodeReport report = BuildBytecodeReport(view, filter, listings);
-  BytecodePlacer placer(view, filter, listings);
+  const BytecodeReport report = BuildBytecodeReport(view, sources, listings);
+  BytecodePlacer placer(sources, listings);
   AddPlacementColumns(view, report, placer, columns);
 
   json.BeginObject().Key("tiers").BeginArray();

@@ -39,7 +39,7 @@ std::string ViewerScriptDigest() {
 
 }  // namespace
 
-void HtmlPage::AddProfile(std::string label, const View& view, const Filter& filter,
+void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sources,
                           const ListingsByHash& listings) {
   PageIds ids(view);
   PageColumns columns;
@@ -48,11 +48,11 @@ void HtmlPage::AddProfile(std::string label, const View& view, const Filter& fil
   json.BeginObject();
   AddSampleColumns(view, ids, columns);
   WritePageThreads(view, options_.working_folder, json);
-  WritePageEvents(view, ids, json);
-  WritePageBytecode(view, filter, listings, options_.with_source, ids, columns,
+  WritePageEvents(view, sources, ids, json);
+  WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,
                     json.Key("bytecode"));
   WritePageFunctions(view, options_.working_folder, ids, json);
-  WritePageFiles(view, options_, ids, blocks_, source_, json);
+  WritePageFiles(sources, options_, ids, blocks_, source_, json);
   json.Key("columns").BeginObject();
   for (const auto& [name, column] : columns) {
     json.Field(name, column.size());

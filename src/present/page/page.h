@@ -9,7 +9,7 @@
 #include "base/io/sink.h"
 #include "base/notes.h"
 #include "present/page/blocks.h"
-#include "view/filter.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -31,8 +31,8 @@ class HtmlPage {
  public:
   explicit HtmlPage(HtmlOptions options) : options_(std::move(options)) {}
 
-  // Needs a view at Detail::kLine and the filter that made it, and keeps nothing of either.
-  void AddProfile(std::string label, const View& view, const Filter& filter,
+  // Needs a view at Detail::kLine, and keeps nothing of it.
+  void AddProfile(std::string label, const View& view, SourceReader& sources,
                   const ListingsByHash& listings);
 
   const EmbeddedSource& source() const { return source_; }

@@ -9,7 +9,7 @@
 #include "base/text/unicode.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
-#include "view/places.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
@@ -67,16 +67,16 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};
   bool has_times = !view.threads.empty();
   json.Key("threads").BeginArray();
-  for (ThreadId id : view.threads) {
-    const Thread& thread = view.profile->threads[id];
-    json.BeginObject().Field("id", Index(id));
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
+    json.BeginObject().Field("id", Index(selected.id));
     json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
     const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
     engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));
     has_times &= thread.has_times || thread.samples.empty();
     if (!thread.has_times) continue;
-    extent.start = std::min(extent.start, std::max(thread.start, view.range.start));
-    extent.end = std::max(extent.end, std::min(thread.end, view.range.end));
+    extent.start = std::min(extent.start, selected.span.start);
+    extent.end = std::max(extent.end, selected.span.end);
   }
   has_times &= extent.start < extent.end;
   json.EndArray().Field("title", Printable(ProgramName(view))).Field("hasTimes", has_times);
@@ -87,15 +87,16 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   json.EndArray();
 }
 
-void WritePageEvents(const View& view, PageIds& ids, JsonWriter& json) {
+void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json) {
   json.Key("stalls").BeginArray();
   for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
   json.EndArray().Key("deopts").BeginArray();
-  for (const DeoptSite& site : FindDeopts(view)) WritePageDeopts(site, ids, json);
+  for (const DeoptSite& site : FindDeopts(view, sources, SumByFunction(view)))
+    WritePageDeopts(site, ids, json);
   json.EndArray();
 }
 
-void WritePageFunctionFields(const ViewFunction& function, std::string_view working_folder,
+void WritePageFunctionFields(const SourceFunction& function, std::string_view working_folder,
                              JsonWriter& json) {
   json.Field("name", function.name).Field("label", Printable(ShortName(function)));
   json.Field("place", Printable(ShortPlace(function, working_folder)));
@@ -113,14 +114,14 @@ void WritePageFunctions(const View& view, std::string_view working_folder, PageI
   json.EndArray();
 }
 
-void WritePageFiles(const View& view, const HtmlOptions& options, const PageIds& ids,
+void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const PageIds& ids,
                     PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json) {
   json.Key("files").BeginArray();
   for (const auto& [path, has_script] : ids.files()) {
     json.BeginObject().Field("path", path).Field("package", Printable(PackageOf(path)));
     json.Field("label", Printable(ShortPath(path, options.working_folder)));
     const bool is_wanted = options.with_source && has_script && !path.empty();
-    const SourceFile* text = is_wanted ? TextOfFile(view, path) : nullptr;
+    const SourceFile* text = is_wanted ? sources.scripts().TextOf(path) : nullptr;
     WritePageSource(text, blocks, json.Key("source"));
     json.Field("fromDisk", text != nullptr && text->origin() == SourceFile::Origin::kDisk);
     json.EndObject();

@@ -14,16 +14,16 @@ namespace tickscope::internal {
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
 
 // Stalls and deoptimisations.
-void WritePageEvents(const View& view, PageIds& ids, JsonWriter& json);
+void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json);
 
 // These two come last, since they list what the others have numbered.
 void WritePageFunctions(const View& view, std::string_view working_folder, PageIds& ids,
                         JsonWriter& json);
-void WritePageFiles(const View& view, const HtmlOptions& options, const PageIds& ids,
+void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const PageIds& ids,
                     PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json);
 
 // What a function has in common with a row of a comparison.
-void WritePageFunctionFields(const ViewFunction& function, std::string_view working_folder,
+void WritePageFunctionFields(const SourceFunction& function, std::string_view working_folder,
                              JsonWriter& json);
 
 }  // namespace tickscope::internal

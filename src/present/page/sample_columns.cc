@@ -84,47 +84,17 @@ class PathColumns {
   std::vector<PathId> pending_;
 };
 
-// Finds the sample whose callers a GC sample was given. A range that starts after that sample
-// leaves the GC without callers, in the page as in BuildView().
-class CallerDonors {
- public:
-  explicit CallerDonors(const Profile& profile) : profile_(profile) {}
-
-  // Must be asked in the order of the view's samples.
-  Micros TimeFor(const ViewSample& gc) {
-    if (gc.thread != thread_) next_ = 0;
-    thread_ = gc.thread;
-    const std::vector<Sample>& samples = profile_.threads[thread_].samples;
-    while (next_ < samples.size()) {
-      const Sample& sample = samples[next_++];
-      if (sample.state != VmState::kGc ||
-          profile_.stacks.parent(sample.stack) != StackTree::kRoot) {
-        donor_time_ = sample.time;
-      } else if (&sample == gc.row) {
-        break;
-      }
-    }
-    return donor_time_;
-  }
-
- private:
-  const Profile& profile_;
-  ThreadId thread_{};
-  size_t next_ = 0;
-  Micros donor_time_ = 0;
-};
-
 void AddGapColumns(const View& view, PageColumns& columns) {
   PageColumn& threads = columns["gapThread"];
   PageColumn& starts = columns["gapStart"];
   PageColumn& durations = columns["gapDuration"];
   PageColumn& are_idle = columns["gapIsIdle"];
-  for (ThreadId thread : view.threads) {
-    for (const Gap& gap : view.profile->threads[thread].gaps) {
-      const Micros start = std::max(gap.start, view.range.start);
-      const Micros end = std::min(gap.end, view.range.end);
+  for (const ViewThread& thread : view.threads) {
+    for (const Gap& gap : thread.row->gaps) {
+      const Micros start = std::max(gap.start, view.filter.range.start);
+      const Micros end = std::min(gap.end, view.filter.range.end);
       if (end <= start) continue;
-      threads.Add(Index(thread));
+      threads.Add(Index(thread.id));
       starts.AddDelta(start);
       durations.Add(end - start);
       are_idle.Add(gap.counts_as_idle() ? 1 : 0);
@@ -136,7 +106,6 @@ void AddGapColumns(const View& view, PageColumns& columns) {
 
 void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PathColumns copied(view, ids, columns);
-  CallerDonors donors(*view.profile);
   PageColumn& times = columns["sampleTime"];
   PageColumn& durations = columns["sampleDuration"];
   PageColumn& logging = columns["sampleLogging"];
@@ -149,14 +118,14 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   for (const ViewSample& sample : view.samples) {
     times.AddDelta(sample.time());
     durations.Add(sample.amount());
-    const bool is_logging = sample.state() == VmState::kLogging && !sample.takes_time;
+    const bool is_logging = sample.state() == VmState::kLogging && sample.has_amount == 0;
     logging.Add(is_logging ? sample.row->amount : 0);
     ticks.Add(sample.ticks());
     paths.AddDelta(copied.Path(sample.path));
     threads.Add(Index(sample.thread));
     categories.Add(static_cast<int64_t>(sample.category));
-    bare_paths.Add(sample.callers_are_inferred ? copied.LeafAlone(sample.path) : 0);
-    callers_ages.Add(sample.callers_are_inferred ? sample.time() - donors.TimeFor(sample) : 0);
+    bare_paths.Add(sample.donor() != nullptr ? copied.LeafAlone(sample.path) : 0);
+    callers_ages.Add(sample.donor() != nullptr ? sample.time() - sample.donor()->time : 0);
   }
   AddGapColumns(view, columns);
 }

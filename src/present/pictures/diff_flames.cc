@@ -61,7 +61,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
     std::stable_sort(siblings.begin(), siblings.end(),
                      [&](uint32_t a, uint32_t b) { return widths[a] > widths[b]; });
     for (const uint32_t node : siblings) {
-      const ViewFunction& function = diff.rows[diff.tree[node].row].function;
+      const SourceFunction& function = diff.rows[diff.tree[node].row].function;
       FlameBox& box = graph.boxes.emplace_back(DiffBox(diff.tree[node], widths[node]));
       box.label = ShortName(function);
       if (IsScripted(function.kind)) box.place = ShortPlace(function, working_folder);

@@ -41,7 +41,7 @@ std::vector<LegendEntry> CategoryLegend(const View& view) {
     weights[static_cast<size_t>(sample.category)] += sample.weight();
   // A category may have no time of its own, and still colour callers.
   std::array<bool, kCategoryNames.size()> is_used{};
-  for (const ViewFunction& function : view.functions)
+  for (const SourceFunction& function : view.functions)
     is_used[static_cast<size_t>(function.category)] = true;
   std::vector<LegendEntry> legend;
   for (size_t i = 0; i < weights.size(); ++i) {
@@ -79,7 +79,7 @@ FlameGraph FlameGraphOf(const View& view, const CallTree& tree, bool is_bottom_u
   for (uint32_t parent = 0; parent < nodes.size(); ++parent) {
     for (CallNodeId id : tree[nodes[parent]].children) {
       const CallNode& node = tree[id];
-      const ViewFunction& function = view.functions[node.function];
+      const SourceFunction& function = view.functions[node.function];
       graph.boxes.push_back({ShortName(function), ShortPlace(function, working_folder),
                              FlameFigures(node, view.total, !is_bottom_up),
                              Share(node.total, view.total), ColorOf(categories[node.function]),

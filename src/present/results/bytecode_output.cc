@@ -11,7 +11,7 @@
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
-#include "view/places.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
@@ -36,9 +36,9 @@ std::string TierShares(const BytecodeBlock& block) {
 
 class BytecodePrinter {
  public:
-  BytecodePrinter(const View& view, const BytecodeReport& report, std::optional<size_t> limit,
-                  const TextStyle& style, Sink& out)
-      : view_(view), report_(report), limit_(limit), style_(style), out_(out) {}
+  BytecodePrinter(const View& view, SourceReader& sources, const BytecodeReport& report,
+                  std::optional<size_t> limit, const TextStyle& style, Sink& out)
+      : view_(view), sources_(sources), report_(report), limit_(limit), style_(style), out_(out) {}
 
   void Write() {
     constexpr size_t kListedBlocks = 10;
@@ -91,7 +91,7 @@ class BytecodePrinter {
     table.AddHeader({"#", "samples", "of placed", "of all", "block", "", has_tiers ? "tiers" : ""});
     size_t rank = 0;
     for (const BytecodeBlock& block : blocks) {
-      const ViewFunction& function = view_.functions[block.function];
+      const SourceFunction& function = view_.functions[block.function];
       table.Add({std::to_string(++rank),
                  FormatCount(block.weight.ticks),
                  FormatPercent(Share(block.weight, report_.placed)),
@@ -106,7 +106,7 @@ class BytecodePrinter {
 
   void WriteDetails(size_t rank, const BytecodeBlock& block) {
     if (block.rows.empty() && block.lines.empty()) return;
-    const ViewFunction& function = view_.functions[block.function];
+    const SourceFunction& function = view_.functions[block.function];
     WriteHeading(fmt::format("#{} {}", rank, ShortName(function)),
                  fmt::format("{}   {}", ShortPlace(function, style_.working_folder),
                              FormatCount(block.weight.ticks, "sample")));
@@ -155,7 +155,7 @@ class BytecodePrinter {
 
   void WriteLines(const BytecodeBlock& block) {
     if (block.lines.empty()) return;
-    const SourceFile* source = TextOfFile(view_, view_.functions[block.function].file);
+    const SourceFile* source = sources_.scripts().TextOf(view_.functions[block.function].file);
     TextTable table({Layout::kNumber, Layout::kNumber, Layout::kNumber, Layout::kName});
     table.AddHeader({"samples", "", "line", source != nullptr ? "source" : ""});
     const auto add = [&](Weight weight, std::string line, std::string_view text) {
@@ -199,6 +199,7 @@ class BytecodePrinter {
   }
 
   const View& view_;
+  SourceReader& sources_;
   const BytecodeReport& report_;
   std::optional<size_t> limit_;
   const TextStyle& style_;
@@ -239,9 +240,9 @@ void WriteBlockJson(const View& view, const BytecodeBlock& block, JsonOutput& js
 
 }  // namespace
 
-void WriteBytecodeText(const View& view, const BytecodeReport& report, std::optional<size_t> limit,
-                       const TextStyle& style, Sink& out) {
-  BytecodePrinter(view, report, limit, style, out).Write();
+void WriteBytecodeText(const View& view, SourceReader& sources, const BytecodeReport& report,
+                       std::optional<size_t> limit, const TextStyle& style, Sink& out) {
+  BytecodePrinter(view, sources, report, limit, style, out).Write();
 }
 
 void WriteBytecodeJson(const View& view, const BytecodeReport& report, size_t limit, Sink& out) {

@@ -18,13 +18,13 @@ std::span<const LineWeight> HottestLines(const LineWeights& lines, size_t limit)
   return std::span(lines.rows).first(std::min(limit == 0 ? SIZE_MAX : limit, lines.rows.size()));
 }
 
-std::string SnippetOf(const View& view, const LineWeight& row) {
+std::string SnippetOf(const View& view, SourceReader& sources, const LineWeight& row) {
   constexpr uint32_t kFarColumn = 200;
   // The start of such a line belongs to some other function.
-  if (const ViewFunction& function = view.functions[row.function];
+  if (const SourceFunction& function = view.functions[row.function];
       function.line == row.line && function.column > kFarColumn)
     return fmt::format("(minified; {} starts at column {})", ShortName(function), function.column);
-  std::string text(Trim(LineOfFile(view, row.file, row.line)));
+  std::string text(sources.scripts().LineOf(row.file, row.line));
   std::replace(text.begin(), text.end(), '\t', ' ');
   return text;
 }
@@ -75,13 +75,13 @@ void WriteLineCaveats(const View& view, const LineWeights& lines, const TextStyl
 }  // namespace
 
 std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
-  constexpr int64_t kFirstWithPositions = 602;
+  static constexpr int kFirstWithPositions = 602;
   switch (MainCauseOfUnplaced(lines)) {
     case NoLine::kNotInFormat:
       return "the input gives no lines for this code";
     case NoLine::kNotLogged:
-      if (std::all_of(view.threads.begin(), view.threads.end(), [&](ThreadId id) {
-            return V8VersionOf(view.profile->threads[id]).value_or(INT64_MAX) < kFirstWithPositions;
+      if (!view.AnyThread([](const Thread& thread) {
+            return thread.v8_version.value_or(kFirstWithPositions) >= kFirstWithPositions;
           })) {
         return "V8 logs no positions before version 6.2 (Node 8)";
       }
@@ -102,7 +102,7 @@ std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
   return {};
 }
 
-void WriteLinesText(const View& view, const LineWeights& lines, size_t limit,
+void WriteLinesText(const View& view, SourceReader& sources, const LineWeights& lines, size_t limit,
                     const TextStyle& style, Sink& out) {
   using enum TextTable::Layout;
   out.Print("{}\n", DescribeTime(view));
@@ -111,12 +111,12 @@ void WriteLinesText(const View& view, const LineWeights& lines, size_t limit,
     TextTable table({kNumber, kNumber, kPath, kName, kName});
     table.AddHeader({"own", "", "line", "function", "source"});
     for (const LineWeight& row : rows) {
-      const ViewFunction& function = view.functions[row.function];
+      const SourceFunction& function = view.functions[row.function];
       table.Add({FormatDuration(row.own.amount),
                  {ShareOfLine(view, row), Ink::kDim},
                  ShortPlace(row.file, row.line, style.working_folder),
                  {ShortName(function), InkOf(function.category)},
-                 {SnippetOf(view, row), Ink::kDim}});
+                 {SnippetOf(view, sources, row), Ink::kDim}});
     }
     out.Write('\n');
     table.Write(style, out);
@@ -128,8 +128,8 @@ void WriteLinesText(const View& view, const LineWeights& lines, size_t limit,
   WriteLineCaveats(view, lines, style, out);
 }
 
-void WriteLineFields(const View& view, const LineWeights& lines, std::string_view rows_key,
-                     size_t limit, JsonOutput& json) {
+void WriteLineFields(const View& view, SourceReader& sources, const LineWeights& lines,
+                     std::string_view rows_key, size_t limit, JsonOutput& json) {
   json.WeightFields("unplaced", lines.unplaced);
   json.WeightFields("approximate", lines.approximate);
   json.Key(rows_key).BeginArray();
@@ -139,13 +139,14 @@ void WriteLineFields(const View& view, const LineWeights& lines, std::string_vie
     json.WeightFields("own", row.own);
     json.WeightFields("approximate", row.approximate);
     json.WeightFields("inferred_gc", row.inferred_gc);
-    json.FieldOrNull("text", Trim(LineOfFile(view, row.file, row.line)));
+    json.FieldOrNull("text", sources.scripts().LineOf(row.file, row.line));
     json.EndObject();
   }
   json.EndArray();
 }
 
-void WriteHotLines(const View& view, const LineWeights& lines, const TextStyle& style, Sink& out) {
+void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& lines,
+                   const TextStyle& style, Sink& out) {
   using enum TextTable::Layout;
   constexpr size_t kMostShown = 5;
   constexpr double kSmallestShare = 0.01;
@@ -170,7 +171,7 @@ void WriteHotLines(const View& view, const LineWeights& lines, const TextStyle& 
                 InkOf(CategoryOfFunction(FunctionKind::kJs, row.file))},
                FormatDuration(row.own.amount),
                ShareOfLine(view, row),
-               {SnippetOf(view, row), Ink::kDim}});
+               {SnippetOf(view, sources, row), Ink::kDim}});
   }
   if (explains) {
     table.Add({{"  unplaced", Ink::kDim},

@@ -42,7 +42,7 @@ std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const SourceLis
 
 void WriteSourceListingHeading(const View& view, const SourceListing& listing,
                                const TextStyle& style, Sink& out) {
-  const ViewFunction& function = view.functions[listing.function];
+  const SourceFunction& function = view.functions[listing.function];
   out.Print("\n{}   {}{}\n", style.Paint(Printable(ShortName(function)), Ink::kBold),
             Printable(ShortPlace(function, style.working_folder)),
             listing.text_is_from_disk ? "   (as it is on disk now)" : "");
@@ -54,7 +54,7 @@ void WriteSourceListingHeading(const View& view, const SourceListing& listing,
   if (listing.unplaced.amount > 0)
     out.Print("; {} unplaced", FormatDuration(listing.unplaced.amount));
   out.Write('\n');
-  const bool is_v8 = view.profile->threads[view.threads.front()].sampler == SamplerKind::kV8;
+  const bool is_v8 = view.threads.front().row->sampler == SamplerKind::kV8;
   if (is_v8 && Share(listing.unplaced + approximate, listing.own) > 0.5)
     out.Print("{}\n", style.Paint("For better lines, try `tickscope run --all-lines`.", Ink::kDim));
 }

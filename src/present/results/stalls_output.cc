@@ -8,7 +8,7 @@
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
-#include "view/places.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
@@ -37,7 +37,7 @@ std::vector<ViewFunctionId> NotableFrames(const View& view, PathId stack) {
 std::string StackChain(const View& view, PathId stack, size_t width) {
   std::vector<std::string> names;
   for (ViewFunctionId id : NotableFrames(view, stack)) {
-    const ViewFunction& function = view.functions[id];
+    const SourceFunction& function = view.functions[id];
     const bool by_place = function.name == kAnonymousName && !function.file.empty();
     names.push_back(Printable(by_place ? ShortPlace(BaseName(function.file), function.line, "")
                                        : ShortName(function)));
@@ -85,15 +85,16 @@ std::string StallLabels(const View& view, const Stall& stall) {
   return labels;
 }
 
-std::string_view StallSourceLine(const View& view, const Location& line) {
+std::string_view StallSourceLine(SourceReader& sources, const Location& line) {
   constexpr size_t kMostBytes = 400;  // A bundle may be all one line.
-  const SourceFile* source = TextOfFile(view, line.file);
+  const SourceFile* source = sources.scripts().TextOf(line.file);
   return source == nullptr ? "" : Trim(source->Line(line.line)).substr(0, kMostBytes);
 }
 
-void AddCauseRows(const View& view, const Stall& stall, const TextStyle& style, TextTable& table) {
+void AddCauseRows(const View& view, SourceReader& sources, const Stall& stall,
+                  const TextStyle& style, TextTable& table) {
   const auto share = [&](Weight part) { return FormatWholePercent(Share(part, stall.total)); };
-  const ViewFunction& function = view.functions[stall.function];
+  const SourceFunction& function = view.functions[stall.function];
   const size_t room = std::max<size_t>(style.width, 40) - 12;
   table.Add(
       {{"stack", Ink::kDim}, {StackChain(view, stall.stack, room), InkOf(function.category)}});
@@ -110,7 +111,7 @@ void AddCauseRows(const View& view, const Stall& stall, const TextStyle& style, 
              "{:>4}  {}{}  {}", share(stall.line_own),
              line.precision == Precision::kApproximate ? "near " : "",
              ClipStart(Printable(ShortPlace(line.file, line.line, style.working_folder)), room / 2),
-             StallSourceLine(view, line))});
+             StallSourceLine(sources, line))});
   }
   table.Add({{"gc", Ink::kDim},
              fmt::format("{:>4}  {}", share(stall.gc), FormatDuration(stall.gc.amount))});
@@ -121,13 +122,14 @@ void AddCauseRows(const View& view, const Stall& stall, const TextStyle& style, 
   }
 }
 
-void WriteStall(const View& view, const Stall& stall, const TextStyle& style, Sink& out) {
+void WriteStall(const View& view, SourceReader& sources, const Stall& stall, const TextStyle& style,
+                Sink& out) {
   using enum TextTable::Layout;
   const std::string labels = StallLabels(view, stall);
   out.Print("\n{} at {}{}\n", style.Paint(FormatDuration(stall.duration), Ink::kBold),
             FormatDuration(stall.start), labels.empty() ? "" : " (" + labels + ")");
   TextTable table({kFixed, kName});
-  if (stall.has_known_cause()) AddCauseRows(view, stall, style, table);
+  if (stall.has_known_cause()) AddCauseRows(view, sources, stall, style, table);
   if (stall.may_be_sliced) {
     table.Add(
         {{"caution", Ink::kDim},
@@ -186,8 +188,8 @@ std::vector<std::string_view> RemarksOn(const Stall& stall) {
   return remarks;
 }
 
-void WriteStallsText(const View& view, std::span<const Stall> stalls, Micros min_duration,
-                     size_t limit, const TextStyle& style, Sink& out) {
+void WriteStallsText(const View& view, SourceReader& sources, std::span<const Stall> stalls,
+                     Micros min_duration, size_t limit, const TextStyle& style, Sink& out) {
   out.Print("{}\n\n", style.Paint(DescribeTime(view), Ink::kDim));
   if (stalls.empty()) {
     out.Print("No stall of {} or more; --min sets that length.\n", FormatDuration(min_duration));
@@ -197,14 +199,11 @@ void WriteStallsText(const View& view, std::span<const Stall> stalls, Micros min
   for (const Stall& stall : stalls) blocked += stall.duration;
   out.Print("{} of {} or more, {} in all\n", FormatCount(stalls.size(), "stall"),
             FormatDuration(min_duration), FormatDuration(blocked));
-  const auto has_own_clock = [&](ThreadId id) {
-    return !view.profile->threads[id].has_common_clock;
-  };
   if (view.threads.size() > 1 &&
-      std::any_of(view.threads.begin(), view.threads.end(), has_own_clock))
+      view.AnyThread([](const Thread& thread) { return !thread.has_common_clock; }))
     out.Print("{}\n", style.Paint("Each thread's times are on its own clock.", Ink::kDim));
   const std::span<const Stall> shown = FirstStalls(stalls, limit);
-  for (const Stall& stall : shown) WriteStall(view, stall, style, out);
+  for (const Stall& stall : shown) WriteStall(view, sources, stall, style, out);
   if (shown.size() < stalls.size())
     out.Print("\n{}\n", style.Paint(FormatCount(stalls.size() - shown.size(), "shorter stall") +
                                         "; --limit 0 shows all",

@@ -35,8 +35,8 @@ void WriteFlowing(const std::vector<std::string>& items, std::string_view indent
 void WriteHeading(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
   std::vector<std::string> items = {ClipStart(Printable(ProgramName(view)), 40)};
   std::set<std::string> engines;
-  for (ThreadId id : view.threads) {
-    const Thread& thread = view.profile->threads[id];
+  for (const ViewThread& selected : view.threads) {
+    const Thread& thread = *selected.row;
     const std::string engine = thread.runtime +
                                (thread.runtime.empty() || thread.engine.empty() ? "" : ", ") +
                                thread.engine;
@@ -64,21 +64,21 @@ void WriteCategories(const View& view, const Summary& summary, const TextStyle& 
   WriteFlowing(items, "  ", style, out);
 }
 
-void WriteThreads(const View& view, const Summary& summary, const TextStyle& style, Sink& out) {
+void WriteThreads(const View& view, const TextStyle& style, Sink& out) {
   using enum TextTable::Layout;
   constexpr size_t kMostShown = 4;
-  if (summary.threads.size() < 2) return;
-  std::vector<Summary::ThreadLoad> busiest = summary.threads;
+  if (view.threads.size() < 2) return;
+  std::vector<ViewThread> busiest = view.threads;
   std::stable_sort(busiest.begin(), busiest.end(),
-                   [](const auto& a, const auto& b) { return a.weight > b.weight; });
+                   [](const auto& a, const auto& b) { return a.total > b.total; });
   busiest.resize(std::min(busiest.size(), kMostShown));
   std::sort(busiest.begin(), busiest.end(),
-            [](const auto& a, const auto& b) { return a.thread < b.thread; });
+            [](const auto& a, const auto& b) { return a.id < b.id; });
 
   TextTable table({kFixed, kNumber, kNumber, kNumber, kFixed, kPath});
   table.Add({{"Threads", Ink::kBold}, {"busy", Ink::kDim}, "", {"idle", Ink::kDim}});
-  for (const auto& [id, weight, time] : busiest) {
-    const Thread& thread = view.profile->threads[id];
+  for (const auto& [id, row, span, time, weight, samples, left_out] : busiest) {
+    const Thread& thread = *row;
     table.Add({fmt::format("  {}", Index(id)),
                FormatDuration(weight.amount),
                FormatWholePercent(Share(weight, view.total)),
@@ -89,7 +89,7 @@ void WriteThreads(const View& view, const Summary& summary, const TextStyle& sty
   }
   out.Write('\n');
   table.Write(style, out);
-  if (const size_t more = summary.threads.size() - busiest.size(); more > 0) {
+  if (const size_t more = view.threads.size() - busiest.size(); more > 0) {
     out.Print("  {}\n",
               style.Paint(fmt::format("and {} less busy; --json lists all", more), Ink::kDim));
   }
@@ -102,7 +102,7 @@ std::string Advice(const View& view, const HotFunction& hot) {
   }
   if (hot.mostly_gc) return "mostly garbage collection";
   if (hot.mostly_in == kNo<ViewFunctionId>) return "";
-  const ViewFunction& callee = view.functions[hot.mostly_in];
+  const SourceFunction& callee = view.functions[hot.mostly_in];
   std::string name = ShortName(callee);
   constexpr size_t kRoomForName = 18;
   // Outer scopes go first, and a short name such as Run keeps its class.
@@ -121,7 +121,7 @@ void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle
   TextTable table({kName, kNumber, kNumber, kNumber, kPath, kName});
   table.Add({{"Hot functions", Ink::kBold}, {"own", Ink::kDim}, "", {"total", Ink::kDim}});
   for (const HotFunction& hot : summary.hot_functions) {
-    const ViewFunction& function = view.functions[hot.function];
+    const SourceFunction& function = view.functions[hot.function];
     const double share = Share(hot.totals.own, view.total);
     if (share < 0.005 && &hot - summary.hot_functions.data() >= 3) break;
     table.Add({{"  " + ShortName(function), InkOf(function.category)},
@@ -148,7 +148,7 @@ void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle
 void WriteNextSteps(const View& view, const Summary& summary, std::string_view inputs,
                     const TextStyle& style, Sink& out) {
   if (summary.hot_functions.empty()) return;
-  const ViewFunction& hottest = view.functions[summary.hot_functions.front().function];
+  const SourceFunction& hottest = view.functions[summary.hot_functions.front().function];
   const bool by_place = hottest.name == kAnonymousName && !hottest.file.empty();
   const std::string name = QuoteForShell(
       by_place ? ShortPlace(BaseName(hottest.file), hottest.line, "") : ShortName(hottest));
@@ -195,19 +195,19 @@ void WriteProcessLoadJson(const Summary& summary, JsonOutput& json) {
 
 }  // namespace
 
-void WriteSummaryText(const View& view, const Summary& summary, std::string_view inputs,
-                      const TextStyle& style, Sink& out) {
+void WriteSummaryText(const View& view, SourceReader& sources, const Summary& summary,
+                      std::string_view inputs, const TextStyle& style, Sink& out) {
   WriteHeading(view, summary, style, out);
   WriteCategories(view, summary, style, out);
-  WriteThreads(view, summary, style, out);
+  WriteThreads(view, style, out);
   WriteHotFunctions(view, summary, style, out);
-  WriteHotLines(view, summary.hot_lines, style, out);
+  WriteHotLines(view, sources, summary.hot_lines, style, out);
   WriteLongestStalls(view, summary.stalls, style, out);
   WriteRepeatedDeopts(view, summary.repeated_deopts, style, out);
   WriteNextSteps(view, summary, inputs, style, out);
 }
 
-void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
+void WriteSummaryJson(const View& view, SourceReader& sources, const Summary& summary, Sink& out) {
   JsonOutput json(out);
   json.TimeFields(view);
   json.Field("wall_ms", ToMs(view.time.wall));
@@ -215,8 +215,8 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
   json.WeightFields("outside_scripts", summary.outside_scripts);
   json.WeightFields("inferred_gc", summary.inferred_gc);
   json.Key("threads").BeginArray();
-  for (const auto& [id, weight, time] : summary.threads) {
-    const Thread& thread = view.profile->threads[id];
+  for (const auto& [id, row, span, time, weight, samples, left_out] : view.threads) {
+    const Thread& thread = *row;
     json.BeginObject()
         .Field("thread", Index(id))
         .FieldOrNull("process", thread.process_id.value_or(0))
@@ -247,7 +247,7 @@ void WriteSummaryJson(const View& view, const Summary& summary, Sink& out) {
     json.EndObject();
   }
   json.EndArray();
-  WriteLineFields(view, summary.hot_lines, "lines", 0, json);
+  WriteLineFields(view, sources, summary.hot_lines, "lines", 0, json);
   json.Key("stalls");
   WriteStallArray(view, summary.stalls, json);
   json.Key("deopts");

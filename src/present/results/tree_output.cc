@@ -68,7 +68,7 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
     if (only_recurses(parent) && only_recurses(node)) return;
     const size_t levels = std::exchange(folded_levels, 0);
 
-    const ViewFunction& function = view.functions[node.function];
+    const SourceFunction& function = view.functions[node.function];
     const size_t room = std::max(style.width, kNumbersWidth + DisplayWidth(lead) + kNarrowestName) -
                         kNumbersWidth - DisplayWidth(lead);
     const std::string place = levels > 1 ? fmt::format("{} more levels", levels)

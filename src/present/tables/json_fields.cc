@@ -17,7 +17,7 @@ void JsonOutput::WeightFields(std::string_view key, Weight weight) {
   Field(key, weight.ticks).Field(std::string(key) + "_ms", ToMs(weight.amount));
 }
 
-void JsonOutput::FunctionFields(const ViewFunction& function) {
+void JsonOutput::FunctionFields(const SourceFunction& function) {
   Field("name", function.name)
       .FieldOrNull("file", function.file)
       .FieldOrNull("line", function.line)

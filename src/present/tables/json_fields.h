@@ -17,7 +17,7 @@ class JsonOutput : public JsonWriter {
   void WeightFields(std::string_view key, Weight weight);
 
   // name, file, line, column, kind and category.
-  void FunctionFields(const ViewFunction& function);
+  void FunctionFields(const SourceFunction& function);
 
   // ticks, ticks_ms, and the time that is not busy.
   void TimeFields(const View& view);

@@ -4,7 +4,7 @@
 
 #include "present/tables/json_fields.h"
 #include "present/tables/style.h"
-#include "view/places.h"
+#include "source/source_reader.h"
 
 namespace tickscope::internal {
 

@@ -48,7 +48,7 @@ std::string ShortSignature(std::string_view signature) {
   return std::string(name.empty() ? signature : name);
 }
 
-std::string ShortName(const ViewFunction& function) {
+std::string ShortName(const SourceFunction& function) {
   if (function.kind == FunctionKind::kNative) return ShortSignature(function.name);
   if (function.kind == FunctionKind::kRegExp) return "/" + std::string(function.name) + "/";
   return std::string(function.name);
@@ -75,7 +75,7 @@ std::string ShortPlace(std::string_view file, uint32_t line, std::string_view wo
   return place;
 }
 
-std::string ShortPlace(const ViewFunction& function, std::string_view working_folder) {
+std::string ShortPlace(const SourceFunction& function, std::string_view working_folder) {
   if (function.kind == FunctionKind::kLibrary) return "no symbol";
   if (function.kind == FunctionKind::kNative) return std::string(BaseName(function.file));
   if (function.file.empty() && function.line == 0 && function.category != Category::kUnknown)
@@ -83,7 +83,7 @@ std::string ShortPlace(const ViewFunction& function, std::string_view working_fo
   return ShortPlace(function.file, function.line, working_folder);
 }
 
-bool AnswersTo(const ViewFunction& function, std::string_view query) {
+bool AnswersTo(const SourceFunction& function, std::string_view query) {
   if (function.name == query || ShortName(function) == query) return true;
   const size_t colon = query.rfind(':');
   if (colon == std::string_view::npos || function.line == 0 ||
@@ -97,10 +97,11 @@ bool AnswersTo(const ViewFunction& function, std::string_view query) {
 
 std::string_view ProgramName(const View& view) {
   if (view.threads.empty()) return "";
-  const Thread& first = view.profile->threads[view.threads.front()];
-  if (std::string_view script = first.name;
-      first.has_common_clock && ConsumePrefix(script, "main ") && !script.starts_with('['))
-    return script;
+  const Thread& first = *view.threads.front().row;
+  // A script's name is in brackets if it is no file, such as "[eval]".
+  if (first.has_common_clock && !first.is_worker && !first.script.empty() &&
+      !first.script.starts_with('['))
+    return first.script;
   Table<ViewFunctionId, Weight> weights(view.functions.size());
   const size_t stride = view.samples.size() / 1000 + 1;
   for (size_t i = 0; i < view.samples.size(); i += stride) {

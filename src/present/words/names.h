@@ -14,18 +14,18 @@ namespace tickscope::internal {
 std::string ShortSignature(std::string_view signature);
 
 // The function's name, with signatures shortened and regular expressions between slashes.
-std::string ShortName(const ViewFunction& function);
+std::string ShortName(const SourceFunction& function);
 
 // Relative to `working_folder`, or from the package's name on.
 std::string ShortPath(std::string_view file, std::string_view working_folder);
 
 // "src/cart.ts:88"; for native code, the library's name.
-std::string ShortPlace(const ViewFunction& function, std::string_view working_folder);
+std::string ShortPlace(const SourceFunction& function, std::string_view working_folder);
 std::string ShortPlace(std::string_view file, uint32_t line, std::string_view working_folder);
 
 // Whether a user who typed `query` means this function: by whole or short name, or by "file:line"
 // with any leading folders left out.
-bool AnswersTo(const ViewFunction& function, std::string_view query);
+bool AnswersTo(const SourceFunction& function, std::string_view query);
 
 // The outermost file of the app with the most time, which says more than a log's name.
 std::string_view ProgramName(const View& view);

@@ -10,7 +10,7 @@ namespace {
 
 // The view's total then holds time that is also listed as idle or logging.
 bool SelectsRestingTime(const View& view) {
-  const Filter& filter = *view.filter;
+  const Filter& filter = view.filter;
   return filter.states.any() &&
          (filter.Selects(VmState::kAtomicsWait) || filter.Selects(VmState::kLogging));
 }

@@ -1,4 +1,4 @@
-#include "view/sources.h"
+#include "source/source_reader.h"
 
 #include <algorithm>
 
@@ -14,13 +14,13 @@ uint64_t RunningOffset(const Frame& frame, const Code& code) {
   return frame.offset - (is_past_call ? 1 : 0);
 }
 
-Sources::Point PointWithoutLine(NoLine cause) { return {.cause = cause}; }
+SourceReader::Point PointWithoutLine(NoLine cause) { return {.cause = cause}; }
 
 // Without a column, a generated line says something only if its segments come from a few
 // neighbouring lines. Nothing if it has no original at all.
-std::optional<Sources::Point> TranslateWholeLine(const PlacedMap& placed, uint32_t line) {
+std::optional<SourceReader::Point> TranslateWholeLine(const PlacedMap& placed, uint32_t line) {
   constexpr uint32_t kWidestSpread = 3;
-  std::optional<Sources::Point> point;
+  std::optional<SourceReader::Point> point;
   for (const SourceMap::Segment& segment : placed.map.SegmentsOf(line)) {
     if (segment.source == SourceMap::kNone) continue;
     const std::string_view file = placed.files[segment.source];
@@ -35,14 +35,13 @@ std::optional<Sources::Point> TranslateWholeLine(const PlacedMap& placed, uint32
 
 }  // namespace
 
-Sources::Sources(const Profile& profile, const Filter& filter)
+SourceReader::SourceReader(const Profile& profile, SourceOptions options)
     : profile_(profile),
-      expand_inlined_(filter.expand_inlined),
-      catalog_(profile, filter.sources),
+      catalog_(profile, std::move(options)),
       tables_(profile.code.size()),
-      by_function_(profile.functions.size()) {}
+      by_function_(profile.functions.size(), kNo<SourceFunctionId>) {}
 
-const PositionTable& Sources::TableOf(CodeId code) {
+const PositionTable& SourceReader::TableOf(CodeId code) {
   std::unique_ptr<PositionTable>& table = tables_[Index(code)];
   if (!table) {
     const SourceInfo& source = profile_.code[code].source;
@@ -53,15 +52,16 @@ const PositionTable& Sources::TableOf(CodeId code) {
   return *table;
 }
 
-void Sources::ListCalls(FrameId frame_id, bool with_offsets, std::vector<Call>& calls) {
+void SourceReader::ListCalls(FrameId frame_id, bool with_inlined, bool with_offsets,
+                             std::vector<Call>& calls) {
   const Frame& frame = profile_.frames[frame_id];
   const Code& code = profile_.code[frame.code];
-  const bool may_expand = expand_inlined_ && code.source.inlinings != StringId::kEmpty;
+  const bool may_expand = with_inlined && code.source.inlinings != StringId::kEmpty;
   calls.clear();
   if (code.source.positions == StringId::kEmpty || (!with_offsets && !may_expand)) {
     calls.push_back({code.function, code.script});
   } else if (const auto position = TableOf(frame.code).At(RunningOffset(frame, code))) {
-    AppendCalls(frame.code, *position, calls);
+    AppendCalls(frame.code, *position, with_inlined, calls);
     calls.back().is_approximate = position->is_doubtful;
   } else {  // The prologue, before the first entry.
     calls.push_back(
@@ -69,8 +69,9 @@ void Sources::ListCalls(FrameId frame_id, bool with_offsets, std::vector<Call>& 
   }
 }
 
-// A call of a function that cannot be found is left to its caller.
-void Sources::AppendCalls(CodeId id, PositionTable::Position position, std::vector<Call>& calls) {
+// An inlined function that cannot be identified is left out, so its time goes to its caller.
+void SourceReader::AppendCalls(CodeId id, PositionTable::Position position, bool with_inlined,
+                               std::vector<Call>& calls) {
   constexpr int kDeepest = 256;  // A damaged table may hold a cycle.
   const Code& code = profile_.code[id];
   for (int depth = 0; position.inlining_id >= 0; ++depth) {
@@ -84,10 +85,11 @@ void Sources::AppendCalls(CodeId id, PositionTable::Position position, std::vect
                                        ? InlinedFunction{code.function, code.script}
                                    : index < code.source.inlined.size() ? code.source.inlined[index]
                                                                         : InlinedFunction();
-    if (expand_inlined_ && callee.function != kNo<FunctionId>) {
+    if (with_inlined && callee.function != kNo<FunctionId>) {
       calls.push_back({callee.function, callee.script, position.script_offset});
-    } else if (Described* unnamed =
-                   expand_inlined_ ? DescribeUnnamed(id, inlining->function) : nullptr) {
+    } else if (const SourceFunctionId unnamed =
+                   with_inlined ? DescribeUnnamed(id, inlining->function) : kNo<SourceFunctionId>;
+               unnamed != kNo<SourceFunctionId>) {
       calls.push_back({code.function, code.script, position.script_offset, false, unnamed});
     }
     position = inlining->call;
@@ -96,16 +98,27 @@ void Sources::AppendCalls(CodeId id, PositionTable::Position position, std::vect
   std::reverse(calls.begin(), calls.end());
 }
 
-Sources::Call Sources::CallAt(CodeId code, int64_t inlining_id, int64_t script_offset) {
+SourcePlace SourceReader::PlaceOfOffset(CodeId code, int64_t inlining_id, int64_t script_offset) {
   const auto narrow = [](int64_t value) {
     return static_cast<int32_t>(std::clamp<int64_t>(value, -1, INT32_MAX));
   };
   std::vector<Call> calls;
-  AppendCalls(code, {narrow(script_offset), narrow(inlining_id)}, calls);
-  return calls.back();
+  AppendCalls(code, {narrow(script_offset), narrow(inlining_id)}, true, calls);
+  const SourceFunctionId id = Describe(calls.back());
+  return PlaceOf(id, PointOf(calls.back()));
 }
 
-Sources::Point Sources::PointOf(FrameId frame_id, const Call& call) {
+SourcePlace SourceReader::PlaceOfPosition(FunctionId function, uint32_t line, uint32_t column) {
+  const SourceFunctionId id = Describe(function);
+  return PlaceOf(id, PointOf(function, {line, column}));
+}
+
+SourcePlace SourceReader::PlaceOf(SourceFunctionId id, const Point& point) const {
+  const auto [line, column] = point.position;
+  return {functions_[id], id, line != 0 ? point.file : functions_[id].file, line, column};
+}
+
+SourceReader::Point SourceReader::PointOf(FrameId frame_id, const Call& call) {
   const Frame& frame = profile_.frames[frame_id];
   if (frame.line != 0) return PointOf(call.function, {frame.line, frame.column});
   if (call.script_offset >= 0) return PointOf(call);
@@ -115,13 +128,13 @@ Sources::Point Sources::PointOf(FrameId frame_id, const Call& call) {
     return PointWithoutLine(NoLine::kNotInFormat);
   }
   if (code.source.logged_script_id < 0) return PointWithoutLine(NoLine::kNotLogged);
-  return call.function == code.function && call.unnamed == nullptr
+  return call.function == code.function && call.unnamed == kNo<SourceFunctionId>
              ? PointOfOneLiner(code)
              : PointWithoutLine(NoLine::kNotKept);
 }
 
 // A function that starts and ends on one line needs no table.
-Sources::Point Sources::PointOfOneLiner(const Code& code) {
+SourceReader::Point SourceReader::PointOfOneLiner(const Code& code) {
   if (code.source.start <= 0 || code.source.end <= code.source.start)
     return PointWithoutLine(NoLine::kNotKept);
   const Point first = PointOf({code.function, code.script, code.source.start, true});
@@ -131,7 +144,7 @@ Sources::Point Sources::PointOfOneLiner(const Code& code) {
   return is_one_line ? first : PointWithoutLine(NoLine::kNotKept);
 }
 
-Sources::Point Sources::PointOf(const Call& call) {
+SourceReader::Point SourceReader::PointOf(const Call& call) {
   if (profile_.functions[call.function].kind != FunctionKind::kJs)
     return PointWithoutLine(NoLine::kNotInFormat);
   ScriptCatalog::Entry& entry = catalog_.Of(call.function, call.script);
@@ -142,7 +155,7 @@ Sources::Point Sources::PointOf(const Call& call) {
   return point;
 }
 
-Sources::Point Sources::PointOf(FunctionId function, LineColumn generated) {
+SourceReader::Point SourceReader::PointOf(FunctionId function, LineColumn generated) {
   const Function& row = profile_.functions[function];
   if (generated.line == 0) return PointWithoutLine(NoLine::kNotInFormat);
   if (row.kind != FunctionKind::kJs)
@@ -151,7 +164,8 @@ Sources::Point Sources::PointOf(FunctionId function, LineColumn generated) {
   return Translate(entry, entry.script.Unwrap(generated).value_or(LineColumn{1, 1}));
 }
 
-Sources::Point Sources::Translate(const ScriptCatalog::Entry& entry, LineColumn position) const {
+SourceReader::Point SourceReader::Translate(const ScriptCatalog::Entry& entry,
+                                            LineColumn position) const {
   if (entry.map != nullptr && position.column == 0) {
     if (const auto point = TranslateWholeLine(*entry.map, position.line)) return *point;
   } else if (entry.map != nullptr) {
@@ -162,56 +176,56 @@ Sources::Point Sources::Translate(const ScriptCatalog::Entry& entry, LineColumn 
   return {entry.script.facts().url, position, Precision::kExact};
 }
 
-Sources::Described& Sources::Describe(FunctionId id) {
-  if (by_function_[id] != nullptr) return *by_function_[id];
+SourceFunctionId SourceReader::Describe(FunctionId id) {
+  if (by_function_[id] != kNo<SourceFunctionId>) return by_function_[id];
   const Function& row = profile_.functions[id];
-  ViewFunction function{profile_.strings[row.name], profile_.strings[row.file], row.line,
-                        row.column, row.kind};
-  if (row.kind == FunctionKind::kJs) {
-    by_function_[id] = &InternScripted(catalog_.Of(id, kNo<ScriptId>), function);
-  } else {
-    function.category = CategoryOfFunction(function.kind, function.file);
-    by_function_[id] = &described_.emplace_back(Described{function});
-  }
-  return *by_function_[id];
+  const SourceFunction function{profile_.strings[row.name], profile_.strings[row.file], row.line,
+                                row.column, row.kind};
+  if (row.kind != FunctionKind::kJs) return by_function_[id] = Add(function);
+  return by_function_[id] = InternScripted(catalog_.Of(id, kNo<ScriptId>), function);
 }
 
-Sources::Described& Sources::InternScripted(ScriptCatalog::Entry& entry,
-                                            const ViewFunction& generated) {
-  ViewFunction function = MapFunction(entry, generated);
-  Described*& shared = by_place_[{function.name, function.file, function.line, function.column}];
-  if (shared == nullptr) {
-    function.category = CategoryOfFunction(function.kind, function.file);
-    shared = &described_.emplace_back(Described{function});
-  }
-  return *shared;
+SourceFunctionId SourceReader::InternScripted(ScriptCatalog::Entry& entry,
+                                              const SourceFunction& generated) {
+  const SourceFunction function = MapFunction(entry, generated);
+  auto [at, is_new] =
+      by_place_.try_emplace({function.name, function.file, function.line, function.column});
+  if (is_new) at.value() = Add(function);
+  return at->second;
+}
+
+SourceFunctionId SourceReader::Add(SourceFunction function) {
+  function.category = CategoryOfFunction(function.kind, function.file);
+  return functions_.Add(function);
 }
 
 // A log that was trimmed, or began late, can lack the record that names an inlined function and its
-// script. That is taken to be the caller's if every offset falls on the start of a token there.
-Sources::Described* Sources::DescribeUnnamed(CodeId id, int32_t function_index) {
-  auto [known, is_new] = unnamed_.try_emplace({id, function_index});
+// script. The function is taken to be in its caller's script if each of its offsets falls on the
+// start of a token there.
+SourceFunctionId SourceReader::DescribeUnnamed(CodeId id, int32_t function_index) {
+  auto [known, is_new] = unnamed_.try_emplace({id, function_index}, kNo<SourceFunctionId>);
   if (!is_new) return known->second;
   const Code& code = profile_.code[id];
   const std::vector<int32_t> offsets = TableOf(id).OffsetsInInlined(function_index);
   if (offsets.empty() || profile_.functions[code.function].kind != FunctionKind::kJs)
-    return nullptr;
+    return kNo<SourceFunctionId>;
   ScriptCatalog::Entry& entry = catalog_.Of(code.function, code.script);
   for (const int32_t offset : offsets) {
     const auto at = entry.script.Locate(offset);
-    if (!at || !StartsToken(UnitsOfLine(entry, at->line), at->column - 1)) return nullptr;
+    if (!at || !StartsToken(UnitsOfLine(entry, at->line), at->column - 1))
+      return kNo<SourceFunctionId>;
   }
   const LineColumn start = *entry.script.Locate(*std::min_element(offsets.begin(), offsets.end()));
   const std::string_view name =
       NameBeforeParameters(UnitsOfLine(entry, start.line), start.column - 1);
   const LineColumn wrapped = entry.script.Wrap(start);
-  known.value() = &InternScripted(
+  known.value() = InternScripted(
       entry, {name.empty() ? "(inlined)" : strings_[strings_.Intern(name)],
               entry.script.facts().url, wrapped.line, wrapped.column, FunctionKind::kJs});
   return known->second;
 }
 
-ViewFunction Sources::MapFunction(ScriptCatalog::Entry& entry, ViewFunction function) {
+SourceFunction SourceReader::MapFunction(ScriptCatalog::Entry& entry, SourceFunction function) {
   const auto unwrapped = entry.script.Unwrap({function.line, function.column});
   if (unwrapped) function.column = unwrapped->column;
   if (entry.map == nullptr || function.line == 0) return function;
@@ -237,7 +251,7 @@ ViewFunction Sources::MapFunction(ScriptCatalog::Entry& entry, ViewFunction func
   return function;
 }
 
-std::string_view Sources::UnitsOfLine(ScriptCatalog::Entry& entry, uint32_t line) {
+std::string_view SourceReader::UnitsOfLine(ScriptCatalog::Entry& entry, uint32_t line) {
   if (entry.script.text() == nullptr) return {};
   auto [at, is_new] = line_units_.try_emplace({reinterpret_cast<uintptr_t>(&entry), line});
   if (is_new) at.value() = OneBytePerUnit(entry.script.text()->Line(line));

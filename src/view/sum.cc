@@ -1,0 +1,45 @@
+#include "view/sum.h"
+
+#include "view/path_cursor.h"
+
+namespace tickscope::internal {
+
+std::vector<Totals> Sum(const View& view, const Key& key) {
+  const auto group_at = [&](PathId path) { return key.groups[view.paths.label(path)]; };
+  // A group's total is the weight that goes by between its first frame entering the stack and its
+  // last one leaving. That avoids a walk over each sample's whole stack.
+  std::vector<Totals> totals(key.group_count);
+  std::vector<uint32_t> frames_on_stack(key.group_count);
+  Weight passed;
+  const auto leave = [&](PathId path) {
+    if (const uint32_t group = group_at(path); --frames_on_stack[group] == 0)
+      totals[group].total += passed;
+  };
+  const auto enter = [&](PathId path) {
+    if (const uint32_t group = group_at(path); frames_on_stack[group]++ == 0)
+      totals[group].total = totals[group].total - passed;
+  };
+  PathCursor cursor(view.paths);
+  for (const ViewSample& sample : view.samples) {
+    cursor.MoveTo(sample.path, leave, enter);
+    const Weight weight = sample.weight();
+    passed += weight;
+    const uint32_t running =
+        key.running_group != nullptr ? key.running_group(sample) : group_at(sample.path);
+    totals[running].self += weight;
+    totals[running].own += weight;
+    if (frames_on_stack[running] == 0) totals[running].total += weight;
+    const PathId owner = view.OwnerOf(sample.path);
+    if (owner != PathTree::kRoot && group_at(owner) != running)
+      totals[group_at(owner)].own += weight;
+  }
+  cursor.MoveTo(PathTree::kRoot, leave, enter);
+  return totals;
+}
+
+TotalsByFunction SumByFunction(const View& view) {
+  const auto function_of = [](const Location& location) { return Index(location.function); };
+  return TotalsByFunction(Sum(view, KeyOf(view, view.functions.size(), function_of)));
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+#include "view/view.h"
+
+namespace tickscope::internal {
+
+// Every analysis adds weights up through these functions.
+
+// The three weights of a function, or of any other group of frames.
+struct Totals {
+  Weight self;   // The samples in which it was running.
+  Weight own;    // Those, and the samples that it owns; see View::OwnerOf().
+  Weight total;  // The samples that have it anywhere on their path. Recursion counts once.
+};
+
+// Says which group each frame belongs to. Groups are numbered from 0.
+struct Key {
+  size_t group_count = 0;
+  Table<LocationId, uint32_t> groups;
+  // If set, it gives the group that a sample was running in, in place of its innermost frame's.
+  uint32_t (*running_group)(const ViewSample&) = nullptr;
+};
+
+template <typename GroupOf>
+Key KeyOf(const View& view, size_t group_count, const GroupOf& group_of_location) {
+  Key key{group_count};
+  for (const Location& location : view.locations) key.groups.Add(group_of_location(location));
+  return key;
+}
+
+std::vector<Totals> Sum(const View& view, const Key& key);
+
+using TotalsByFunction = Table<ViewFunctionId, Totals>;
+TotalsByFunction SumByFunction(const View& view);
+
+// The plain sum, for when callers do not matter: adds each sample to the row that `row_of(sample)`
+// names, or to none if that is kNo. It is much quicker than Sum().
+template <typename RowOf>
+auto SumSamples(const View& view, size_t row_count, const RowOf& row_of) {
+  using Id = decltype(row_of(std::declval<ViewSample>()));
+  Table<Id, Weight> weights(row_count);
+  for (const ViewSample& sample : view.samples) {
+    if (const Id id = row_of(sample); Index(id) < row_count) weights[id] += sample.weight();
+  }
+  return weights;
+}
+
+// The weight of the samples that end in each path.
+inline Table<PathId, Weight> SumByPath(const View& view) {
+  return SumSamples(view, view.paths.size(), [](const ViewSample& sample) { return sample.path; });
+}
+
+// Turns each node's own weight into that of its whole subtree.
+template <typename NodeId, typename Label, typename Value>
+Table<NodeId, Value> SubtreeTotals(const PrefixTree<NodeId, Label>& tree,
+                                   Table<NodeId, Value> values) {
+  for (auto index = static_cast<uint32_t>(tree.size()); index-- > 1;)
+    values[tree.parent(NodeId{index})] += values[NodeId{index}];
+  return values;
+}
+
+}  // namespace tickscope::internal

@@ -201,9 +201,8 @@ class LogCopier {
         return !is_partial() || record.fields().starts_with("CodeRange,");
       case kIgnored:
       case kUnfamiliar:  // Whether such a record quotes the program is not known.
-        return record.name() == "shared-library-end" || record.name() == "v8-platform" ||
-               (has_started_ && !is_partial() && options_.keep_source &&
-                !(options_.compress && record.kind == kUnfamiliar));
+        return has_started_ && !is_partial() && options_.keep_source &&
+               !(options_.compress && record.kind == kUnfamiliar);
       default:
         return true;
     }

@@ -92,6 +92,10 @@ TEST(Damage, EachFaultKeepsTheRestAndNamesItsCause) {
     EXPECT_EQ(loaded.NoteKinds(), cause);
   }
   EXPECT_EQ(LoadText(kLogHead).NoteKinds(), "no-ticks");
+  const std::string sampler = "tickscope-sampler,1,0,Toy\nprofiler,begin,1000\n";
+  EXPECT_THAT(LoadText(sampler).notes.all().at(0).text, testing::HasSubstr("sample for longer"));
+  EXPECT_EQ(LoadText(sampler + "tickscope-waiting,50000\n").NoteKinds(), "no-last-stack");
+  EXPECT_EQ(LoadText(sampler + "tick,0x1", {.end_is_explained = true}).NoteKinds(), "");
 }
 
 TEST(Damage, CrlfLeavesNoReturnInANameThatSpansLines) {

@@ -137,6 +137,12 @@ TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnIntervals) {
   EXPECT_EQ(part.profile.threads[ThreadId{1}].interval, 250);
 }
 
+TEST(Rewrite, KeepsTheRecordsThatOnlyV8sToolsRead) {
+  const std::string head = "v8-platform,linux,linux\nshared-library-end\n";
+  const std::string log = head + LogOfStacks("main\n");
+  EXPECT_TRUE(Rewritten(log, {.range = {0, 5000}, .keep_source = false}).starts_with(head));
+}
+
 TEST(Rewrite, NoSourceDropsEveryCopyOfTheProgramText) {
   const std::string log = LogOfStacks("main") +
                           "script-source,7,/app/a.js,const secret = 1\n"

@@ -24,8 +24,8 @@ constexpr size_t kMaxEncodedBytes = size_t{1} << 16;  // V8 wrote at most 2 KiB.
 
 struct BackReference {
   size_t position;  // Of the '#'.
-  size_t distance;
-  size_t offset;
+  uint64_t distance;
+  uint64_t offset;
 };
 
 // Finds "#D" or "#D:P" at the end of `line`.
@@ -36,7 +36,7 @@ std::optional<BackReference> FindBackReference(std::string_view line) {
   const auto distance = ParseInteger(TakeUntil(numbers, ':'));
   const auto offset = numbers.empty() ? 0 : ParseInteger(numbers);
   if (!distance || !offset) return std::nullopt;
-  return BackReference{hash, static_cast<size_t>(*distance), static_cast<size_t>(*offset)};
+  return BackReference{hash, static_cast<uint64_t>(*distance), static_cast<uint64_t>(*offset)};
 }
 
 class Expander final : public PieceSource {

@@ -102,8 +102,10 @@ class PreprocessedReader {
     if (inlined_[index].function == kNo<FunctionId>) {
       const Json function = functions_[index];
       ScriptId script = kNo<ScriptId>;
-      for (size_t i = 0; i < function["codes"].size() && script == kNo<ScriptId>; ++i)
-        script = ScriptOf(code_[static_cast<size_t>(function["codes"][i].Integer().value_or(-1))]);
+      for (size_t i = 0; i < function["codes"].size() && script == kNo<ScriptId>; ++i) {
+        const auto code = static_cast<uint64_t>(function["codes"][i].Integer().value_or(-1));
+        if (code < code_.size()) script = ScriptOf(code_[code]);
+      }
       inlined_[index] = {FunctionNamed(TextOrEmpty(function["name"])), script,
                          static_cast<SfiId>(index)};
     }

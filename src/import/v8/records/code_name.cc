@@ -22,7 +22,7 @@ std::optional<uint32_t> TakeTrailingNumber(std::string_view& text) {
 
 bool StartsLikeScript(std::string_view text) {
   if (text.starts_with('/') || text.starts_with("\\\\") || text.starts_with("native ")) return true;
-  const auto* after_scheme =
+  const auto after_scheme =
       std::find_if_not(text.begin(), text.end(), [](char c) { return IsLetter(c) || c == '-'; });
   return after_scheme != text.begin() && after_scheme != text.end() && *after_scheme == ':';
 }

@@ -18,7 +18,7 @@ void LogHealth::Observe(Symptom symptom, uint64_t line, std::string_view detail)
   tally.detail = detail;
 }
 
-void LogHealth::Report(bool has_head, bool has_ticks, Notes& notes) const {
+void LogHealth::Report(bool has_head, std::string_view no_ticks_advice, Notes& notes) const {
   const auto add = [&](Symptom symptom, std::string_view kind, std::string_view text) {
     if (const Tally& tally = Of(symptom); tally.count > 0)
       notes.Add(kind, text, {file_, tally.first_line}, tally.count);
@@ -59,12 +59,8 @@ void LogHealth::Report(bool has_head, bool has_ticks, Notes& notes) const {
   add(Symptom::kOverflow, "overflow",
       "a tick is marked overflow: V8's queue was full and samples near it were lost, as happens "
       "while V8 logs a large script; if it is frequent, sample less often");
-  if (!has_ticks && !options_.end_is_explained) {
-    notes.Add("no-ticks",
-              "no ticks: the sampler produced nothing; the run may have been very short, recorded "
-              "without --prof, or had SIGPROF blocked",
-              {file_});
-  }
+  if (!no_ticks_advice.empty() && !options_.end_is_explained)
+    notes.Add("no-ticks", fmt::format("no ticks: {}", no_ticks_advice), {file_});
 }
 
 }  // namespace tickscope::internal

@@ -32,7 +32,9 @@ class LogHealth {
   // `detail` names what was unfamiliar.
   void Observe(Symptom symptom, uint64_t line, std::string_view detail = {});
 
-  void Report(bool has_head, bool has_ticks, Notes& notes) const;
+  // `no_ticks_advice` says why a log has no ticks. It is empty if the log has some, or if another
+  // note explains their absence.
+  void Report(bool has_head, std::string_view no_ticks_advice, Notes& notes) const;
 
  private:
   struct Tally {

@@ -233,8 +233,18 @@ bool ProcessReplay::ApplyDisassembly(std::string_view fields) {
   return reader.ok();
 }
 
+std::string_view ProcessReplay::NoTicksAdvice() const {
+  if (thread_.has_ticks()) return "";
+  if (!dialect_.is_embedded_sampler) {
+    return "the sampler produced nothing; the run may have been very short, recorded without "
+           "--prof, or had SIGPROF blocked";
+  }
+  if (sampler_.EndsWaiting(0, thread_.asked_interval())) return "";
+  return "the run was very short; sample for longer, or more often";
+}
+
 Profile ProcessReplay::Finish(Notes& notes) && {
-  health_.Report(has_head_, thread_.has_ticks() || dialect_.is_embedded_sampler, notes);
+  health_.Report(has_head_, NoTicksAdvice(), notes);
   if (has_ended_ && thread_.EndsBeforeProgram()) {
     notes.Add("no-program",
               "the log holds only Node's own start-up; V8 stops logging while --cpu-prof is on, so "
@@ -257,7 +267,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   thread.runtime = RuntimeName(dialect_, modules);
   thread.process_id = ProcessIdInLogName(file_);
   thread.sampler = SamplerKind::kV8;
-  sampler_.Finish(builder_.profile(), thread, options_.end_is_explained, notes);
+  sampler_.Finish(builder_.profile(), thread, notes);
   return std::move(builder_).Finish();
 }
 

@@ -50,6 +50,7 @@ class ProcessReplay {
   bool ApplySourceInfo(std::string_view fields);
   bool ApplyDisassembly(std::string_view fields);
   void ApplyDamaged(const Record& record, uint64_t line);
+  std::string_view NoTicksAdvice() const;
 
   std::string file_;
   const ImportOptions& options_;

@@ -87,8 +87,7 @@ bool SamplerRecords::ApplyWaiting(std::string_view fields) {
   return reader.ok();
 }
 
-void SamplerRecords::Finish(Profile& profile, Thread& thread, bool end_is_explained,
-                            Notes& notes) const {
+void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) const {
   if (!dialect_.is_embedded_sampler) return;
   thread.sampler = SamplerKind::kEmbedded;
   thread.engine = engine_;
@@ -99,16 +98,13 @@ void SamplerRecords::Finish(Profile& profile, Thread& thread, bool end_is_explai
       frame.line = row->line;
   }
   const Micros last_tick = thread.samples.empty() ? 0 : thread.samples.back().time;
-  if (last_wait_ - last_tick > 10 * thread.interval) {
+  if (EndsWaiting(last_tick, thread.interval)) {
     notes.Add(
         "no-last-stack",
         fmt::format("the last {} ms have no stack: the log ends inside one long instruction or "
                     "native call; let the program go on until that returns",
                     (last_wait_ - last_tick) / 1000),
         {file_});
-  } else if (thread.samples.empty() && !end_is_explained) {
-    notes.Add("no-ticks", "no ticks: the run was very short; sample for longer, or more often",
-              {file_});
   }
   // Any busy machine loses a few, which `bytecode` shows; they are not worth a warning.
   if (lost_ticks_ > thread.samples.size() / 20) {

@@ -23,9 +23,14 @@ class SamplerRecords {
   // The latest time at which the sampler was waiting for a stack.
   Micros last_wait() const { return last_wait_; }
 
+  // Whether the log ends while the sampler has long been waiting for a stack.
+  bool EndsWaiting(Micros last_tick, Micros interval) const {
+    return last_wait_ - last_tick > 10 * interval;
+  }
+
   // If the log is the sampler's: names the engine, and gives code its listings and frames their
   // lines. Call it after DescribeCode().
-  void Finish(Profile& profile, Thread& thread, bool end_is_explained, Notes& notes) const;
+  void Finish(Profile& profile, Thread& thread, Notes& notes) const;
 
  private:
   bool ApplyHeader(std::string_view fields, uint64_t line);

@@ -12,7 +12,6 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
   using enum RecordKind;
   static const auto known = [] {
     HashMap<std::string_view, RecordKind> kinds = {
-
         {"code-creation", kCodeCreation},
         {"code-move", kCodeMove},
         {"code-delete", kCodeDelete},
@@ -31,7 +30,8 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
         {"script-details", kScriptDetails},
         {"shared-library", kSharedLibrary},
         {"v8-version", kVersion},
-        {"v8-platform", kIgnored},
+        {"v8-platform", kIgnoredButKept},
+        {"shared-library-end", kIgnoredButKept},
         {"profiler", kProfiler},
         {"new", kNew},
         {"timer-event-start", kTimerStart},
@@ -52,11 +52,10 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
       kinds.emplace(name, kIc);
     }
     for (std::string_view name :
-         Split("shared-library-end delete scavenge markcompact feedback-vector api suspect-read "
-               "regexp-compile regexp-run "
-               "code-info code-disable-optimization code-moving-gc function compilation-cache map "
-               "map-create map-details "
-               "map-move snapshot-pos snapshot-code-name CompareIC BinaryOpIC ToBooleanIC PatchIC",
+         Split("delete scavenge markcompact feedback-vector api suspect-read regexp-compile "
+               "regexp-run code-info code-disable-optimization code-moving-gc function "
+               "compilation-cache map map-create map-details map-move snapshot-pos "
+               "snapshot-code-name CompareIC BinaryOpIC ToBooleanIC PatchIC",
                ' ')) {
       kinds.emplace(name, kIgnored);
     }

@@ -39,8 +39,9 @@ enum class RecordKind : uint8_t {
   kListing,
   kLost,
   kWaiting,
-  kIgnored,     // Known, and of no use to a profile.
-  kUnfamiliar,  // Shaped like a record, with a name that is not known.
+  kIgnored,         // Known, and of no use to a profile.
+  kIgnoredButKept,  // The same, but V8's own tools read it, so `rewrite` never drops it.
+  kUnfamiliar,      // Shaped like a record, with a name that is not known.
   kDamaged,
   kCutShort,  // The last line, if nothing ends it.
 };

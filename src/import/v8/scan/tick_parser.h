@@ -47,8 +47,8 @@ class TickParser {
   bool ParseUsualFrames(std::string_view frames, Tick& tick, std::vector<uint64_t>& addresses);
 
   std::string_view previous_frames_;
-  std::vector<uint32_t>
-      previous_suffixes_;  // Length of the text from each frame on, outermost first.
+  // For each of those frames, outermost first, the length of the text from it to the line's end.
+  std::vector<uint32_t> previous_suffixes_;
   std::vector<uint64_t> values_;
   std::vector<uint32_t> offsets_;
 };

@@ -144,6 +144,12 @@ TEST(Eras, AFutureV8IsReadAsFarAsItIsUnderstoodWithOneNote) {
   EXPECT_EQ(loaded.NoteKinds(), "unfamiliar-record");
 }
 
+TEST(Eras, AnUnknownVmStateAloneGetsANote) {
+  const Loaded loaded = LoadText(LogOfStacks("f @42\n"));
+  ASSERT_EQ(loaded.NoteKinds(), "unfamiliar-record");
+  EXPECT_TRUE(loaded.notes.all().at(0).text.starts_with("unknown VM state 42"));
+}
+
 TEST(Eras, ACompressedLogUndoesAliasesDeltasRepeatsAndReferences) {
   const Loaded loaded = LoadText(
       "profiler,\"begin\",1\nprofiler,\"compression\",4\nalias,cc,code-creation\nalias,cm,code-"

@@ -137,6 +137,24 @@ TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnIntervals) {
   EXPECT_EQ(part.profile.threads[ThreadId{1}].interval, 250);
 }
 
+TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnScriptsDespiteAStrayEnd) {
+  const auto log_of = [](int id) {
+    return fmt::format(
+        "profiler,begin,1000\nscript-source,{0},/{0}.js,text{0}\nscript-source,9,/9.js,unused\n"
+        "code-creation,JS,10,5,0x1000,64,f /{0}.js:1:1,0x9000,~\n"
+        "tick,0x1001,1000,0,0x0,0\nprofiler,end\n",
+        id);
+  };
+  for (const char* stray : {"", "profiler,end\n"}) {
+    const std::string part =
+        Rewritten(log_of(1) + stray + log_of(2) + log_of(3), {.range = {900, 1100}});
+    for (const char* text : {"text1", "text2", "text3"})
+      EXPECT_NE(part.find(text), std::string::npos) << part;
+    EXPECT_EQ(part.find("unused"), std::string::npos) << part;
+  }
+  EXPECT_EQ(SampleLines(LoadText("profiler,end\n" + log_of(1)).profile), "f\n");
+}
+
 TEST(Rewrite, KeepsTheRecordsThatOnlyV8sToolsRead) {
   const std::string head = "v8-platform,linux,linux\nshared-library-end\n";
   const std::string log = head + LogOfStacks("main\n");

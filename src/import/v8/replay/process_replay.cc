@@ -145,7 +145,7 @@ bool ProcessReplay::ApplyProfiler(std::string_view fields, uint64_t line) {
   const std::string_view action = Unquote(reader.Text());
   if (action == "end") {
     is_profiling_ = false;
-    has_ended_ = true;
+    has_ended_ = has_started_;  // Otherwise this is only the tail of an earlier log.
   } else if (action == "begin") {
     if (std::exchange(is_profiling_, true)) health_.Observe(Symptom::kSecondProfiler, line);
     has_started_ = has_head_ = true;

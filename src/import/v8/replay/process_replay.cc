@@ -244,6 +244,7 @@ std::string_view ProcessReplay::NoTicksAdvice() const {
 }
 
 Profile ProcessReplay::Finish(Notes& notes) && {
+  thread_.TranslateStates();
   health_.Report(has_head_, NoTicksAdvice(), notes);
   if (has_ended_ && thread_.EndsBeforeProgram()) {
     notes.Add("no-program",

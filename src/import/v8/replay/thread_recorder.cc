@@ -126,7 +126,6 @@ void ThreadRecorder::SeeCode(std::string_view name, Micros time) {
     thread_.loop_mark = {std::string(TakeUntil(name, ':')), time};
 }
 
-// Waits for the end because a log without a version may show its era after its first ticks.
 void ThreadRecorder::TranslateStates() {
   std::array<VmState, 256> states{};
   for (size_t logged = 0; logged < states.size(); ++logged) {
@@ -148,7 +147,6 @@ bool ThreadRecorder::EndsBeforeProgram() const {
 }
 
 Thread& ThreadRecorder::Finish(bool corrects_states) && {
-  TranslateStates();
   thread_.has_times |= !has_ticks() && builder_.has_seen_time();
   Thread& thread = std::move(builder_).Finish({.asked_interval = asked_interval_,
                                                .known_interval = interval_of_whole_,

@@ -52,13 +52,16 @@ class ThreadRecorder {
   // From a `tickscope-interval` record: the interval of the log that this one was cut from.
   void SetIntervalOfWhole(Micros interval) { interval_of_whole_ = interval; }
 
-  // Adds the thread to the profile, as ThreadBuilder::Finish() does. With `corrects_states`, the
-  // ticks whose VM state is known to mislead get a better one.
+  // Gives each tick the VmState of its logged number, and reports unknown numbers to LogHealth.
+  // Call it at the end: a log without a version may show its era only after its first ticks.
+  void TranslateStates();
+
+  // Adds the thread to the profile, as ThreadBuilder::Finish() does. Call TranslateStates() first.
+  // With `corrects_states`, the ticks whose VM state is known to mislead get a better one.
   Thread& Finish(bool corrects_states) &&;
 
  private:
   StackId AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample);
-  void TranslateStates();
   StringId InternText(std::string_view logged);
 
   Sources from_;

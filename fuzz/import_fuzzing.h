@@ -47,7 +47,7 @@ inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& 
 template <typename Import>
 int FuzzImporter(const uint8_t* data, size_t size, const Import& import) {
   Notes notes;
-  const Origin origin("fuzz", /*strict=*/false, notes);
+  const Origin origin("fuzz", ImportOptions(), notes);
   Profile profile;
   try {
     profile = import(std::string_view(reinterpret_cast<const char*>(data), size), origin);

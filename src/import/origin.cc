@@ -26,7 +26,7 @@ void Origin::RefuseDeepStack(std::string_view place) const {
 
 void Origin::NoteDamage(std::string_view place, std::string_view problem,
                         std::string_view outcome) const {
-  if (strict_) Refuse(place, problem, "leave out --strict to read the rest");
+  if (options_.strict) Refuse(place, problem, "leave out --strict to read the rest");
   Note("damaged-entry", fmt::format("{}: {}; {}", place, problem, outcome));
 }
 

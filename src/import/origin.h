@@ -9,20 +9,17 @@
 
 namespace tickscope::internal {
 
-// The file that an importer reads, and the way its problems reach the user. A `place` says where
-// in the file, in the format's own terms: "nodes[12]", "line 3".
+// The file that an importer reads, the options for it, and the way its problems reach the user. A
+// `place` says where in the file a problem is, in the format's own terms: "nodes[12]", "line 3".
 class Origin {
  public:
+  Origin(std::string name, ImportOptions options, Notes& notes)
+      : name_(std::move(name)), options_(std::move(options)), notes_(notes) {}
   Origin(std::string name, bool strict, Notes& notes)
-      : name_(std::move(name)), strict_(strict), notes_(notes) {}
-  Origin(std::string name, const ImportOptions& options, Notes& notes)
-      : name_(std::move(name)),
-        strict_(options.strict),
-        end_is_explained_(options.end_is_explained),
-        notes_(notes) {}
+      : Origin(std::move(name), {.strict = strict, .correct_states = false}, notes) {}
 
   const std::string& name() const { return name_; }
-  bool end_is_explained() const { return end_is_explained_; }  // See ImportOptions.
+  const ImportOptions& options() const { return options_; }
 
   // The file cannot be used. Throws Error.
   [[noreturn]] void Refuse(std::string_view place, std::string_view problem,
@@ -40,8 +37,7 @@ class Origin {
 
  private:
   std::string name_;
-  bool strict_;
-  bool end_is_explained_ = false;
+  ImportOptions options_;
   Notes& notes_;
 };
 

@@ -67,7 +67,7 @@ class JscTraceReader {
                          "no time, no frames or a frame without a name", "it was skipped");
     }
     Thread& thread = thread_.thread();
-    if (thread.samples.empty() && !origin_.end_is_explained())
+    if (thread.samples.empty() && !origin_.options().end_is_explained)
       origin_.Note("no-ticks", "no traces: the run may have been very short");
     thread.has_times = true;
     thread.engine = "JavaScriptCore";

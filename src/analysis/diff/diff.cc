@@ -12,8 +12,6 @@ namespace {
 constexpr double kUnchangedWithin = 0.05;
 constexpr double kUnchangedNeedsToShow = 0.20;
 
-constexpr double kMicrosPerMs = 1000;
-
 Measurements BusyTimeOf(const RunSet& runs) {
   Measurements busy{.count = runs.busy_times().size()};
   for (const Micros time : runs.busy_times()) busy.Add(static_cast<double>(time));
@@ -22,9 +20,9 @@ Measurements BusyTimeOf(const RunSet& runs) {
 
 DiffSide DescribeSide(const RunSet& runs) {
   const Measurements busy = BusyTimeOf(runs);
-  DiffSide side{.mean_ms = busy.Mean() / kMicrosPerMs,
+  DiffSide side{.runs = runs.busy_times(),
+                .mean = busy.Mean(),
                 .spread = busy.sum > 0 ? busy.Deviation() / busy.Mean() : 0};
-  for (const Micros time : runs.busy_times()) side.runs_ms.push_back(ToMs(time));
   for (const RunConditions& run : runs.conditions()) side.exit_statuses.push_back(run.exit_status);
   return side;
 }
@@ -54,22 +52,23 @@ struct PairedRow {
 std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
   std::vector<PairedRow> pairs;
   for (size_t j = 0; j < after.functions().size(); ++j)
-    pairs.push_back({{after.functions()[j].what}, kUnmatched, j});
+    pairs.push_back({{.after_function = after.functions()[j].what}, kUnmatched, j});
   const std::vector<size_t> partners = MatchFunctions(before.functions(), after.functions());
   for (size_t i = 0; i < partners.size(); ++i) {
     if (partners[i] == kUnmatched) {
       pairs.push_back({{before.functions()[i].what}, i, kUnmatched});
     } else {
       pairs[partners[i]].before = i;
+      pairs[partners[i]].row.before_function = before.functions()[i].what;
     }
   }
   for (auto& [row, i, j] : pairs) {
     const Measurements was = i == kUnmatched ? Measurements() : before.OwnTime(i);
     const Measurements is = j == kUnmatched ? Measurements() : after.OwnTime(j);
-    row.before_ms = was.Mean() / kMicrosPerMs;
-    row.after_ms = is.Mean() / kMicrosPerMs;
+    row.before = was.Mean();
+    row.after = is.Mean();
     row.is_beyond_noise =
-        row.change_ms() != 0 &&
+        row.change() != 0 &&
         EstimateChange(EstimateOwnTime(was, before), EstimateOwnTime(is, after)).is_beyond_noise();
   }
   return pairs;
@@ -77,8 +76,8 @@ std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
 
 DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
   if (change.is_beyond_noise()) return change.low > 0 ? DiffVerdict::kSlower : DiffVerdict::kFaster;
-  const bool identical = std::all_of(
-      pairs.begin(), pairs.end(), [](const PairedRow& pair) { return pair.row.change_ms() == 0; });
+  const bool identical = std::all_of(pairs.begin(), pairs.end(),
+                                     [](const PairedRow& pair) { return pair.row.change() == 0; });
   const bool close = std::abs(change.measured) <= kUnchangedWithin &&
                      change.smallest_detectable <= kUnchangedNeedsToShow;
   return identical || close ? DiffVerdict::kUnchanged : DiffVerdict::kInconclusive;
@@ -92,15 +91,15 @@ bool Stands(DiffVerdict verdict, const Comparability& sides) {
 
 void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
   std::sort(pairs.begin(), pairs.end(), [](const PairedRow& a, const PairedRow& b) {
-    const double a_size = std::abs(a.row.change_ms());
-    const double b_size = std::abs(b.row.change_ms());
+    const double a_size = std::abs(a.row.change());
+    const double b_size = std::abs(b.row.change());
     if (a_size != b_size) return a_size > b_size;
-    if (a.row.after_ms != b.row.after_ms) return a.row.after_ms > b.row.after_ms;
-    return NamedBefore(a.row.function, b.row.function);
+    if (a.row.after != b.row.after) return a.row.after > b.row.after;
+    return NamedBefore(a.row.function(), b.row.function());
   });
   if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return;
   const auto cause = std::find_if(pairs.begin(), pairs.end(), [&](const PairedRow& pair) {
-    return verdict == DiffVerdict::kSlower ? pair.row.change_ms() > 0 : pair.row.change_ms() < 0;
+    return verdict == DiffVerdict::kSlower ? pair.row.change() > 0 : pair.row.change() < 0;
   });
   if (cause != pairs.end()) std::rotate(pairs.begin(), cause, cause + 1);
 }
@@ -124,22 +123,24 @@ std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
         if (joined.size() > nodes.size()) nodes.push_back({Index(parent), row});
       }
       nodes[Index(places[node])].*time =
-          ToMs(runs.TotalTime(node)) / static_cast<double>(runs.busy_times().size());
+          static_cast<double>(runs.TotalTime(node)) / static_cast<double>(runs.busy_times().size());
     }
   };
-  add(before, &PairedRow::before, &DiffNode::before_ms);
-  add(after, &PairedRow::after, &DiffNode::after_ms);
+  add(before, &PairedRow::before, &DiffNode::before);
+  add(after, &PairedRow::after, &DiffNode::after);
   return nodes;
 }
 
 }  // namespace
 
 Diff Compare(const RunSet& before, const RunSet& after) {
-  Diff diff{.before = DescribeSide(before), .after = DescribeSide(after)};
+  RequireSameMeasure(before, after);
+  Diff diff{
+      .measure = before.measure(), .before = DescribeSide(before), .after = DescribeSide(after)};
   diff.spread_is_assumed =
-      std::min(diff.before.runs_ms.size(), diff.after.runs_ms.size()) < kRunsToMeasureSpread;
+      std::min(diff.before.runs.size(), diff.after.runs.size()) < kRunsToMeasureSpread;
   std::vector<PairedRow> pairs = PairRows(before, after);
-  if (diff.before.mean_ms > 0 && diff.after.mean_ms > 0) {
+  if (diff.before.mean > 0 && diff.after.mean > 0) {
     diff.change = EstimateChange(EstimateBusyTime(before), EstimateBusyTime(after));
     diff.verdict = Judge(*diff.change, pairs);
   }
@@ -151,9 +152,12 @@ Diff Compare(const RunSet& before, const RunSet& after) {
   OrderRows(pairs, diff.verdict);
   diff.tree = JoinTrees(before, after, pairs);
   for (const PairedRow& pair : pairs) {
-    SourceFunction& function = diff.rows.emplace_back(pair.row).function;
-    function.name = diff.strings[diff.strings.Intern(function.name)];
-    function.file = diff.strings[diff.strings.Intern(function.file)];
+    DiffRow& row = diff.rows.emplace_back(pair.row);
+    for (std::optional<SourceFunction>* function : {&row.before_function, &row.after_function}) {
+      if (!*function) continue;
+      (*function)->name = diff.strings[diff.strings.Intern((*function)->name)];
+      (*function)->file = diff.strings[diff.strings.Intern((*function)->file)];
+    }
   }
   return diff;
 }

@@ -23,32 +23,38 @@ constexpr std::string_view NameOf(DiffVerdict verdict) {
 }
 
 struct DiffSide {
-  std::vector<double> runs_ms;  // The busy time of each run.
+  std::vector<Amount> runs;  // The total of each run: its busy time, in a profile of time.
   std::vector<std::optional<int>> exit_statuses;
-  double mean_ms = 0;
+  double mean = 0;
   double spread = 0;  // The standard deviation between runs, as a share of the mean.
 };
 
-// A function's own time, as the mean of a side's runs. A side's rows add up to its `mean_ms`.
+// A function's own amount, as the mean of a side's runs. A side's rows add up to its `mean`.
 struct DiffRow {
-  SourceFunction function;  // Where it is after the change, unless it was sampled only before.
-  double before_ms = 0;
-  double after_ms = 0;
+  // The function as each side's first run knows it. It is absent on a side that never sampled it.
+  std::optional<SourceFunction> before_function;
+  std::optional<SourceFunction> after_function;
+  double before = 0;
+  double after = 0;
   bool is_beyond_noise = false;
 
-  double change_ms() const { return after_ms - before_ms; }
+  const SourceFunction& function() const {
+    return after_function ? *after_function : *before_function;
+  }
+  double change() const { return after - before; }
 };
 
-// A call path, with its total time as the mean of a side's runs.
+// A call path, with its total as the mean of a side's runs.
 struct DiffNode {
   uint32_t parent = 0;
   uint32_t row = 0;
-  double before_ms = 0;
-  double after_ms = 0;
+  double before = 0;
+  double after = 0;
 };
 
 // The comparison of two sets of runs. It owns its strings. docs/diff.md explains the statistics.
 struct Diff {
+  Measure measure;  // Of all the amounts in it.
   DiffVerdict verdict = DiffVerdict::kInconclusive;
   DiffSide before;
   DiffSide after;
@@ -68,7 +74,7 @@ struct Diff {
   StringPool strings;
 };
 
-// Each side needs at least one run.
+// Each side needs at least one run. Throws Error if the sides measure different things.
 Diff Compare(const RunSet& before, const RunSet& after);
 
 }  // namespace tickscope::internal

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/hash_map.h"
 #include "view/filter.h"
 #include "view/sum.h"
@@ -22,9 +23,26 @@ SourceFunction OutsideJavaScript(Category sample) {
   return marker;
 }
 
+[[noreturn]] void RefuseMeasures(const std::string& first, const Measure& expected,
+                                 const std::string& input, const Measure& found) {
+  throw Error(input + ": it measures " + found.name + ", but " + first + " measures " +
+              expected.name + "; compare profiles of one kind");
+}
+
 }  // namespace
 
+void RequireSameMeasure(const RunSet& before, const RunSet& after) {
+  if (before.measure_ != after.measure_)
+    RefuseMeasures(before.first_input_, before.measure_, after.first_input_, after.measure_);
+}
+
 void RunSet::Add(const View& run) {
+  const std::string input = run.threads.empty() ? "" : run.threads.front().row->input;
+  if (busy_times_.empty()) {
+    measure_ = run.measure;
+    first_input_ = input;
+  }
+  if (run.measure != measure_) RefuseMeasures(first_input_, measure_, input, run.measure);
   busy_times_.push_back(run.total.amount);
   conditions_.push_back(ConditionsOf(run));
   if (!run.filter.drops_samples() && run.filter.threads.empty()) {

@@ -21,13 +21,17 @@ class RunSet {
   enum class NodeId : uint32_t {};
   using Tree = PrefixTree<NodeId, uint32_t>;  // Labels index functions().
 
-  // Needs a view at Detail::kFunction.
+  // Needs a view at Detail::kFunction. Throws Error if it measures something else than the runs
+  // before it.
   void Add(const View& run);
 
   // Adds to each run the processor time of its unsampled threads, in two rows of their own, if
   // every run of both sides recorded it and no filter chose part of their work. Call it once, after
   // the last Add().
   friend void CountOtherThreadsIfKnown(RunSet& before, RunSet& after);
+  friend void RequireSameMeasure(const RunSet& before, const RunSet& after);
+
+  const Measure& measure() const { return measure_; }
   bool counts_other_threads() const { return counts_other_threads_; }
 
   const std::vector<RunConditions>& conditions() const { return conditions_; }
@@ -48,6 +52,8 @@ class RunSet {
   void Charge(Table<NodeId, Micros> times);
   void FindMainCallers();
 
+  Measure measure_;
+  std::string first_input_;
   StringPool strings_;
   std::vector<Micros> busy_times_;
   std::vector<RunConditions> conditions_;

@@ -20,11 +20,11 @@ void WritePageComparison(const Diff& diff, std::string_view working_folder, Json
   for (const std::string& sentence : DescribeEvidence(diff)) json.Value(sentence);
   json.EndArray().Key("rows").BeginArray();
   for (const DiffRow& row : diff.rows) {
-    if (row.before_ms == 0 && row.after_ms == 0) continue;
+    if (row.before == 0 && row.after == 0) continue;
     json.BeginObject();
-    WritePageFunctionFields(row.function, working_folder, json);
-    json.Field("path", row.function.file).Field("isNoise", !row.is_beyond_noise);
-    json.Field("before", 1000 * row.before_ms).Field("after", 1000 * row.after_ms).EndObject();
+    WritePageFunctionFields(row.function(), working_folder, json);
+    json.Field("path", row.function().file).Field("isNoise", !row.is_beyond_noise);
+    json.Field("before", row.before).Field("after", row.after).EndObject();
   }
   json.EndArray().EndObject();
 }

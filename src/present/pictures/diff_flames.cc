@@ -17,21 +17,21 @@ std::vector<double> DiffWidths(const std::vector<DiffNode>& tree) {
   std::vector<DiffNode> own = tree;
   std::vector<double> widths(tree.size());
   for (size_t i = tree.size(); i-- > 1;) {
-    own[tree[i].parent].before_ms -= tree[i].before_ms;
-    own[tree[i].parent].after_ms -= tree[i].after_ms;
-    widths[i] += std::max({own[i].before_ms, own[i].after_ms, 0.0});
+    own[tree[i].parent].before -= tree[i].before;
+    own[tree[i].parent].after -= tree[i].after;
+    widths[i] += std::max({own[i].before, own[i].after, 0.0});
     widths[tree[i].parent] += widths[i];
   }
   return widths;
 }
 
 FlameBox DiffBox(const DiffNode& node, double width) {
-  const double change = node.after_ms - node.before_ms;
-  const std::string relative = node.before_ms == 0  ? "new"
-                               : node.after_ms == 0 ? "gone"
-                                                    : FormatChange(change / node.before_ms);
-  return {.tooltip = fmt::format("{} -> {} ({})", FormatMs(node.before_ms), FormatMs(node.after_ms),
-                                 relative),
+  const double change = node.after - node.before;
+  const std::string relative = node.before == 0  ? "new"
+                               : node.after == 0 ? "gone"
+                                                 : FormatChange(change / node.before);
+  return {.tooltip =
+              fmt::format("{} -> {} ({})", FormatMs(node.before), FormatMs(node.after), relative),
           .weight = width,
           .fill = Blend(kSameTimeColor, change > 0 ? kLongerColor : kShorterColor,
                         width > 0 ? std::min(1.0, std::abs(change) / width) : 0)};
@@ -61,7 +61,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
     std::stable_sort(siblings.begin(), siblings.end(),
                      [&](uint32_t a, uint32_t b) { return widths[a] > widths[b]; });
     for (const uint32_t node : siblings) {
-      const SourceFunction& function = diff.rows[diff.tree[node].row].function;
+      const SourceFunction& function = diff.rows[diff.tree[node].row].function();
       FlameBox& box = graph.boxes.emplace_back(DiffBox(diff.tree[node], widths[node]));
       box.label = ShortName(function);
       if (IsScripted(function.kind)) box.place = ShortPlace(function, working_folder);

@@ -18,14 +18,14 @@ std::string FormatChangeSize(double share) {
 }
 
 std::string DescribeRuns(const DiffSide& side, std::string_view when) {
-  std::string text = fmt::format("{} {}", FormatCount(side.runs_ms.size(), "run"), when);
-  if (side.runs_ms.size() > 1) text += fmt::format(" (spread {})", FormatChangeSize(side.spread));
+  std::string text = fmt::format("{} {}", FormatCount(side.runs.size(), "run"), when);
+  if (side.runs.size() > 1) text += fmt::format(" (spread {})", FormatChangeSize(side.spread));
   return text;
 }
 
 std::string DescribeRowChange(const DiffRow& row) {
-  if (row.before_ms == 0) return "new";
-  return row.after_ms == 0 ? "gone" : FormatChange(row.change_ms() / row.before_ms);
+  if (row.before == 0) return "new";
+  return row.after == 0 ? "gone" : FormatChange(row.change() / row.before);
 }
 
 void WriteChangedRows(const Diff& diff, size_t limit, const TextStyle& style, Sink& out) {
@@ -35,17 +35,18 @@ void WriteChangedRows(const Diff& diff, size_t limit, const TextStyle& style, Si
   size_t changed = 0;
   bool any_in_noise = false;
   for (const DiffRow& row : diff.rows) {
-    if (row.change_ms() == 0 || (++changed > limit && limit != 0)) continue;
+    if (row.change() == 0 || (++changed > limit && limit != 0)) continue;
     any_in_noise |= !row.is_beyond_noise;
     const Ink ink = row.is_beyond_noise ? Ink::kBold : Ink::kDim;
-    table.Add({{(row.change_ms() > 0 ? "+" : "") + FormatMs(row.change_ms()), ink},
-               {DescribeRowChange(row), ink},
-               {row.is_beyond_noise ? "" : "~", Ink::kDim},
-               FormatMs(row.before_ms),
-               FormatMs(row.after_ms),
-               {ShortName(row.function), InkOf(row.function.category)},
-               {IsScripted(row.function.kind) ? ShortPlace(row.function, style.working_folder) : "",
-                Ink::kDim}});
+    table.Add(
+        {{(row.change() > 0 ? "+" : "") + FormatMs(row.change()), ink},
+         {DescribeRowChange(row), ink},
+         {row.is_beyond_noise ? "" : "~", Ink::kDim},
+         FormatMs(row.before),
+         FormatMs(row.after),
+         {ShortName(row.function()), InkOf(row.function().category)},
+         {IsScripted(row.function().kind) ? ShortPlace(row.function(), style.working_folder) : "",
+          Ink::kDim}});
   }
   if (changed == 0) {
     if (diff.change) out.Write("\nEvery function took the same time on both sides.\n");
@@ -63,7 +64,7 @@ void WriteChangedRows(const Diff& diff, size_t limit, const TextStyle& style, Si
 
 void WriteRunsJson(const std::string& when, const DiffSide& side, JsonOutput& json) {
   json.Key(when + "_runs_ms").BeginArray();
-  for (const double ms : side.runs_ms) json.Value(ms);
+  for (const Amount amount : side.runs) json.Value(ToMs(amount));
   json.EndArray().Key(when + "_exit_statuses").BeginArray();
   for (const std::optional<int> status : side.exit_statuses)
     status ? json.Value(*status) : json.Null();
@@ -87,12 +88,12 @@ std::string FormatChange(double share) {
   return (share > 0 ? "+" : share < 0 ? "-" : "") + FormatChangeSize(share);
 }
 
-std::string FormatMs(double ms) { return FormatDuration(std::llround(ms * 1000)); }
+std::string FormatMs(double micros) { return FormatDuration(std::llround(micros)); }
 
 std::string DescribeVerdict(const Diff& diff) {
-  std::string text = fmt::format("{}: {} -> {} of busy time{}", NameOf(diff.verdict),
-                                 FormatMs(diff.before.mean_ms), FormatMs(diff.after.mean_ms),
-                                 diff.counts_other_threads ? " on all threads" : "");
+  std::string text =
+      fmt::format("{}: {} -> {} of busy time{}", NameOf(diff.verdict), FormatMs(diff.before.mean),
+                  FormatMs(diff.after.mean), diff.counts_other_threads ? " on all threads" : "");
   text[0] = static_cast<char>(text[0] - 'a' + 'A');
   if (diff.change) text += fmt::format(" ({})", FormatChange(diff.change->measured));
   return text;
@@ -105,7 +106,7 @@ std::vector<std::string> DescribeEvidence(const Diff& diff) {
   std::vector<std::string> lines = {fmt::format("{}, {}.", DescribeRuns(diff.before, "before"),
                                                 DescribeRuns(diff.after, "after"))};
   if (diff.spread_is_assumed) {
-    const bool single = diff.before.runs_ms.size() == 1 || diff.after.runs_ms.size() == 1;
+    const bool single = diff.before.runs.size() == 1 || diff.after.runs.size() == 1;
     lines.push_back(fmt::format(
         "{} little: a spread of at least {} is assumed, and a shared machine's can be 30%.",
         single ? "One run proves" : "Two runs prove", FormatWholePercent(kAssumedSpread)));
@@ -143,8 +144,8 @@ void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink&
 void WriteDiffJson(const Diff& diff, size_t limit, Sink& out) {
   JsonOutput json(out);
   json.Field("verdict", NameOf(diff.verdict))
-      .Field("before_ms", diff.before.mean_ms)
-      .Field("after_ms", diff.after.mean_ms);
+      .Field("before_ms", diff.before.mean / 1000)
+      .Field("after_ms", diff.after.mean / 1000);
   WriteChangeJson(diff, json);
   WriteRunsJson("before", diff.before, json);
   WriteRunsJson("after", diff.after, json);
@@ -154,11 +155,11 @@ void WriteDiffJson(const Diff& diff, size_t limit, Sink& out) {
   json.Key("rows").BeginArray();
   size_t written = 0;
   for (const DiffRow& row : diff.rows) {
-    if (row.before_ms + row.after_ms == 0 || (limit != 0 && written++ == limit)) break;
+    if (row.before + row.after == 0 || (limit != 0 && written++ == limit)) break;
     json.BeginObject();
-    json.FunctionFields(row.function);
-    json.Field("before_ms", row.before_ms)
-        .Field("after_ms", row.after_ms)
+    json.FunctionFields(row.function());
+    json.Field("before_ms", row.before / 1000)
+        .Field("after_ms", row.after / 1000)
         .Field("beyond_noise", row.is_beyond_noise)
         .EndObject();
   }

@@ -17,7 +17,7 @@ std::vector<std::string> DescribeEvidence(const Diff& diff);
 std::string DescribeEvidenceBriefly(const Diff& diff);  // As one line.
 
 std::string FormatChange(double share);  // "+4.2%", "-51%"
-std::string FormatMs(double ms);         // As FormatDuration().
+std::string FormatMs(double micros);     // As FormatDuration().
 
 void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink& out);
 void WriteDiffJson(const Diff& diff, size_t limit, Sink& out);

@@ -5,8 +5,12 @@
 #include <string_view>
 
 #include "model/ids.h"
+#include "model/measure.h"
 
 namespace tickscope::internal {
+
+// An amount in its unit: "380 ms", "1.05 MB" or "14,870".
+std::string FormatAmount(Amount amount, Unit unit);
 
 std::string FormatDuration(Micros duration);                     // "0.4 ms", "380 ms", "4.9 s"
 std::string FormatCount(uint64_t count);                         // "14,870"

@@ -77,8 +77,8 @@ TEST(DiffConditions, WorkThatMovesToThePoolIsNotGone) {
   pooled.Reading({.time = 1'000'000, .total = 3'100'000, .pool = 2'990'000, .sampler = 100'000});
   const Diff diff = CompareMadeUp(direct, pooled);
   EXPECT_EQ(diff.verdict, DiffVerdict::kSlower);
-  EXPECT_EQ(diff.after.mean_ms, 3000);
-  EXPECT_EQ(diff.rows.at(0).function.name, "(thread pool)");
+  EXPECT_EQ(diff.after.mean, 3'000'000);
+  EXPECT_EQ(diff.rows.at(0).function().name, "(thread pool)");
   EXPECT_EQ(CompareMadeUp(direct, pooled, {.focus = {"hash"}}).verdict, DiffVerdict::kFaster);
 }
 

@@ -92,23 +92,23 @@ TEST(Diff, IntervalsTiersAndCheckoutsChangeNothing) {
   const Diff diff = Compare(before, after);
   EXPECT_EQ(diff.verdict, DiffVerdict::kUnchanged);
   ASSERT_EQ(diff.rows.size(), 2);
-  EXPECT_EQ(diff.rows[0].before_ms, 100);
-  EXPECT_EQ(diff.rows[0].function.file, "/ci/3/src/a.js");
+  EXPECT_EQ(diff.rows[0].before, 100'000);
+  EXPECT_EQ(diff.rows[0].function().file, "/ci/3/src/a.js");
 }
 
 TEST(Diff, TimeOutsideJavaScriptHasRowsOfItsOwn) {
   const Diff diff = CompareOnce(
       {{"f", 100}},
       {{"f", 100}, {"Mark", 300, VmState::kGc}, {"Boot", 50}, {"Wait", 900, VmState::kIdle}});
-  EXPECT_EQ(diff.after.mean_ms, 450);
-  EXPECT_EQ(diff.rows[0].function.name, "(outside JavaScript: GC)");
-  EXPECT_EQ(diff.rows[1].function.name, "(outside JavaScript)");
+  EXPECT_EQ(diff.after.mean, 450'000);
+  EXPECT_EQ(diff.rows[0].function().name, "(outside JavaScript: GC)");
+  EXPECT_EQ(diff.rows[1].function().name, "(outside JavaScript)");
 }
 
 TEST(Diff, TheCauseComesBeforeALargerChangeTheOtherWay) {
   const Diff diff = CompareOnce({{"old", 500}}, {{"a", 450}, {"b", 400}, {"c", 350}});
-  EXPECT_EQ(diff.rows[0].function.name, "a");
-  EXPECT_EQ(diff.rows[1].function.name, "old");
+  EXPECT_EQ(diff.rows[0].function().name, "a");
+  EXPECT_EQ(diff.rows[1].function().name, "old");
 }
 
 TEST(Diff, AnEmptySideProvesNothing) {
@@ -121,11 +121,11 @@ TEST(Diff, TheTreeHoldsTotalsOfBothSides) {
   const Diff diff = CompareOnce({{"main;Map;f", 30}, {"main", 5}}, {{"main;f", 10}, {"g", 7}});
   std::string lines;
   for (const DiffNode& node : std::span(diff.tree).subspan(1)) {
-    lines += fmt::format("{}<{} {} {}\n", diff.rows[node.row].function.name, node.parent,
-                         node.before_ms, node.after_ms);
+    lines += fmt::format("{}<{} {} {}\n", diff.rows[node.row].function().name, node.parent,
+                         node.before / 1000, node.after / 1000);
   }
   EXPECT_EQ(lines, "main<0 35 10\nf<1 30 10\ng<0 0 7\n");
-  EXPECT_EQ(diff.tree[0].after_ms, 17);
+  EXPECT_EQ(diff.tree[0].after, 17'000);
 }
 
 struct TrialRates {
@@ -161,7 +161,7 @@ TrialRates RunTrials(int runs, double noise, double slowdown) {
     const Diff diff = Compare(before, record(1000 * slowdown));
     const bool slower = diff.verdict == DiffVerdict::kSlower;
     if (slower || diff.verdict == DiffVerdict::kFaster) rates.false_or_found += 1.0 / kTrials;
-    if (slower && diff.rows[0].function.name == "parse") rates.found_with_cause += 1.0 / kTrials;
+    if (slower && diff.rows[0].function().name == "parse") rates.found_with_cause += 1.0 / kTrials;
   }
   ::testing::Test::RecordProperty(
       fmt::format("slowdown_{}", slowdown),

@@ -48,10 +48,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(tickscope_present PRIVATE -Wno-maybe-uninitialized)
 endif()
 
+# The allocator replaces operator new, so it belongs in the executable and not in a library.
+get_target_property(os_sources tickscope_os SOURCES)
+list(FILTER os_sources EXCLUDE REGEX "/huge_pages\\.cc$")
+set_property(TARGET tickscope_os PROPERTY SOURCES ${os_sources})
+
 add_executable(tickscope main.cc)
 target_link_libraries(tickscope PRIVATE tickscope_cli)
 if(NOT TICKSCOPE_SANITIZE)
-  target_sources(tickscope PRIVATE huge_pages.cc)
+  target_sources(tickscope PRIVATE os/huge_pages.cc)
   # Loading the shared C++ library would take a tenth of the time for a small log.
   target_link_options(tickscope PRIVATE -static-libstdc++ -static-libgcc)
 endif()

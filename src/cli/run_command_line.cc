@@ -1,7 +1,6 @@
 #include "cli/run_command_line.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <new>
 #include <optional>
 
@@ -71,10 +70,9 @@ int RunInSession(const Command& command, const std::vector<std::string>& words) 
 
 int RunAsShim(const std::vector<std::string>& words) {
   const Launch launch = LaunchOfShim({words.begin() + 1, words.end()});
-  Execute(launch);
-  const int status = StatusOfFailedStart(errno);
-  PrintDiagnostic(launch.program + ": cannot be run: " + LastSystemError());
-  return status;
+  const std::error_code error = Execute(launch);
+  PrintDiagnostic(launch.program + ": cannot be run: " + error.message());
+  return StatusOfFailedStart(error);
 }
 
 }  // namespace

@@ -13,13 +13,24 @@ class Descriptor {
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor();
+  ~Descriptor() { Close(); }
+
+  void Close();
 
   int number() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
 
  private:
   int number_;
+};
+
+// The two ends of a new pipe, which exec closes. If no pipe can be made, both ends are empty and
+// `errno` is set.
+struct Pipe {
+  Pipe();
+
+  Descriptor reading;
+  Descriptor writing;
 };
 
 }  // namespace tickscope::internal

@@ -1,82 +1,63 @@
 #include "record/output_folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <ctime>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/io/sink.h"
+#include "os/files/disk_space.h"
 #include "os/files/file_sinks.h"
+#include "os/files/folders.h"
 #include "os/files/real_files.h"
 #include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
 namespace {
 
-// Makes a file of that size and removes it again. Returns 0, or the `errno` of the failure.
-int TryToWriteIn(const std::string& folder, size_t size_bytes) {
-  std::string path = folder + "/.probe-XXXXXX";
-  const int file = mkostemp(path.data(), O_CLOEXEC);
-  if (file < 0) return errno;
-  unlink(path.c_str());
-  const int error = size_bytes == 0 ? 0 : posix_fallocate(file, 0, static_cast<off_t>(size_bytes));
-  close(file);
-  return error;
+[[noreturn]] void FailToCreateFolder(const std::string& path, std::error_code error) {
+  throw Error(
+      fmt::format("{}: cannot create the folder: {}; name another with -o", path, error.message()));
 }
 
 }  // namespace
 
 // Once the other constructor has run, the destructor cleans up after a failure in this one.
-RunFolder::RunFolder(const std::optional<std::string>& path, const RunFile& run)
-    : RunFolder(path.value_or("")) {
+OutputFolder::OutputFolder(const std::optional<std::string>& path, const RunFile& run)
+    : OutputFolder(path.value_or("")) {
   path ? Claim() : CreateNamedByTime();
-  run_file_.emplace(RunFilePath(path_), JsonLinesWriter::Mode::kCreate);
+  run_file_.emplace(RunFilePath(path_), LineWriter::Mode::kCreate);
   run_file_->Add(HeaderLine(run));
   run_file_->Reserve();
 }
 
-RunFolder::~RunFolder() {
+OutputFolder::~OutputFolder() {
   if (is_kept_) return;
   if (run_file_) {
-    unlink(RunFilePath(path_).c_str());
-    unlink(fmt::format("{}/{}", path_, kCpuFileName).c_str());
+    RemoveFile(RunFilePath(path_));
+    RemoveFile(PathIn(path_, kCpuFileName));
   }
-  if (ignores_itself_) unlink((path_ + "/.gitignore").c_str());
-  if (is_new_) rmdir(path_.c_str());
+  if (ignores_itself_) RemoveFile(path_ + "/.gitignore");
+  if (is_new_) RemoveFolderIfEmpty(path_);
 }
 
-void RunFolder::Claim() {
+void OutputFolder::Claim() {
   std::error_code error;
-  is_new_ = std::filesystem::create_directories(path_, error);
-  if (error) {
-    throw Error(fmt::format("{}: cannot create the folder: {}; name another with -o", path_,
-                            error.message()));
-  }
+  is_new_ = CreateFolders(path_, error);
+  if (error) FailToCreateFolder(path_, error);
   if (HoldsLogs() || FindRunFile(RealFiles(), path_))
     throw Error(path_ + ": already holds a recording; remove it, or name another folder with -o");
 }
 
-void RunFolder::CreateNamedByTime() {
+void OutputFolder::CreateNamedByTime() {
   const std::time_t now = std::time(nullptr);
-  std::tm local{};
   std::array<char, 64> name{};
-  std::strftime(name.data(), name.size(), "tickscope-%Y%m%d-%H%M%S", localtime_r(&now, &local));
+  std::strftime(name.data(), name.size(), "tickscope-%Y%m%d-%H%M%S", std::localtime(&now));
   path_ = name.data();
-  for (int number = 2; mkdir(path_.c_str(), 0777) != 0; ++number) {
-    if (errno != EEXIST) {
-      throw Error(fmt::format("{}: cannot create the folder: {}; name another with -o", path_,
-                              LastSystemError()));
-    }
+  for (int number = 2; const std::error_code error = CreateFolder(path_); ++number) {
+    if (error != std::errc::file_exists) FailToCreateFolder(path_, error);
     path_ = fmt::format("{}-{}", name.data(), number);
   }
   is_new_ = ignores_itself_ = true;
@@ -85,51 +66,31 @@ void RunFolder::CreateNamedByTime() {
   ignore->Close();
 }
 
-bool RunFolder::HoldsLogs() const {
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(path_, error), end; !error && at != end;
-       at.increment(error)) {
-    const std::string name = at->path().filename();
+bool OutputFolder::HoldsLogs() const {
+  for (const std::string& name : NamesIn(path_)) {
     if (ParseRecordedName(name) || name == "v8.log" || name.ends_with("-v8.log")) return true;
   }
   return false;
 }
 
-bool RunFolder::WasRemoved() const { return access(RunFilePath(path_).c_str(), F_OK) != 0; }
+bool OutputFolder::WasRemoved() const { return !RealFiles().Status(RunFilePath(path_)); }
 
-void RunFolder::AddToRunFile(std::string_view line) {
+void OutputFolder::AddToRunFile(std::string_view line) {
   if (run_file_) run_file_->Add(line);
 }
 
-void RunFolder::NoticeFullDisk() {
-  struct statvfs volume {};
-  was_full_ |= statvfs(path_.c_str(), &volume) == 0 && volume.f_blocks > 0 &&
-               (geteuid() == 0 ? volume.f_bfree : volume.f_bavail) == 0;
-}
+void OutputFolder::NoticeFullDisk() { was_full_ |= IsDiskFull(path_); }
 
-std::string RunFolder::FindWriteError() {
+std::string OutputFolder::FindWriteError() {
   NoticeFullDisk();
-  if (was_full_) return std::strerror(ENOSPC);
-  // A quota does not show in the free space, but in a write that fails.
-  constexpr size_t kTrialBytes = 64 << 10;
-  rlimit size_limit{};
-  getrlimit(RLIMIT_FSIZE, &size_limit);
-  const int error = TryToWriteIn(path_, std::min<rlim_t>(kTrialBytes, size_limit.rlim_cur));
-  if (error == ENOSPC || error == EDQUOT) return std::strerror(error);
-  std::error_code ignored;
-  for (std::filesystem::directory_iterator at(path_, ignored), end; !ignored && at != end;
-       at.increment(ignored)) {
-    std::error_code no_size;
-    if (at->file_size(no_size) == size_limit.rlim_cur && !no_size)
-      return "a log reached the file size limit, `ulimit -f`";
-  }
-  return "";
+  return was_full_ ? std::make_error_code(std::errc::no_space_on_device).message()
+                   : WhyLogsCannotGrow(path_);
 }
 
 void RequireRoomForLog(const std::string& folder) {
-  if (const int error = TryToWriteIn(folder, 0); error != 0) {
+  if (const std::error_code error = TryToWriteIn(folder, 0)) {
     throw Error(fmt::format("{}: cannot write a log there: {}; name another folder with -o", folder,
-                            std::strerror(error)));
+                            error.message()));
   }
 }
 

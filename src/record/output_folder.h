@@ -3,20 +3,20 @@
 #include <optional>
 #include <string>
 
-#include "run_folder/json_lines.h"
+#include "os/files/line_writer.h"
 #include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 
 // The folder that a run is being recorded into. Unless it is kept, all that was made is removed.
-class RunFolder {
+class OutputFolder {
  public:
   // Claims `path`, or a new folder named after the time. Throws Error if it holds an earlier run or
   // cannot be written, and then leaves nothing behind.
-  RunFolder(const std::optional<std::string>& path, const RunFile& run);
-  RunFolder(const RunFolder&) = delete;
-  RunFolder& operator=(const RunFolder&) = delete;
-  ~RunFolder();
+  OutputFolder(const std::optional<std::string>& path, const RunFile& run);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
 
   const std::string& path() const { return path_; }
   bool HoldsLogs() const;
@@ -32,12 +32,12 @@ class RunFolder {
   std::string FindWriteError();
 
  private:
-  explicit RunFolder(std::string path) : path_(std::move(path)) {}
+  explicit OutputFolder(std::string path) : path_(std::move(path)) {}
   void Claim();
   void CreateNamedByTime();
 
   std::string path_;
-  std::optional<JsonLinesWriter> run_file_;
+  std::optional<LineWriter> run_file_;
   bool is_new_ = false;
   bool ignores_itself_ = false;
   bool is_kept_ = false;

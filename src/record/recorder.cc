@@ -1,13 +1,11 @@
 #include "record/recorder.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
 
 #include "base/error.h"
 #include "base/text/strings.h"
+#include "os/clock.h"
+#include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/launch/shim.h"
 #include "record/monitor/cpu_monitor.h"
@@ -16,14 +14,28 @@
 namespace tickscope::internal {
 namespace {
 
-// Sets `errno` if there is no such program.
-std::optional<Launch> LaunchOfCommand(const std::vector<std::string>& command) {
-  Launch launch{command.front(), command};
-  if (!Contains(launch.program, "/")) {
-    launch.program = FindProgram(launch.program, SearchPath()).value_or("");
+// The words of a shell script that is only `exec "A" "B" "$@"`, like those that Yarn writes for
+// itself and puts on PATH. Empty for other files.
+std::vector<std::string> CommandInWrapper(const std::string& program) {
+  const std::string text = RealFiles().ReadStart(program, size_t{16} << 10);
+  std::string_view rest = text;
+  if (!ConsumePrefix(rest, "#!/bin/sh\n")) return {};
+  rest = Trim(rest);
+  if (!ConsumePrefix(rest, "exec")) return {};
+  std::vector<std::string> words;
+  while (rest != " \"$@\"") {
+    const char quote = rest.size() > 1 && rest[0] == ' ' ? rest[1] : '\0';
+    if (quote != '"' && quote != '\'') return {};
+    rest.remove_prefix(2);
+    if (words.emplace_back(TakeUntil(rest, quote)).find_first_of("$`\\") != std::string::npos)
+      return {};
   }
-  if (access(launch.program.c_str(), X_OK) != 0) return std::nullopt;
-  // A script that names an engine by its path would go past the shims.
+  return words;
+}
+
+// A script that names an engine by its path would bypass the shims. For such a script, changes
+// `launch` to start that engine directly.
+void SeeThroughScript(Launch& launch) {
   std::vector<std::string> words = CommandInWrapper(launch.program);
   if (words.empty()) {
     words = InterpreterOf(launch.program);
@@ -31,10 +43,9 @@ std::optional<Launch> LaunchOfCommand(const std::vector<std::string>& command) {
   }
   if (words.size() > 1 && Contains(words.front(), "/") && EngineOf(words.front())) {
     launch.program = words.front();
-    words.insert(words.end(), command.begin() + 1, command.end());
+    words.insert(words.end(), launch.arguments.begin() + 1, launch.arguments.end());
     launch.arguments = std::move(words);
   }
-  return launch;
 }
 
 // Only for engines that are installed, as scripts ask PATH which ones are.
@@ -50,7 +61,7 @@ void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
 }
 
 // Once the command has started, nothing may stop the recorder.
-void AddLineOrNote(std::string_view line, RunFolder& folder, Notes& notes) {
+void AddLineOrNote(std::string_view line, OutputFolder& folder, Notes& notes) {
   try {
     folder.AddToRunFile(line);
   } catch (const Error& error) {
@@ -58,7 +69,7 @@ void AddLineOrNote(std::string_view line, RunFolder& folder, Notes& notes) {
   }
 }
 
-Ending RunRecorded(Launch launch, const RunFile& run, RunFolder& folder, const ToolFolder& tools,
+Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, const ToolFolder& tools,
                    Notes& notes) {
   const auto engine = EngineOf(launch.program);
   RecordedProcess process =
@@ -81,7 +92,7 @@ Ending RunRecorded(Launch launch, const RunFile& run, RunFolder& folder, const T
 }
 
 // Returns whether the folder holds a recording. If not, `notes` say why.
-bool FinishRun(const Ending& ending, RunFolder& folder, Notes& notes) {
+bool FinishRun(const Ending& ending, OutputFolder& folder, Notes& notes) {
   if (folder.WasRemoved()) {
     notes.Add("folder-removed",
               "the folder was removed or emptied during the run, and the recording with it; name "
@@ -102,30 +113,34 @@ bool FinishRun(const Ending& ending, RunFolder& folder, Notes& notes) {
   return false;
 }
 
-Recording NotStarted(const std::string& name, int error_number, Notes& notes) {
+Recording NotStarted(const std::string& name, std::error_code error, Notes& notes) {
   notes.Add("not-started",
-            error_number == ENOENT
+            error == std::errc::no_such_file_or_directory
                 ? "command not found; check its spelling, or give its path"
                 : fmt::format("cannot be run: {}; for a script, name its engine: `tickscope run -- "
                               "node app.js`",
-                              std::strerror(error_number)),
+                              error.message()),
             {name});
-  return {.ending = {.status = StatusOfFailedStart(error_number), .start_error = error_number}};
+  return {.ending = {.status = StatusOfFailedStart(error), .start_error = error}};
 }
 
 }  // namespace
 
 Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
                         const std::optional<std::string>& folder, Notes& notes) {
-  const auto launch = LaunchOfCommand(command);
-  if (!launch) return NotStarted(command.front(), errno, notes);
+  Launch launch{command.front(), command};
+  if (!Contains(launch.program, "/"))
+    launch.program = FindProgram(launch.program, SearchPath()).value_or("");
+  if (const std::error_code error = CheckRunnable(launch.program))
+    return NotStarted(command.front(), error, notes);
+  SeeThroughScript(launch);
   HoldClosedStreams();
   const RunFile description{command, WallClockMs(), options};
-  RunFolder run(folder, description);
+  OutputFolder run(folder, description);
   const ToolFolder tools = ToolFolder::Create(run.path());
   Ending ending;
   try {
-    ending = RunRecorded(*launch, description, run, tools, notes);
+    ending = RunRecorded(launch, description, run, tools, notes);
   } catch (const Error&) {
     tools.Remove();
     throw;
@@ -139,7 +154,7 @@ Recording RecordCommand(const std::vector<std::string>& command, const RecordOpt
                           "when all have ended",
                           ending.survivors == 1 ? "a process" : "processes", tools.path()));
   }
-  if (ending.start_error != 0) return NotStarted(command.front(), ending.start_error, notes);
+  if (ending.start_error) return NotStarted(command.front(), ending.start_error, notes);
   if (!FinishRun(ending, run, notes)) return {.ending = ending};
   run.Keep();
   return {run.path(), ending};

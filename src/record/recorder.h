@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/notes.h"
-#include "record/launch/supervisor.h"
+#include "os/process/supervisor.h"
 #include "run_folder/run_file.h"
 
 namespace tickscope::internal {

@@ -1,10 +1,6 @@
 #include "run_folder/json_lines.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cerrno>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -12,11 +8,6 @@
 
 namespace tickscope::internal {
 namespace {
-
-[[noreturn]] void FailToAddLine(const std::string& path) {
-  throw Error(
-      fmt::format("{}: cannot write: {}; name another folder with -o", path, LastSystemError()));
-}
 
 bool IsHeaderOf(const JsonLinesFormat& format, Json line, const std::string& path) {
   const int64_t version = line["version"].Integer().value_or(0);
@@ -29,28 +20,6 @@ bool IsHeaderOf(const JsonLinesFormat& format, Json line, const std::string& pat
 }
 
 }  // namespace
-
-JsonLinesWriter::JsonLinesWriter(std::string path, Mode mode)
-    : path_(std::move(path)),
-      descriptor_(open(
-          path_.c_str(),
-          O_WRONLY | O_APPEND | O_CLOEXEC | (mode == Mode::kCreate ? O_CREAT | O_EXCL : 0), 0666)) {
-  if (descriptor_ < 0) FailToAddLine(path_);
-}
-
-JsonLinesWriter::~JsonLinesWriter() { close(descriptor_); }
-
-void JsonLinesWriter::Add(std::string_view json) {
-  const std::string line = std::string(json) + "\n";
-  errno = ENOSPC;  // For a write that takes only part of the line.
-  if (write(descriptor_, line.data(), line.size()) != std::ssize(line)) FailToAddLine(path_);
-}
-
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file.
-void JsonLinesWriter::Reserve() {
-  constexpr off_t kReservedBytes = 16 << 10;
-  fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, kReservedBytes);
-}
 
 std::optional<Micros> ReadMicros(Json value) {
   const auto number = value.Integer();

@@ -19,28 +19,6 @@ struct JsonLinesFormat {
   int64_t version = 1;
 };
 
-// Adds lines to such a file. It stays usable if the file is moved, or the way to it is removed.
-class JsonLinesWriter {
- public:
-  enum class Mode { kCreate, kAppend };
-
-  // Throws Error. kCreate refuses a file that exists.
-  JsonLinesWriter(std::string path, Mode mode);
-  JsonLinesWriter(const JsonLinesWriter&) = delete;
-  JsonLinesWriter& operator=(const JsonLinesWriter&) = delete;
-  ~JsonLinesWriter();
-
-  // One write, so that the lines of different processes never mix. Throws Error.
-  void Add(std::string_view json);
-
-  // Sets disk space aside, if the file system can, so that a few lines fit even when it is full.
-  void Reserve();
-
- private:
-  std::string path_;
-  int descriptor_;
-};
-
 // Calls `visit` for each line, the header first. Blank lines are passed over, and so is a last line
 // that is still being written. Other damaged lines get a note. Returns false, having visited
 // nothing, if the text does not start with the format's header. Throws Error for a newer version.

@@ -1,9 +1,6 @@
 #include "run_folder/run_file.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <chrono>
 
 #include "base/io/decompress.h"
 #include "base/io/input.h"
@@ -51,11 +48,6 @@ std::optional<RunEnd> ReadEndLine(Json line) {
 }
 
 }  // namespace
-
-int64_t WallClockMs() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
-}
 
 std::string RunFilePath(const std::string& folder) {
   return fmt::format("{}{}{}", folder, folder.ends_with('/') ? "" : "/", kRunFileName);
@@ -149,8 +141,8 @@ void NoteWriteError(std::string_view error, const std::string& folder, Notes& no
             {folder});
 }
 
-std::string RecordedStemOfThisProcess() {
-  return fmt::format("profile-{}-{}", getpid(), WallClockMs());
+std::string RecordedStem(const RecordedName& name) {
+  return fmt::format("profile-{}-{}", name.process_id, name.opened_ms);
 }
 
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name) {

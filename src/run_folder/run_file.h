@@ -44,7 +44,7 @@ struct RunEnd {
   std::string write_error;  // Why the logs could not be written to their ends, if so.
 };
 
-// Times are those of WallClockMs().
+// Times are milliseconds since 1970.
 struct RunFile {
   std::vector<std::string> command;
   int64_t started_ms = 0;
@@ -53,9 +53,6 @@ struct RunFile {
   bool awaits_end = true;                  // False for release 1.0, whose runs never have an `end`.
   std::optional<RunEnd> end;
 };
-
-// Milliseconds since 1970: the clock that V8 can put in a log's name.
-int64_t WallClockMs();
 
 std::string RunFilePath(const std::string& folder);
 
@@ -86,8 +83,8 @@ struct RecordedName {
   int64_t opened_ms = 0;  // When the clock in the file was 0.
 };
 
-// "profile-PID-MS", for an engine that starts now in this process.
-std::string RecordedStemOfThisProcess();
+// "profile-PID-MS": the name, without its ending, for the output of an engine other than V8.
+std::string RecordedStem(const RecordedName& name);
 
 // Reads isolate-ADDRESS-[PID-]PID-MS-v8.log and profile-PID-MS.ENDING; either may be compressed.
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name);

@@ -25,10 +25,10 @@ TEST(RunFile, ReadsWhatWasWrittenAndIsNeverReplaced) {
   const ScratchFolder folder;
   Notes notes;
   EXPECT_FALSE(ReadRunFile(RealFiles(), folder.path(), notes));
-  RunFolder made(folder.path(), {{"node", "a\n\"b"}, 1234, {.interval_us = 250, .ics = true}});
+  OutputFolder made(folder.path(), {{"node", "a\n\"b"}, 1234, {.interval_us = 250, .ics = true}});
   made.AddToRunFile(ProcessLine({7, 1240, "node", "/usr/bin/npm", true, false, {{"--jitless"}}}));
   made.AddToRunFile(EndLine({130, 2, 5000}));
-  EXPECT_THROW(RunFolder(folder.path(), {}), Error);
+  EXPECT_THROW(OutputFolder(folder.path(), {}), Error);
   const RunFile run = ReadRunFile(RealFiles(), folder.path(), notes).value();
   EXPECT_THAT(run.command, testing::ElementsAre("node", "a\n\"b"));
   EXPECT_EQ(run.options.interval_us, 250);

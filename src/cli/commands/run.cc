@@ -1,6 +1,5 @@
 
 #include <algorithm>
-#include <csignal>
 
 #include "analysis/summary.h"
 #include "base/error.h"
@@ -82,7 +81,7 @@ int RunAndRecord(Session& session) {
                     arguments.Value("--output"), session.notes());
 
   // From here on, nothing that goes wrong may change the exit status.
-  std::signal(SIGPIPE, SIG_IGN);
+  IgnoreBrokenPipes();
   if (!folder.empty()) {
     try {
       SummarizeRun(session, folder);

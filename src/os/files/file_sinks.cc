@@ -3,11 +3,14 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
 #include <cerrno>
 #include <filesystem>
 #include <optional>
+
 #include "base/error.h"
 #include "os/files/draft_file.h"
+#include "os/last_error.h"
 
 namespace tickscope::internal {
 namespace {
@@ -15,7 +18,7 @@ namespace {
 [[noreturn]] void FailToWrite(const std::string& name) {
   throw OutputError(
       fmt::format("{}: cannot write: {}; check the folder, its permissions and free space", name,
-                  LastSystemError()));
+                  LastError().message()));
 }
 
 class DescriptorSink : public Sink {

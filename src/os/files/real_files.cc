@@ -6,11 +6,15 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+
 #include "os/descriptor.h"
+#include "os/files/folders.h"
+#include "os/last_error.h"
 
 namespace tickscope::internal {
 namespace {
@@ -33,7 +37,7 @@ class FileSource final : public ByteSource {
  private:
   [[noreturn]] void Fail() const {
     throw Error(fmt::format("{}: cannot read: {}; check the path and its permissions", name_,
-                            LastSystemError()));
+                            LastError().message()));
   }
 
   std::string name_;
@@ -54,15 +58,16 @@ class LocalFiles final : public Files {
     struct stat status {};
     if (stat(path.c_str(), &status) != 0) {
       if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return nullptr;
-      throw Error(LastSystemError());
+      throw Error(LastError().message());
     }
     if (!S_ISREG(status.st_mode)) throw Error("it is not a regular file");
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    if (!file || fstat(file.number(), &status) != 0) throw Error(LastSystemError());
+    if (!file || fstat(file.number(), &status) != 0) throw Error(LastError().message());
     const auto size = static_cast<size_t>(status.st_size);
     if (size == 0) return std::make_shared<std::string_view>();
     void* data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
-    if (data == MAP_FAILED) throw Error(LastSystemError());  // NOLINT(performance-no-int-to-ptr)
+    if (data == MAP_FAILED)
+      throw Error(LastError().message());  // NOLINT(performance-no-int-to-ptr)
     return {new std::string_view(static_cast<const char*>(data), size),
             [data, size](const std::string_view* bytes) {
               munmap(data, size);
@@ -90,16 +95,13 @@ class LocalFiles final : public Files {
   }
 
   std::vector<std::string> List(const std::string& folder, FileStatus::Kind kind) const override {
-    std::vector<std::string> names;
     std::error_code error;
-    for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
-         at.increment(error)) {
-      if (Is(at->path(), kind)) names.push_back(at->path().filename());
-    }
+    std::vector<std::string> names = NamesIn(folder, &error);
     if (error) {
       throw Error(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
                               error.message()));
     }
+    std::erase_if(names, [&](const std::string& name) { return !Is(folder + "/" + name, kind); });
     std::sort(names.begin(), names.end());
     return names;
   }
@@ -123,6 +125,8 @@ const Files& RealFiles() {
   static const LocalFiles files;
   return files;
 }
+
+std::string AbsolutePath(const std::string& path) { return std::filesystem::absolute(path); }
 
 bool IsSymbolicLink(const std::string& path) {
   std::error_code ignored;

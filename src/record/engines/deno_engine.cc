@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
+#include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/engines/v8_flags.h"
 
@@ -9,7 +10,7 @@ namespace {
 
 // The flags go in the environment, which serves every subcommand and reaches Deno.execPath().
 RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
-  const std::string inherited = EnvironmentValue("DENO_V8_FLAGS");
+  const std::string inherited = RealFiles().Variable("DENO_V8_FLAGS").value_or("");
   std::vector<std::string> own_flags;
   const auto add_own = [&](std::string_view list) {
     for (std::string_view flag : Split(list, ',')) own_flags.emplace_back(flag);

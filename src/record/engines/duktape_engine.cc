@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "os/clock.h"
+#include "os/process/proc_files.h"
 #include "record/engines/engine.h"
 
 namespace tickscope::internal {
@@ -15,9 +17,10 @@ RecordedProcess PrepareDuktape(const RecordOptions& options, const ToolFolder& t
         words[script] == "-o" || words[script] == "--output" || words[script] == "--hertz" ? 2 : 1;
   if (script >= words.size()) return {};
   launch.before_exec = [options, tools, script](Launch& last) {
-    last.arguments.insert(last.arguments.begin() + script,
-                          {"--hertz", std::to_string(1'000'000 / options.interval_us), "--output",
-                           fmt::format("{}/{}.log", tools.logs(), RecordedStemOfThisProcess())});
+    last.arguments.insert(
+        last.arguments.begin() + script,
+        {"--hertz", std::to_string(1'000'000 / options.interval_us), "--output",
+         fmt::format("{}/{}.log", tools.logs(), RecordedStem({OwnProcessId(), WallClockMs()}))});
   };
   return {.script = words[script]};
 }

@@ -6,6 +6,8 @@
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "model/recording.h"
+#include "os/clock.h"
+#include "os/process/proc_files.h"
 #include "record/engines/engine.h"
 #include "record/engines/listing_filter.h"
 
@@ -87,7 +89,7 @@ void SetJscOptions(std::string_view prefix, const RecordOptions& options, Launch
 // Returns the path for the traces. Runs in the process that is about to become the engine.
 std::string StartJscOutputs(std::string_view prefix, const RecordOptions& options,
                             const ToolFolder& tools, Launch& launch) {
-  const std::string name = RecordedStemOfThisProcess();
+  const std::string name = RecordedStem({OwnProcessId(), WallClockMs()});
   SetJscOptions(prefix, options, launch);
   if (options.bytecode && DivertJscListings(fmt::format("{}/bytecode-{}.txt", tools.logs(), name)))
     launch.environment.emplace_back(fmt::format("{}dumpGeneratedBytecodes", prefix), "1");

@@ -9,8 +9,9 @@ namespace tickscope::internal {
 // the program's own.
 class JscListingRecogniser {
  public:
-  // Takes each line in turn, without its ending.
-  bool IsListing(std::string_view line);
+  // Takes each line in turn, without its ending. If text of the program comes before a listing on
+  // the same line, removes that text from `line`.
+  bool IsListing(std::string_view& line);
 
   // Whether a line that is not yet whole may turn out to be the listing's.
   bool MayBeListing(std::string_view start) const;

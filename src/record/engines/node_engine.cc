@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
 
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "embedded/node_preloads.h"
 #include "model/recording.h"
+#include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/engines/v8_flags.h"
 #include "record/launch/shim.h"
@@ -44,7 +43,7 @@ NodeCommandLine ReadNodeCommandLine(const std::vector<std::string>& arguments) {
       ++i;
     }
   }
-  const std::string from_environment = EnvironmentValue("NODE_OPTIONS");
+  const std::string from_environment = RealFiles().Variable("NODE_OPTIONS").value_or("");
   for (std::string_view flag : Split(from_environment, ' ')) line.flags.emplace_back(flag);
   if (line.HasOneOf(" -e --eval -p --print -pe ")) line.script = "[eval]";
   if (line.HasOneOf(" --test ")) line.script = "[test runner]";
@@ -110,7 +109,7 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
 }
 
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
-  const std::string node = std::filesystem::absolute(launch.program);
+  const std::string node = AbsolutePath(launch.program);
   const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
   const std::string_view manager = PackageManagerOf(line.script);
   const std::string listing = V8FlagListing(node, "--v8-options", tools);

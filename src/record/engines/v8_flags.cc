@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
-#include "record/launch/launch.h"
+#include "os/process/launch.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,13 +1,14 @@
 #include "record/launch/shim.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text/strings.h"
+#include "os/clock.h"
 #include "os/files/real_files.h"
+#include "os/process/proc_files.h"
 #include "record/engines/engine.h"
 #include "record/output_folder.h"
 
@@ -23,7 +24,7 @@ std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) 
   const auto own = std::find(folders.begin(), folders.end(), tools.shims());
   if (own != folders.end()) folders.erase(folders.begin(), own);
   std::erase(folders, tools.shims());
-  const bool came_back = EnvironmentValue(kWrappedVariable) == std::to_string(getpid());
+  const bool came_back = RealFiles().Variable(kWrappedVariable) == std::to_string(OwnProcessId());
   for (const std::string& folder : folders) {
     const auto program = FindProgram(name, {folder});
     if (program && (!came_back || InterpreterOf(*program).empty())) return *program;
@@ -37,11 +38,10 @@ Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
   if (!run) return launch;
   RequireRoomForLog(tools.logs());
   RecordedProcess process = engine.prepare(run->options, tools, launch);
-  process.process_id = getpid();
+  process.process_id = OwnProcessId();
   process.started_ms = WallClockMs();
   process.engine = engine.name;
-  JsonLinesWriter(RunFilePath(tools.logs()), JsonLinesWriter::Mode::kAppend)
-      .Add(ProcessLine(process));
+  LineWriter(RunFilePath(tools.logs()), LineWriter::Mode::kAppend).Add(ProcessLine(process));
   return launch;
 }
 
@@ -63,7 +63,7 @@ Launch LaunchOfShim(const std::vector<std::string>& words) {
   launch.arguments.front() = launch.program;
   if (!Contains(launch.program, "/")) launch.program = ProgramBehindShim(launch.program, tools);
   if (!InterpreterOf(launch.program).empty())
-    launch.environment.emplace_back(kWrappedVariable, std::to_string(getpid()));
+    launch.environment.emplace_back(kWrappedVariable, std::to_string(OwnProcessId()));
   try {
     if (const auto engine = EngineOf(launch.program)) return Recorded(launch, *engine, tools);
   } catch (const Error&) {

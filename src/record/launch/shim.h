@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "record/launch/launch.h"
+#include "os/process/launch.h"
 #include "record/launch/tool_folder.h"
 
 namespace tickscope::internal {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "os/files/tool_files.h"
 
 namespace tickscope::internal {
 
@@ -26,8 +27,5 @@ class ToolFolder {
  private:
   std::string path_;
 };
-
-// Creates the file and its folders, unless it exists. Other processes see all of it or nothing.
-void WriteToolFile(const std::string& path, std::string_view contents, unsigned mode = 0644);
 
 }  // namespace tickscope::internal

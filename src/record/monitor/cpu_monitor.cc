@@ -1,11 +1,13 @@
 #include "record/monitor/cpu_monitor.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
+#include "base/text/strings.h"
+#include "os/files/real_files.h"
 #include "run_folder/cpu_file.h"
 #include "run_folder/run_file.h"
 
@@ -14,12 +16,12 @@ namespace tickscope::internal {
 CpuMonitor::CpuMonitor(const std::string& folder, int64_t started_ms)
     : started_(std::chrono::steady_clock::now() -
                (std::chrono::system_clock::now().time_since_epoch() -
-                std::chrono::milliseconds(started_ms))),
-      run_file_(std::fopen(RunFilePath(folder).c_str(), "re"), std::fclose) {
-  const std::vector<ProcThread> own = ProcThread::AllOf(getpid());
-  if (!run_file_ || own.empty() || !own.front().Times()) return;
+                std::chrono::milliseconds(started_ms))) {
+  const std::vector<ProcThread> own = ProcThread::AllOf(OwnProcessId());
+  if (own.empty() || !own.front().Times()) return;
   try {
-    file_.emplace(fmt::format("{}/{}", folder, kCpuFileName), JsonLinesWriter::Mode::kCreate);
+    run_file_ = RealFiles().Open(RunFilePath(folder));
+    file_.emplace(fmt::format("{}/{}", folder, kCpuFileName), LineWriter::Mode::kCreate);
     file_->Add(CpuHeaderLine());
   } catch (const Error&) {
     file_.reset();
@@ -31,12 +33,21 @@ Micros CpuMonitor::Now() const {
   return std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
 }
 
+void CpuMonitor::ReadMoreOfRunFile() {
+  std::array<char, 4096> buffer;
+  try {
+    while (const size_t count = run_file_->Read(buffer.data(), buffer.size()))
+      unparsed_.append(buffer.data(), count);
+  } catch (const Error&) {
+    // The next look tries again.
+  }
+}
+
 void CpuMonitor::WatchNewProcesses() {
-  std::clearerr(run_file_.get());
-  for (int byte = 0; (byte = std::getc(run_file_.get())) != EOF;) {
-    unfinished_line_ += static_cast<char>(byte);
-    if (byte != '\n') continue;
-    const std::optional<JsonDocument> line = ParseJsonLine(std::exchange(unfinished_line_, ""));
+  ReadMoreOfRunFile();
+  std::string_view rest = unparsed_;
+  while (Contains(rest, "\n")) {
+    const std::optional<JsonDocument> line = ParseJsonLine(TakeUntil(rest, '\n'));
     const auto process = line ? ReadProcessLine(line->root()) : std::nullopt;
     // A process in a container has listed an id that means another process here.
     if (process && IsLivingDescendant(process->process_id)) {
@@ -44,6 +55,7 @@ void CpuMonitor::WatchNewProcesses() {
                                 Watched{{process->process_id, process->has_pool()}, Now()});
     }
   }
+  unparsed_.erase(0, unparsed_.size() - rest.size());
 }
 
 // What a thread does after the last look at it is not told apart. Looking again after a fiftieth of

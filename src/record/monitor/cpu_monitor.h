@@ -1,14 +1,14 @@
 #pragma once
 
 #include <chrono>
-#include <cstdio>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "base/io/byte_source.h"
+#include "os/files/line_writer.h"
 #include "record/monitor/thread_ledger.h"
-#include "run_folder/json_lines.h"
 
 namespace tickscope::internal {
 
@@ -30,12 +30,13 @@ class CpuMonitor {
   };
 
   Micros Now() const;
+  void ReadMoreOfRunFile();
   void WatchNewProcesses();
 
   std::chrono::steady_clock::time_point started_;
-  std::unique_ptr<FILE, int (*)(FILE*)> run_file_;
-  std::string unfinished_line_;
-  std::optional<JsonLinesWriter> file_;
+  std::unique_ptr<ByteSource> run_file_;
+  std::string unparsed_;  // Read from the run file, but not yet a whole line.
+  std::optional<LineWriter> file_;
   std::map<int64_t, Watched> watched_;
 };
 

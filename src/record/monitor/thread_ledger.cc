@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "record/monitor/prompt_thread.h"
+#include "os/process/prompt_thread.h"
 
 namespace tickscope::internal {
 namespace {
@@ -20,7 +20,7 @@ constexpr int kLooksWhileNew = 3;
 std::optional<CpuReading> ThreadLedger::Read() {
   const std::vector<ProcThread> threads = ProcThread::AllOf(process_id_);
   for (size_t i = 0; i < threads.size(); ++i) LookAt(threads, i);
-  const std::optional<Micros> total = CpuTimeOfProcess(process_id_);
+  const std::optional<Micros> total = CpuTimeOfProcessUs(process_id_);
   if (!total) return std::nullopt;
 
   std::map<int64_t, Entry> seen;
@@ -40,11 +40,11 @@ void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) 
   if (!times) return;
   if (thread.id() == process_id_) {
     main_names_.insert(thread.Name());
-    of_ended_.main = times->running + times->queued;
+    of_ended_.main = times->running_us + times->queued_us;
     return;
   }
   Entry& entry = living_[thread.id()];
-  entry.cpu = times->running;
+  entry.cpu = times->running_us;
   if (entry.looks == kLooksWhileNew) return;
   if (entry.looks++ == 0) entry.is_early = !has_profiler_;
   std::string name = thread.Name();

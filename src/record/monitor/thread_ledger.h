@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/recording.h"
-#include "record/monitor/proc_files.h"
+#include "os/process/proc_files.h"
 
 namespace tickscope::internal {
 

@@ -1,13 +1,13 @@
-#include "record/monitor/proc_files.h"
+#include "os/process/proc_files.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <ctime>
-#include <filesystem>
 #include <map>
 
 #include "base/text/strings.h"
+#include "os/files/folders.h"
 #include "os/files/real_files.h"
 
 namespace tickscope::internal {
@@ -18,16 +18,15 @@ std::string HeadOfProcFile(const std::string& path) { return RealFiles().ReadSta
 
 std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
   std::vector<int64_t> numbers;
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(folder, error), end; !error && at != end;
-       at.increment(error)) {
-    if (const auto number = ParseInteger(at->path().filename().native()))
-      numbers.push_back(*number);
+  for (const std::string& name : NamesIn(folder)) {
+    if (const auto number = ParseInteger(name)) numbers.push_back(*number);
   }
   return numbers;
 }
 
 }  // namespace
+
+int64_t OwnProcessId() { return getpid(); }
 
 std::optional<int64_t> LivingParentOf(int64_t process_id) {
   const std::string stat = HeadOfProcFile(fmt::format("/proc/{}/stat", process_id));
@@ -57,14 +56,14 @@ bool IsLivingDescendant(int64_t process_id) {
   return ancestor.has_value();
 }
 
-std::optional<Micros> CpuTimeOfProcess(int64_t process_id) {
+std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id) {
   clockid_t clock = 0;
   timespec time{};
   if (clock_getcpuclockid(static_cast<pid_t>(process_id), &clock) != 0 ||
       clock_gettime(clock, &time) != 0) {
     return std::nullopt;
   }
-  return Micros{time.tv_sec} * 1'000'000 + time.tv_nsec / 1000;
+  return int64_t{time.tv_sec} * 1'000'000 + time.tv_nsec / 1000;
 }
 
 std::vector<ProcThread> ProcThread::AllOf(int64_t process_id) {

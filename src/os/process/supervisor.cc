@@ -1,4 +1,4 @@
-#include "record/launch/supervisor.h"
+#include "os/process/supervisor.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -8,14 +8,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <optional>
 
-#include "base/error.h"
-#include "record/launch/signal_witness.h"
-#include "record/monitor/proc_files.h"
+#include "os/descriptor.h"
+#include "os/last_error.h"
+#include "os/process/proc_files.h"
+#include "os/process/signal_witness.h"
 
 namespace tickscope::internal {
 namespace {
@@ -79,23 +79,21 @@ class Supervisor {
     prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans stay among our descendants.
   }
 
-  // Returns 0, or the `errno` of the failure.
-  int Start(const Launch& launch) {
-    std::array<int, 2> report{};
-    if (pipe2(report.data(), O_CLOEXEC) != 0) return errno;
-    command_ = fork();
-    int error = command_ < 0 ? errno : 0;
+  // If exec fails, the child sends the error through a pipe. If it succeeds, it closes that pipe.
+  std::error_code Start(const Launch& launch) {
+    Pipe report;
+    command_ = report.reading ? fork() : -1;
+    if (command_ < 0) return LastError();
+    int error = 0;
     if (command_ == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be relayed.
       signals_.Restore();
-      Execute(launch);
-      error = errno;
-      _exit(write(report[1], &error, sizeof error) > 0 ? 0 : 1);
+      error = Execute(launch).value();
+      _exit(write(report.writing.number(), &error, sizeof error) > 0 ? 0 : 1);
     }
-    close(report[1]);
-    if (read(report[0], &error, sizeof error) > 0) waitpid(command_, nullptr, 0);
-    close(report[0]);
-    return error;
+    report.writing.Close();
+    if (read(report.reading.number(), &error, sizeof error) > 0) waitpid(command_, nullptr, 0);
+    return {error, std::generic_category()};
   }
 
   pid_t command() const { return command_; }
@@ -195,7 +193,7 @@ void HoldClosedStreams() {
 
 Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker) {
   Supervisor supervisor(onlooker);
-  if (const int error = supervisor.Start(launch); error != 0)
+  if (const std::error_code error = supervisor.Start(launch))
     return {.status = StatusOfFailedStart(error), .start_error = error};
   const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   dup2(nothing, STDIN_FILENO);
@@ -204,6 +202,8 @@ Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker
   onlooker.on_start(supervisor.command());
   return supervisor.Wait(is_wrapper);
 }
+
+void IgnoreBrokenPipes() { std::signal(SIGPIPE, SIG_IGN); }
 
 void DieBySignal(int signal) {
   prctl(PR_SET_DUMPABLE, 0);

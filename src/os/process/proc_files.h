@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "model/ids.h"
-
 // What Linux says of running processes. Looking neither stops nor signals them. A process may end
 // at any moment, so each answer may be missing.
 
 namespace tickscope::internal {
+
+int64_t OwnProcessId();
 
 // Nothing for a process that has ended, even if its parent has yet to collect it.
 std::optional<int64_t> LivingParentOf(int64_t process_id);
@@ -20,11 +20,11 @@ std::vector<int64_t> LivingDescendants();
 bool IsLivingDescendant(int64_t process_id);
 
 // User and system time of all its threads, those that have ended included.
-std::optional<Micros> CpuTimeOfProcess(int64_t process_id);
+std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id);
 
 struct ThreadTimes {
-  Micros running = 0;
-  Micros queued = 0;  // Ready to run, but without a processor.
+  int64_t running_us = 0;
+  int64_t queued_us = 0;  // Ready to run, but without a processor.
 };
 
 // One thread of a process, as /proc shows it.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
+#include "os/descriptor.h"
 
 namespace tickscope::internal {
 
@@ -10,18 +10,16 @@ namespace tickscope::internal {
 class SignalWitness {
  public:
   SignalWitness();
-  SignalWitness(const SignalWitness&) = delete;
-  SignalWitness& operator=(const SignalWitness&) = delete;
   ~SignalWitness();
 
-  pid_t process_id() const { return process_id_; }
+  int process_id() const { return process_id_; }
 
   // Whether the witness has got `signal` since it was last asked. Takes a moment to say no.
   bool AlsoGot(int signal) const;
 
  private:
-  int socket_ = -1;
-  pid_t process_id_ = -1;
+  Descriptor socket_;
+  int process_id_ = -1;
 };
 
 }  // namespace tickscope::internal

@@ -1,4 +1,4 @@
-#include "record/monitor/prompt_thread.h"
+#include "os/process/prompt_thread.h"
 
 #include <sched.h>
 #include <sys/syscall.h>

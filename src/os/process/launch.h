@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -18,8 +19,8 @@ struct Launch {
   std::function<void(Launch&)> before_exec;
 };
 
-// Empty if the variable is not set.
-std::string EnvironmentValue(const char* name);
+// Why this process may not run the file at `path`; no error if it may.
+std::error_code CheckRunnable(const std::string& path);
 
 // The folders of PATH, or the system's default ones.
 std::vector<std::string> SearchPath();
@@ -31,17 +32,13 @@ std::optional<std::string> FindProgram(std::string_view name,
 // The interpreter on a script's "#!" line, and its argument if it has one. Empty for other files.
 std::vector<std::string> InterpreterOf(const std::string& program);
 
-// The words of a shell script that is only `exec "A" "B" "$@"`, as Yarn writes for itself and
-// puts on PATH. Empty for other files.
-std::vector<std::string> CommandInWrapper(const std::string& program);
-
-// Replaces this process, which must have no other thread. Returns only if that fails, with `errno`.
-void Execute(Launch launch);
+// Replaces this process, which must have no other thread. Returns only if that fails.
+std::error_code Execute(Launch launch);
 
 // Runs a program to its end, without standard input and error, and returns what it printed.
 std::string OutputOf(const Launch& launch);
 
-// A shell's status for a program that cannot be started because of `error_number`.
-int StatusOfFailedStart(int error_number);
+// A shell's status for a program that cannot be started because of `error`.
+int StatusOfFailedStart(std::error_code error);
 
 }  // namespace tickscope::internal

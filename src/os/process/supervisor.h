@@ -4,18 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <system_error>
 
-#include "record/launch/launch.h"
+#include "os/process/launch.h"
 
 namespace tickscope::internal {
 
 // How a command ended.
 struct Ending {
-  int status = 0;        // As a shell gives it.
-  int signal = 0;        // The one that killed it, if any.
-  int start_error = 0;   // The `errno` that kept it from starting, if any.
-  size_t survivors = 0;  // Processes that it left running.
-  int64_t cpu_us = 0;    // User and system time of the command and all that it started.
+  int status = 0;               // As a shell gives it.
+  int signal = 0;               // The one that killed it, if any.
+  std::error_code start_error;  // What kept it from starting, if any.
+  size_t survivors = 0;         // Processes that it left running.
+  int64_t cpu_us = 0;           // User and system time of the command and all that it started.
 };
 
 // What the supervisor's caller does while the command runs. Neither may throw.
@@ -34,6 +35,10 @@ void HoldClosedStreams();
 // goes to all that the command started, as Ctrl-C would. Gives up standard input and output, so
 // that a pipeline sees them close when the command closes them. There must be no other thread.
 Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker);
+
+// From now on, a write to a pipe without a reader fails, and does not kill this process. Programs
+// that are started later would inherit that.
+void IgnoreBrokenPipes();
 
 // Ends this process by `signal`, without a core dump. Returns if that signal ends no process.
 void DieBySignal(int signal);

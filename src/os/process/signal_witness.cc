@@ -1,4 +1,4 @@
-#include "record/launch/signal_witness.h"
+#include "os/process/signal_witness.h"
 
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -38,17 +38,18 @@ SignalWitness::SignalWitness() {
     AnswerAsWitness(ends[1]);
   }
   close(ends[1]);
-  socket_ = ends[0];
+  socket_ = Descriptor(ends[0]);
 }
 
 SignalWitness::~SignalWitness() {
-  close(socket_);
+  socket_.Close();  // This tells the witness to end.
   if (process_id_ > 0) waitpid(process_id_, nullptr, 0);
 }
 
 bool SignalWitness::AlsoGot(int signal) const {
   char byte = static_cast<char>(signal);
-  return send(socket_, &byte, 1, MSG_NOSIGNAL) == 1 && read(socket_, &byte, 1) == 1 && byte == 1;
+  return send(socket_.number(), &byte, 1, MSG_NOSIGNAL) == 1 &&
+         read(socket_.number(), &byte, 1) == 1 && byte == 1;
 }
 
 }  // namespace tickscope::internal

@@ -1,0 +1,91 @@
+#include "os/process/stderr_filter.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+#include "base/text/strings.h"
+#include "os/descriptor.h"
+#include "os/files/folders.h"
+
+namespace tickscope::internal {
+namespace {
+
+void WriteOrDrop(int descriptor, std::string& bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t count = write(descriptor, rest.data(), rest.size());
+    if (count <= 0) break;
+    rest.remove_prefix(count);
+  }
+  bytes.clear();
+}
+
+void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
+  constexpr int kPatienceMs = 50;  // For the rest of a line; a prompt has none.
+  std::array<char, 1 << 16> buffer;
+  std::string pending;
+  std::string diverted;
+  std::string passed;
+  for (ssize_t count = 0; (count = read(input, buffer.data(), buffer.size())) > 0;) {
+    pending.append(buffer.data(), count);
+    std::string_view rest = pending;
+    while (Contains(rest, "\n")) {
+      const std::string_view whole = TakeUntil(rest, '\n');
+      std::string_view line = whole;
+      const bool is_diverted = filter.diverts(line);
+      passed.append(whole.substr(0, whole.size() - line.size()));
+      (is_diverted ? diverted : passed).append(line).push_back('\n');
+    }
+    pending.erase(0, pending.size() - rest.size());
+    WriteOrDrop(file, diverted);
+    WriteOrDrop(STDERR_FILENO, passed);
+    pollfd more{.fd = input, .events = POLLIN};
+    if (!pending.empty() && !filter.may_divert(pending) && poll(&more, 1, kPatienceMs) == 0)
+      WriteOrDrop(STDERR_FILENO, pending);
+  }
+  WriteOrDrop(STDERR_FILENO, pending);
+}
+
+[[noreturn]] void BecomeFilter(int input, int file, const StderrFilter& filter) {
+  // It outlives a Ctrl-C, to pass on the program's last words.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  dup2(input, STDIN_FILENO);
+  dup2(file, STDOUT_FILENO);
+  // Close the program's other descriptors, or whoever reads from one would not see it end.
+  for (const std::string& name : NamesIn("/proc/self/fd")) {
+    if (const auto number = ParseInteger(name); number > STDERR_FILENO)
+      close(static_cast<int>(*number));
+  }
+  FilterUntilEnd(STDIN_FILENO, STDOUT_FILENO, filter);
+  _exit(0);
+}
+
+}  // namespace
+
+bool DivertStandardError(const std::string& path, const StderrFilter& filter) {
+  if (fcntl(STDERR_FILENO, F_GETFD) < 0) return false;
+  Pipe pipe;
+  if (!pipe.reading) return false;
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  // Fork twice, so that the program does not find a child that it never started.
+  const pid_t child = file ? fork() : -1;
+  if (child == 0) {
+    pipe.writing.Close();
+    const pid_t grandchild = fork();
+    if (grandchild == 0) BecomeFilter(pipe.reading.number(), file.number(), filter);
+    _exit(grandchild > 0 ? 0 : 1);
+  }
+  int status = 0;
+  if (child > 0) waitpid(child, &status, 0);
+  const bool is_running = child > 0 && status == 0;
+  if (is_running) dup2(pipe.writing.number(), STDERR_FILENO);
+  return is_running;
+}
+
+}  // namespace tickscope::internal

@@ -10,5 +10,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-eval': 'error' } },
   { ignores: ['viewer/'], languageOptions: { globals: globals.node } },
+  { files: ['src/record/preload/bun.cjs'], languageOptions: { globals: { Bun: 'readonly' } } },
   { files: ['viewer/**'], languageOptions: { globals: globals.browser } },
 ];

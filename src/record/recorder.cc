@@ -53,7 +53,7 @@ void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
   std::string path = tools.shims();
   const std::vector<std::string> folders = SearchPath();
   for (const std::string& folder : folders) path += ":" + folder;
-  for (const Engine& engine : AllEngines()) {
+  for (const Engine& engine : kEngines) {
     const std::string name(engine.name);
     if (FindProgram(name, folders)) WriteShim(tools.shims() + "/" + name, name, tools);
   }

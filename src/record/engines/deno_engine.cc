@@ -6,7 +6,6 @@
 #include "record/engines/v8_flags.h"
 
 namespace tickscope::internal {
-namespace {
 
 // The flags go in the environment, which serves every subcommand and reaches Deno.execPath().
 RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
@@ -38,9 +37,5 @@ RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tool
   DescribeV8Flags(listing, flags, own_flags, process);
   return process;
 }
-
-}  // namespace
-
-Engine DenoEngine() { return {"deno", PrepareDeno}; }
 
 }  // namespace tickscope::internal

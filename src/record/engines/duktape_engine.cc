@@ -5,7 +5,6 @@
 #include "record/engines/engine.h"
 
 namespace tickscope::internal {
-namespace {
 
 // The recording options go last among tickscope-duk's own, and so win.
 RecordedProcess PrepareDuktape(const RecordOptions& options, const ToolFolder& tools,
@@ -24,9 +23,5 @@ RecordedProcess PrepareDuktape(const RecordOptions& options, const ToolFolder& t
   };
   return {.script = words[script]};
 }
-
-}  // namespace
-
-Engine DuktapeEngine() { return {"tickscope-duk", PrepareDuktape}; }
 
 }  // namespace tickscope::internal

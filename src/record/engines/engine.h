@@ -1,36 +1,42 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
-#include <vector>
 
 #include "os/process/launch.h"
 #include "record/launch/tool_folder.h"
 #include "run_folder/run_file.h"
 
+// The JavaScript engines that `tickscope run` can record.
+
 namespace tickscope::internal {
 
-// How to record one kind of JavaScript runtime.
-struct Engine {
-  std::string_view name;  // Of its program.
+// Changes `launch` so that the program writes its profile into `tools.logs()`, under a name that
+// ParseRecordedName() reads. Returns what it knows of the script and of the process's role. For the
+// command itself this runs in the recorder, and for every later process in a shim. Throws Error.
+using PrepareEngine = RecordedProcess(const RecordOptions& options, const ToolFolder& tools,
+                                      Launch& launch);
 
-  // Changes `launch` so that the program writes its profile into `tools.logs()`, under a name that
-  // ParseRecordedName() reads. Returns what it knows of the script and the process's role. It runs
-  // in the recorder for the command itself, and in a shim for every later process. Throws Error.
-  RecordedProcess (*prepare)(const RecordOptions& options, const ToolFolder& tools, Launch& launch);
+struct Engine {
+  std::string_view name;  // The name of its program.
+  PrepareEngine* prepare;
 };
 
-// Each is defined in the file of its name.
-Engine DenoEngine();
-Engine DuktapeEngine();
-Engine NodeEngine();
+// Each of these is defined in a file of its own, such as node_engine.cc.
+PrepareEngine PrepareBun, PrepareDeno, PrepareDuktape, PrepareJsc, PrepareNode;
 
-// In jsc_engines.cc.
-Engine BunEngine();
-Engine JscEngine();
+inline constexpr Engine kEngines[] = {
+    // clang-format off
+    {"node", PrepareNode},
+    {"nodejs", PrepareNode},
+    {"deno", PrepareDeno},
+    {"bun", PrepareBun},
+    {"jsc", PrepareJsc},
+    {"tickscope-duk", PrepareDuktape},
+    // clang-format on
+};
 
-std::vector<Engine> AllEngines();
-
-// By the program's name, which may carry a version: "/usr/bin/node-22".
+// Finds the engine by the program's name, which may end in a version: "/usr/bin/node-22".
 std::optional<Engine> EngineOf(std::string_view program);
 
 }  // namespace tickscope::internal

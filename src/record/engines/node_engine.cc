@@ -8,6 +8,7 @@
 #include "model/recording.h"
 #include "os/files/real_files.h"
 #include "record/engines/engine.h"
+#include "record/engines/preloads.h"
 #include "record/engines/v8_flags.h"
 #include "record/launch/shim.h"
 
@@ -61,21 +62,8 @@ std::string_view PackageManagerOf(std::string_view script) {
                                                                                             : "";
 }
 
-// V8 copies every script to its log, which costs the program about 170 instructions a byte
-// (bench/run-overhead.mjs). So indentation and lines of comment are left out. Line numbers stay.
-std::string CodeOnly(std::string_view script) {
-  std::string code;
-  while (!script.empty()) {
-    const std::string_view line = Trim(TakeUntil(script, '\n'));
-    const bool is_comment = line.starts_with("//") || line.starts_with('*') || line == "/**" ||
-                            (line.starts_with("/**") && line.find("*/") == line.size() - 2);
-    code.append(is_comment ? "" : line).push_back('\n');
-  }
-  return code;
-}
-
-// Adds the preload to `flags`: a short script that calls preload/preload.cjs with its settings.
-// It catches all errors, since no fault of the recorder may keep the program from starting.
+// Writes the preload's files, and adds to `flags` the `--require` of preload/start.cjs. That script
+// holds the settings, so each set of flags gets a copy with a name of its own.
 void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
                 std::vector<std::string>& flags) {
   const std::string shim = tools.FolderFor(node) + "/node";
@@ -83,21 +71,19 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
   const size_t variant =
       std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
   flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
-  StringSink text;
-  text.Write("try { require('./preload.cjs')(");
-  JsonWriter json(text);
+  StringSink settings;
+  JsonWriter json(settings);
   json.BeginObject().Key("added").BeginArray();
   for (const std::string& flag : flags) json.Value(flag);
   json.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
   json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
-  text.Write(", __filename); } catch (_) {}\n");
   WriteShim(shim, node, tools);
   for (const embedded::EmbeddedFile& file : embedded::kNodePreloads)
     WriteToolFile(folder + std::string(file.name), CodeOnly(file.text));
-  WriteToolFile(flags.back(), text.text());
+  WriteToolFile(flags.back(), ScriptCalledWith(embedded::kNodeStart, settings.text()));
 }
 
-// Given on the command line, the flag would also disassemble every builtin: 40 MB and seconds.
+// Adds to `flags` the `--require` of preload/listings.cjs, if this V8 can list bytecode.
 void AddListingPreload(std::string_view listing, const ToolFolder& tools,
                        std::vector<std::string>& flags) {
   // With short calls, V8 11 loses the innermost interpreted frame.
@@ -105,8 +91,10 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
   if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
   flags.insert(flags.end(),
                {"--require", fmt::format("{}{}listings.cjs", tools.path(), kRecorderScriptFolder)});
-  WriteToolFile(flags.back(), "require('v8').setFlagsFromString('--log-code-disassemble');\n");
+  WriteToolFile(flags.back(), CodeOnly(embedded::kNodeListings));
 }
+
+}  // namespace
 
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
   const std::string node = AbsolutePath(launch.program);
@@ -129,9 +117,5 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
   DescribeV8Flags(listing, flags, line.flags, process);
   return process;
 }
-
-}  // namespace
-
-Engine NodeEngine() { return {"node", PrepareNode}; }
 
 }  // namespace tickscope::internal

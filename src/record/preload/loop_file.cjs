@@ -39,7 +39,8 @@ module.exports = function openLoopFile(folder) {
         }
       }
     } catch {
-      isWhole = false; // The program matters more than its profile.
+      // The program matters more than its profile.
+      isWhole = false;
     }
     return isWhole;
   };

@@ -38,7 +38,8 @@ function startChildrenThroughShim(settings) {
         stat(settings.shim);
         stat(settings.recorder);
         return settings.shim;
-      } catch (_) { // eslint-disable-line no-unused-vars
+        // eslint-disable-next-line no-unused-vars
+      } catch (_) {
         return real;
       }
     },

@@ -72,7 +72,8 @@ module.exports = function guardWorkers(logs, starter, file) {
   const texts = scripts.map((script) => readFileSync(script, 'utf8'));
   const runFolder = readlinkSync(logs);
   let starting = 0;
-  let unclaimed = Infinity; // Descriptors that will be free once the starting workers have theirs.
+  // The descriptors that will be free once the starting workers have theirs.
+  let unclaimed = Infinity;
   let pausedFor = '';
 
   // A worker inherits `--require`, and dies if that file is gone.

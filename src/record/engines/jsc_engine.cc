@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include "base/text/json_writer.h"
+#include "embedded/jsc_scripts.h"
+#include "record/engines/engine.h"
+#include "record/engines/jsc_options.h"
+#include "record/engines/preloads.h"
+
+namespace tickscope::internal {
+
+// The jsc shell runs its arguments in order, so our scripts go before and after the program's.
+RecordedProcess PrepareJsc(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
+  const std::string script = FirstNonFlag(launch.arguments, 1);
+  // Without a script, jsc shows a prompt. Giving it our code to run would keep it from doing so.
+  if (script.empty()) return {};
+  launch.before_exec = [options, tools](Launch& last) {
+    StringSink path;
+    WriteJsonString(StartJscOutputs("JSC_", options, tools, last), path);
+    std::vector<std::string>& words = last.arguments;
+    words.insert(std::find(words.begin(), words.end(), "--"),
+                 {"-e", CodeOnly(embedded::kJscEpilogue)});
+    words.insert(words.begin() + 1, {"-e", ScriptCalledWith(embedded::kJscPrologue, path.text())});
+  };
+  return {.script = script};
+}
+
+}  // namespace tickscope::internal

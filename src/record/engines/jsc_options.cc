@@ -1,0 +1,34 @@
+#include "record/engines/jsc_options.h"
+
+#include <fmt/core.h>
+
+#include "os/clock.h"
+#include "os/process/proc_files.h"
+#include "record/engines/listing_filter.h"
+
+namespace tickscope::internal {
+
+std::string StartJscOutputs(std::string_view prefix, const RecordOptions& options,
+                            const ToolFolder& tools, Launch& launch) {
+  const auto set = [&](std::string_view name, std::string value) {
+    launch.environment.emplace_back(fmt::format("{}{}", prefix, name), std::move(value));
+  };
+  // Without the origin map, samples in compiled code land on the wrong instruction and function.
+  set("alwaysGeneratePCToCodeOriginMap", "1");
+  set("collectExtraSamplingProfilerData", "1");  // Marks inlined frames.
+  set("sampleInterval", std::to_string(options.interval_us));
+  const std::string stem = RecordedStem({OwnProcessId(), WallClockMs()});
+  if (options.bytecode && DivertJscListings(fmt::format("{}/bytecode-{}.txt", tools.logs(), stem)))
+    set("dumpGeneratedBytecodes", "1");
+  return fmt::format("{}/{}.json", tools.logs(), stem);
+}
+
+std::string FirstNonFlag(const std::vector<std::string>& words, size_t start) {
+  for (size_t i = start; i < words.size(); ++i) {
+    if (words[i] == "-e" || words[i] == "--eval") return "[eval]";
+    if (!words[i].starts_with('-')) return words[i];
+  }
+  return "";
+}
+
+}  // namespace tickscope::internal

@@ -1,0 +1,24 @@
+#include "record/engines/preloads.h"
+
+#include <fmt/core.h>
+
+#include "base/text/strings.h"
+
+namespace tickscope::internal {
+
+std::string CodeOnly(std::string_view script) {
+  std::string code;
+  while (!script.empty()) {
+    const std::string_view line = Trim(TakeUntil(script, '\n'));
+    const bool is_comment = line.starts_with("//") || line.starts_with('*') || line == "/**" ||
+                            (line.starts_with("/**") && line.find("*/") == line.size() - 2);
+    code.append(is_comment ? "" : line).push_back('\n');
+  }
+  return code;
+}
+
+std::string ScriptCalledWith(std::string_view script, std::string_view argument) {
+  return fmt::format("{}({});\n", CodeOnly(script), argument);
+}
+
+}  // namespace tickscope::internal

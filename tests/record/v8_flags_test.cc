@@ -32,6 +32,15 @@ TEST(V8Flags, FollowWhatTheEngineKnows) {
   EXPECT_EQ(ChosenV8Flags("--log-timer-events", {.timers = true}), "--log-timer-events ");
 }
 
+TEST(V8Flags, TurnOffShortCallsOnceForLinesOrBytecode) {
+  EXPECT_EQ(ChosenV8Flags("--short-builtin-calls", {}), "");
+  for (const RecordOptions& options : {RecordOptions{.bytecode = true},
+                                       {.all_lines = true},
+                                       {.bytecode = true, .all_lines = true}}) {
+    EXPECT_EQ(ChosenV8Flags("--short-builtin-calls", options), "--no-short-builtin-calls ");
+  }
+}
+
 TEST(V8Flags, NeverRedirectTracesUnasked) {
   EXPECT_EQ(ChosenV8Flags("--log-deopt", {}), "");
   EXPECT_EQ(ChosenV8Flags("--log-deopt", {.deopts = true}),

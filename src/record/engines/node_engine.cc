@@ -86,8 +86,6 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
 // Adds to `flags` the `--require` of preload/listings.cjs, if this V8 can list bytecode.
 void AddListingPreload(std::string_view listing, const ToolFolder& tools,
                        std::vector<std::string>& flags) {
-  // With short calls, V8 11 loses the innermost interpreted frame.
-  if (ListsV8Flag(listing, "--short-builtin-calls")) flags.emplace_back("--no-short-builtin-calls");
   if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
   flags.insert(flags.end(),
                {"--require", fmt::format("{}{}listings.cjs", tools.path(), kRecorderScriptFolder)});

@@ -95,12 +95,12 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
       if (has(flag)) flags.emplace_back(flag);
     }
   }
-  if (options.all_lines) {
-    // Leaves the two tiers that keep positions. With short calls, V8 11 loses interpreted frames.
-    for (const std::string_view name : {"sparkplug", "maglev", "short-builtin-calls"}) {
-      if (has(fmt::format("--{}", name))) flags.push_back(fmt::format("--no-{}", name));
-    }
-  }
+  // This leaves the interpreter and TurboFan, the two tiers whose code has source positions.
+  if (options.all_lines && has("--sparkplug")) flags.emplace_back("--no-sparkplug");
+  if (options.all_lines && has("--maglev")) flags.emplace_back("--no-maglev");
+  // With short calls of builtins, V8 11 loses the innermost frame if that is interpreted.
+  if ((options.all_lines || options.bytecode) && has("--short-builtin-calls"))
+    flags.emplace_back("--no-short-builtin-calls");
   return flags;
 }
 

@@ -19,7 +19,8 @@ namespace {
 constexpr int kUnusable = 1;
 constexpr int kWrongUsage = 2;
 
-// Takes the command's name from the front of `words`; null if they name none.
+// Removes the command's name from the front of `words`, and returns that command. Returns null if
+// they name none. Throws UsageError if the first word looks like a misspelt command.
 const Command* TakeCommand(std::vector<std::string>& words) {
   if (words.empty()) return nullptr;
   std::vector<std::string_view> names;
@@ -68,6 +69,7 @@ int RunInSession(const Command& command, const std::vector<std::string>& words) 
   return status;
 }
 
+// Becomes the program that a shim stands for, and so returns only if that fails.
 int RunAsShim(const std::vector<std::string>& words) {
   const Launch launch = LaunchOfShim({words.begin() + 1, words.end()});
   const std::error_code error = Execute(launch);

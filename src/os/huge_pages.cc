@@ -1,6 +1,7 @@
 // The executable's allocator: malloc, with large blocks on huge pages. The tables of a big profile
-// are written once and read at random, so page faults and TLB misses are much of their cost
-// (`make bench`, report on huge.log). The library leaves this choice to its host.
+// are written once and read at random, so page faults and TLB misses are much of their cost (`make
+// bench`, report on huge.log). This file is linked into the executable only, since the library must
+// leave the choice of allocator to the program that uses it.
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -12,8 +13,8 @@ namespace {
 
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 
-// Grows the heap once, by address space alone, and asks for huge pages beyond what a small log
-// needs.
+// Grows the heap in one large step, which takes address space but no memory yet. The first megabyte
+// keeps ordinary pages, since that is all that a small log needs. The rest gets huge pages.
 [[gnu::constructor]] void PrepareHeap() {
   constexpr int kHeapStepBytes = 16 << 20;
   // A fixed threshold keeps large blocks out of the heap, so that freeing one returns its memory.

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+// Facts about the terminal, and output for diagnostics.
+
 namespace tickscope::internal {
 
 enum class Stream : uint8_t { kOutput = 1, kError = 2 };
@@ -15,7 +17,7 @@ bool NamesTerminal(const std::string& path);
 // Whether the stream is a terminal that obeys escape sequences.
 bool IsCapableTerminal(Stream stream);
 
-// In columns; 0 if the stream is no terminal, or its width is not known.
+// The width in columns; 0 if the stream is not a terminal, or its width is not known.
 size_t TerminalWidth(Stream stream);
 
 // Writes at once, and never fails: there would be nowhere to report it.

@@ -24,7 +24,8 @@ namespace {
 
 }  // namespace
 
-// Once the other constructor has run, the destructor cleans up after a failure in this one.
+// This delegates to the private constructor so that the destructor runs, and cleans up, if the body
+// throws.
 OutputFolder::OutputFolder(const std::optional<std::string>& path, const RunFile& run)
     : OutputFolder(path.value_or("")) {
   path ? Claim() : CreateNamedByTime();

@@ -8,7 +8,8 @@
 
 namespace tickscope::internal {
 
-// The folder that a run is being recorded into. Unless it is kept, all that was made is removed.
+// The folder that a run is being recorded into. Unless Keep() is called, the destructor removes the
+// files that the recorder wrote, and the folder too if it is new and then empty.
 class OutputFolder {
  public:
   // Claims `path`, or a new folder named after the time. Throws Error if it holds an earlier run or
@@ -20,14 +21,16 @@ class OutputFolder {
 
   const std::string& path() const { return path_; }
   bool HoldsLogs() const;
-  bool WasRemoved() const;  // Or emptied, as a build does with its output folder.
+  // Whether the folder was removed or emptied, as a build does with its output folder.
+  bool WasRemoved() const;
   void Keep() { is_kept_ = true; }
 
   // Throws Error.
   void AddToRunFile(std::string_view line);
 
-  // V8 says nothing when it cannot write its log, and the disk may have room again later. So call
-  // NoticeFullDisk() now and then; FindWriteError() then gives the reason, or empty text for none.
+  // V8 says nothing when it cannot write its log, and the disk may have room again by the end of
+  // the run. So call NoticeFullDisk() now and then during the run. FindWriteError() afterwards says
+  // why the logs may be cut short, or returns empty text.
   void NoticeFullDisk();
   std::string FindWriteError();
 
@@ -44,8 +47,8 @@ class OutputFolder {
   bool was_full_ = false;
 };
 
-// Throws Error unless this process can make a file in `folder`. V8 writes a log that it cannot open
-// to standard output, so ask this before starting an engine.
+// Throws Error unless this process can create a file in `folder`. Call it before starting an
+// engine: if V8 cannot open its log, it writes the log to standard output.
 void RequireRoomForLog(const std::string& folder);
 
 }  // namespace tickscope::internal

@@ -48,7 +48,8 @@ void SeeThroughScript(Launch& launch) {
   }
 }
 
-// Only for engines that are installed, as scripts ask PATH which ones are.
+// Only engines that are installed get a shim, because scripts search PATH to learn which engines
+// there are.
 void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
   std::string path = tools.shims();
   const std::vector<std::string> folders = SearchPath();
@@ -60,7 +61,8 @@ void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
   launch.environment.emplace_back("PATH", path);
 }
 
-// Once the command has started, nothing may stop the recorder.
+// Once the command has started, nothing may stop the recorder. So a failure to write becomes a
+// note.
 void AddLineOrNote(std::string_view line, OutputFolder& folder, Notes& notes) {
   try {
     folder.AddToRunFile(line);

@@ -8,6 +8,8 @@
 #include "os/process/supervisor.h"
 #include "run_folder/run_file.h"
 
+// The entry point of recording, as `tickscope run` uses it.
+
 namespace tickscope::internal {
 
 struct Recording {
@@ -15,8 +17,9 @@ struct Recording {
   Ending ending;
 };
 
-// Runs `command`, and records it and each JavaScript process that it starts into `folder`, or into
-// a new one below the working folder. Throws Error only before the command has started.
+// Runs `command`, and records every JavaScript process among it and its descendants. The recording
+// goes into `folder`, or else into a new folder in the working folder. Throws Error only before the
+// command has started.
 Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
                         const std::optional<std::string>& folder, Notes& notes);
 

@@ -8,7 +8,8 @@
 #include "base/notes.h"
 #include "model/recording.h"
 
-// The processor time of a run's processes, over time. It is a stored format: see docs/recording.md.
+// The CPU file holds repeated readings of the processor time that each process of a run has used.
+// It is a stored format: see docs/recording.md.
 
 namespace tickscope::internal {
 
@@ -17,7 +18,8 @@ inline constexpr std::string_view kCpuFileName = "tickscope-cpu.jsonl";
 std::string CpuHeaderLine();
 std::string CpuLine(int64_t process_id, const CpuReading& reading);
 
-// By process id, each in order of time. The system may have used an id for several processes.
+// The readings for each process id, in order of time. The system may have reused an id for several
+// processes.
 using CpuReadings = std::map<int64_t, std::vector<CpuReading>>;
 
 // Nothing if the text lacks the format's header. Throws Error for a newer version.

@@ -19,13 +19,14 @@ struct JsonLinesFormat {
   int64_t version = 1;
 };
 
-// Calls `visit` for each line, the header first. Blank lines are passed over, and so is a last line
-// that is still being written. Other damaged lines get a note. Returns false, having visited
-// nothing, if the text does not start with the format's header. Throws Error for a newer version.
+// Calls `visit` for each line, starting with the header. Skips blank lines, and a last line that is
+// still being written. Other damaged lines get a note. If the text does not start with the format's
+// header, visits nothing and returns false. Throws Error for a newer version.
 bool ForEachJsonLine(std::string_view text, const JsonLinesFormat& format, const std::string& path,
                      Notes& notes, const std::function<void(Json)>& visit);
 
-// A time or a length of time; nothing unless it is a whole number from 0 to about 30 years.
+// Reads a time or a duration in microseconds. Returns nothing unless it is a whole number between 0
+// and about 30 years.
 std::optional<Micros> ReadMicros(Json value);
 
 // The value on one line; nothing if it is not valid JSON.

@@ -31,7 +31,7 @@ std::optional<LoopFile> ParseLoopFile(std::string_view text, const std::string& 
     file.has_crashed |= line["crashed"].Boolean().value_or(false);
     if (const auto error = line["unrecorded_worker"].String())
       file.unrecorded_workers.emplace_back(*error);
-    // Turns that were missing from the middle would read as a stall.
+    // Ignore all turns after a damaged line, since the gap would look like a stall.
     if (damage.all().empty()) AddTurns(line, file.turns);
   });
   if (!has_header && !text.empty()) damage.Add("no-header", "", {path, 1});

@@ -10,12 +10,14 @@
 
 namespace tickscope::internal {
 
-// What preload/loop_file.cjs wrote for one thread. It is a stored format: see docs/recording.md.
+// The contents of a loop file, which record/preload/loop_file.cjs writes for one thread of Node. It
+// is a stored format: see docs/recording.md.
 struct LoopFile {
   std::string node_version;
   std::vector<LoopTurn> turns;  // In order of time, counted from the thread's LoopMark.
-  bool has_crashed = false;     // By an uncaught exception.
-  std::vector<std::string> unrecorded_workers;  // For each, the error that kept it from its log.
+  bool has_crashed = false;     // The thread died of an uncaught exception.
+  // For each worker that was started without a log, the code of the error that prevented one.
+  std::vector<std::string> unrecorded_workers;
 };
 
 // Nothing if the text lacks the format's header. Throws Error for a newer version.

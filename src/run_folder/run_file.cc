@@ -12,7 +12,8 @@ namespace {
 
 constexpr JsonLinesFormat kRunFormat{"tickscope-run", 1};
 
-// Far enough ahead for any clock, and near enough that differences fit in microseconds.
+// The limit is beyond any real date, yet low enough that differences fit in 64 bits as
+// microseconds.
 constexpr bool IsWallTime(int64_t ms) { return ms >= 0 && ms < 100'000'000'000'000; }
 
 void WriteWords(std::string_view key, const std::vector<std::string>& words, JsonWriter& json) {
@@ -98,12 +99,13 @@ std::optional<RecordedProcess> ReadProcessLine(Json line) {
   const auto process_id = line["process"].Integer();
   const int64_t started_ms = line["started_ms"].Integer().value_or(0);
   if (!process_id || !IsWallTime(started_ms)) return std::nullopt;
-  RecordedProcess process{*process_id,
-                          started_ms,
-                          std::string(line["engine"].String().value_or("")),
-                          std::string(line["script"].String().value_or("")),
-                          line["launcher"].Boolean().value_or(false),
-                          line["deopts"].Boolean().value_or(true)};  // Release 1.0 always did.
+  RecordedProcess process{
+      *process_id,
+      started_ms,
+      std::string(line["engine"].String().value_or("")),
+      std::string(line["script"].String().value_or("")),
+      line["launcher"].Boolean().value_or(false),
+      line["deopts"].Boolean().value_or(true)};  // Release 1.0 always logged them.
   if (line["v8_flags"].is_array()) process.v8_flags = ReadWords(line["v8_flags"]);
   return process;
 }

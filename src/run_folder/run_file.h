@@ -12,9 +12,11 @@
 
 namespace tickscope::internal {
 
-// The file that makes a folder a recorded run. It is a stored format: see docs/recording.md.
+// The run file makes a folder a recorded run. It lists the command, its processes and how it ended.
+// It is a stored format: see docs/recording.md.
 inline constexpr std::string_view kRunFileName = "tickscope-run.jsonl";
 
+// The options of `tickscope run` that decide what is recorded.
 struct RecordOptions {
   int64_t interval_us = 1000;
   bool ics = false;
@@ -24,27 +26,29 @@ struct RecordOptions {
   bool deopts = false;
 };
 
+// One process that was started with an engine's recording flags.
 struct RecordedProcess {
   int64_t process_id = 0;
   int64_t started_ms = 0;
   std::string engine;
   std::string script;        // As given on its command line; empty if there is none.
-  bool is_launcher = false;  // A package manager, which only starts what is to be measured.
+  bool is_launcher = false;  // It is a package manager, which only starts the real program.
   bool logs_deopts = false;
-  std::optional<std::vector<std::string>> v8_flags;  // Those that may change its speed.
+  std::optional<std::vector<std::string>> v8_flags;  // The V8 flags that may change its speed.
 
-  bool has_pool() const { return engine.starts_with("node"); }  // libuv's.
+  // Whether the process has libuv's thread pool.
+  bool has_pool() const { return engine.starts_with("node"); }
 };
 
 // How the command ended.
 struct RunEnd {
   int exit_status = 0;      // As a shell gives it.
-  int signal = 0;           // The one that killed it, if any.
-  Micros cpu_us = 0;        // Of the command and all that it started.
-  std::string write_error;  // Why the logs could not be written to their ends, if so.
+  int signal = 0;           // The signal that killed the command, or 0.
+  Micros cpu_us = 0;        // Used by the command and all that it started.
+  std::string write_error;  // Why the logs may be cut short; empty if they are whole.
 };
 
-// Times are milliseconds since 1970.
+// The contents of a run file. Its `started_ms` times are milliseconds since 1970.
 struct RunFile {
   std::vector<std::string> command;
   int64_t started_ms = 0;
@@ -64,20 +68,20 @@ std::string HeaderLine(const RunFile& run);
 std::string ProcessLine(const RecordedProcess& process);
 std::string EndLine(const RunEnd& end);
 
-// Nothing for a line of another kind.
+// Reads a line that ProcessLine() wrote. Returns nothing for a line of another kind.
 std::optional<RecordedProcess> ReadProcessLine(Json line);
 
-// Nothing, with a note, if the header is damaged. Throws Error, which names `path`, if the text is
-// of a newer version.
+// If the header is damaged, adds a note and returns nothing. Throws Error, which names `path`, if
+// the text is in a newer version of the format.
 std::optional<RunFile> ParseRunFile(std::string_view text, const std::string& path, Notes& notes);
 
-// The same for the folder's run file. Nothing if it has none.
+// Parses the folder's run file in the same way. Returns nothing if there is none.
 std::optional<RunFile> ReadRunFile(const Files& files, const std::string& folder, Notes& notes);
 
 // Tells the user, once, what a RunEnd::write_error means.
 void NoteWriteError(std::string_view error, const std::string& folder, Notes& notes);
 
-// What the name of an engine's output in a run's folder says.
+// The facts in the name of a file that an engine wrote into a run's folder.
 struct RecordedName {
   int64_t process_id = 0;
   int64_t opened_ms = 0;  // When the clock in the file was 0.

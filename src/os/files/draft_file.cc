@@ -12,8 +12,8 @@
 
 namespace tickscope::internal {
 
-// Not every file system has O_TMPFILE: NFS does not. There the draft is made with a name that it
-// loses at once, and Publish() has to copy it.
+// Some file systems, such as NFS, lack O_TMPFILE. There the draft is created with a name, which is
+// removed at once. Such a file cannot be linked again, so Publish() has to copy it.
 DraftFile::DraftFile(std::string target, mode_t mode)
     : target_(std::move(target)),
       interim_(fmt::format("{}.{}.part", target_, getpid())),

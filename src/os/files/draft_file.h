@@ -7,11 +7,12 @@
 
 namespace tickscope::internal {
 
-// A file that has no name until it is complete. So nothing is left of it however the process ends
-// before that: by an error, Ctrl-C or SIGKILL.
+// A file that has no name until it is complete. If the process ends before that, by an error,
+// Ctrl-C or SIGKILL, nothing is left behind.
 class DraftFile {
  public:
-  // The draft is in the folder of `target`. descriptor() is -1, with `errno` set, if that fails.
+  // Creates the draft in the folder of `target`. If that fails, descriptor() is -1 and `errno` is
+  // set.
   DraftFile(std::string target, mode_t mode);
 
   int descriptor() const { return file_.number(); }

@@ -4,12 +4,12 @@
 
 namespace tickscope::internal {
 
-// Keeps two things that can happen to a file from killing this process. A write past `ulimit -f`
-// then fails with an error. A mapped binary that is truncated meanwhile reads as zeros. Programs
-// that this one starts are not affected.
+// Installs handlers for two signals that would otherwise kill this process. A write past `ulimit
+// -f` (SIGXFSZ) then fails with an error. If a mapped binary is truncated (SIGBUS), its lost part
+// reads as zeros. Programs that this process starts are not affected.
 void SurviveFileSignals();
 
-// Adds a note if the second has happened.
+// Adds a note if a mapped binary was truncated.
 void NoteTruncatedBinaries(Notes& notes);
 
 }  // namespace tickscope::internal

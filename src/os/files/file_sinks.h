@@ -4,6 +4,8 @@
 #include <string>
 #include "base/io/sink.h"
 
+// Sinks that write to files and to the standard streams.
+
 namespace tickscope::internal {
 
 // Opens standard output for "-", and otherwise a file that appears whole on Close(), or not at all.

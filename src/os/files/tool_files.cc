@@ -23,7 +23,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Root's program may change its user, and its workers must then still reach the preload.
+// A program that root starts may change its user, and its workers must then still be able to read
+// the preload. So for root, every folder on the path must be open to other users.
 bool IsInReachOfProgram(const std::string& folder) {
   if (geteuid() != 0) return true;
   std::error_code error;
@@ -48,7 +49,8 @@ bool CanHoldTools(const std::string& folder) {
          (volume.f_blocks == 0 || volume.f_bavail * volume.f_frsize >= kNeededBytes);
 }
 
-// Whatever the umask, they must stay open to a program that changes its user.
+// Creates the folder and those above it. Whatever the umask is, they must stay open to a program
+// that changes its user.
 void CreateToolFolders(const std::filesystem::path& folder) {
   std::filesystem::path made;
   for (const std::filesystem::path& part : folder) {
@@ -67,7 +69,8 @@ std::string CreateTemporaryToolFolder() {
     std::string path = parent + "/tickscope-XXXXXX";
     if (!CanHoldTools(parent) || mkdtemp(path.data()) == nullptr) continue;
     chmod(path.c_str(), 0711);  // A server may change its user after it has started.
-    // systemd-tmpfiles spares a folder that is locked. The lock lasts as long as this process.
+    // systemd-tmpfiles does not sweep a folder that is locked. The descriptor is never closed, so
+    // the lock lasts as long as this process.
     flock(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), LOCK_SH | LOCK_NB);
     return path;
   }

@@ -8,14 +8,18 @@
 #include <utility>
 #include <vector>
 
+// Finds programs and starts them.
+
 namespace tickscope::internal {
 
 // A program about to be started.
 struct Launch {
   std::string program;                 // Its path.
-  std::vector<std::string> arguments;  // The first is the name that it was called by.
-  std::vector<std::pair<std::string, std::string>> environment;  // On top of this process's.
-  // If set, makes the last changes, in the very process that becomes the program.
+  std::vector<std::string> arguments;  // The first is the name that it is called by.
+  // Variables to set. The program inherits all others from this process.
+  std::vector<std::pair<std::string, std::string>> environment;
+  // If set, this is called just before exec, in the process that becomes the program. It may make
+  // last changes, such as those that need the process id.
   std::function<void(Launch&)> before_exec;
 };
 
@@ -32,13 +36,14 @@ std::optional<std::string> FindProgram(std::string_view name,
 // The interpreter on a script's "#!" line, and its argument if it has one. Empty for other files.
 std::vector<std::string> InterpreterOf(const std::string& program);
 
-// Replaces this process, which must have no other thread. Returns only if that fails.
+// Replaces this process by the program. Returns only if that fails. There must be no other thread.
 std::error_code Execute(Launch launch);
 
-// Runs a program to its end, without standard input and error, and returns what it printed.
+// Runs a program to its end, and returns what it wrote to standard output. Its standard input and
+// error are /dev/null. Throws Error if no process can be created.
 std::string OutputOf(const Launch& launch);
 
-// A shell's status for a program that cannot be started because of `error`.
+// The exit status that a shell gives when `error` keeps a program from starting: 127 or 126.
 int StatusOfFailedStart(std::error_code error);
 
 }  // namespace tickscope::internal

@@ -13,7 +13,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Its start, which holds all that is needed here. Empty if the file is gone.
+// The start of the file, which holds all that is needed here. Empty if the file is gone.
 std::string HeadOfProcFile(const std::string& path) { return RealFiles().ReadStart(path, 256); }
 
 std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
@@ -30,7 +30,7 @@ int64_t OwnProcessId() { return getpid(); }
 
 std::optional<int64_t> LivingParentOf(int64_t process_id) {
   const std::string stat = HeadOfProcFile(fmt::format("/proc/{}/stat", process_id));
-  // "id (name) state parent ..."
+  // The format is "id (name) state parent ...", and the name may hold spaces and parentheses.
   std::string_view fields = Trim(std::string_view(stat).substr(stat.rfind(')') + 1));
   if (TakeUntil(fields, ' ') == "Z") return std::nullopt;
   return ParseInteger(TakeUntil(fields, ' '));

@@ -5,21 +5,22 @@
 #include <string>
 #include <vector>
 
-// What Linux says of running processes. Looking neither stops nor signals them. A process may end
-// at any moment, so each answer may be missing.
+// Reads facts about running processes from Linux, mostly from /proc. That neither stops nor signals
+// them. A process may end at any moment, so each answer may be missing.
 
 namespace tickscope::internal {
 
 int64_t OwnProcessId();
 
-// Nothing for a process that has ended, even if its parent has yet to collect it.
+// The id of the process's parent. Nothing if the process has ended, even if its parent has not yet
+// reaped it.
 std::optional<int64_t> LivingParentOf(int64_t process_id);
 
-// All processes below this one.
+// This process's children, their children and so on.
 std::vector<int64_t> LivingDescendants();
 bool IsLivingDescendant(int64_t process_id);
 
-// User and system time of all its threads, those that have ended included.
+// The user and system time of all the process's threads, including those that have ended.
 std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id);
 
 struct ThreadTimes {
@@ -30,7 +31,7 @@ struct ThreadTimes {
 // One thread of a process, as /proc shows it.
 class ProcThread {
  public:
-  // In the order in which they were started, which puts the main thread first.
+  // A process's threads in the order in which they were started, so the main thread is first.
   static std::vector<ProcThread> AllOf(int64_t process_id);
 
   int64_t id() const { return id_; }

@@ -12,7 +12,9 @@ namespace tickscope::internal {
 namespace {
 
 [[noreturn]] void AnswerAsWitness(int socket) {
-  prctl(PR_SET_NAME, "signal-witness");  // So that `pkill tickscope` does not look like a group's.
+  // Under our name, `pkill tickscope` would hit the witness too, and look like a signal to the
+  // group.
+  prctl(PR_SET_NAME, "signal-witness");
   for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (stream != socket) close(stream);
   }

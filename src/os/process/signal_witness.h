@@ -4,9 +4,9 @@
 
 namespace tickscope::internal {
 
-// Tells a signal that was sent to this process alone from one that was sent to its whole group, as
-// a terminal does on Ctrl-C. Nothing in a signal says which, so a second process in the group waits
-// to see whether it gets one too. The signals must be blocked before it is made.
+// Finds out whether a signal was sent to this process alone or to its whole process group, as a
+// terminal does on Ctrl-C. The signal itself does not say. So the witness is a second process in
+// the group, which is asked whether it got the signal too. Block the signals before creating it.
 class SignalWitness {
  public:
   SignalWitness();
@@ -14,7 +14,8 @@ class SignalWitness {
 
   int process_id() const { return process_id_; }
 
-  // Whether the witness has got `signal` since it was last asked. Takes a moment to say no.
+  // Whether the witness has received `signal` since it was last asked about that signal. It waits
+  // 30 ms before it answers no.
   bool AlsoGot(int signal) const;
 
  private:

@@ -25,7 +25,8 @@ void WriteOrDrop(int descriptor, std::string& bytes) {
 }
 
 void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
-  constexpr int kPatienceMs = 50;  // For the rest of a line; a prompt has none.
+  // How long to wait for the rest of a line. A prompt never gets its line ending.
+  constexpr int kPatienceMs = 50;
   std::array<char, 1 << 16> buffer;
   std::string pending;
   std::string diverted;
@@ -51,7 +52,7 @@ void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
 }
 
 [[noreturn]] void BecomeFilter(int input, int file, const StderrFilter& filter) {
-  // It outlives a Ctrl-C, to pass on the program's last words.
+  // Block all signals: the filter must outlive a Ctrl-C, to pass on the program's last output.
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);

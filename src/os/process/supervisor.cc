@@ -26,14 +26,16 @@ using std::chrono::milliseconds;
 constexpr std::array kRelayedSignals = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
                                         SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
 
-// npm relays the Ctrl-C that its child has already had from the terminal. That echo is dropped.
+// When npm gets Ctrl-C, it passes the signal to its child, which has already had it from the
+// terminal. So a signal that follows the same signal to the group within this time is dropped.
 constexpr milliseconds kEchoTime{500};
 
-// How long processes that outlive the command get to finish their logs.
+// How long processes that outlive the command get to finish their logs: after a normal exit, and
+// after a signal has asked the command to stop.
 constexpr milliseconds kGraceAfterExit{300};
 constexpr milliseconds kGraceAfterSignal{10'000};
 
-// Blocks the signals that the supervisor waits for, while it lives.
+// While it lives, blocks the signals that the supervisor waits for.
 class HeldSignals {
  public:
   HeldSignals() : child_action_(std::signal(SIGCHLD, SIG_DFL)) {
@@ -45,7 +47,8 @@ class HeldSignals {
   HeldSignals(const HeldSignals&) = delete;
   HeldSignals& operator=(const HeldSignals&) = delete;
   ~HeldSignals() {
-    while (Next(milliseconds(0)) > 0) continue;  // These were meant for the command.
+    // Discard the pending signals: they were meant for the command.
+    while (Next(milliseconds(0)) > 0) continue;
     Restore();
   }
 
@@ -54,7 +57,7 @@ class HeldSignals {
     sigprocmask(SIG_SETMASK, &before_, nullptr);
   }
 
-  // Gives -1 for none.
+  // Takes the next held signal. Returns -1 if none arrives in time.
   int Next(milliseconds patience) const {
     const timespec time{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
     return sigtimedwait(&held_, nullptr, &time);
@@ -76,7 +79,8 @@ int64_t CpuOfEndedChildrenUs() {
 class Supervisor {
  public:
   explicit Supervisor(const Onlooker& onlooker) : onlooker_(onlooker) {
-    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Orphans stay among our descendants.
+    // Adopt orphaned descendants, so that they can still be found and waited for.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
   }
 
   // If exec fails, the child sends the error through a pipe. If it succeeds, it closes that pipe.
@@ -86,7 +90,8 @@ class Supervisor {
     if (command_ < 0) return LastError();
     int error = 0;
     if (command_ == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be relayed.
+      // SIGKILL cannot be relayed, so have the kernel kill the command if this process dies.
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
       signals_.Restore();
       error = Execute(launch).value();
       _exit(write(report.writing.number(), &error, sizeof error) > 0 ? 0 : 1);
@@ -104,10 +109,11 @@ class Supervisor {
     while (!wait_status_) {
       const int signal = signals_.Next(pause);
       if (signal > 0 && signal != SIGCHLD) Relay(signal, is_wrapper && signal == SIGINT);
-      pause = onlooker_.look();  // A process that has ended can be read until it is reaped.
+      // Look before reaping: an ended process's times can be read only until it is reaped.
+      pause = onlooker_.look();
       if (signal == SIGCHLD) Reap();
     }
-    // A shell that is told to stop leaves its server behind.
+    // A shell that is told to stop does not tell the server that it started, so do that here.
     if (stop_for_leftovers_ != 0) SendToDescendants(stop_for_leftovers_);
     AwaitLeftovers();
     const int signal = WIFSIGNALED(*wait_status_) ? WTERMSIG(*wait_status_) : 0;
@@ -129,6 +135,8 @@ class Supervisor {
     return signal == group_signal_ && SteadyClock::now() < group_signal_time_ + kEchoTime;
   }
 
+  // A signal that went to the whole group has reached the command already, unless the command has
+  // left the group. Any other signal is passed on.
   void Relay(int signal, bool to_all) {
     const bool stops = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
     was_stopped_ |= stops;
@@ -143,7 +151,8 @@ class Supervisor {
     }
   }
 
-  // Those that left the process group, as daemons do, are not meant to stop with it.
+  // A process that has left the process group, as a daemon does, is not meant to stop with the
+  // command.
   std::vector<pid_t> DescendantsInGroup() const {
     std::vector<pid_t> found = Descendants();
     std::erase_if(found, [](pid_t process) { return getpgid(process) != getpgrp(); });

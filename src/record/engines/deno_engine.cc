@@ -7,7 +7,8 @@
 
 namespace tickscope::internal {
 
-// The flags go in the environment, which serves every subcommand and reaches Deno.execPath().
+// The flags go into DENO_V8_FLAGS. Unlike an argument, that works with every subcommand, and
+// reaches children that are started through Deno.execPath().
 RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
   const std::string inherited = RealFiles().Variable("DENO_V8_FLAGS").value_or("");
   std::vector<std::string> own_flags;

@@ -6,7 +6,8 @@
 
 namespace tickscope::internal {
 
-// The recording options go last among tickscope-duk's own, and so win.
+// The recording options go just before the script, so that they override any that the user gave to
+// tickscope-duk.
 RecordedProcess PrepareDuktape(const RecordOptions& options, const ToolFolder& tools,
                                Launch& launch) {
   const std::vector<std::string>& words = launch.arguments;

@@ -19,7 +19,8 @@ bool IsListedTableRow(std::string_view line) {
   return line == "      }" || (line.starts_with("  ") && Contains(line, " = "));
 }
 
-// What must still come before the strings that start in `text` have ended.
+// A listing prints string constants and switch cases with their line breaks. If `text` ends inside
+// such a string, returns the text that will end it.
 std::string_view AwaitedAfter(std::string_view text) {
   constexpr std::string_view kStringEnd = ", StructureID: ";
   constexpr std::string_view kCaseEnd = "\" => ";

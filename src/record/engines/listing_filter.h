@@ -5,8 +5,8 @@
 
 namespace tickscope::internal {
 
-// JavaScriptCore prints bytecode on standard error, and nowhere else. This tells those lines from
-// the program's own.
+// JavaScriptCore can print its bytecode listings only on standard error. This class tells their
+// lines from those that the program writes there.
 class JscListingRecogniser {
  public:
   // Takes each line in turn, without its ending. If text of the program comes before a listing on
@@ -21,13 +21,13 @@ class JscListingRecogniser {
   bool Continues(std::string_view line);
 
   Part part_ = Part::kOutside;
-  int blanks_left_ = 0;
-  std::string_view awaited_;  // What ends a string constant that spans lines.
+  int blanks_left_ = 0;  // How many more blank lines may still belong to the listing.
+  // Inside a string constant that spans lines: the text that will end it. Otherwise empty.
+  std::string_view awaited_;
 };
 
-// From now on, listings on this process's standard error go to `path` and the rest goes where it
-// went. A process of its own does that, and ends with the last writer. Call it just before exec.
-// Returns false, having changed nothing, if it cannot.
+// Sends the listings on this process's standard error to the file at `path`. The contract is that
+// of DivertStandardError().
 bool DivertJscListings(const std::string& path);
 
 }  // namespace tickscope::internal

@@ -15,12 +15,13 @@
 namespace tickscope::internal {
 namespace {
 
+// `spaced_list` has a space before and after each of its words.
 bool IsOneOf(std::string_view word, std::string_view spaced_list) {
   return Contains(spaced_list, " " + std::string(word) + " ");
 }
 
 struct NodeCommandLine {
-  std::vector<std::string> flags;  // With those of NODE_OPTIONS.
+  std::vector<std::string> flags;  // Including those in NODE_OPTIONS.
   std::string script;
 
   bool HasOneOf(std::string_view spaced_list) const {
@@ -107,7 +108,7 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
       !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
                      "--build-snapshot --experimental-sea-config ")) {
     if (options.bytecode) AddListingPreload(listing, tools, flags);
-    // That flag would print a warning for each write of the loop's turns.
+    // Under --trace-sync-io, Node would print a warning each time the loop's turns are written.
     AddPreload(tools, node, !line.HasOneOf(" --trace-sync-io "), flags);
   }
   launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());

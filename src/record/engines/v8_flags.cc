@@ -27,13 +27,14 @@ bool HasFlagStarting(const std::vector<std::string>& flags,
 }
 
 // Before V8 14, --log-deopt also prints each deoptimisation on the program's standard output,
-// unless all of V8's code traces go to a file. V8 opens that file anew for each trace, and aborts
-// the program if it cannot. That is a risk which only the user may take, with --deopts.
+// unless all of V8's code traces are redirected to a file. V8 opens that file again for each trace,
+// and aborts the program if it cannot. So traces are redirected only if the user accepts that risk
+// with --deopts, and has asked for no traces that would be redirected too.
 void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
                    const std::vector<std::string>& own_flags, const ToolFolder& tools,
                    std::vector<std::string>& flags) {
   const bool logs_without_printing =
-      ListsV8Flag(listing, "--prof-include-idle");  // Also new in 14.
+      ListsV8Flag(listing, "--prof-include-idle");  // This flag also came with V8 14.
   if (logs_without_printing ||
       HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
     flags.emplace_back("--log-deopt");
@@ -53,7 +54,8 @@ std::string V8FlagListing(const std::string& program, const std::string& argumen
                           const ToolFolder& tools) {
   const std::string cache = tools.FolderFor(program) + "/v8-flags";
   if (auto cached = RealFiles().ReadWhole(cache)) return std::move(*cached);
-  // The program may be a version manager's wrapper, which must not find a shim in turn.
+  // Take the shims off PATH. The program may be a version manager's wrapper that searches PATH, and
+  // this query must not be recorded.
   std::string path;
   for (const std::string& folder : SearchPath()) {
     if (folder != tools.shims()) path.append(path.empty() ? "" : ":").append(folder);
@@ -64,7 +66,8 @@ std::string V8FlagListing(const std::string& program, const std::string& argumen
     throw Error(fmt::format("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
                             BaseName(program), argument));
   }
-  // A wrapper may choose another version in another folder.
+  // A wrapper script's answer is not cached: in another working folder it may choose another
+  // version.
   if (InterpreterOf(program).empty()) WriteToolFile(cache, listing);
   return listing;
 }
@@ -77,8 +80,8 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
                                           const std::vector<std::string>& own_flags,
                                           const ToolFolder& tools) {
   const auto has = [&](std::string_view flag) { return ListsV8Flag(listing, flag); };
-  // The time in the name puts the logs on one clock. It also keeps a worker from overwriting the
-  // log of an earlier one at the same address.
+  // The time (%t) in each log's name lets the reader put all logs on one clock. It also keeps a
+  // worker from overwriting the log of an earlier worker whose isolate had the same address.
   std::vector<std::string> flags = {"--prof", "--logfile-per-isolate",
                                     "--logfile=" + tools.logs() + "/%p-%t-v8.log"};
   if (has("--prof-sampling-interval"))

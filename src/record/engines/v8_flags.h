@@ -7,23 +7,27 @@
 #include "record/launch/tool_folder.h"
 #include "run_folder/run_file.h"
 
+// Chooses the V8 flags that record a program, for Node and Deno.
+
 namespace tickscope::internal {
 
-// V8's list of its flags, which `program` prints when given `argument`. Asked once in a run. This
-// serves better than a version: it is right for releases and builds that nobody has looked at.
-// Throws Error if the program cannot profile.
+// Returns V8's list of its flags, which `program` prints when given `argument`. The list is cached
+// for the run, unless the program is a script. Unlike a table of versions, it is also right for
+// future releases and unusual builds. Throws Error if the program cannot profile.
 std::string V8FlagListing(const std::string& program, const std::string& argument,
                           const ToolFolder& tools);
 
 bool ListsV8Flag(std::string_view listing, std::string_view flag);
 
-// The flags, of those in `listing`, that record what `options` ask for. None affects the code that
-// V8 generates. `own_flags` are the user's.
+// The flags that record what `options` ask for, limited to those in `listing`. Only `all_lines` and
+// `bytecode` add flags that change the code that V8 generates. `own_flags` are the flags that the
+// user gave.
 std::vector<std::string> V8RecordingFlags(std::string_view listing, const RecordOptions& options,
                                           const std::vector<std::string>& own_flags,
                                           const ToolFolder& tools);
 
-// Fills in what `process` says of V8's flags. `own_flags` may hold the runtime's other options too.
+// Sets `logs_deopts` and `v8_flags` of `process`. `own_flags` may also hold options of the runtime
+// that are not V8's; those are left out.
 void DescribeV8Flags(std::string_view listing, const std::vector<std::string>& recording_flags,
                      const std::vector<std::string>& own_flags, RecordedProcess& process);
 

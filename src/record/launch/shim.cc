@@ -15,10 +15,13 @@
 namespace tickscope::internal {
 namespace {
 
-// Holds the id of the process that has already gone from a shim to a wrapper script.
+// A shim sets this variable to its process id when it hands over to a wrapper script. If a shim
+// finds its own id there, that wrapper has led back to a shim.
 constexpr const char* kWrappedVariable = "TICKSCOPE_WRAPPED";
 
-// A version manager's wrapper may itself look on PATH and come back here; it is then passed over.
+// Finds the real program in the folders that follow the shims on PATH. A version manager's wrapper
+// script may search PATH itself and so come back to the shim. Scripts are then skipped, which ends
+// the loop.
 std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) {
   std::vector<std::string> folders = SearchPath();
   const auto own = std::find(folders.begin(), folders.end(), tools.shims());
@@ -32,6 +35,7 @@ std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) 
   throw Error(name + ": not found on PATH");
 }
 
+// Adds the engine's recording flags to `launch`, and lists this process in the run file.
 Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
   Notes unheard;
   const auto run = ReadRunFile(RealFiles(), tools.logs(), unheard);
@@ -67,7 +71,8 @@ Launch LaunchOfShim(const std::vector<std::string>& words) {
   try {
     if (const auto engine = EngineOf(launch.program)) return Recorded(launch, *engine, tools);
   } catch (const Error&) {
-    return launch;  // The program matters more than its profile, and its stderr is not ours.
+    // Run the program unrecorded. Print nothing, since standard error belongs to the program.
+    return launch;
   }
   return launch;
 }

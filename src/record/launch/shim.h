@@ -9,16 +9,18 @@
 
 namespace tickscope::internal {
 
-// A shim stands in for an engine's program, and starts that with the recording flags. It is a
-// script whose interpreter is this binary: a shell would change the environment on the way.
+// A shim stands in for an engine's program, and starts that program with the recording flags. It is
+// a script whose interpreter is this executable, with the argument below. A shell script would not
+// do, since a shell changes the environment.
 inline constexpr std::string_view kShimArgument = "--internal-shim";
 
-// `program` is a path, or a name that is looked for on PATH each time.
+// Writes a shim at `path`. `program` is the path of the real program, or a name that the shim looks
+// for on PATH each time it runs.
 void WriteShim(const std::string& path, const std::string& program, const ToolFolder& tools);
 
-// What this process should become when the system runs a shim. `words` are the shim's path and its
-// arguments. A process that cannot be recorded is started as it is. Throws Error if there is no
-// such program.
+// Returns the program that this process should become when the system runs a shim. `words` are the
+// shim's path and its arguments. A program that cannot be recorded is started unchanged. Throws
+// Error if there is no such program.
 Launch LaunchOfShim(const std::vector<std::string>& words);
 
 }  // namespace tickscope::internal

@@ -6,8 +6,9 @@
 
 namespace tickscope::internal {
 
-// The temporary files that a recording needs while its processes run: shims, preloads and caches.
-// No path in it needs quoting for a shell, PATH, a "#!" line or V8's flags, wherever the run is.
+// The temporary folder for the files that a recording needs while its processes run: shims,
+// preloads and caches. No path in it needs quoting for a shell, PATH, a "#!" line or V8's flags.
+// That is why engines reach the run's folder, which may have any name, through a link in here.
 class ToolFolder {
  public:
   // Throws Error if no temporary folder allows programs to be run.
@@ -15,11 +16,12 @@ class ToolFolder {
   explicit ToolFolder(std::string path) : path_(std::move(path)) {}
 
   const std::string& path() const { return path_; }
-  std::string logs() const { return path_ + "/logs"; }  // Leads to the run's folder.
-  std::string shims() const { return path_ + "/bin"; }  // Goes first on PATH.
-  std::string recorder() const { return path_ + "/tickscope"; }
+  std::string logs() const { return path_ + "/logs"; }           // A link to the run's folder.
+  std::string shims() const { return path_ + "/bin"; }           // Goes first on PATH.
+  std::string recorder() const { return path_ + "/tickscope"; }  // A link to this tool.
 
-  // A folder for what is known about, or made for, one program. It may not exist yet.
+  // A subfolder for the files that belong to one program, such as its cached list of flags. It may
+  // not exist yet.
   std::string FolderFor(const std::string& program) const;
 
   void Remove() const;

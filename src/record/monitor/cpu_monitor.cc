@@ -49,7 +49,8 @@ void CpuMonitor::WatchNewProcesses() {
   while (Contains(rest, "\n")) {
     const std::optional<JsonDocument> line = ParseJsonLine(TakeUntil(rest, '\n'));
     const auto process = line ? ReadProcessLine(line->root()) : std::nullopt;
-    // A process in a container has listed an id that means another process here.
+    // A process in a container lists its id in that container. Out here, the same id may belong to
+    // an unrelated process.
     if (process && IsLivingDescendant(process->process_id)) {
       watched_.insert_or_assign(process->process_id,
                                 Watched{{process->process_id, process->has_pool()}, Now()});
@@ -58,8 +59,8 @@ void CpuMonitor::WatchNewProcesses() {
   unparsed_.erase(0, unparsed_.size() - rest.size());
 }
 
-// What a thread does after the last look at it is not told apart. Looking again after a fiftieth of
-// the youngest process's age keeps that to 2%.
+// The time that a thread uses between the last look and its end cannot be assigned to its role.
+// Looking again after a fiftieth of the youngest process's age limits that error to 2%.
 std::chrono::milliseconds CpuMonitor::Look() {
   constexpr Micros kShortestPause = 10'000;
   constexpr Micros kLongestPause = 250'000;
@@ -81,7 +82,7 @@ std::chrono::milliseconds CpuMonitor::Look() {
     }
     at = reading && !has_ended ? std::next(at) : watched_.erase(at);
   }
-  // A hundred processes would otherwise keep this one busy.
+  // Look less often when there are many processes, or the monitor would keep a processor busy.
   const Micros shortest = kShortestPause * (1 + std::ssize(watched_) / 4);
   return std::chrono::milliseconds(std::max(pause, shortest) / 1000);
 }

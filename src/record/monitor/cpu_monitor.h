@@ -12,12 +12,13 @@
 
 namespace tickscope::internal {
 
-// Writes the run's CPU file, for each process that the run file comes to list. It works from
-// outside, so it costs the program nothing, and a program that is killed loses nothing.
+// Writes the run's CPU file. It follows the run file as that grows, and watches each process listed
+// there. It reads the times from outside, so it costs the program nothing, and no readings are lost
+// if the program is killed.
 class CpuMonitor {
  public:
-  // `started_ms` is the run's. Where the system does not give threads' times, or the file cannot be
-  // made, the run goes without one.
+  // `started_ms` is when the run started. If the system does not report the times of threads, or
+  // the file cannot be created, the run has no CPU file.
   CpuMonitor(const std::string& folder, int64_t started_ms);
 
   // Takes a reading of each process. Returns how soon to call again. Never throws Error.

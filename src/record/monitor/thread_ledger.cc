@@ -7,12 +7,12 @@
 namespace tickscope::internal {
 namespace {
 
-// V8 starts one of each for every isolate that it logs.
+// V8 starts one thread of each of these two names for every isolate that it logs.
 constexpr std::string_view kTickWriterName = "v8:Profiler";
 constexpr std::string_view kTickTakerName = "SamplingThread";
 constexpr std::string_view kPoolThreadName = "libuv-worker";  // From libuv 1.50.
 
-// A new thread bears its creator's name for a moment, so its name is read this many times.
+// A new thread has its creator's name until it sets its own, so its name is read this many times.
 constexpr int kLooksWhileNew = 3;
 
 }  // namespace
@@ -56,8 +56,9 @@ void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) 
     FindWorkerBefore(threads, index);
 }
 
-// A worker may have any name, or none. But it starts its own tick writer, so it is among the new
-// threads before that one, and it is the one that has been writing a log.
+// Marks the worker thread that started the tick writer at `index`. Names do not help, since a
+// worker may have any name or none. But the worker must be among the new threads before its tick
+// writer, and it has been writing a log, so take the one that has written the most bytes.
 void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size_t index) {
   Entry* worker = nullptr;
   int64_t most_written = 0;
@@ -77,7 +78,8 @@ void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size
   if (worker != nullptr) worker->runs_script = true;
 }
 
-// Before libuv named its threads, they are those that come later and keep the main thread's name.
+// Before libuv 1.50, pool threads have no name of their own. They are recognised by starting after
+// the program's first line and keeping the main thread's name.
 ThreadLedger::Role ThreadLedger::RoleOf(const Entry& thread) const {
   if (thread.runs_script) return Role::kScript;
   if (thread.name == kTickWriterName || thread.name == kTickTakerName) return Role::kSampler;

@@ -12,13 +12,14 @@
 
 namespace tickscope::internal {
 
-// Follows the threads of one process from outside, and sums their processor time by what they do.
-// When it finds a sampling thread of V8, it also applies MakeThreadPrompt().
+// Follows the threads of one process from outside, and sums their processor time by role. When it
+// finds one of V8's sampling threads, it also calls MakeThreadPrompt() for it.
 class ThreadLedger {
  public:
   ThreadLedger(int64_t process_id, bool has_pool) : process_id_(process_id), has_pool_(has_pool) {}
 
-  // Looks at the process again. Fills all but `time`. Nothing once the process is gone.
+  // Takes a new reading, with every field but `time` filled in. Returns nothing once the process is
+  // gone.
   std::optional<CpuReading> Read();
 
  private:
@@ -26,7 +27,7 @@ class ThreadLedger {
 
   struct Entry {
     std::string name;
-    int looks = 0;          // How often it has been seen.
+    int looks = 0;          // How often its name has been read.
     bool is_early = false;  // Started before the program's first line.
     bool runs_script = false;
     Micros cpu = 0;
@@ -41,9 +42,11 @@ class ThreadLedger {
   bool has_pool_;
   bool pool_has_names_ = false;
   bool has_profiler_ = false;
-  std::set<std::string> main_names_;  // `process.title` changes it.
+  // Every name that the main thread has had. Setting `process.title` changes it.
+  std::set<std::string> main_names_;
   std::map<int64_t, Entry> living_;
-  CpuReading of_ended_;  // Of the threads that have ended; and `main`.
+  // The sums for the threads that have ended, and the main thread's latest time.
+  CpuReading of_ended_;
 };
 
 }  // namespace tickscope::internal

@@ -1,9 +1,10 @@
-// The file in which one thread records what V8's log lacks. docs/recording.md has its format.
+// Writes the loop file, in which one thread records what V8's log lacks. docs/recording.md has its
+// format.
 'use strict';
 
 const { closeSync, openSync, writeSync } = require('fs');
 
-// Test frameworks replace these with fakes later on.
+// Keep the real functions: test frameworks replace them with fakes later.
 const { hrtime } = process;
 const { stringify } = JSON;
 
@@ -16,12 +17,14 @@ const { stringify } = JSON;
 /** @param {string} folder @returns {LoopFile} */
 module.exports = function openLoopFile(folder) {
   const name = `tickscope-loop-${process.pid}-${hrtime().join('')}`;
-  // V8 logs the script's name with the time, which ties this file to the thread's log and its clock.
+  // Compile an empty script that is named like the file. V8 logs that name with the time, which
+  // ties the file to this thread's log and to its clock.
   new (/** @type {any} */ (module.constructor))(name)._compile('', name);
   const zero = hrtime();
 
   // The main thread keeps the file open, so that it can still write after giving up its rights. A
-  // worker, which Node tells by such stubs, may be ended with no chance to close it.
+  // worker closes it after each write, because it may be terminated with no chance to do so. In a
+  // worker, Node replaces process.abort by a stub that is marked `disabled`.
   const staysOpen = !('disabled' in process.abort);
   let descriptor = -1;
   let isWhole = true;

@@ -1,11 +1,11 @@
-// Records when the event loop turns, which ticks are too far apart to show.
+// Records when the event loop turns. Ticks are too far apart to show that.
 //
 // An immediate and a timer take turns, and neither keeps the program alive. The immediate runs on
 // the loop's next turn without causing one, so a sleeping program is left asleep. The timer then
 // lets 10 ms pass, so a busy program is not interrupted on every turn, and shows how late it ran.
 'use strict';
 
-// Test frameworks replace these with fakes later on.
+// Keep the real functions: test frameworks replace them with fakes later.
 const { setImmediate, setTimeout } = globalThis;
 
 const PERIOD_MS = 10;
@@ -32,7 +32,7 @@ module.exports = function watchLoop(file) {
     const now = file.now();
     turns.push(now, due);
     if (now - written >= WRITE_AFTER_US) {
-      // Turns that were missing from the middle of the file would read as a stall.
+      // Stop watching after a failed write, since a gap in the turns would look like a stall.
       if (!file.write(turns)) return;
       turns = [];
       written = now;
@@ -40,8 +40,9 @@ module.exports = function watchLoop(file) {
     setImmediate(onImmediate).unref();
   }
 
-  // The first use of a timer makes V8 log the source of Node's timers, which is 2% of start-up. This
-  // wait needs none of that, and ends only if the program has an event loop to watch.
+  // Start through Atomics.waitAsync instead of a timer. The first use of a timer makes V8 log the
+  // source of Node's timers, which adds 2% to start-up. This wait avoids that, and it ends only if
+  // the program lives long enough to have an event loop to watch.
   const { waitAsync } = /** @type {any} */ (Atomics);
   if (typeof waitAsync !== 'function' || typeof SharedArrayBuffer !== 'function') return;
   waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1).value.then(onImmediate);

@@ -13,7 +13,7 @@ const fs = require('fs');
  * @property {boolean} watchesLoop
  */
 
-/** A Worker that is handed the recording flags refuses to start. @param {string[]} added */
+/** Hides the recording flags. A Worker refuses to start if the program passes them on to it. @param {string[]} added */
 function removeFromExecArgv(added) {
   const words = process.execArgv;
   for (;;) {
@@ -24,8 +24,9 @@ function removeFromExecArgv(added) {
 }
 
 /**
- * Has child processes started through the shim for as long as it can be run. The temporary folder
- * may be swept, or the program may change to a user who cannot reach it.
+ * Points process.execPath at the shim, so that child processes are recorded too. It goes back to the
+ * real path if the shim is out of reach: the temporary folder may be swept, or the program may change
+ * to a user who cannot enter it.
  * @param {Settings} settings
  */
 function startChildrenThroughShim(settings) {
@@ -50,7 +51,8 @@ function startChildrenThroughShim(settings) {
 }
 
 /**
- * The command's exit status may hide the crash of a child or a worker, as a pipeline's does.
+ * Notes an uncaught exception in the loop file. The command's exit status may not show the crash of
+ * a child or a worker; a pipeline, for instance, gives only the status of its last command.
  * @param {import('./loop_file.cjs').LoopFile} file
  */
 function recordCrashes(file) {

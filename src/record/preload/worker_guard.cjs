@@ -5,7 +5,7 @@
 const EventEmitter = require('events');
 const { closeSync, existsSync, mkdirSync, openSync, readFileSync, readdirSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } = require('fs');
 
-// Its event loop takes up to six, its log one, and reading a script one.
+// A worker's event loop takes up to six, its log one, and reading a script one.
 const DESCRIPTORS_FOR_WORKER = 8;
 
 /**
@@ -41,7 +41,7 @@ function tryToCreate(probe) {
   return undefined;
 }
 
-/** They are counted, because trying them would take them from the program's other threads. */
+/** Counts the free descriptors. Opening some as a test would take them from the program's other threads. */
 function freeDescriptors() {
   let free = Infinity;
   ignoringErrors(() => {
@@ -60,7 +60,7 @@ function ignoringErrors(action) {
   }
 }
 
-/** V8 aborts if it meets --prof without --log, hence the order. @param {boolean} isOn */
+/** The order matters: V8 aborts if --prof is ever on while --log is off. @param {boolean} isOn */
 function setLogging(isOn) {
   const flags = isOn ? ['--log', '--prof-cpp', '--prof'] : ['--no-prof', '--no-prof-cpp', '--no-log'];
   for (const flag of flags) require('v8').setFlagsFromString(flag);
@@ -86,8 +86,9 @@ module.exports = function guardWorkers(logs, starter, file) {
 
   beforeEachWorker((worker) => {
     ignoringErrors(restoreScripts);
-    // V8 writes a log that it cannot open to standard output. So such a worker starts with logging
-    // off. The flags are the whole process's, and other threads take no ticks until it is up.
+    // If V8 cannot open a worker's log, it writes the log to standard output. So such a worker is
+    // started with logging off. V8's flags apply to the whole process, so the other threads take no
+    // ticks until that worker has started.
     unclaimed = Math.min(starting++ > 0 ? unclaimed : Infinity, freeDescriptors()) - DESCRIPTORS_FOR_WORKER;
     const problem = unclaimed < 0 ? 'EMFILE' : tryToCreate(`${logs}/.probe-${process.pid}-${file.now()}`);
     if (problem || pausedFor) file.write({ unrecorded_worker: problem || pausedFor });

@@ -6,7 +6,8 @@
 
 namespace tickscope::internal {
 
-// The symbols that the caller has added. The nearest one below an address names it, if it reaches.
+// The symbols that a user of the library has added to a ProfileBuilder. An address is named by the
+// nearest symbol at or below it, provided that the symbol's size reaches the address.
 class AddedSymbols final : public SymbolSource {
  public:
   void Add(const Symbol& symbol) { by_start_[symbol.start] = symbol; }

@@ -14,7 +14,7 @@ inline constexpr std::string_view kCpuprofileExtensionKey = "tickscope";
 // The "kind" of a node that is no function but holds one thread's stacks.
 inline constexpr std::string_view kThreadNodeKind = "thread";
 
-// The states of samples that are no ticks, and only end the tick before them. By Gap::Kind.
+// The states of the added samples that stand for gaps and not for ticks, indexed by Gap::Kind.
 inline constexpr std::array<std::string_view, 4> kGapStates = {"idle-gap", "blocked-gap",
                                                                "unsampled-gap", "silenced-gap"};
 

@@ -13,7 +13,8 @@ bool StartsWithPercentEscape(std::string_view text) {
   return text.size() >= 3 && text[0] == '%' && is_hex(text[1]) && is_hex(text[2]);
 }
 
-// Also escapes the ASCII characters of `first` at the start, and those of `anywhere`.
+// Writes unprintable characters as %XX. The ASCII characters in `first` are also escaped at the
+// start of the text, and those in `anywhere` wherever they are.
 std::string PercentEscape(std::string_view text, std::string_view first,
                           std::string_view anywhere) {
   std::string escaped;
@@ -77,7 +78,8 @@ void TakeKind(std::string_view& label, LabelledFunction& function) {
   label = label.substr(0, open);
 }
 
-// Parentheses in a C++ name are no place, so one needs a line or a stated kind.
+// Removes " (file:line:column)" from the end of `label`. A C++ name can end in parentheses too, so
+// they count as a place only if they hold a line number or the label states its kind.
 void TakePlace(std::string_view& label, LabelledFunction& function) {
   const size_t open = label.rfind(" (");
   if (open == std::string_view::npos || !label.ends_with(')')) return;

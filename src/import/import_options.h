@@ -6,20 +6,23 @@
 #include "model/time_range.h"
 #include "symbols/symbol_source.h"
 
+// What a caller can ask of an importer. Most options bear only on V8 logs.
+
 namespace tickscope::internal {
 
 struct NeededRecords;
 
 struct ImportOptions {
   ScanOptions scan;
-  bool strict = false;         // Throw Error at the first damaged record.
-  bool keep_source = true;     // Script text, position tables and disassembly.
-  bool keep_all_code = false;  // Also the code that no sample met, in order of creation.
+  bool strict = false;      // Throw Error at the first damaged record.
+  bool keep_source = true;  // Script text, position tables and disassembly.
+  // Keep even the code that no sample met, in order of creation.
+  bool keep_all_code = false;
   bool correct_states = true;  // False keeps each tick's VM state as logged, as V8's tool does.
   // The caller knows why the input stops early, such as a full disk, and tells the user. The
   // importer then leaves out its "cut-line" and "no-ticks" notes, which could only guess the cause.
   bool end_is_explained = false;
-  SymbolSource* symbols = nullptr;
+  SymbolSource* symbols = nullptr;  // Names native frames. May be null.
   std::function<void(const LoadedModule&)> on_module;
   std::function<void()> on_progress;
 

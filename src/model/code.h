@@ -7,6 +7,9 @@
 #include "model/ids.h"
 #include "model/vocabulary.h"
 
+// The rows of a profile that describe the program: its scripts, functions, compiled code and
+// frames.
+
 namespace tickscope::internal {
 
 // Lines and columns count from 1 throughout the model; 0 means not known.
@@ -19,8 +22,8 @@ struct Script {
   int64_t logged_id = -1;
 };
 
-// What a person wrote, or a native symbol. Equal content means the same row, across tiers and
-// inputs.
+// A function that a person wrote, or a native symbol. Functions with equal fields share one row,
+// whatever tier they ran in and whichever input they came from.
 struct Function {
   StringId name{};
   StringId file{};  // A script's URL or a library's path.
@@ -29,7 +32,8 @@ struct Function {
   FunctionKind kind = FunctionKind::kUnknown;
 };
 
-// Numbers V8's SharedFunctionInfo objects within one log.
+// Identifies a SharedFunctionInfo (SFI) within one log. That is the V8 object which all closures
+// and all compiled versions of one function share.
 enum class SfiId : uint32_t {};
 
 struct InlinedFunction {
@@ -38,7 +42,8 @@ struct InlinedFunction {
   SfiId sfi = kNo<SfiId>;
 };
 
-// V8's code-source-info, left undecoded until an output asks. Offsets count UTF-16 units.
+// The fields of V8's code-source-info record, which maps offsets in code to offsets in its script.
+// The tables stay undecoded until an output needs them. Script offsets count UTF-16 units.
 struct SourceInfo {
   int64_t logged_script_id = -1;  // -1 if there was no such record.
   int64_t start = 0;
@@ -55,7 +60,7 @@ struct CodeRegion {
   uint64_t last = 0;
 };
 
-// One row of a bytecode listing. It lasts until the next row's offset.
+// One row of a bytecode listing. The instruction extends to the offset of the next row.
 struct Instruction {
   uint32_t offset = 0;
   uint32_t line = 0;
@@ -63,30 +68,34 @@ struct Instruction {
   StringId operands{};
 };
 
-// The words of a code-creation record, for the outputs that must repeat them.
+// The text of a code-creation record, for the outputs that must repeat it as V8 wrote it.
 struct CodeLabel {
   StringId type{};      // "JS", "Builtin", "BytecodeHandler"... Empty unless V8 logged the code.
-  StringId name{};      // With script and position, escapes undone.
+  StringId name{};      // Unescaped, with script and position.
   StringId sfi_name{};  // The latest name given to its SharedFunctionInfo.
-  char marker = '\0';   // ~ ^ + or *.
+  char marker = '\0';   // The tier marker: ~ ^ + or *.
   SfiId sfi = kNo<SfiId>;
-  int32_t kind = -1;  // Its meaning changes between V8 versions.
+  // V8's number for the kind of code. Its meaning changes between versions.
+  int32_t kind = -1;
 };
 
-// One compiled version of a function. A move changes no row; a new tier is a new row.
+// One compiled version of a function. Code that moves in memory keeps its row, while a function
+// that is compiled for another tier gets a new one.
 struct Code {
   FunctionId function = kNo<FunctionId>;
   Tier tier = Tier::kNone;
   bool is_bytecode_handler = false;  // The part of V8's interpreter that executes one opcode.
   ScriptId script = kNo<ScriptId>;
-  uint64_t address = 0;  // Where it was created. Not its identity.
+  // Where it was created. Addresses are reused, so this does not identify it.
+  uint64_t address = 0;
   uint64_t size = 0;
   Micros born = 0;
   CodeLabel label;
   SourceInfo source;
   StringId disassembly{};  // V8's code-disassemble text, still escaped.
   std::vector<CodeRegion> regions;
-  std::vector<Instruction> listing;  // By offset. Not for V8, which has `disassembly`.
+  // Sorted by offset. Empty for V8, which gives `disassembly` instead.
+  std::vector<Instruction> listing;
 };
 
 // A position in code.

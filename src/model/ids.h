@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+// The types that index a profile's tables, and the type of times.
+
 namespace tickscope::internal {
 
 enum class ScriptId : uint32_t {};

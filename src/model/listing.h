@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+// Bytecode listings, in the one form to which those of all engines are parsed.
+
 namespace tickscope::internal {
 
 // The offset of a frame for which JavaScriptCore gave none.
@@ -21,10 +23,11 @@ struct ListedInstruction {
   bool operator==(const ListedInstruction&) const = default;
 };
 
-// By rising offset.
+// Sorted by offset.
 using Listing = std::vector<ListedInstruction>;
 
-// JavaScriptCore's listings, which come apart from its traces, by the hash of their block.
+// JavaScriptCore writes listings separately from its traces. The two are joined by the hash that it
+// gives each block of code.
 using ListingsByHash = std::map<std::string, Listing, std::less<>>;
 
 // The last row that starts at or before `offset`, or null.

@@ -3,6 +3,9 @@
 #include <string>
 #include <string_view>
 
+// Decodes the escapes in a V8 log's text. Script source stays escaped in the model until it is
+// needed.
+
 namespace tickscope::internal {
 
 // How a V8 log writes the characters that would break its lines.
@@ -13,7 +16,7 @@ enum class Escapes {
   kQuoted,           // To 6.3: also \, \" and "".
 };
 
-// Undoes the escapes, once and from the left. A backslash that starts none is kept.
+// Decodes the escapes in one pass from the left. A backslash that starts no escape is kept.
 std::string Unescape(std::string_view text, Escapes escapes = Escapes::kCurrent);
 
 }  // namespace tickscope::internal

@@ -8,11 +8,13 @@
 #include "model/code.h"
 #include "model/thread.h"
 
+// The model: what every importer produces and every output starts from.
+
 namespace tickscope::internal {
 
 using StackTree = PrefixTree<StackId, FrameId>;
 
-// Everything known about one or more runs. Every input becomes one; nothing changes it afterwards.
+// Everything known about one or more runs. Nothing changes a profile once it has been loaded.
 struct Profile {
   Measure measure;
   StringPool strings;

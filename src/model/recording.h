@@ -13,21 +13,22 @@
 
 namespace tickscope::internal {
 
-// The scripts that the recorder loads into the program are in a folder whose path ends so.
+// The path of every script that the recorder loads into the program contains this.
 inline constexpr std::string_view kRecorderScriptFolder = "/node_modules/tickscope/";
 
 constexpr bool IsRecorderScript(std::string_view file) {
   return file.find(kRecorderScriptFolder) != std::string_view::npos;
 }
 
-// While a loop is active, the recorder looks for a turn this often.
+// While an event loop is active, the recorder checks this often that it still turns.
 inline constexpr Micros kLoopTimerPeriod = 10'000;
 
 // A moment at which a thread's event loop is known to have turned.
 struct LoopTurn {
   Micros time = 0;
-  // If a timer saw the turn: when that timer was due. The loop did not turn between then and
-  // `time`. If not, `time` is the very next turn after the one listed before.
+  // Set if the recorder's timer saw the turn, to the time at which that timer was due. The loop did
+  // not turn between `due` and `time`. If it is not set, this turn directly followed the one that
+  // is listed before it.
   std::optional<Micros> due;
 };
 
@@ -35,7 +36,8 @@ struct LoopTurn {
 struct CpuReading {
   Micros time = 0;
   Micros total = 0;
-  Micros main = 0;     // The main thread, with the time in which it was queued for a processor.
+  // The main thread, including the time in which it waited for a processor.
+  Micros main = 0;
   Micros pool = 0;     // libuv's thread pool.
   Micros helpers = 0;  // Other threads that run no JavaScript, such as V8's collectors.
   Micros sampler = 0;  // The threads that take and write ticks.
@@ -44,7 +46,8 @@ struct CpuReading {
 struct RunRecord {
   std::optional<int> exit_status;  // The command's, as a shell gives it, if its end was recorded.
   size_t process_count = 0;        // Without package managers, which are left out.
-  Micros other_cpu = 0;            // What no process's readings hold: that of shells, for instance.
+  // Processor time that is in no process's readings, such as that of shells.
+  Micros other_cpu = 0;
 };
 
 struct ProcessRecord {
@@ -52,8 +55,9 @@ struct ProcessRecord {
   std::string runtime_version;                    // "22.3.0"; empty if not known.
   std::optional<std::vector<std::string>> flags;  // Those that change V8's speed, if recorded.
   std::optional<std::vector<CpuReading>> cpu;     // In order of time, if recorded.
-  bool has_crashed = false;                       // One of its threads, by an uncaught exception.
-  bool knows_pool = false;                        // Otherwise each reading's `pool` is 0.
+  // One of its threads ended with an uncaught exception.
+  bool has_crashed = false;
+  bool knows_pool = false;  // Otherwise each reading's `pool` is 0.
 };
 
 }  // namespace tickscope::internal

@@ -12,23 +12,27 @@
 #include "model/recording.h"
 #include "model/vocabulary.h"
 
+// The rows of a profile that describe what happened: each thread with its samples, gaps and events.
+
 namespace tickscope::internal {
 
+// One tick, or several with the same stack if the input gives only sums.
 struct Sample {
   Micros time = 0;    // When it was taken. It stands for the time just before.
   Amount amount = 0;  // What all its ticks together weigh, in the profile's unit; 0 when idle.
   StackId stack{};    // Never the empty stack.
   uint32_t ticks = 1;
-  // Generated code, not a function, that the word on top of the machine stack pointed into. It is
-  // no frame, but V8's report numbers equal names in the order in which it meets them.
+  // Set if the word on top of the machine stack pointed into generated code that is not a
+  // function's. That code is not a frame of the stack. It is kept because V8's report numbers code
+  // of equal names in the order in which it first meets them, here included.
   CodeId stack_top = kNo<CodeId>;
   VmState state = VmState::kJs;
-  uint8_t logged_state = 0;
+  uint8_t logged_state = 0;          // V8's own number for the state, before any correction.
   bool in_callback : 1 = false;      // The leaf's caller is an embedder's callback.
   bool caller_from_top : 1 = false;  // The leaf's caller came from a register or the stack's top.
 };
 
-// Time that no busy or logging tick stands for.
+// A stretch of a thread's time that no busy or logging tick accounts for.
 struct Gap {
   enum class Kind : uint8_t {
     kIdle,       // The event loop waited for events.
@@ -44,13 +48,13 @@ struct Gap {
   bool counts_as_idle() const { return kind == Kind::kIdle || kind == Kind::kBlocked; }
 };
 
-// A record that matters by its place among the ticks.
+// A record other than a tick whose position among the ticks matters.
 struct Event {
   enum class Kind : uint8_t {
     kTimerStart,
     kTimerEnd,
     kTimerSpan,     // V8 3.15 logs a timer once, when it ends, with its start and duration.
-    kDeopt,         // The thread's deopts are in the same order.
+    kDeopt,         // The nth such event is Thread::deopts[n].
     kClockRead,     // Date.now().
     kRuntimeTimer,  // Labels the samples after it. Has no time.
   };
@@ -61,7 +65,7 @@ struct Event {
   size_t samples_before = 0;
 };
 
-// Before V8 5.9 only the time and size are known.
+// A deoptimisation. Before V8 5.9 only its time and code size are known.
 struct Deopt {
   Micros time = 0;
   uint64_t code_size = 0;
@@ -73,7 +77,8 @@ struct Deopt {
   StringId reason{};
 };
 
-// An inline cache that became, or missed while, polymorphic (P), megamorphic (N) or generic (G).
+// An inline cache became polymorphic (P), megamorphic (N) or generic (G), or missed while it was in
+// one of these states.
 struct IcMiss {
   std::optional<Micros> time;
   FrameId frame{};
@@ -85,20 +90,23 @@ struct IcMiss {
   char state = 'P';
 };
 
-// The recorder compiles an empty script when it starts to watch a thread's event loop. That
-// script's record in the log names the file of the loop's turns, and says when their clock was 0.
+// The recorder compiles an empty script when it starts to watch a thread's event loop. In the log,
+// that script's name identifies the file that lists the loop's turns, and the time of its record is
+// the zero of that file's clock.
 struct LoopMark {
   std::string name;
   Micros time = 0;
 };
 inline constexpr std::string_view kLoopMarkPrefix = "tickscope-loop-";
 
-// What took a thread's samples. It decides what a frame's offset says about bytecode.
+// Which sampler took a thread's samples. That decides what a frame's offset says about bytecode.
 enum class SamplerKind : uint8_t {
-  kOther,           // Nothing.
-  kV8,              // In the innermost frame it is stale; the handler that runs gives the opcode.
-  kJavaScriptCore,  // It is a bytecode index in every tier, or kNoBytecodeIndex.
-  kEmbedded,        // It is exact.
+  kOther,  // The offset says nothing.
+  // The innermost frame's offset is stale. The running bytecode handler gives the opcode.
+  kV8,
+  // The offset is a bytecode index in every tier, or kNoBytecodeIndex.
+  kJavaScriptCore,
+  kEmbedded,  // The offset is exact.
 };
 
 // One isolate's log, or one thread of another format.
@@ -111,7 +119,8 @@ struct Thread {
   std::optional<int> v8_version;  // 100 * major + minor, so V8 6.2 is 602. Only if a log states it.
   std::optional<int64_t> process_id;
   SamplerKind sampler = SamplerKind::kOther;
-  uint64_t lost_ticks = 0;  // Due but not taken, where the sampler counts them.
+  // Ticks that were due but not taken, if the sampler counts those.
+  uint64_t lost_ticks = 0;
 
   bool has_times = false;  // Otherwise every time below is 0, and only durations mean something.
   Micros start = 0;        // Its samples and gaps fill the time from here to `end`.
@@ -122,14 +131,17 @@ struct Thread {
   // Times count from the start of a recorded run, and so compare with those of its other threads.
   bool has_common_clock = false;
 
-  std::vector<Sample> samples;  // In the order of the input.
-  std::vector<Gap> gaps;        // In order of time.
+  // A V8 log's are in the order of the log. Others are in order of time, if they have times.
+  std::vector<Sample> samples;
+  std::vector<Gap> gaps;  // In order of time.
   std::vector<Event> events;
   std::vector<Deopt> deopts;
   std::vector<IcMiss> ic_misses;
   bool logs_ics = false;
-  bool logs_deopts = false;           // Known to, even if nothing was deoptimised.
-  bool gc_callers_are_known = false;  // So none are inferred: an export has been through that.
+  // Deoptimisations were logged, even if none happened.
+  bool logs_deopts = false;
+  // GC samples already have their callers, as in tickscope's own exports, so none are inferred.
+  bool gc_callers_are_known = false;
 
   // From `tickscope run`.
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.

@@ -8,7 +8,7 @@
 
 namespace tickscope::internal {
 
-// Both ends are included.
+// A span of time that includes both its ends. By default it holds all times.
 struct TimeRange {
   Micros start = std::numeric_limits<Micros>::min();
   Micros end = std::numeric_limits<Micros>::max();

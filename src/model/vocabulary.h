@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+// The enumerations that all layers share, with the names by which users know their values.
+
 namespace tickscope::internal {
 
 // What the engine was doing at a tick.
@@ -43,7 +45,8 @@ enum class FunctionKind : uint8_t {
 inline constexpr std::array<std::string_view, 8> kFunctionKindNames = {
     "js", "wasm", "regexp", "builtin", "native", "library", "unknown", "marker"};
 
-// Whether people write this kind of function, so that it owns the time of what it calls.
+// Whether this is JavaScript or WebAssembly. Such a function owns the time of the native code and
+// builtins that it calls.
 constexpr bool IsScripted(FunctionKind kind) {
   return kind == FunctionKind::kJs || kind == FunctionKind::kWasm;
 }

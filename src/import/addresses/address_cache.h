@@ -10,7 +10,8 @@
 
 namespace tickscope::internal {
 
-// Remembers the frames that addresses resolved to, until the memory there changes.
+// A hash table from addresses to the frames that they resolved to. Its owner makes it forget a
+// range of addresses when the code there changes.
 class AddressCache {
  public:
   // The frame of `address` as a leaf or as a caller; kNo if it is not remembered.
@@ -19,7 +20,7 @@ class AddressCache {
     return is_caller ? slot.caller : slot.leaf;
   }
 
-  // Starts loading what Find() will read.
+  // Starts loading into the processor's cache what Find() will read.
   void Prefetch(uint64_t address) const {
     PrefetchMemory(&slots_[MixBits(address) & (slots_.size() - 1)]);
   }
@@ -28,11 +29,13 @@ class AddressCache {
   void Forget(uint64_t start, uint64_t size);
   void ForgetAll();
 
-  // Changes whenever something was forgotten.
+  // A number that changes whenever something is forgotten, for callers that keep frames of their
+  // own.
   uint64_t generation() const { return generation_; }
 
  private:
-  static constexpr uint64_t kFree = UINT64_MAX;  // So this one address is never remembered.
+  // Marks a free slot, so this one address is never remembered.
+  static constexpr uint64_t kFree = UINT64_MAX;
   static constexpr size_t kFewestSlots = 1024;
   static constexpr int kPageBits = 10;
 
@@ -57,7 +60,8 @@ class AddressCache {
 
   std::vector<Slot> slots_ = std::vector<Slot>(kFewestSlots);
   size_t slots_taken_ = 0;
-  HashMap<uint64_t, std::vector<uint64_t>> addresses_by_page_;  // Of the filled slots.
+  // The addresses of the filled slots, by page, so that Forget() need not search the table.
+  HashMap<uint64_t, std::vector<uint64_t>> addresses_by_page_;
   uint64_t generation_ = 0;
 };
 

@@ -7,11 +7,12 @@
 
 namespace tickscope::internal {
 
-// Which object lies where in the engine's memory. Objects die by being overwritten.
+// Tracks which object lies at which address in the engine's memory. Engines seldom report that an
+// object was freed, so an object is removed when a new one overlaps it.
 class CodeMap {
  public:
-  // Code, or a SharedFunctionInfo. The latter has no size, but proves that no code continues past
-  // it.
+  // Code, or a SharedFunctionInfo. The log gives no size for the latter, but its presence proves
+  // that no earlier code extends over its address.
   struct Object {
     uint64_t start = 0;
     uint64_t size = 0;
@@ -27,13 +28,13 @@ class CodeMap {
   void Insert(const Object& object);
   std::optional<Object> Remove(uint64_t start);
 
-  // The results last until the map changes.
+  // The pointers are null if there is no such object, and are valid until the map changes.
   const Object* Covering(uint64_t address) const;
   const Object* StartingAt(uint64_t start) const;
   const Object* FirstAfter(uint64_t address) const;
 
  private:
-  // Objects lie sorted in short blocks, which takes a fraction of a tree's cache misses.
+  // Objects are kept sorted in short blocks, which causes far fewer cache misses than a tree.
   using Block = std::vector<Object>;
   static constexpr size_t kLongestBlock = 64;
 
@@ -47,7 +48,7 @@ class CodeMap {
   const Object* AtOrBelow(uint64_t address) const;
   void EraseBefore(Position position);
 
-  // Reports the part of an earlier object that reaches to `address` and beyond.
+  // If an earlier object covers `address`, tells `on_change_` of its part from there on.
   void ChangeOverhang(uint64_t address);
 
   std::vector<Block> blocks_ = std::vector<Block>(1);  // Only the first may be empty.

@@ -32,8 +32,8 @@ void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide
            !is_anonymous};
 }
 
-// Ranges nest when Node moves part of its code to large pages: the moved part is listed without a
-// file's name, inside the range of the file that it still belongs to.
+// Ranges nest when Node moves part of its code to large pages. The moved part is listed without a
+// file name, inside the range of the file to which it still belongs, so a file's range wins.
 CodeId NativeModules::RowAt(uint64_t address) const {
   constexpr int kMostNested = 8;
   CodeId row = modules_.front().row;

@@ -11,8 +11,9 @@
 
 namespace tickscope::internal {
 
-// The libraries of one process. During the replay, a frame in one (or in no known code) holds its
-// address; NameFrames() then gives those that a symbol covers their own code rows.
+// The executable and shared libraries of one process. While samples are being added, a frame in a
+// library, or in no known code, holds its absolute address as its offset. NameFrames() then looks
+// all of them up at once, and gives each symbol that it finds a code row.
 class NativeModules {
  public:
   explicit NativeModules(ProfileBuilder& builder);
@@ -20,7 +21,7 @@ class NativeModules {
   void Add(const std::string& path, Mapping mapping, uint64_t slide,
            bool starts_exclude_file_offset);
 
-  // The row of the library over `address`, or that of unknown code.
+  // The code row of the library that covers `address`, or else the row for unknown code.
   CodeId RowAt(uint64_t address) const;
 
   // `symbols` may be null.

@@ -37,14 +37,15 @@ class StackResolver {
     return cached != kNo<FrameId> ? cached : Resolve(address, is_caller);
   }
 
-  // Starts loading what the frames of a later tick will need.
+  // Starts loading into the processor's cache what resolving a later tick will read.
   void Prefetch(uint64_t pc, std::span<const uint64_t> callers) const {
     cache_.Prefetch(pc);
     for (uint64_t caller : callers) cache_.Prefetch(caller);
   }
 
-  // The stack of `callers`, outermost first, of which the first `unchanged` are those of the last
-  // call that had any. A truncated stack hangs under a marker.
+  // The stack of `callers`, which are outermost first. The first `unchanged` of them must equal
+  // those of the last call that had any callers, and are not resolved again. A truncated stack
+  // hangs under a "(truncated)" frame.
   StackId StackOf(std::span<const uint64_t> callers, size_t unchanged, bool is_truncated);
 
  private:
@@ -55,7 +56,8 @@ class StackResolver {
   NativeModules modules_{builder_};
   AddressCache cache_;
 
-  std::vector<StackId> path_;  // The stack down to each caller of the last call.
+  // For each caller of the last call, the stack that ends in it.
+  std::vector<StackId> path_;
   uint64_t path_generation_ = 0;
   bool path_is_truncated_ = false;
 };

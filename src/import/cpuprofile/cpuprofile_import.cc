@@ -24,8 +24,9 @@ uint32_t PositionFrom(Json number, int64_t first) {
   return value < first || value >= INT32_MAX ? 0 : static_cast<uint32_t>(value - first + 1);
 }
 
-// A node's positionTicks say how many of its samples were on each line, but not which. This deals
-// the lines out evenly over time, so that a part of the profile gets its share of each.
+// A node's positionTicks say how many of its samples were on each line, but not which samples. This
+// class deals the lines out evenly over time, so that any part of the profile gets its share of
+// each. It steps through the ticks by a stride near the golden ratio, which visits each once.
 class LineDealer {
  public:
   LineDealer(Json position_ticks, uint64_t samples) : samples_(samples) {
@@ -95,7 +96,7 @@ class CpuprofileReader {
 
   bool is_own() const { return states_.is_array(); }
 
-  // Bun's clock is the calendar's, and it writes none of what only V8 knows.
+  // Bun counts time from 1970, and never writes V8's "(program)" node.
   bool LooksLikeBun() const {
     return !is_nested_ && json_["startTime"].Number().value_or(0) > 1e15 &&
            std::none_of(tree_.nodes().begin(), tree_.nodes().end(), [](const auto& node) {
@@ -103,8 +104,8 @@ class CpuprofileReader {
            });
   }
 
-  // Until it wrote positionTicks, Bun gave the position that was running, counted from 1, in
-  // place of the function's own.
+  // Versions of Bun that write no positionTicks give a node the position that was running, counted
+  // from 1, instead of the position at which its function starts.
   bool GivesRunningPositions() {
     if (!gives_running_positions_) {
       gives_running_positions_ =
@@ -137,7 +138,7 @@ class CpuprofileReader {
                        .value_or(FunctionKind::kJs)
                  : TakeKind(name, url, line);
     if (name.empty()) name = kAnonymousName;
-    if (is_bun_) ConsumePrefix(url, "file://");  // It spells one file in both ways.
+    if (is_bun_) ConsumePrefix(url, "file://");  // Bun writes one file with and without it.
     Frame frame;
     if (GivesRunningPositions()) {
       frame.line = std::exchange(line, 0);

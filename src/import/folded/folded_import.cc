@@ -74,14 +74,16 @@ class FoldedReader {
   }
 
  private:
-  // Lines have no times, so those of one stack are only a sum. Joined files repeat theirs often.
+  // Lines have no times, so all those with the same stack and state become one sample. Files that
+  // were concatenated repeat their stacks often.
   struct Sum {
     StackId stack;
     VmState state;
     double ticks = 0;
   };
 
-  // "(idle)", "(atomics-wait)" and "(logging)" above other frames are no functions.
+  // Returns the VM state of a line. An outermost "(idle)", "(atomics-wait)" or "(logging)" above
+  // other frames only gives the state, and is removed from `stack`.
   static VmState TakeState(std::string_view& stack) {
     if (ConsumePrefix(stack, "(idle);")) return VmState::kIdle;
     if (ConsumePrefix(stack, "(atomics-wait);")) return VmState::kAtomicsWait;
@@ -112,7 +114,7 @@ class FoldedReader {
   }
 
   FrameId NewFrame(std::string_view label) {
-    // The marks of FlameGraph's scripts: kernel, inlined and compiled just in time.
+    // FlameGraph's scripts add a suffix to frames that are in the kernel, inlined or JIT-compiled.
     const bool is_kernel = label.ends_with("_[k]");
     const bool is_inlined = label.ends_with("_[i]");
     if (is_kernel || is_inlined || label.ends_with("_[j]")) label.remove_suffix(4);
@@ -130,7 +132,7 @@ class FoldedReader {
   double all_ticks_ = 0;
   StringPool labels_;
   Table<StringId, FrameId> frames_;
-  std::vector<StringId> recent_;  // By depth.
+  std::vector<StringId> recent_;  // The label last seen at each depth.
   uint64_t line_ = 0;
   double fraction_ = 0;
 };
@@ -195,7 +197,8 @@ Profile ImportFolded(Input& input, const Origin& origin) {
                     "remove the line");
     }
   }
-  if (!input.cut_short()) reader.AddLine(unfinished);  // Else its count may have lost digits.
+  // The last line of a cut stream may have lost digits of its count, so it is dropped.
+  if (!input.cut_short()) reader.AddLine(unfinished);
   return std::move(reader).Finish();
 }
 

@@ -3,6 +3,8 @@
 #include "base/io/input.h"
 #include "model/listing.h"
 
+// Reads the bytecode listings that JavaScriptCore prints.
+
 namespace tickscope::internal {
 
 // Adds the blocks that JavaScriptCore listed: as text (`jsc -d`, dumpGeneratedBytecodes), among any

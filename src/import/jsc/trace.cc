@@ -103,8 +103,8 @@ class JscTraceReader {
     }
   }
 
-  // Traces do not say where a function starts. Where its name does not tell it from others, its
-  // lowest sampled line stands in.
+  // Traces do not say where a function starts. If a function is anonymous or shares its name with
+  // another in its file, its lowest sampled line is used to tell it apart. Otherwise this is 0.
   uint32_t LineOfFunction(const NameAndFile& name, std::string_view hash) const {
     const auto namesakes = lowest_lines_.find(name);
     if (namesakes == lowest_lines_.end()) return 0;
@@ -162,7 +162,8 @@ class JscTraceReader {
     for (size_t i = frames.size(); i-- > 0;) {
       const auto name = frames[i]["name"].String();
       if (!name) return false;
-      if (name->starts_with("tickscopeSave")) state = VmState::kLogging;  // The script of `run`.
+      // This function belongs to the script with which `tickscope run` saves the traces.
+      if (name->starts_with("tickscopeSave")) state = VmState::kLogging;
       stack = stacks.Intern(stack, InternFrame(frames[i], i > 0));
     }
     if (stack == StackTree::kRoot) stack = builder_.UnknownStack();

@@ -4,13 +4,15 @@
 #include "import/origin.h"
 #include "model/profile.h"
 
+// Reads the JSON stack traces of JavaScriptCore's sampling profiler.
+
 namespace tickscope::internal {
 
-// The stack traces of JavaScriptCore's sampling profiler, alone or inside the result of bun:jsc's
-// profile().
+// Accepts the traces alone, or inside the result of bun:jsc's profile().
 bool IsJscTraces(Json root);
 
-// A block's hash becomes its code's `label.sfi_name`, by which a listing is joined to it.
+// The hash of each code block is stored as its code's `label.sfi_name`, by which its listing is
+// found later. Throws Error past a limit.
 Profile ImportJscTraces(Json root, const Origin& origin);
 
 }  // namespace tickscope::internal

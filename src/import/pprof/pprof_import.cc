@@ -37,7 +37,8 @@ void ForEachField(std::string_view message, const Visit& visit) {
   }
 }
 
-// The numbers of a message by field, 0 where absent. None that is read has a higher field.
+// The numeric fields of a message, indexed by field number, with 0 for an absent one. No field
+// above 5 is needed.
 std::array<uint64_t, 6> NumbersOf(std::string_view message) {
   std::array<uint64_t, 6> numbers{};
   ForEachField(message, [&](uint32_t field, uint64_t number, std::string_view /*bytes*/) {
@@ -46,7 +47,7 @@ std::array<uint64_t, 6> NumbersOf(std::string_view message) {
   return numbers;
 }
 
-// A repeated number comes alone or packed.
+// Protocol buffers write a repeated number either one at a time or packed into one field.
 void AppendRepeated(uint64_t number, std::string_view packed, std::vector<uint64_t>& numbers) {
   if (packed.data() == nullptr) numbers.push_back(number);
   for (const char *at = packed.data(), *end = at + packed.size(); at != end;)
@@ -55,7 +56,7 @@ void AppendRepeated(uint64_t number, std::string_view packed, std::vector<uint64
 
 uint32_t LineOrZero(uint64_t number) { return number > INT32_MAX ? 0 : number; }
 
-// 0 for a unit that is not one of time.
+// Returns 0 if `unit` is not a unit of time.
 double MicrosPerUnit(std::string_view unit) {
   if (unit == "ns" || unit.starts_with("nanosecond")) return 1e-3;
   if (unit == "us" || unit.starts_with("microsecond")) return 1;
@@ -127,7 +128,8 @@ class PprofReader {
 
   std::string Here() const { return fmt::format("the {} at byte {}", what_, offset_); }
 
-  // A few bytes can refer to a long name or a long chain of inlined calls, over and over.
+  // A few bytes can refer to a long name or a long chain of inlined calls, over and over. Each use
+  // is charged to a budget, which keeps time and memory in proportion to the file.
   void Spend(uint64_t cost) {
     if (cost > budget_)
       origin_.Refuse(Here(), "names and stacks expand far beyond the file's size, past the limit");
@@ -182,6 +184,7 @@ class PprofReader {
     }
     const auto [type, unit] = types_[main];
     const double period_micros = period * MicrosPerUnit(period_unit);
+    // A count stands for time if it counts samples, or if the period says how long each one is.
     const bool counts_ticks =
         !IsBytes(unit) && (type == "samples" || type == "sample" || period_micros > 0);
     if (MicrosPerUnit(unit) != 0) {
@@ -376,7 +379,8 @@ class PprofReader {
 
 bool StartsLikePprof(std::string_view head) {
   namespace field = pprof::profile;
-  // Text can pass for a few fields, but ids and value types start with a backspace.
+  // Plain text can parse as a few fields. But the messages of a real profile start with their field
+  // 1, whose tag is the backspace character.
   bool saw_message = false;
   bool is_foreign = false;
   try {

@@ -101,7 +101,8 @@ class LogImporter {
       std::make_unique<ProcessReplay>(input_.name(), options_);
   std::vector<uint64_t> callers_;
   uint64_t record_count_ = 0;
-  uint64_t cost_ = 0;  // See MaxLogCost().
+  // What the records so far count for. See MaxLogCost().
+  uint64_t cost_ = 0;
   bool has_delivered_ = false;
 };
 

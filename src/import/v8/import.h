@@ -7,6 +7,9 @@
 #include "import/import_options.h"
 #include "model/profile.h"
 
+// The entry point for V8 logs. scan/ cuts a log into records, records/ parses them, code/ follows
+// the generated code, and replay/ applies the records in order to build a profile.
+
 namespace tickscope::internal {
 
 // Reads a V8 log of any era and hands `deliver` one profile for each process in it. Damage is

@@ -30,7 +30,8 @@ struct RewritePlan {
   std::vector<Process> processes;
 };
 
-// A tick's weight comes from its neighbours, and those at the ends of the range lose theirs.
+// A tick's weight depends on its neighbours, and the ticks at the ends of the range are about to
+// lose theirs. Returns the weights of those ticks by index, to be written into the copy.
 std::map<size_t, Micros> WeightsAtEdges(const Thread& thread, TimeRange range) {
   const std::vector<Sample>& ticks = thread.samples;
   const auto is_kept = [&](const Sample& tick) { return range.Contains(tick.time); };
@@ -171,7 +172,7 @@ class LogCopier {
     using enum RecordKind;
     if (IsEventRecord(record.kind)) {
       const auto event = ParseEventRecord(record);
-      // A timer keeps both its ends, or the lanes in the range would lose what encloses them.
+      // Both ends of a timer are kept wherever they are, because it may enclose the range.
       const bool is_timer = record.kind == kTimerStart || record.kind == kTimerEnd;
       return event && (is_timer || !event->time || options_.range.Contains(*event->time));
     }
@@ -200,7 +201,7 @@ class LogCopier {
       case kNew:
         return !is_partial() || record.fields().starts_with("CodeRange,");
       case kIgnored:
-      case kUnfamiliar:  // Whether such a record quotes the program is not known.
+      case kUnfamiliar:  // Such a record might quote the program.
         return has_started_ && !is_partial() && options_.keep_source &&
                !(options_.compress && record.kind == kUnfamiliar);
       default:

@@ -9,6 +9,8 @@
 #include "import/v8/scan/pipeline.h"
 #include "model/time_range.h"
 
+// The `rewrite` command: a smaller or safer copy of a V8 log.
+
 namespace tickscope::internal {
 
 struct RewriteOptions {
@@ -19,9 +21,9 @@ struct RewriteOptions {
   bool compress = false;
 };
 
-// Writes a V8 log again as a valid log without damage: plain UTF-8, with only the ticks and events
-// in the range and the code and scripts that they need. `open` is called twice, to plan and to
-// copy.
+// Copies a V8 log as plain UTF-8 without its damaged records. The copy has only the ticks and
+// events in the range, and the code and scripts that they need. `open` is called twice: the first
+// pass finds what is needed, and the second copies it.
 void RewriteLog(const std::function<std::unique_ptr<Input>()>& open, const RewriteOptions& options,
                 Notes& notes, Sink& out);
 

@@ -7,7 +7,8 @@
 
 namespace tickscope::internal {
 
-// Fills a Profile. Rows that have an Intern function must be added through it.
+// Fills the tables of a Profile. An Intern function returns the existing row with the same content,
+// or else adds one. Threads are added by ThreadBuilder.
 class ProfileBuilder {
  public:
   ProfileBuilder();

@@ -32,8 +32,8 @@ bool CallsInspector(const Profile& profile, StackId stack) {
   return false;
 }
 
-// Gives the kind `to` to the gaps of the kind `from`, as far as they lie within some spans. `edges`
-// are the spans' starts and ends, in order.
+// Changes the gaps of the kind `from` to the kind `to` where they lie within certain spans, and
+// splits those that lie partly within. `edges` are the starts and ends of the spans, in order.
 void ChangeGapsWithin(std::vector<Gap>& gaps, std::span<const Micros> edges, Gap::Kind from,
                       Gap::Kind to) {
   std::vector<Gap> pieces;
@@ -131,8 +131,9 @@ void MakeIdleWhatDidNotRun(Thread& thread, std::span<const CpuReading> readings)
   ChangeGapsWithin(thread.gaps, edges, Gap::Kind::kSilenced, Gap::Kind::kIdle);
 }
 
-// Besides another profiler, a sampler that gets a processor only once the thread sleeps again hides
-// work in this way. A window holds about a hundred ticks, so chance alone explains a tenth of it.
+// Finds idle gaps in which the thread really ran. Another profiler causes them, and so does a
+// sampler that gets a processor only once the thread sleeps again. A window holds about a hundred
+// ticks, so chance alone explains a difference of a tenth.
 void MarkWorkInIdleTime(Thread& thread, std::span<const CpuReading> readings) {
   constexpr Micros kLongestWindow = 5'000'000;
   std::vector<Micros> edges;
@@ -148,7 +149,8 @@ void MarkWorkInIdleTime(Thread& thread, std::span<const CpuReading> readings) {
 }  // namespace
 
 void MarkSilencesWithWork(Thread& thread, std::span<const Micros> times, bool engine_marks_waits) {
-  // Where waits are marked, each waking gives a tick. Near a gap's ends that tick may be late.
+  // If the engine marks its waits, the thread gets a tick each time that it wakes. That tick may be
+  // late, so work near either end of a gap proves nothing.
   const Micros margin = engine_marks_waits ? kLateIntervals * thread.interval : 0;
   for (Gap& gap : thread.gaps) {
     if (!CouldBeSilenced(gap, thread)) continue;

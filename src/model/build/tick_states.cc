@@ -18,9 +18,10 @@ bool IsWaitForEvents(const Profile& profile, FrameId frame) {
          symbol.starts_with("kevent") || symbol.ends_with("RemoveIoCompletionEx");
 }
 
-// How the idle ticks at one instruction behaved. A name cannot tell every wait, because symbols may
-// be missing and each C library has its own. But a thread that waits stays on one instruction, so
-// its ticks either repeat that instruction or, if signals are held back meanwhile, end a silence.
+// How the idle ticks at one instruction behaved. Not every wait can be recognised by its name,
+// because symbols may be missing and each C library has its own names. But a waiting thread stays
+// on one instruction. So a tick in a wait either repeats the instruction of the tick before or, if
+// signals are blocked during the wait, comes after a silence.
 struct IdleInstruction {
   uint64_t ticks = 0;
   uint64_t ticks_like_waits = 0;
@@ -50,6 +51,8 @@ LogRole LogRoleOf(std::string_view symbol) {
 
 void MarkSampledWaits(const Profile& profile, Thread& thread) {
   for (Sample& sample : thread.samples) {
+    // Lacking a script frame would not be enough. Any caller, even an unknown one, means that the
+    // wait is inside a synchronous call such as spawnSync(), which blocks the event loop.
     if (sample.state == VmState::kExternal && sample.stack != StackTree::kRoot &&
         profile.stacks.parent(sample.stack) == StackTree::kRoot &&
         IsWaitForEvents(profile, profile.stacks.label(sample.stack))) {
@@ -81,7 +84,7 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread) {
     const Function& function = profile.FunctionOf(leaf);
     const bool is_native = function.kind == FunctionKind::kNative;
     if (!is_native && function.kind != FunctionKind::kLibrary) continue;
-    // A wait is a system call, and the C library makes those.
+    // A wait is a system call, which the C library makes. So a C++ function is never one.
     const bool is_cpp = is_native && Contains(profile.strings[function.name], "::");
     if (is_cpp || (!instructions[sample.stack].is_wait() && !IsWaitForEvents(profile, leaf))) {
       sample.state = VmState::kExternal;
@@ -98,8 +101,9 @@ void MarkLogWriting(const Profile& profile, Thread& thread) {
     if (function.kind != FunctionKind::kNative) continue;
     LogRole& role = roles[leaf];
     if (role == LogRole::kUnseen) role = LogRoleOf(profile.strings[function.name]);
-    // A tick names only its innermost native function. A compiler has no output but the log,
-    // whereas in other states the same function may be writing the program's own output.
+    // A tick names only its innermost native function, so the caller of a general output function
+    // is unknown. While V8 compiles, the only output is the log. In other states the same function
+    // may be writing the program's own output.
     const bool is_compiling =
         sample.state == VmState::kBytecodeCompiler || sample.state == VmState::kCompiler;
     if (role == LogRole::kWritesLog || (role == LogRole::kWritesAnyStream && is_compiling))

@@ -2,22 +2,24 @@
 
 #include "model/profile.h"
 
-// Corrections to the state that an engine gave its ticks. They need the names of native frames, and
-// come before the thread is weighed.
+// Corrections to the VM states that V8 gave its ticks. ThreadBuilder applies them before it weighs
+// the ticks. They depend on the names of native frames.
 
 namespace tickscope::internal {
 
-// Some engines keep ticking while they wait, and never say that they are idle: workers of Node 12,
-// for one. Makes idle the ticks in the system's wait for events with nothing else on the stack.
+// Some runtimes, such as the workers of Node 12, keep ticking while they wait for events but never
+// report the idle state. This makes a tick idle if it is in the system's wait for events and has no
+// other frame.
 void MarkSampledWaits(const Profile& profile, Thread& thread);
 
-// Node calls its loop idle whenever no callback runs, although that is when it accepts connections,
-// reads sockets and does TLS handshakes. Makes busy the idle ticks in native code that is no wait.
+// Node reports the idle state whenever no callback runs, although that is when it accepts
+// connections, reads sockets and does TLS handshakes. This makes an idle tick busy if it is in
+// native code that is not a wait. It needs `thread.interval`.
 void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread);
 
 // V8 writes each script's source and each new function to its log as it compiles them, which can
 // double the time to load a module. Before Node 24 it has no state for that, so the program would
-// be charged. Gives the logging state to the ticks that are plainly in the log's writer.
+// be charged. This gives the logging state to the ticks that are plainly in the log's writer.
 void MarkLogWriting(const Profile& profile, Thread& thread);
 
 }  // namespace tickscope::internal

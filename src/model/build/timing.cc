@@ -10,8 +10,9 @@ namespace {
 
 bool IsIdleTick(const Sample& sample) { return sample.state == VmState::kIdle; }
 
-// The times between neighbouring ticks of which neither is idle. V8 stamps a tick when it writes
-// it, so a writer that was held up gives one long gap and then a burst; those count as their mean.
+// The times between neighbouring ticks of which neither is idle. V8 takes the time of a tick when
+// it writes it, so a writer that was held up produces one long gap and then a burst of gaps shorter
+// than `burst_below`. Such a group counts as one gap of its mean length.
 std::vector<Micros> GapsBetweenBusyTicks(std::span<const Sample> samples, Micros burst_below) {
   std::vector<Micros> gaps;
   gaps.reserve(samples.size());
@@ -29,8 +30,8 @@ std::vector<Micros> GapsBetweenBusyTicks(std::span<const Sample> samples, Micros
   return gaps;
 }
 
-// The shortest gap that the sampler kept up for a while. That is how a busy stretch looks, and
-// every program has one as it starts.
+// The shortest gap that the sampler kept up for several ticks in a row. Steady gaps mean that the
+// thread was busy, and every program has such a stretch while it starts.
 std::optional<Micros> ShortestSteadyGap(std::span<const Micros> gaps) {
   constexpr size_t kSteadyGaps = 8;
   std::optional<Micros> shortest;
@@ -41,7 +42,9 @@ std::optional<Micros> ShortestSteadyGap(std::span<const Micros> gaps) {
   return shortest;
 }
 
-// Where no tick marks a wait, any gap may hold one. A gap that does is at least twice the interval.
+// If the engine does not mark its waits, any gap may hide one. This drops the gaps that are at
+// least twice as long as the shortest steady one or, failing that, as the interval that was asked
+// for.
 void DropGapsThatHoldWaits(std::vector<Micros>& gaps, std::optional<Micros> asked) {
   constexpr Micros kCoarsestSystemTimer = 16'000;  // That of Windows.
   std::optional<Micros> steady = ShortestSteadyGap(gaps);
@@ -50,8 +53,8 @@ void DropGapsThatHoldWaits(std::vector<Micros>& gaps, std::optional<Micros> aske
   std::erase_if(gaps, [&](Micros gap) { return gap >= 2 * shortest; });
 }
 
-// Goes through a thread's ticks in batches: a tick, and those that came too soon after it to have
-// an interval of their own. A batch shares the time since the batch before it.
+// Weighs a thread's ticks in batches. A batch is one tick and those that followed it too soon to
+// have an interval of their own. Its ticks share the time since the end of the previous batch.
 class Weigher {
  public:
   Weigher(Thread& thread, const Sampling& sampling)
@@ -131,7 +134,8 @@ class Weigher {
   Micros interval_;
   bool keeps_time_;
   Gap::Kind silence_;
-  Micros now_;  // All time before this has been shared out.
+  // All time before this belongs to a sample or a gap.
+  Micros now_;
 };
 
 }  // namespace

@@ -6,18 +6,22 @@
 #include "base/table.h"
 #include "import/v8/code/logged_code.h"
 
+// The bookkeeping with which `rewrite --range` finds the code records that it must keep.
+
 namespace tickscope::internal {
 
-// Which records a part of a log cannot do without. Records are numbered from 0 in file order.
+// The records that a part of a log depends on. Records are numbered from 0 in file order.
 struct NeededRecords {
-  // Kept code that was overwritten, perhaps by code that is not kept.
+  // The record at which kept code was overwritten. If that record is dropped, a code-delete must
+  // take its place.
   struct Death {
     uint64_t record = 0;
     uint64_t address = 0;
   };
   std::vector<uint64_t> records;
   std::vector<Death> deaths;
-  std::vector<uint64_t> joins;  // The first record of each log but the first.
+  // Where logs were concatenated: the first record of each log after the first.
+  std::vector<uint64_t> joins;
 };
 
 // Remembers the records in each code object's life.

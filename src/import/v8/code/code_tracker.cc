@@ -12,7 +12,7 @@ CodeTracker::CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistor
           [this](uint64_t start, uint64_t size) {
             cache_.Forget(start, size);
             if (code_range_ != 0 && start < builtins_end_ && start + size > builtins_start_)
-              cache_.ForgetAll();  // Its copy too.
+              cache_.ForgetAll();  // The copy of the builtins changes too.
           },
           [this](const CodeMap::Object& object) {
             if (object.is_sfi) return;
@@ -24,7 +24,7 @@ LoggedCodeId CodeTracker::Create(const CodeRecord& record, char marker) {
   const StringId name = store_.strings.Intern(record.name);
   const SfiId sfi_object = record.sfi_address ? InternSfi(*record.sfi_address, name) : kNo<SfiId>;
   if (const auto same = StartingAt(record.address); same && record.sfi_address) {
-    // V8 logs some code twice, under two types. The first stands.
+    // V8 logs some code twice, under two types. The first record is kept.
     LoggedCode& code = store_.code[*same];
     if (code.size == record.size && code.sfi_object == sfi_object) {
       if (std::exchange(code.marker, marker) != marker) {

@@ -23,7 +23,7 @@ class CodeTracker {
     uint64_t offset = 0;
   };
 
-  // `history` may be null.
+  // `cache` is made to forget every address whose code changes. `history` may be null.
   CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistory* history);
   CodeTracker(const CodeTracker&) = delete;
   CodeTracker& operator=(const CodeTracker&) = delete;
@@ -31,25 +31,27 @@ class CodeTracker {
   LoggedCodeId Create(const CodeRecord& record, char marker);
   void SetCodeRange(uint64_t start);
 
-  // These return false if nothing is known at the address.
+  // Move() and Delete() return false if no code starts at the address.
   bool Move(uint64_t from, uint64_t to);
   bool Delete(uint64_t address);
   void MoveSfi(uint64_t from, uint64_t to);
 
-  // The code that starts at `address`, for a record that adds to it. Lasts until the next creation.
+  // The code that starts at `address`, or null, for a record that adds to it. The pointer is valid
+  // until the next call of Create().
   LoggedCode* Amend(uint64_t address);
   SfiId SfiAt(uint64_t address) const;
 
   std::optional<LoggedCodeId> StartingAt(uint64_t address) const;
   std::optional<Position> Find(uint64_t address) const;
 
-  // The row in `profile` for the code as it is now. It stays empty until DescribeCode().
+  // The row in `profile` for the code with its present name and tier. The row stays empty until
+  // DescribeCode() fills it in.
   CodeId RowOf(LoggedCodeId id, Profile& profile);
 
   // The row and offset of the code that covers `address`, if any does.
   std::optional<Frame> FrameAt(uint64_t address, Profile& profile);
 
-  // Adds the records behind every row. Needs the history.
+  // Adds the records that the rows handed out so far depend on. The tracker must have a history.
   void AppendNeededRecords(NeededRecords& needed) const;
 
   LoggedCodeStore& store() { return store_; }

@@ -7,6 +7,9 @@
 #include "base/string_pool.h"
 #include "model/code.h"
 
+// What a log says about its generated code, stored cheaply until the end of the log shows which
+// code was sampled.
+
 namespace tickscope::internal {
 
 enum class LoggedCodeId : uint32_t {};
@@ -18,12 +21,15 @@ struct LoggedCode {
   int32_t kind = -1;
   char marker = '\0';
   bool is_function = false;
-  bool is_pinned = false;  // Something refers to it, so it outlives its place in memory.
+  // A row or a closure refers to it, so its id is not reused when it dies.
+  bool is_pinned = false;
   uint64_t address = 0;
   uint64_t size = 0;
   Micros born = 0;
-  SfiId sfi = kNo<SfiId>;         // Under the name it had then.
-  SfiId sfi_object = kNo<SfiId>;  // The first name of the same object.
+  // Its SharedFunctionInfo, under the name that it had when the code was created.
+  SfiId sfi = kNo<SfiId>;
+  // The entry for the first name of that object, whose `latest` leads to its present name.
+  SfiId sfi_object = kNo<SfiId>;
 
   int64_t script_id = -1;
   int64_t source_start = 0;
@@ -34,11 +40,14 @@ struct LoggedCode {
   std::string disassembly;
   std::vector<CodeRegion> regions;
 
-  CodeId row = kNo<CodeId>;  // Valid for the marker and the name of `row_sfi`.
+  // The row that was last handed out. A new marker, or another name than that of `row_sfi`, needs a
+  // new one.
+  CodeId row = kNo<CodeId>;
   SfiId row_sfi = kNo<SfiId>;
 };
 
-// A SharedFunctionInfo under one name. An address that is used again gets another.
+// A SharedFunctionInfo under one name. If the log gives the same address another name, that name
+// gets an entry of its own.
 struct LoggedSfi {
   StringId name{};
   SfiId latest{};

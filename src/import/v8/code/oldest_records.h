@@ -11,7 +11,8 @@
 
 namespace tickscope::internal {
 
-// What only the logs of 2008 to 2011 have: closures with addresses of their own, and code regions.
+// Handles the records that only logs from 2008 to 2011 have: closures with addresses of their own,
+// and named regions of code.
 class OldestRecords {
  public:
   OldestRecords(ProfileBuilder& builder, CodeTracker& code) : builder_(builder), code_(code) {}

@@ -19,7 +19,7 @@ class ScriptTable {
   bool AddSource(std::string_view fields);
   bool AddDetails(std::string_view fields);
 
-  // By id if that is known, else by URL; else kNo.
+  // Finds a script by V8's id or, failing that, by its URL. Returns kNo if neither is known.
   ScriptId Find(int64_t logged_id, StringId url) const;
   const LoggedUrls& logged_urls() const { return logged_urls_; }
 

@@ -7,7 +7,8 @@
 
 namespace tickscope::internal {
 
-// V8's 2009 encoding writes an address as its distance from the last one of the same role.
+// V8's --compress-log encoding of 2009 writes an address as its distance from the previous address
+// in the same role. This holds those previous addresses.
 struct AddressBases {
   uint64_t first = 0;  // The first address of any record.
   uint64_t move_target = 0;
@@ -16,8 +17,8 @@ struct AddressBases {
   uint64_t function = 0;
   uint64_t frame = 0;  // Starts again from each tick's program counter.
 
-  // The base of field `index` of a record with these fields after its name; null if that field is
-  // no address. Works on encoded and plain records alike. Ask in order of index.
+  // The base for field `index` of a record, or null if that field is not an address. `fields` are
+  // those after the name, and may be encoded or plain. Call this for the fields in order.
   uint64_t* BaseOf(std::string_view record, std::span<const std::string_view> fields,
                    size_t index) {
     if (record == "code-creation") return index == 1 ? &first : nullptr;

@@ -22,8 +22,8 @@ char MarkerOfKind(std::string_view kind) {
   return kind == "Opt" ? '*' : '\0';
 }
 
-// The numbers of VM states depend on V8's version, which the file does not give. Its built-in
-// scripts and its code show the era.
+// The numbering of VM states depends on the version of V8, which the file does not give. So the era
+// is guessed from the names of the built-in scripts and from whether there is bytecode.
 Dialect GuessDialect(Json code, Json ticks) {
   bool has_bytecode = false;
   bool has_old_scripts = false;
@@ -84,7 +84,8 @@ class PreprocessedReader {
     return id < scripts_.size() ? scripts_[id] : kNo<ScriptId>;
   }
 
-  // The names have no escapes left, like those between the quotes of old logs.
+  // The file's names are already unescaped. Old logs write such names between quotes, so this
+  // decodes them as that dialect.
   CodeName DecodeName(std::string_view name) const {
     return DecodeCodeName("JS", -1, fmt::format("\"{}\"", name), {.saw_quotes = true}, urls_);
   }
@@ -157,7 +158,9 @@ class PreprocessedReader {
       code.function = builder_.InternFunction(FunctionKind::kLibrary, BaseName(*name), *name);
     } else if (type == "CPP") {
       code.function = builder_.InternFunction(FunctionKind::kNative, *name);
-      code.size = 1;  // Not known, but it marks a symbol, in which offset 0 is the entry.
+      // The size is not known. Any size above 0 marks the code as a symbol, whose offset 0 is its
+      // entry.
+      code.size = 1;
     } else {
       code.label.name = code.label.sfi_name = builder_.Intern(*name);
       code.born = TimeOf(entry[type == "JS" ? "tm" : "timestamp"]).value_or(0);

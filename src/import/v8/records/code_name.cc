@@ -27,7 +27,8 @@ bool StartsLikeScript(std::string_view text) {
   return after_scheme != text.begin() && after_scheme != text.end() && *after_scheme == ':';
 }
 
-// The space between a function's name and its script, both of which may hold spaces.
+// Finds the space between a function's name and its script, both of which may contain spaces. A URL
+// that the log has stated decides. Failing that, the first text that looks like a path does.
 size_t FindScriptSeparator(std::string_view text, const LoggedUrls& urls) {
   size_t likely = text.starts_with(' ') ? 0 : std::string_view::npos;
   for (size_t space = text.find(' '); space != std::string_view::npos;

@@ -8,6 +8,8 @@
 #include "import/v8/records/dialect.h"
 #include "model/vocabulary.h"
 
+// Splits the name in a code-creation record into function, script and position.
+
 namespace tickscope::internal {
 
 // What the name in a code-creation record says.
@@ -34,7 +36,7 @@ using LoggedUrls = std::set<std::string, ShorterFirst>;
 CodeName DecodeCodeName(std::string_view type, int32_t kind, std::string_view logged_name,
                         const Dialect& dialect, const LoggedUrls& urls);
 
-// For code that is no function's, such as a builtin. `label` has no escapes.
+// Names code that is not a function's, such as a builtin. `label` is already unescaped.
 CodeName NameGeneratedCode(std::string_view type, std::string label);
 
 // A script's or library's path without its escapes.

@@ -21,8 +21,9 @@ struct CodeRecord {
   std::string_view marker;
 };
 
-// The fixed fields are taken from the left and the function's tail from the right, so that the
-// name may hold anything.
+// Returns nothing if the record is malformed. The fixed fields are read from the left and a
+// function's address and tier marker from the right, so that the name between them may hold
+// anything.
 std::optional<CodeRecord> ParseCodeRecord(std::string_view fields);
 
 }  // namespace tickscope::internal

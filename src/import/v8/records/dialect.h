@@ -23,17 +23,20 @@ struct V8Version {
   auto operator<=>(const V8Version&) const = default;
 };
 
-// What a log has shown of its era. Every question that depends on the era is answered here: from
-// the stated version, or else from the shapes of the records seen so far.
+// The format of V8's log has changed many times. A Dialect answers every question that depends on
+// the era, from the version that the log states or else from the shapes of the records so far.
 struct Dialect {
   std::optional<V8Version> version;
   std::string embedder;  // "-node.38"
   bool saw_quotes = false;
-  bool is_embedded_sampler = false;  // Not V8, but in its current dialect with all text escaped.
-  int code_number_fields = -1;       // Between a code-creation's type and its address.
+  // The log is from tickscope's sampler, which writes V8's current format and escapes all text.
+  bool is_embedded_sampler = false;
+  // How many fields lie between a code-creation record's type and its address; -1 until one is
+  // seen.
+  int code_number_fields = -1;
   TickLayout tick_layout = TickLayout::kCurrent;
 
-  // To 6.3: strings are quoted, and records are cut at 2 KiB.
+  // Up to 6.3, strings are quoted and records are cut at 2 KiB.
   bool is_quoted() const { return version ? *version < V8Version{6, 4} : saw_quotes; }
 
   bool is_node() const { return embedder.starts_with("-node"); }
@@ -44,7 +47,7 @@ struct Dialect {
   // In 6.2 to 8.1 a move gives the address of the object, a creation that of its first instruction.
   bool moves_miss_by_a_header() const;
 
-  // 9.1 to 11.x may run the builtins from a copy, but log only the originals.
+  // V8 9.1 to 11.x may run the builtins from a copy, but logs only the addresses of the originals.
   bool may_copy_builtins() const {
     return version && *version >= V8Version{9, 1} && *version < V8Version{12, 0};
   }

@@ -20,8 +20,8 @@ void ParseDeopt(Fields& fields, EventRecord& event) {
   event.reason = Unquote(fields.rest());
 }
 
-// pc,[time,]line,column,old state,new state,map,key,... A state can be a digit, so the map's
-// address shows whether there is a time.
+// The fields are pc,[time,]line,column,old state,new state,map,key,... A state can be a digit, so
+// only the position of the map's address shows whether the time is there.
 bool ParseIc(Fields& fields, EventRecord& event) {
   event.address = fields.Address();
   Fields ahead = fields;

@@ -21,8 +21,9 @@ enum class Symptom : uint8_t {
   kSplicedLine,
 };
 
-// Collects what is wrong with one process's log, and reports causes, not symptoms: a missing head
-// or several writers explain much other damage, which then gets no note of its own.
+// Collects what is wrong with one process's log, and reports the causes rather than each symptom. A
+// missing head, or several writers to one file, explains much other damage, which then gets no note
+// of its own.
 class LogHealth {
  public:
   // In strict mode a damaged or cut line throws Error.

@@ -155,7 +155,8 @@ bool ProcessReplay::ApplyProfiler(std::string_view fields, uint64_t line) {
   return true;
 }
 
-// path,start,end[,slide], read from the right because old paths hold raw commas.
+// The fields are path,start,end[,slide]. They are read from the right, because old versions do not
+// escape the commas in a path.
 bool ProcessReplay::ApplyLibrary(std::string_view fields) {
   std::string_view last = TakeLastField(fields);
   std::optional<int64_t> slide = 0;

@@ -20,7 +20,7 @@ class ProcessReplay {
   ProcessReplay(const ProcessReplay&) = delete;
   ProcessReplay& operator=(const ProcessReplay&) = delete;
 
-  // `number` counts the records of the whole input.
+  // Applies any record but a tick. `number` is the record's index in the whole input.
   void Apply(const Record& record, uint64_t line, uint64_t number);
   void ApplyTick(const Record& record, const Tick& tick, std::span<const uint64_t> callers,
                  uint64_t line) {

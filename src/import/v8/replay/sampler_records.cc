@@ -30,7 +30,7 @@ bool ForEachListed(std::string_view rows, const Visit& visit) {
   return true;
 }
 
-// Until here a listing waits, undecoded, where V8's disassembly would.
+// During the replay a listing is stored undecoded in `disassembly`. This moves it to `listing`.
 void DecodeSamplerListing(Code& code, StringPool& strings) {
   const std::string_view rows = strings[std::exchange(code.disassembly, StringId::kEmpty)];
   ForEachListed(rows, [&](uint32_t offset, uint32_t line, auto opcode, auto operands) {
@@ -106,7 +106,7 @@ void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) cons
                     (last_wait_ - last_tick) / 1000),
         {file_});
   }
-  // Any busy machine loses a few, which `bytecode` shows; they are not worth a warning.
+  // Any busy machine loses a few samples. `bytecode` shows their count, and a few need no warning.
   if (lost_ticks_ > thread.samples.size() / 20) {
     notes.Add("lost-samples",
               fmt::format("{} samples were lost beside the {} in the log, mostly because the "

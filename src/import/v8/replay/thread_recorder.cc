@@ -22,7 +22,7 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
   }
   Sample sample{.time = tick.time, .logged_state = tick.state};
   const bool is_resolved = resolved_range_.Contains(tick.time);
-  // The last address of a line that V8 cut may be half of one.
+  // If V8 cut the line, its last address may be incomplete.
   const bool is_cut =
       !callers.empty() &&
       (tick.ends_in_fragment || (line_bytes == kCutRecordBytes && from_.dialect.is_quoted()));
@@ -38,6 +38,8 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
   builder_.AddTick(sample);
 }
 
+// A stack walk misses the direct caller of code that has built no frame. This adds that caller to
+// `stack` if the tick's extra word gives it away.
 StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample) {
   Profile& profile = from_.builder.profile();
   const auto& logged = from_.code.store().code;
@@ -139,7 +141,8 @@ void ThreadRecorder::TranslateStates() {
   for (Sample& sample : thread_.samples) sample.state = states[sample.logged_state];
 }
 
-// A whole log of Node starts with all of V8's builtins, and from Node 12 goes on to a main script.
+// A whole log of Node starts with all of V8's builtins, and from Node 12 it goes on to a script in
+// internal/main/. Counting the builtins rules out logs that lack their head or were rewritten.
 bool ThreadRecorder::EndsBeforeProgram() const {
   constexpr uint64_t kFewestBuiltins = 1000;
   return from_.dialect.is_node() && from_.dialect.version >= V8Version{7, 4} && !has_main_script_ &&

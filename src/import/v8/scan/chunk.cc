@@ -12,8 +12,8 @@
 namespace tickscope::internal {
 namespace {
 
-// `cat` leaves a log's first line on the end of the one before if that was cut short. Returns where
-// such a line starts in `line`, or npos.
+// If a log was cut short and another was appended with `cat`, the second log's version line
+// continues the first log's last line. Returns where such a version line starts in `line`, or npos.
 size_t FindJoinedLog(std::string_view line) {
   constexpr std::string_view kVersion = "v8-version,";
   constexpr size_t kLongestVersionLine = 64;

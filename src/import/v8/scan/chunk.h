@@ -10,9 +10,11 @@
 #include "import/v8/scan/record.h"
 #include "import/v8/scan/tick_parser.h"
 
+// A log is read in chunks of whole records, which can be scanned independently on several threads.
+
 namespace tickscope::internal {
 
-// A growable run of text with kTextPadding readable bytes after it.
+// A growable text buffer with kTextPadding readable bytes after its end, for vector loads.
 class PaddedText {
  public:
   std::string_view view() const { return {data_.get(), size_}; }
@@ -50,7 +52,8 @@ class ChunkReader {
  public:
   ChunkReader(Input& input, size_t chunk_bytes) : input_(input), chunk_bytes_(chunk_bytes) {}
 
-  // Replaces the chunk's text. A chunk is longer than asked only to hold one long record.
+  // Replaces the chunk's text with the next part of the input. A chunk is longer than `chunk_bytes`
+  // only by what is needed to hold whole records.
   void Next(Chunk& chunk);
   bool at_end() const { return at_end_; }
 

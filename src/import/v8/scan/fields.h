@@ -57,7 +57,7 @@ class Fields {
   bool ok_ = true;
 };
 
-// `text` without the quotes that V8 to 6.3 puts around strings.
+// `text` without the quotes that V8 up to 6.3 puts around strings.
 constexpr std::string_view Unquote(std::string_view text) {
   return text.size() >= 2 && text.starts_with('"') && text.ends_with('"')
              ? text.substr(1, text.size() - 2)

@@ -10,7 +10,8 @@ namespace {
 constexpr std::string_view kCreationPrefix = "code-creation,";
 constexpr size_t kMaxNameLines = 32;
 
-// Drops a carriage return, and the spaces that a terminal pads lines with, unless they may be text.
+// Drops trailing carriage returns. Also drops the spaces with which a terminal pads lines, unless
+// the record can end in text to which they may belong.
 std::string_view WithoutLineEnd(std::string_view line) {
   while (line.ends_with('\r')) line.remove_suffix(1);
   if (!line.ends_with(' ') && !line.ends_with('\t')) return line;

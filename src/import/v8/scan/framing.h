@@ -7,15 +7,15 @@
 
 namespace tickscope::internal {
 
-// Where records begin and end. Nearly always a record is a line, but V8 before 6.4 and from 8.9
-// writes the newlines in a function's name as they are.
+// Finds where records begin and end. A record is nearly always one line, but V8 before 6.4 and from
+// 8.9 does not escape the newlines in a function's name.
 
-// V8 to 6.3 cuts a record at this length.
+// V8 up to 6.3 cuts a record at this length.
 inline constexpr size_t kCutRecordBytes = 2047;
 
 struct FramedRecord {
   std::string_view text;
-  uint32_t newlines = 0;  // Consumed with it.
+  uint32_t newlines = 0;  // How many were consumed with the record.
   bool is_terminated = true;
 };
 

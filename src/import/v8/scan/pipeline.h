@@ -7,6 +7,8 @@
 #include "base/io/input.h"
 #include "import/v8/scan/chunk.h"
 
+// Runs the scanner over a whole log, in parallel.
+
 namespace tickscope::internal {
 
 struct ScanOptions {

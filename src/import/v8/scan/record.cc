@@ -78,7 +78,7 @@ RecordKind KindOfRecord(std::string_view line) {
   if (const auto found = KnownRecords().find(name); found != KnownRecords().end())
     return found->second;
   if (name.starts_with("heap-") || name.starts_with("debug-")) return RecordKind::kIgnored;
-  // Hex digits alone are the second half of a tick.
+  // A name of only hex digits is not a new kind of record, but the second half of a broken tick.
   const bool shaped = !head.empty() && !ParseHex(name) && !name.empty() && !IsDigit(name[0]) &&
                       std::all_of(name.begin(), name.end(), IsNameCharacter);
   return shaped ? RecordKind::kUnfamiliar : RecordKind::kDamaged;

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+// The kinds of record in a V8 log.
+
 namespace tickscope::internal {
 
 enum class RecordKind : uint8_t {
@@ -43,7 +45,7 @@ enum class RecordKind : uint8_t {
   kIgnoredButKept,  // The same, but V8's own tools read it, so `rewrite` never drops it.
   kUnfamiliar,      // Shaped like a record, with a name that is not known.
   kDamaged,
-  kCutShort,  // The last line, if nothing ends it.
+  kCutShort,  // The last line, if no newline ends it.
 };
 
 struct Record {
@@ -55,7 +57,7 @@ struct Record {
   std::string_view fields() const { return text.substr(std::min(text.size(), name().size() + 1)); }
 };
 
-// Judges by the name alone; the fields may still be wrong.
+// Classifies a line by the record's name alone. Its fields may still be malformed.
 RecordKind KindOfRecord(std::string_view line);
 
 }  // namespace tickscope::internal

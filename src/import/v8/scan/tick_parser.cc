@@ -67,7 +67,8 @@ bool ParseTickHeader(Fields& fields, Tick& tick) {
   return fields.ok() && state >= 0 && state <= UINT8_MAX;
 }
 
-// The general reader: "overflow", upper case, relative addresses and a last field cut in half.
+// The slow path, for what ParseUsualFrames() rejects: the word "overflow", upper-case digits,
+// relative addresses, and a last field that was cut in half.
 bool ParseAnyFrames(Fields fields, bool may_be_cut, Tick& tick, std::vector<uint64_t>& addresses) {
   const size_t first = addresses.size();
   uint64_t previous = tick.pc;
@@ -116,7 +117,8 @@ std::optional<Tick> TickParser::Parse(std::string_view line, std::vector<uint64_
 
 bool TickParser::ParseUsualFrames(std::string_view frames, Tick& tick,
                                   std::vector<uint64_t>& addresses) {
-  if (frames.empty()) return true;  // Keeps the last stack to compare with: GC ticks have none.
+  // A tick without callers, as in GC, leaves the last stack in place for the next comparison.
+  if (frames.empty()) return true;
   const char* end = frames.data() + frames.size();
   const size_t same_bytes = CommonSuffix(end, previous_frames_.data() + previous_frames_.size(),
                                          std::min(frames.size(), previous_frames_.size()));

@@ -7,6 +7,8 @@
 
 #include "model/ids.h"
 
+// Decodes tick records, which are most of a large log.
+
 namespace tickscope::internal {
 
 // The fields between a tick's program counter and its frames, oldest first.
@@ -18,11 +20,14 @@ enum class TickLayout : uint8_t {
   kCurrent,      // time,external,top,state.
 };
 
-// A decoded tick. Its frames, outermost first, are the first `shared_frames` of the last tick that
-// had any, and then `new_frames` more, which are next in the chunk's addresses.
+// A decoded tick. Its callers, outermost first, are in two parts. The first `shared_frames` are the
+// same as in the last tick that had any callers. The other `new_frames` are the next entries of
+// Chunk::addresses.
 struct Tick {
   uint64_t pc = 0;
-  uint64_t top = 0;  // The callback if `external`; otherwise perhaps a caller, perhaps junk.
+  // If `external` is set, the embedder's callback. Otherwise the word on top of the stack, which
+  // may be a return address or junk.
+  uint64_t top = 0;
   Micros time = 0;
   uint32_t shared_frames = 0;
   uint32_t new_frames = 0;
@@ -35,8 +40,8 @@ struct Tick {
   bool has_time() const { return layout >= TickLayout::kTimedWithSp; }
 };
 
-// Decodes the ticks of one chunk, in order. Most of a tick's text repeats the tick before, from
-// the outermost frame inwards; that part is compared, not decoded.
+// Decodes the ticks of one chunk, in order. A tick usually has the same outer frames as the tick
+// before, so its line ends in the same text. That text is only compared, not decoded again.
 class TickParser {
  public:
   // Appends the new frames to `addresses`. Fails if the line is malformed. `line` must stay valid

@@ -5,8 +5,8 @@
 
 namespace tickscope::internal {
 
-// The two loops that read nearly every byte of a big log. Each has a vector form and a portable
-// twin with the same results; the unqualified name is the best one for this processor.
+// The two loops that read nearly every byte of a large log. Each has a SIMD version and a portable
+// version with the same results. The names without "Portable" are the fastest for this processor.
 
 // Text must have this many readable bytes after its end.
 inline constexpr size_t kTextPadding = 32;

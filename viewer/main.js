@@ -29,7 +29,9 @@ function sceneOf(page, profiles, store) {
   const oneOf = (/** @type {string[]} */ known, /** @type {string} */ name) => (known.includes(name) ? name : known[0]);
   const view = oneOf(viewNames({ page, profile }), asked.view);
   const state = {
-    ...asked, side, view,
+    ...asked,
+    side,
+    view,
     flame: oneOf(flameKinds({ page, profile }), asked.flame),
     by: oneOf(Object.keys(GROUPINGS), asked.by),
     thread: profile.threads.some(({ id }) => id === asked.thread) ? asked.thread : -1,
@@ -41,8 +43,10 @@ function sceneOf(page, profiles, store) {
 /** @returns {import('./ui/parts.js').View} */
 function createEmptyView() {
   const element = el('div', 'summary scroller');
-  const show = (/** @type {Scene} */ { profile, page }) => (profile.samples.time.length > 0 ?
-    fill(element, emptyNote('No sample was taken in this selection.')) : fill(element, el('h1', {}, 'This profile has no samples.'), noteList(page)));
+  const show = (/** @type {Scene} */ { profile, page }) =>
+    profile.samples.time.length > 0
+      ? fill(element, emptyNote('No sample was taken in this selection.'))
+      : fill(element, el('h1', {}, 'This profile has no samples.'), noteList(page));
   return { element, show };
 }
 
@@ -60,12 +64,28 @@ class App {
     this.source = new SourceView();
     /** @type {Record<string, import('./ui/parts.js').View>} */
     this.views = {
-      comparison: createComparisonView(), summary: createSummaryView(), flame: new FlameView(), table: createTableView(),
-      source: this.source, bytecode: createBytecodeView(), empty: createEmptyView(),
+      comparison: createComparisonView(),
+      summary: createSummaryView(),
+      flame: new FlameView(),
+      table: createTableView(),
+      source: this.source,
+      bytecode: createBytecodeView(),
+      empty: createEmptyView(),
     };
-    this.main = el('main', {}, Object.values(this.views).map((view) => view.element));
+    this.main = el(
+      'main',
+      {},
+      Object.values(this.views).map((view) => view.element),
+    );
     this.prefersDark = matchMedia('(prefers-color-scheme: dark)');
-    document.body.append(this.controls.header, this.timeline.element, this.controls.status, this.controls.tabs, this.main, this.help);
+    document.body.append(
+      this.controls.header,
+      this.timeline.element,
+      this.controls.status,
+      this.controls.tabs,
+      this.main,
+      this.help,
+    );
     this.prefersDark.addEventListener('change', () => this.draw());
     addEventListener('resize', () => this.draw());
     addEventListener('keydown', (event) => this.onKey(event));
@@ -76,7 +96,8 @@ class App {
     const [started, count] = [performance.now(), ++this.drawCount];
     const scene = sceneOf(this.page, this.profiles, this.store);
     const { theme, view: name } = scene.state;
-    document.documentElement.dataset.theme = theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? 'dark' : 'light';
+    document.documentElement.dataset.theme =
+      theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? 'dark' : 'light';
     const view = this.views[scene.selection.count === 0 && name !== 'comparison' ? 'empty' : name];
     const losesFocus = view.element.hidden && this.main.contains(document.activeElement);
     for (const other of Object.values(this.views)) {
@@ -95,13 +116,23 @@ class App {
   }
 
   focusView() {
-    /** @type {HTMLElement | null} */ (this.main.querySelector(':scope > :not([hidden]) :is([tabindex="0"], h1 a)'))?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (
+      this.main.querySelector(':scope > :not([hidden]) :is([tabindex="0"], h1 a)')
+    )?.focus({ preventScroll: true });
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || this.help.open || target instanceof HTMLSelectElement) return;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.defaultPrevented ||
+      this.help.open ||
+      target instanceof HTMLSelectElement
+    )
+      return;
     const scene = sceneOf(this.page, this.profiles, this.store);
     const inSource = scene.state.view === 'source';
     if (target === this.controls.search) {

@@ -43,7 +43,10 @@ export const rangeText = (range) => range.map((time) => time / 1000).join(',');
  */
 export function changedRange(profile, [start, end], { shift = 0, factor = 1, pivot = 0.5 }) {
   const length = Math.min(profile.end - profile.start, Math.max(2, (end - start) * factor));
-  const from = Math.max(profile.start, Math.min(profile.end - length, start + pivot * (end - start - length) + shift * length));
+  const from = Math.max(
+    profile.start,
+    Math.min(profile.end - length, start + pivot * (end - start - length) + shift * length),
+  );
   return [Math.round(from), Math.round(from + length)];
 }
 

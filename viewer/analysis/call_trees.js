@@ -53,7 +53,8 @@ export function topDownTree(selection) {
     for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
       const time = before.time[end[child]] - before.time[first[child]];
       const ticks = before.ticks[end[child]] - before.ticks[first[child]];
-      if (ticks > 0 && wants(tree.fn[child], time, ticks)) children.push({ fn: tree.fn[child], time, ticks, children: childrenOf.bind(null, child) });
+      if (ticks > 0 && wants(tree.fn[child], time, ticks))
+        children.push({ fn: tree.fn[child], time, ticks, children: childrenOf.bind(null, child) });
     }
     return children;
   };
@@ -61,7 +62,11 @@ export function topDownTree(selection) {
 }
 
 /** Room for a walk from each sample: the node that it has reached, and its weight. @param {number} count */
-const roomForWalks = (count) => ({ node: new Int32Array(count), time: new Float64Array(count), ticks: new Float64Array(count) });
+const roomForWalks = (count) => ({
+  node: new Int32Array(count),
+  time: new Float64Array(count),
+  ticks: new Float64Array(count),
+});
 
 /** Walks up from all samples at once. The walks of a branch lie side by side, and are split in place. */
 class CallerWalks {
@@ -124,7 +129,12 @@ class CallerWalks {
       const size = slots[fn];
       slots[fn] = wants(fn, weights.time[fn], weights.ticks[fn]) ? next : -1;
       if (slots[fn] < 0) continue;
-      branches.push({ fn, time: weights.time[fn], ticks: weights.ticks[fn], children: this.split.bind(this, this.walks, next, next + size) });
+      branches.push({
+        fn,
+        time: weights.time[fn],
+        ticks: weights.ticks[fn],
+        children: this.split.bind(this, this.walks, next, next + size),
+      });
       next += size;
     }
     this.regroup(count);

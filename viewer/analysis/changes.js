@@ -14,7 +14,10 @@ const functionsByName = remembered((/** @type {Profile} */ { functions, files })
   const byName = new Map();
   functions.forEach((fn, id) => {
     const key = nameInFile(fn.name, files[fn.file].path);
-    byName.set(key, byName.get(key) ?? []).get(key)?.push(id);
+    byName
+      .set(key, byName.get(key) ?? [])
+      .get(key)
+      ?.push(id);
   });
   return byName;
 });
@@ -26,8 +29,14 @@ const functionsByName = remembered((/** @type {Profile} */ { functions, files })
  */
 export function functionOfRow(profile, row) {
   const candidates = functionsByName(profile).get(nameInFile(row.name, row.path)) ?? [];
-  const inPlace = candidates.filter((id) => profile.functions[id].line === row.line && profile.functions[id].column === row.column);
-  return inPlace.find((id) => profile.files[profile.functions[id].file].path === row.path) ?? inPlace[0] ?? (candidates.length === 1 ? candidates[0] : -1);
+  const inPlace = candidates.filter(
+    (id) => profile.functions[id].line === row.line && profile.functions[id].column === row.column,
+  );
+  return (
+    inPlace.find((id) => profile.files[profile.functions[id].file].path === row.path) ??
+    inPlace[0] ??
+    (candidates.length === 1 ? candidates[0] : -1)
+  );
 }
 
 /**

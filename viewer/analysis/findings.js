@@ -12,7 +12,14 @@ const DOORWAY = /HandleApiCall|CallApiCallback|^CEntry/;
 
 /** @param {Selection} selection */
 export function categoryWeights(selection) {
-  const { profile: { samples: { category } }, sample, time, ticks } = selection;
+  const {
+    profile: {
+      samples: { category },
+    },
+    sample,
+    time,
+    ticks,
+  } = selection;
   return sumInStretches(selection, 'categories', Category.unknown + 1, (from, to, weights) => {
     for (let i = from; i < to; i++) if (time[i] > 0) weights.add(category[sample[i]], time[i], ticks[i]);
   });
@@ -43,7 +50,14 @@ const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tre
  * @type {(selection: Selection, fn: number) => {mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
 export const causeOf = remembered((selection, fn) => {
-  const { profile: { functions, samples }, tree, sample, time, leafFunction, ownerFunction } = selection;
+  const {
+    profile: { functions, samples },
+    tree,
+    sample,
+    time,
+    leafFunction,
+    ownerFunction,
+  } = selection;
   const callees = new Weights(functions.length);
   const callers = new Weights(functions.length);
   const appFunction = appFunctionOfEachSample(tree);
@@ -54,14 +68,22 @@ export const causeOf = remembered((selection, fn) => {
     if (samples.category[sample[i]] === Category.gc) {
       gcTime += time[i];
     } else if (leafFunction[i] !== fn) {
-      for (let node = selection.node[i], inner = -1; tree.fn[node] !== fn; inner = tree.fn[node], node = tree.parent[node]) {
+      for (
+        let node = selection.node[i], inner = -1;
+        tree.fn[node] !== fn;
+        inner = tree.fn[node], node = tree.parent[node]
+      ) {
         if (tree.fn[node] !== inner) callees.add(tree.fn[node], time[i], 1);
       }
     }
   }
   const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const overHalf = callees.sampled()
-    .filter((id) => callees.time[id] > half && functions[id].category !== Category.unknown && !DOORWAY.test(functions[id].name))
+  const overHalf = callees
+    .sampled()
+    .filter(
+      (id) =>
+        callees.time[id] > half && functions[id].category !== Category.unknown && !DOORWAY.test(functions[id].name),
+    )
     .sort((a, b) => callees.time[b] - callees.time[a] || (functions[a].name < functions[b].name ? -1 : 1));
   // A regular expression says more than the builtin that ran it.
   const mostlyIn = overHalf.find((id) => functions[id].kind === 'regexp') ?? overHalf.at(0);
@@ -71,7 +93,9 @@ export const causeOf = remembered((selection, fn) => {
 
 /** @param {Selection} selection */
 export function stallsIn(selection) {
-  return selection.profile.stalls.filter((stall) => touches(selection, stall.thread, stall.start, stall.start + stall.duration));
+  return selection.profile.stalls.filter((stall) =>
+    touches(selection, stall.thread, stall.start, stall.start + stall.duration),
+  );
 }
 
 /** Deoptimisations by place and reason, most frequent first. */

@@ -35,7 +35,15 @@ function layOutTree(makeRoot, zoom, width) {
   const rows = [];
   /** @param {Branch} branch @param {number} left @param {number} right @param {Box} [parent] */
   const place = (branch, left, right, parent) => {
-    const box = { fn: branch.fn, row: parent ? parent.row + 1 : 0, left, right, time: branch.time, ticks: branch.ticks, parent };
+    const box = {
+      fn: branch.fn,
+      row: parent ? parent.row + 1 : 0,
+      left,
+      right,
+      time: branch.time,
+      ticks: branch.ticks,
+      parent,
+    };
     (rows[box.row] ??= []).push(box);
     return { branch, box };
   };
@@ -49,20 +57,30 @@ function layOutTree(makeRoot, zoom, width) {
   const unit = top.branch.time > 0 ? 'time' : 'ticks';
   const scale = width / top.branch[unit];
   // Depth first, which keeps a branch's samples in the processor's cache while it is split.
-  for (const pending = [top]; pending.length > 0;) {
+  for (const pending = [top]; pending.length > 0; ) {
     const { branch, box } = /** @type {typeof top} */ (pending.pop());
     const narrow = { narrowCount: 0, time: 0, ticks: 0 };
-    const wide = branch.children((_, time, ticks) => {
-      if ((unit === 'time' ? time : ticks) * scale >= 1) return true;
-      narrow.narrowCount++;
-      narrow.time += time;
-      narrow.ticks += ticks;
-      return false;
-    }).sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
+    const wide = branch
+      .children((_, time, ticks) => {
+        if ((unit === 'time' ? time : ticks) * scale >= 1) return true;
+        narrow.narrowCount++;
+        narrow.time += time;
+        narrow.ticks += ticks;
+        return false;
+      })
+      .sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
     let left = box.left;
     pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
     // Left empty, their room would read as the time of the function above.
-    if (narrow[unit] * scale >= 2) (rows[box.row + 1] ??= []).push({ fn: -1, row: box.row + 1, left, right: left + narrow[unit] * scale, parent: box, ...narrow });
+    if (narrow[unit] * scale >= 2)
+      (rows[box.row + 1] ??= []).push({
+        fn: -1,
+        row: box.row + 1,
+        left,
+        right: left + narrow[unit] * scale,
+        parent: box,
+        ...narrow,
+      });
   }
   return { rows, zoomRow: top.box.row };
 }
@@ -73,11 +91,14 @@ const treeLayoutByKey = remembered((/** @type {Selection} */ selection, /** @typ
 }, 1);
 
 /** @param {Selection} selection @param {boolean} isInverted @param {number[]} zoom @param {number} width */
-export const layOutMerged = (selection, isInverted, zoom, width) => treeLayoutByKey(selection, JSON.stringify([isInverted, zoom, width]));
+export const layOutMerged = (selection, isInverted, zoom, width) =>
+  treeLayoutByKey(selection, JSON.stringify([isInverted, zoom, width]));
 
 /** The times of the samples after which the sampler was late, though the thread did not wait. */
-const lateAfter = remembered((/** @type {Selection['profile']} */ { gaps }, /** @type {number} */ thread) =>
-  new Set(gaps.start.filter((_, i) => !gaps.isIdle[i] && gaps.thread[i] === thread)));
+const lateAfter = remembered(
+  (/** @type {Selection['profile']} */ { gaps }, /** @type {number} */ thread) =>
+    new Set(gaps.start.filter((_, i) => !gaps.isIdle[i] && gaps.thread[i] === thread)),
+);
 
 /**
  * One thread's calls along the clock. A call's box ends at a wait or a long silence. Where samples
@@ -88,7 +109,10 @@ const lateAfter = remembered((/** @type {Selection['profile']} */ { gaps }, /** 
  * @returns {Layout}
  */
 export function layOutInTime(selection, [start, end], width) {
-  const { tree, profile: { samples } } = selection;
+  const {
+    tree,
+    profile: { samples },
+  } = selection;
   const scale = width / Math.max(1, end - start);
   const late = lateAfter(selection.profile, samples.thread[selection.sample[0]]);
   const outline = { depth: new Int32Array(Math.ceil(width)), category: new Int32Array(Math.ceil(width)) };
@@ -103,8 +127,13 @@ export function layOutInTime(selection, [start, end], width) {
       const from = openedAt[--depth];
       if ((now - from) * scale < 1) continue;
       (rows[depth] ??= []).push({
-        fn: tree.fn[cursor.left[k]], row: depth, left: (from - start) * scale, right: (now - start) * scale,
-        time: timePassed - timeBefore[depth], ticks: ticksPassed - ticksBefore[depth], range: [from + 1, now],
+        fn: tree.fn[cursor.left[k]],
+        row: depth,
+        left: (from - start) * scale,
+        right: (now - start) * scale,
+        time: timePassed - timeBefore[depth],
+        ticks: ticksPassed - ticksBefore[depth],
+        range: [from + 1, now],
       });
     }
     for (let k = 0; k < cursor.enteredCount; k++, depth++) {

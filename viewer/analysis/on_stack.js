@@ -41,5 +41,7 @@ function addStacks({ time, ticks }, { parent, keys, leaves }, open, from, to, to
  */
 export function weightOnStack(selection, question, stacks, keyCount) {
   const open = new Int32Array(keyCount);
-  return sumInStretches(selection, question, keyCount, (from, to, totals) => addStacks(selection, stacks, open, from, to, totals));
+  return sumInStretches(selection, question, keyCount, (from, to, totals) =>
+    addStacks(selection, stacks, open, from, to, totals),
+  );
 }

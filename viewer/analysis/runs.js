@@ -29,10 +29,15 @@ export function firstAfter(time, { from, to }, moment) {
 }
 
 /** @param {Profile['samples']} samples @param {[number, number]} range @param {number} thread -1 for all. @returns {Run[]} */
-export const runsIn = (samples, [start, end], thread) => allRuns(samples)
-  .filter((run) => thread < 0 || run.thread === thread)
-  .map((run) => ({ thread: run.thread, from: firstAfter(samples.time, run, start - 1), to: firstAfter(samples.time, run, end) }))
-  .filter(({ from, to }) => from < to);
+export const runsIn = (samples, [start, end], thread) =>
+  allRuns(samples)
+    .filter((run) => thread < 0 || run.thread === thread)
+    .map((run) => ({
+      thread: run.thread,
+      from: firstAfter(samples.time, run, start - 1),
+      to: firstAfter(samples.time, run, end),
+    }))
+    .filter(({ from, to }) => from < to);
 
 const sumsBefore = remembered((/** @type {Float64Array} */ column) => {
   const sums = new Float64Array(column.length + 1);

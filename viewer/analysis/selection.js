@@ -48,7 +48,8 @@ function findOrphans(samples, runs, start) {
   for (const run of runs) {
     const end = firstAfter(samples.time, run, start + oldestCallers(samples));
     for (let i = run.from; i < end; i++) {
-      if (samples.barePath[i] !== 0 && samples.time[i] - samples.callersAge[i] < start) orphans.push(row + i - run.from);
+      if (samples.barePath[i] !== 0 && samples.time[i] - samples.callersAge[i] < start)
+        orphans.push(row + i - run.from);
     }
     row += run.to - run.from;
   }
@@ -77,28 +78,50 @@ function selectSamples(profile, filter) {
   };
   const sample = gather(sampleNumbers(profile));
   const withCallers = samplesInTree(tree);
-  const withoutCallers = placeInTree(tree, Int32Array.from(orphans, (i) => samples.barePath[sample[i]]));
+  const withoutCallers = placeInTree(
+    tree,
+    Int32Array.from(orphans, (i) => samples.barePath[sample[i]]),
+  );
   const placed = (/** @type {keyof withCallers} */ name) => {
     const column = gather(withCallers[name], orphans.length === 0);
     orphans.forEach((i, orphan) => (column[i] = withoutCallers[name][orphan]));
     return column;
   };
   return {
-    profile, filter, tree, runs, orphans, count, total, sample,
-    time: gather(samples.duration), ticks: gather(samples.ticks),
-    path: placed('path'), node: placed('node'), owner: placed('owner'), leafFunction: placed('leafFunction'), ownerFunction: placed('ownerFunction'),
+    profile,
+    filter,
+    tree,
+    runs,
+    orphans,
+    count,
+    total,
+    sample,
+    time: gather(samples.duration),
+    ticks: gather(samples.ticks),
+    path: placed('path'),
+    node: placed('node'),
+    owner: placed('owner'),
+    leafFunction: placed('leafFunction'),
+    ownerFunction: placed('ownerFunction'),
   };
 }
 
-const selectionByKey = remembered((/** @type {Profile} */ profile, /** @type {string} */ key) => selectSamples(profile, JSON.parse(key)), 2);
+const selectionByKey = remembered(
+  (/** @type {Profile} */ profile, /** @type {string} */ key) => selectSamples(profile, JSON.parse(key)),
+  2,
+);
 
 /** @param {Profile} profile @param {Filter} filter */
-export const selectionOf = (profile, { range, thread, hidden }) => selectionByKey(profile, JSON.stringify({ range, thread, hidden }));
+export const selectionOf = (profile, { range, thread, hidden }) =>
+  selectionByKey(profile, JSON.stringify({ range, thread, hidden }));
 
 /**
  * Whether something on a thread, from `start` to `end`, touches the selection.
  * @param {Selection} selection @param {number} thread @param {number} start
  */
 export function touches({ filter }, thread, start, end = start) {
-  return (filter.thread < 0 || filter.thread === thread) && (!filter.range || (end >= filter.range[0] && start <= filter.range[1]));
+  return (
+    (filter.thread < 0 || filter.thread === thread) &&
+    (!filter.range || (end >= filter.range[0] && start <= filter.range[1]))
+  );
 }

@@ -7,7 +7,10 @@ import { remembered, Weights } from './weights.js';
 const STRETCH_SAMPLES = 2048;
 
 /** For each question that was asked of a tree: by stretch, triples of an id, its time and its ticks. */
-const keptSums = remembered(/** @type {(tree: Selection['tree'], question: string) => Float64Array[]} */ (() => []), 16);
+const keptSums = remembered(
+  /** @type {(tree: Selection['tree'], question: string) => Float64Array[]} */ (() => []),
+  16,
+);
 
 /** Moves the weights to triples, and leaves them 0. @param {Weights} weights */
 function takeTriples(weights) {

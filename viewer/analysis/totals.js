@@ -14,20 +14,24 @@ export function lookUp(ids, table) {
 }
 
 const groupOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {string} */ by) =>
-  (by === 'function' ? tree.fn : lookUp(tree.fn, groupsOf(tree.profile, by).ofFunction)));
+  by === 'function' ? tree.fn : lookUp(tree.fn, groupsOf(tree.profile, by).ofFunction),
+);
 
 /** For each node that enters the group, its caller's group; for each that leaves it, `count` and its own. */
-const edgeOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @type {`${string} ${number}`} */ byAndGroup) => {
-  const [by, id] = byAndGroup.split(' ');
-  const [groups, group, count] = [groupOfEachNode(tree, by), Number(id), groupsOf(tree.profile, by).rows.length];
-  const keys = new Int32Array(groups.length).fill(-1);
-  for (let node = 1; node < keys.length; node++) {
-    const caller = groups[tree.parent[node]];
-    if (groups[node] === group && caller !== group) keys[node] = caller;
-    else if (groups[node] !== group && caller === group) keys[node] = count + groups[node];
-  }
-  return keys;
-}, 1);
+const edgeOfEachNode = remembered(
+  (/** @type {Selection['tree']} */ tree, /** @type {`${string} ${number}`} */ byAndGroup) => {
+    const [by, id] = byAndGroup.split(' ');
+    const [groups, group, count] = [groupOfEachNode(tree, by), Number(id), groupsOf(tree.profile, by).rows.length];
+    const keys = new Int32Array(groups.length).fill(-1);
+    for (let node = 1; node < keys.length; node++) {
+      const caller = groups[tree.parent[node]];
+      if (groups[node] === group && caller !== group) keys[node] = caller;
+      else if (groups[node] !== group && caller === group) keys[node] = count + groups[node];
+    }
+    return keys;
+  },
+  1,
+);
 
 /** @param {Selection} selection @param {Int32Array} keys */
 const callStacks = ({ tree, node }, keys) => ({ parent: tree.parent, keys, leaves: node });
@@ -40,11 +44,16 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
   });
   const own = sumInStretches(selection, `caused by ${by}`, rows.length, (from, to, weights) => {
     for (let i = from; i < to; i++) {
-      if (ownerFunction[i] >= 0 && ofFunction[ownerFunction[i]] !== ofFunction[leafFunction[i]]) weights.add(ofFunction[ownerFunction[i]], time[i], ticks[i]);
+      if (ownerFunction[i] >= 0 && ofFunction[ownerFunction[i]] !== ofFunction[leafFunction[i]])
+        weights.add(ofFunction[ownerFunction[i]], time[i], ticks[i]);
     }
   });
   for (let id = 0; id < rows.length; id++) own.add(id, self.time[id], self.ticks[id]);
-  return { self, own, total: weightOnStack(selection, `total by ${by}`, callStacks(selection, groupOfEachNode(tree, by)), rows.length) };
+  return {
+    self,
+    own,
+    total: weightOnStack(selection, `total by ${by}`, callStacks(selection, groupOfEachNode(tree, by)), rows.length),
+  };
 });
 
 /**
@@ -53,7 +62,12 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
  */
 export function neighboursOf(selection, by, group) {
   const count = groupsOf(selection.profile, by).rows.length;
-  const both = weightOnStack(selection, `calls of ${by} ${group}`, callStacks(selection, edgeOfEachNode(selection.tree, `${by} ${group}`)), 2 * count);
+  const both = weightOnStack(
+    selection,
+    `calls of ${by} ${group}`,
+    callStacks(selection, edgeOfEachNode(selection.tree, `${by} ${group}`)),
+    2 * count,
+  );
   const ranked = both.ranked().map((key) => ({ isCaller: key < count, id: key % count, weight: both.at(key) }));
   return { callers: ranked.filter((row) => row.isCaller), callees: ranked.filter((row) => !row.isCaller) };
 }
@@ -78,18 +92,32 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
       continue;
     }
     own.add(line, byLocation.time[location], byLocation.ticks[location]);
-    if (hottestInLine[line] < 0 || byLocation.compare(location, hottestInLine[line]) < 0) hottestInLine[line] = location;
-    if (hottestInFunction[fn] < 0 || byLocation.compare(location, hottestInFunction[fn]) < 0) hottestInFunction[fn] = location;
+    if (hottestInLine[line] < 0 || byLocation.compare(location, hottestInLine[line]) < 0)
+      hottestInLine[line] = location;
+    if (hottestInFunction[fn] < 0 || byLocation.compare(location, hottestInFunction[fn]) < 0)
+      hottestInFunction[fn] = location;
   }
-  return { own, unplaced, fn: lookUp(hottestInLine, locations.fn), hottestOfFunction: lookUp(hottestInFunction, locations.line) };
+  return {
+    own,
+    unplaced,
+    fn: lookUp(hottestInLine, locations.fn),
+    hottestOfFunction: lookUp(hottestInFunction, locations.line),
+  };
 });
 
-const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) => lookUp(profile.paths.location, profile.locations.line));
+const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) =>
+  lookUp(profile.paths.location, profile.locations.line),
+);
 
 /** The weight of each line with all that it calls. */
 export const totalByLine = remembered((/** @type {Selection} */ selection) => {
   const { profile } = selection;
-  return weightOnStack(selection, 'total by line', { parent: profile.paths.parent, keys: lineOfEachPath(profile), leaves: selection.path }, profile.lines.file.length);
+  return weightOnStack(
+    selection,
+    'total by line',
+    { parent: profile.paths.parent, keys: lineOfEachPath(profile), leaves: selection.path },
+    profile.lines.file.length,
+  );
 });
 
 /** For each node of the tree, whether a function on its stack matches the search. @param {Selection} selection @param {string} search */

@@ -92,7 +92,7 @@ export class Cursor {
     const { parent, left, entered } = this;
     let leftCount = 0;
     let enteredCount = 0;
-    for (let up = this.at, down = target; up !== down;) {
+    for (let up = this.at, down = target; up !== down; ) {
       if (up > down) {
         left[leftCount++] = up;
         up = parent[up];

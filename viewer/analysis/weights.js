@@ -21,7 +21,10 @@ export class Weights {
 
   /** @param {number[]} ids @returns {Weight} */
   sum(ids) {
-    return { time: ids.reduce((sum, id) => sum + this.time[id], 0), ticks: ids.reduce((sum, id) => sum + this.ticks[id], 0) };
+    return {
+      time: ids.reduce((sum, id) => sum + this.time[id], 0),
+      ticks: ids.reduce((sum, id) => sum + this.ticks[id], 0),
+    };
   }
 
   /** Negative if `a` ranks before `b`. @param {number} a @param {number} b */

@@ -24,15 +24,27 @@ function hiddenMarker(functions) {
   const name = '(hidden)';
   const known = functions.findIndex((fn) => fn.kind === 'marker' && fn.name === name);
   if (known >= 0) return known;
-  return functions.push({ name, label: name, place: '', file: 0, line: 0, column: 0, kind: 'marker', category: Category.unknown }) - 1;
+  return (
+    functions.push({
+      name,
+      label: name,
+      place: '',
+      file: 0,
+      line: 0,
+      column: 0,
+      kind: 'marker',
+      category: Category.unknown,
+    }) - 1
+  );
 }
 
 /** @param {number} index */
 export async function loadProfile(index) {
   /** @type {import('./types.js').Facts} */
   const facts = JSON.parse(await readTextBlock(`profile-${index}`));
-  const bytes = Object.fromEntries(await Promise.all(
-    Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])));
+  const bytes = Object.fromEntries(
+    await Promise.all(Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])),
+  );
   const ids = (/** @type {string} */ name) => decodeIds(bytes[name], facts.columns[name] ?? 0);
   const numbers = (/** @type {string} */ name) => decodeNumbers(bytes[name], facts.columns[name]);
 
@@ -63,6 +75,11 @@ export async function loadProfile(index) {
       opcode: ids('sampleOpcode'),
       tier: ids('sampleTier'),
     },
-    gaps: { thread: ids('gapThread'), start: undoDeltas(numbers('gapStart')), duration: numbers('gapDuration'), isIdle: ids('gapIsIdle') },
+    gaps: {
+      thread: ids('gapThread'),
+      start: undoDeltas(numbers('gapStart')),
+      duration: numbers('gapDuration'),
+      isIdle: ids('gapIsIdle'),
+    },
   };
 }

@@ -10,19 +10,24 @@ const unpackedFiles = new WeakMap();
 
 /** Lines end as JavaScript ends them. @param {string} block */
 function linesOfPiece(block) {
-  const lines = unpackedPieces.get(block) ?? readTextBlock(block).then((text) => {
-    const all = text.split(/[\r\u2028\u2029]/.test(text) ? /\r\n|[\n\r\u2028\u2029]/ : '\n');
-    if (all.at(-1) === '') all.pop();
-    return all;
-  });
+  const lines =
+    unpackedPieces.get(block) ??
+    readTextBlock(block).then((text) => {
+      const all = text.split(/[\r\u2028\u2029]/.test(text) ? /\r\n|[\n\r\u2028\u2029]/ : '\n');
+      if (all.at(-1) === '') all.pop();
+      return all;
+    });
   unpackedPieces.set(block, lines);
   return lines;
 }
 
 /** All of a file's lines. None if the page lacks its text. @param {PageFile} file */
 export function sourceLines(file) {
-  const lines = unpackedFiles.get(file) ??
-    Promise.all((file.source ?? []).map(({ block }) => linesOfPiece(block))).then((pieces) => /** @type {string[]} */ ([]).concat(...pieces));
+  const lines =
+    unpackedFiles.get(file) ??
+    Promise.all((file.source ?? []).map(({ block }) => linesOfPiece(block))).then((pieces) =>
+      /** @type {string[]} */ ([]).concat(...pieces),
+    );
   unpackedFiles.set(file, lines);
   return lines;
 }

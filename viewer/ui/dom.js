@@ -34,7 +34,9 @@ export function fill(parent, ...children) {
 
 /** @param {HTMLElement} parent @param {string} key */
 export function focusKey(parent, key) {
-  /** @type {HTMLElement | null} */ (parent.querySelector(`[data-key="${CSS.escape(key)}"]`))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null} */ (parent.querySelector(`[data-key="${CSS.escape(key)}"]`))?.focus({
+    preventScroll: true,
+  });
 }
 
 /**
@@ -60,7 +62,7 @@ export function clipText(pen, text, width) {
   let measured = pen.measureText(shown).width;
   if (shown === text && measured <= width) return text;
   do {
-    shown = shown.slice(0, Math.min(shown.length - 1, Math.floor(shown.length * width / measured)));
+    shown = shown.slice(0, Math.min(shown.length - 1, Math.floor((shown.length * width) / measured)));
     measured = pen.measureText(`${shown}…`).width;
   } while (shown.length > 1 && measured > width);
   return shown.length > 1 ? `${shown}…` : '';

@@ -37,7 +37,13 @@ export function link({ store }, changes, content, attributes) {
 
 /** Links of which one is current. @param {Scene} scene @param {[label: string, isCurrent: boolean, changes: Partial<State>][]} choices */
 export function segmented(scene, choices) {
-  return el('span', 'segmented', choices.map(([label, isCurrent, changes]) => link(scene, changes, label, { 'aria-current': isCurrent, 'data-key': label })));
+  return el(
+    'span',
+    'segmented',
+    choices.map(([label, isCurrent, changes]) =>
+      link(scene, changes, label, { 'aria-current': isCurrent, 'data-key': label }),
+    ),
+  );
 }
 
 /** @param {Scene} scene @param {number} category */
@@ -51,7 +57,8 @@ export function swatch({ page }, category) {
 export const named = (scene, what) => [swatch(scene, what.category), el('bdi', { title: what.name }, what.label)];
 
 /** For where there is no room for a place: an anonymous function is known by its file and line. @param {{label: string, place: string}} what */
-export const telling = ({ label, place }) => (label === '(anonymous)' && place ? `${label} ${place.split(/[/\\]/).pop()}` : label);
+export const telling = ({ label, place }) =>
+  label === '(anonymous)' && place ? `${label} ${place.split(/[/\\]/).pop()}` : label;
 
 /** A path that loses its start, not its end, if it is too long. @param {string} text */
 export const pathText = (text) => el('span', { class: 'path', title: text }, el('bdi', {}, text));
@@ -59,8 +66,16 @@ export const pathText = (text) => el('span', { class: 'path', title: text }, el(
 /** A table cell with a time, its share of the selection, and a bar. @param {Scene} scene @param {Weight} weight @param {string} name */
 export function weightCell({ selection }, weight, name) {
   const share = shareOf(weight, selection.total);
-  const cell = el('td', { class: `weight ${name}`, title: formatCount(weight.ticks, 'sample'), 'data-ticks': weight.ticks, 'data-ms': weight.time / 1000 },
-    weight.ticks > 0 && [el('span', 'time', formatDuration(weight.time)), el('span', 'share', formatPercent(share))]);
+  const cell = el(
+    'td',
+    {
+      class: `weight ${name}`,
+      title: formatCount(weight.ticks, 'sample'),
+      'data-ticks': weight.ticks,
+      'data-ms': weight.time / 1000,
+    },
+    weight.ticks > 0 && [el('span', 'time', formatDuration(weight.time)), el('span', 'share', formatPercent(share))],
+  );
   cell.style.setProperty('--share', `${share * 100}%`);
   return cell;
 }

@@ -41,24 +41,38 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
   const sorted = find(state.sort.replace('-', '')) ?? find(defaultSort) ?? columns[0];
   const isText = unsorted.length > 0 && typeof sorted.value(unsorted[0]) === 'string';
   const direction = isText === isReversed ? -1 : 1;
-  const rows = unsorted.map((row) => ({ row, value: sorted.value(row) }))
-    .sort((a, b) => (a.value === b.value ? 0 : a.value > b.value ? direction : -direction)).map(({ row }) => row);
+  const rows = unsorted
+    .map((row) => ({ row, value: sorted.value(row) }))
+    .sort((a, b) => (a.value === b.value ? 0 : a.value > b.value ? direction : -direction))
+    .map(({ row }) => row);
 
-  const heading = (/** @type {Column<Row>} */ column) => el('th',
-    { class: column.key, 'aria-sort': column === sorted && (direction > 0 ? 'ascending' : 'descending') },
-    el('button', {
-      title: column.help,
-      'data-key': `sort-${column.key}`,
-      onclick: () => store.go({ sort: column === sorted && !isReversed ? `-${column.key}` : column.key }),
-    }, column.title));
+  const heading = (/** @type {Column<Row>} */ column) =>
+    el(
+      'th',
+      { class: column.key, 'aria-sort': column === sorted && (direction > 0 ? 'ascending' : 'descending') },
+      el(
+        'button',
+        {
+          title: column.help,
+          'data-key': `sort-${column.key}`,
+          onclick: () => store.go({ sort: column === sorted && !isReversed ? `-${column.key}` : column.key }),
+        },
+        column.title,
+      ),
+    );
   const body = el('tbody', { onkeydown: walkRows });
   const current = rows.findIndex((row) => describe(row).isCurrent);
   const more = el('button', { class: 'more', onclick: () => grow(rows.length) }, `Show all ${rows.length} rows`);
   const grow = (/** @type {number} */ count) => {
     for (let i = body.rows.length; i < Math.min(count, rows.length); i++) {
       const { key, isCurrent, open } = describe(rows[i]);
-      body.append(el('tr', { tabindex: i === Math.max(0, current) ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
-        columns.map((column) => column.cell(rows[i]))));
+      body.append(
+        el(
+          'tr',
+          { tabindex: i === Math.max(0, current) ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
+          columns.map((column) => column.cell(rows[i])),
+        ),
+      );
     }
     more.hidden = body.rows.length === rows.length;
   };
@@ -68,5 +82,6 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
     if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + rowsAtATime());
   };
   fill(scroller, el('table', 'rows sortable', el('thead', {}, el('tr', {}, columns.map(heading))), body), more);
-  if (current >= 0 && describe(rows[current]).key !== wasCurrent) body.rows[current]?.scrollIntoView({ block: 'nearest' });
+  if (current >= 0 && describe(rows[current]).key !== wasCurrent)
+    body.rows[current]?.scrollIntoView({ block: 'nearest' });
 }

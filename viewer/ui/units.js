@@ -27,12 +27,12 @@ export const formatCount = (count, noun) => `${thousands(count)} ${noun}${count 
 
 /** Round times from `start` to `end`, about 100 pixels apart. @param {[number, number]} range @param {number} width */
 export function axisMarks([start, end], width) {
-  const least = Math.max(1, (end - start) * 80 / width);
+  const least = Math.max(1, ((end - start) * 80) / width);
   const power = 10 ** Math.floor(Math.log10(least));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
   const first = Math.ceil(start / step);
   return Array.from({ length: Math.max(0, Math.floor(end / step) - first + 1) }, (_, i) => {
     const time = (first + i) * step;
-    return { x: (time - start) * width / (end - start), label: formatInstant(time, step) };
+    return { x: ((time - start) * width) / (end - start), label: formatInstant(time, step) };
   });
 }

@@ -17,11 +17,13 @@ const MOST_BLOCKS_LISTED = 100;
 const LONGEST_BLOCK = 2000;
 
 /** A collection that the range leaves without callers is in no block. */
-const blockOfEachRow = remembered((/** @type {import('../analysis/selection.js').Selection} */ { profile, sample, orphans }) => {
-  const blocks = lookUp(sample, profile.samples.block);
-  for (const row of orphans) blocks[row] = -1;
-  return blocks;
-});
+const blockOfEachRow = remembered(
+  (/** @type {import('../analysis/selection.js').Selection} */ { profile, sample, orphans }) => {
+    const blocks = lookUp(sample, profile.samples.block);
+    for (const row of orphans) blocks[row] = -1;
+    return blocks;
+  },
+);
 
 const bytecodeWeights = remembered((/** @type {import('../analysis/selection.js').Selection} */ selection) => {
   const { bytecode, samples } = selection.profile;
@@ -61,45 +63,127 @@ function showBlock(scene, bytecode, block, toolbar, scroller) {
   const whole = bytecodeWeights(scene.selection).blocks.at(block);
   const [hottest] = instructions.ranked();
   const facts = [
-    ...tiers.ranked().filter((tier) => tier > 0).map((tier) => `${bytecode.tiers[tier]} ${formatPercent(shareOf(tiers.at(tier), whole))}`),
-    unplaced > 0 && `${formatDuration(unplaced)} has no instruction`, !hasListing && 'no listing was recorded',
+    ...tiers
+      .ranked()
+      .filter((tier) => tier > 0)
+      .map((tier) => `${bytecode.tiers[tier]} ${formatPercent(shareOf(tiers.at(tier), whole))}`),
+    unplaced > 0 && `${formatDuration(unplaced)} has no instruction`,
+    !hasListing && 'no listing was recorded',
     rows.length > LONGEST_BLOCK && 'only sampled instructions are shown',
   ];
   fill(toolbar, el('b', {}, named(scene, what)), hintText(facts.filter(Boolean).join(' · ')));
   const body = rows.map(([offset, line, text], i) => {
     if (rows.length > LONGEST_BLOCK && instructions.ticks[i] === 0) return null;
-    const row = el('tr', i === hottest ? 'heated hottest' : 'heated', weightCell(scene, instructions.at(i), 'own'), el('td', 'figure', String(offset)),
+    const row = el(
+      'tr',
+      i === hottest ? 'heated hottest' : 'heated',
+      weightCell(scene, instructions.at(i), 'own'),
+      el('td', 'figure', String(offset)),
       el('td', 'figure', line > 0 && line !== rows[i - 1]?.[1] && link(scene, atLine(what.file, line), String(line))),
-      el('td', {}, el('code', {}, highlight(text, scene.state.search))));
-    if (instructions.ticks[i] > 0) row.style.setProperty('--heat', String(shareOf(instructions.at(i), instructions.at(hottest)) ** 0.7));
+      el('td', {}, el('code', {}, highlight(text, scene.state.search))),
+    );
+    if (instructions.ticks[i] > 0)
+      row.style.setProperty('--heat', String(shareOf(instructions.at(i), instructions.at(hottest)) ** 0.7));
     return row;
   });
-  fill(scroller, rows.length === 0 ? emptyNote('No instruction of this function was sampled.') : el('table', 'rows instructions',
-    el('thead', {}, el('tr', {}, el('th', 'own', 'Own'), el('th', 'figure', 'Offset'), el('th', 'figure', 'Line'), el('th', {}, 'Instruction'))),
-    el('tbody', {}, body)));
+  fill(
+    scroller,
+    rows.length === 0
+      ? emptyNote('No instruction of this function was sampled.')
+      : el(
+          'table',
+          'rows instructions',
+          el(
+            'thead',
+            {},
+            el(
+              'tr',
+              {},
+              el('th', 'own', 'Own'),
+              el('th', 'figure', 'Offset'),
+              el('th', 'figure', 'Line'),
+              el('th', {}, 'Instruction'),
+            ),
+          ),
+          el('tbody', {}, body),
+        ),
+  );
   scroller.querySelector('.hottest')?.scrollIntoView({ block: 'center' });
 }
 
 /** @returns {import('../ui/parts.js').View} */
 export function createBytecodeView() {
-  const [list, toolbar, scroller] = [el('aside', 'files'), el('div', 'toolbar'), el('div', { class: 'scroller', tabindex: 0 })];
+  const [list, toolbar, scroller] = [
+    el('aside', 'files'),
+    el('div', 'toolbar'),
+    el('div', { class: 'scroller', tabindex: 0 }),
+  ];
   return {
     element: el('div', 'split bytecode', list, el('div', 'pane', toolbar, scroller)),
     show(scene) {
-      const { profile: { bytecode, functions }, state, selection } = scene;
+      const {
+        profile: { bytecode, functions },
+        state,
+        selection,
+      } = scene;
       if (!bytecode) return;
       const { blocks, opcodes } = bytecodeWeights(selection);
       const matches = matchesOf(scene.profile, state.search);
       const shown = blocks.ranked().filter((id) => !selection.tree.isHidden[bytecode.blocks[id].fn]);
       const block = bytecode.blocks[state.block] ? state.block : shown[0];
-      fill(list, el('h3', {}, 'Blocks'),
-        el('div', 'half', el('table', 'rows blocks', el('tbody', {}, shown.filter((id) => matches[bytecode.blocks[id].fn]).slice(0, MOST_BLOCKS_LISTED).map((id) =>
-          el('tr', { 'aria-current': id === block },
-            el('td', {}, link(scene, { block: id }, named(scene, functions[bytecode.blocks[id].fn]), { class: 'name', 'data-key': `block-${id}` })),
-            weightCell(scene, blocks.at(id), 'own')))))),
+      fill(
+        list,
+        el('h3', {}, 'Blocks'),
+        el(
+          'div',
+          'half',
+          el(
+            'table',
+            'rows blocks',
+            el(
+              'tbody',
+              {},
+              shown
+                .filter((id) => matches[bytecode.blocks[id].fn])
+                .slice(0, MOST_BLOCKS_LISTED)
+                .map((id) =>
+                  el(
+                    'tr',
+                    { 'aria-current': id === block },
+                    el(
+                      'td',
+                      {},
+                      link(scene, { block: id }, named(scene, functions[bytecode.blocks[id].fn]), {
+                        class: 'name',
+                        'data-key': `block-${id}`,
+                      }),
+                    ),
+                    weightCell(scene, blocks.at(id), 'own'),
+                  ),
+                ),
+            ),
+          ),
+        ),
         el('h3', {}, 'Opcodes'),
-        el('table', 'rows opcodes', el('tbody', {}, opcodes.ranked().map((id) =>
-          el('tr', {}, el('td', {}, el('code', {}, bytecode.opcodes[id])), weightCell(scene, opcodes.at(id), 'own'))))));
+        el(
+          'table',
+          'rows opcodes',
+          el(
+            'tbody',
+            {},
+            opcodes
+              .ranked()
+              .map((id) =>
+                el(
+                  'tr',
+                  {},
+                  el('td', {}, el('code', {}, bytecode.opcodes[id])),
+                  weightCell(scene, opcodes.at(id), 'own'),
+                ),
+              ),
+          ),
+        ),
+      );
       if (block !== undefined) return showBlock(scene, bytecode, block, toolbar, scroller);
       fill(toolbar);
       fill(scroller, emptyNote('No bytecode was sampled here.'));

@@ -19,19 +19,34 @@ function comparisonColumns(scene, rows) {
   const largest = largestChange(rows);
   const changeCell = (/** @type {ComparisonRow} */ { before, after, isNoise }) => {
     const direction = after > before ? 'slower' : 'faster';
-    const cell = el('td', { class: `change ${direction}${isNoise ? ' noise' : ''}`, title: isNoise && 'Within the noise' },
-      el('span', 'bar'), el('span', 'time', withSign(after - before, formatDuration)),
-      el('span', 'share', before === 0 ? 'new' : after === 0 ? 'gone' : withSign(after / before - 1, formatPercent)));
-    cell.style.setProperty('--share', `${50 * Math.abs(after - before) / largest}%`);
+    const cell = el(
+      'td',
+      { class: `change ${direction}${isNoise ? ' noise' : ''}`, title: isNoise && 'Within the noise' },
+      el('span', 'bar'),
+      el('span', 'time', withSign(after - before, formatDuration)),
+      el('span', 'share', before === 0 ? 'new' : after === 0 ? 'gone' : withSign(after / before - 1, formatPercent)),
+    );
+    cell.style.setProperty('--share', `${(50 * Math.abs(after - before)) / largest}%`);
     return cell;
   };
-  const timeCell = (/** @type {number} */ time, /** @type {string} */ name) => el('td', { class: `figure ${name}`, 'data-ms': time / 1000 }, formatDuration(time));
+  const timeCell = (/** @type {number} */ time, /** @type {string} */ name) =>
+    el('td', { class: `figure ${name}`, 'data-ms': time / 1000 }, formatDuration(time));
   return [
     { key: 'change', title: 'Change in own time', value: (row) => Math.abs(row.after - row.before), cell: changeCell },
     { key: 'before', title: 'Before', value: (row) => row.before, cell: (row) => timeCell(row.before, 'before') },
     { key: 'after', title: 'After', value: (row) => row.after, cell: (row) => timeCell(row.after, 'after') },
-    { key: 'name', title: 'Name', value: (row) => row.label.toLowerCase(), cell: (row) => el('td', 'name', named(scene, row)) },
-    { key: 'place', title: 'Place', value: (row) => row.place, cell: (row) => el('td', 'place', row.kind !== 'marker' && pathText(row.place)) },
+    {
+      key: 'name',
+      title: 'Name',
+      value: (row) => row.label.toLowerCase(),
+      cell: (row) => el('td', 'name', named(scene, row)),
+    },
+    {
+      key: 'place',
+      title: 'Place',
+      value: (row) => row.place,
+      cell: (row) => el('td', 'place', row.kind !== 'marker' && pathText(row.place)),
+    },
   ];
 }
 
@@ -43,7 +58,17 @@ function openRow({ state, store, profiles }, row) {
 }
 
 /** The state that shows another of the page's profiles, in which ids and times mean other things. @param {number} side */
-export const onSide = (side) => ({ side, range: null, window: null, thread: -1, zoom: [], pick: -1, file: -1, line: 0, block: -1 });
+export const onSide = (side) => ({
+  side,
+  range: null,
+  window: null,
+  thread: -1,
+  zoom: [],
+  pick: -1,
+  file: -1,
+  line: 0,
+  block: -1,
+});
 
 /** @returns {import('../ui/parts.js').View} */
 export function createComparisonView() {
@@ -51,13 +76,26 @@ export function createComparisonView() {
   return {
     element: el('div', 'pane comparison', header, scroller),
     show(scene) {
-      const { page: { comparison }, state } = scene;
+      const {
+        page: { comparison },
+        state,
+      } = scene;
       if (!comparison) return;
-      fill(header,
+      fill(
+        header,
         el('h1', comparison.verdict, comparison.title.replace('->', '→')),
-        el('p', 'dim', comparison.evidence.join(' '), ' ', link(scene, { view: 'flame', flame: 'change', zoom: [] }, 'See the changes on the flame graph')));
+        el(
+          'p',
+          'dim',
+          comparison.evidence.join(' '),
+          ' ',
+          link(scene, { view: 'flame', flame: 'change', zoom: [] }, 'See the changes on the flame graph'),
+        ),
+      );
       const holds = textMatcher(state.search);
-      const rows = comparison.rows.filter((row) => !((state.hidden >> row.category) & 1) && (holds(row.label) || holds(row.place)));
+      const rows = comparison.rows.filter(
+        (row) => !((state.hidden >> row.category) & 1) && (holds(row.label) || holds(row.place)),
+      );
       if (rows.length === 0) return fill(scroller, emptyNote('No function to compare.'));
       showSortableTable(scene, scroller, {
         columns: comparisonColumns(scene, comparison.rows),

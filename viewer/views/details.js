@@ -12,10 +12,37 @@ const MOST_NEIGHBOURS = 30;
 function neighbourList(scene, title, neighbours) {
   const { rows } = groupsOf(scene.profile, scene.state.by);
   const rest = neighbours.length - MOST_NEIGHBOURS;
-  return el('section', title.toLowerCase(), el('h3', {}, title),
-    el('table', 'rows', el('tbody', {}, neighbours.slice(0, MOST_NEIGHBOURS).map(({ id, weight }) => el('tr', {},
-      el('td', {}, link(scene, { pick: id }, named(scene, { ...rows[id], label: telling(rows[id]) }), { class: 'name', title: rows[id].place })), weightCell(scene, weight, 'total'))))),
-    (rest > 0 || neighbours.length === 0) && el('p', 'dim', rest > 0 ? `and ${rest} lighter ones` : 'None'));
+  return el(
+    'section',
+    title.toLowerCase(),
+    el('h3', {}, title),
+    el(
+      'table',
+      'rows',
+      el(
+        'tbody',
+        {},
+        neighbours
+          .slice(0, MOST_NEIGHBOURS)
+          .map(({ id, weight }) =>
+            el(
+              'tr',
+              {},
+              el(
+                'td',
+                {},
+                link(scene, { pick: id }, named(scene, { ...rows[id], label: telling(rows[id]) }), {
+                  class: 'name',
+                  title: rows[id].place,
+                }),
+              ),
+              weightCell(scene, weight, 'total'),
+            ),
+          ),
+      ),
+    ),
+    (rest > 0 || neighbours.length === 0) && el('p', 'dim', rest > 0 ? `and ${rest} lighter ones` : 'None'),
+  );
 }
 
 /** @param {Scene} scene @param {HTMLElement} panel */
@@ -28,15 +55,38 @@ export function showDetails(scene, panel) {
   const { callers, callees } = neighboursOf(scene.selection, by, pick);
   const hasLines = by === 'file' && scene.profile.lines.file.includes(group.file);
   const source = by === 'function' ? atSourceOf(scene, pick) : hasLines && atLine(group.file, 0);
-  const block = by === 'function' ? scene.profile.bytecode?.blocks.findIndex(({ fn }) => fn === pick) ?? -1 : -1;
-  fill(panel,
-    el('header', {}, el('h2', {}, named(scene, group)), link(scene, { pick: -1 }, '×', { class: 'close', 'aria-label': 'Close the details' })),
+  const block = by === 'function' ? (scene.profile.bytecode?.blocks.findIndex(({ fn }) => fn === pick) ?? -1) : -1;
+  fill(
+    panel,
+    el(
+      'header',
+      {},
+      el('h2', {}, named(scene, group)),
+      link(scene, { pick: -1 }, '×', { class: 'close', 'aria-label': 'Close the details' }),
+    ),
     group.place && el('div', 'under', pathText(group.place)),
-    el('p', 'actions',
+    el(
+      'p',
+      'actions',
       source && link(scene, source, 'Source', { class: 'button' }),
       block >= 0 && link(scene, { view: 'bytecode', block }, 'Bytecode', { class: 'button' }),
-      by === 'function' && link(scene, { view: 'flame', flame: 'merged', zoom: [], search: group.label }, 'Find in flame graph', { class: 'button' })),
-    el('table', 'rows', el('tbody', {}, /** @type {const} */ (['self', 'own', 'total']).map((name) =>
-      el('tr', {}, el('td', 'capital', name), weightCell(scene, totals[name].at(pick), name))))),
-    neighbourList(scene, 'Callers', callers), neighbourList(scene, 'Callees', callees));
+      by === 'function' &&
+        link(scene, { view: 'flame', flame: 'merged', zoom: [], search: group.label }, 'Find in flame graph', {
+          class: 'button',
+        }),
+    ),
+    el(
+      'table',
+      'rows',
+      el(
+        'tbody',
+        {},
+        /** @type {const} */ (['self', 'own', 'total']).map((name) =>
+          el('tr', {}, el('td', 'capital', name), weightCell(scene, totals[name].at(pick), name)),
+        ),
+      ),
+    ),
+    neighbourList(scene, 'Callers', callers),
+    neighbourList(scene, 'Callees', callees),
+  );
 }

@@ -28,7 +28,9 @@ const FLAME_KINDS = {
 
 /** The kinds of graph that the page has the facts for. @param {Pick<Scene, 'page' | 'profile'>} scene */
 export const flameKinds = ({ page, profile }) =>
-  Object.keys(FLAME_KINDS).filter((kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparison));
+  Object.keys(FLAME_KINDS).filter(
+    (kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparison),
+  );
 
 /** @param {import('../analysis/selection.js').Selection} selection */
 function busiestThread({ profile, count, sample, time, ticks }) {
@@ -80,15 +82,25 @@ export class FlameView {
       if (thread !== state.thread) hint = `Thread ${thread}, the busiest here. ${hint}`;
       const range = state.range ?? [profile.start, profile.end];
       this.layout = layOutInTime(selectionOf(profile, { ...state, thread }), range, width);
-      fill(this.axis, axisMarks(range, width).filter(({ x }) => x < width - 60).map(({ x, label }) => el('span', { style: `left: ${x}px` }, label)));
+      fill(
+        this.axis,
+        axisMarks(range, width)
+          .filter(({ x }) => x < width - 60)
+          .map(({ x, label }) => el('span', { style: `left: ${x}px` }, label)),
+      );
     } else {
       this.layout = layOutMerged(selection, state.flame === 'inverted', state.zoom, width);
     }
     if (state.search) hint = `Matches: ${describeWeight(scene, matchingWeight(selection, state.search))}`;
-    fill(this.toolbar,
-      segmented(scene, flameKinds(scene).map((flame) => [FLAME_KINDS[flame][0], flame === state.flame, { flame, zoom: [] }])),
+    fill(
+      this.toolbar,
+      segmented(
+        scene,
+        flameKinds(scene).map((flame) => [FLAME_KINDS[flame][0], flame === state.flame, { flame, zoom: [] }]),
+      ),
       this.layout.zoomRow > 0 && link(scene, { zoom: [] }, 'Reset zoom', { class: 'button' }),
-      hintText(hint));
+      hintText(hint),
+    );
     this.sheet.style.height = `${this.layout.rows.length * FLAME_ROW_HEIGHT}px`;
     const zoom = `${state.flame} ${state.zoom}`;
     if (zoom !== this.shownZoom) this.scroller.scrollTop = (this.layout.zoomRow - 3) * FLAME_ROW_HEIGHT;
@@ -100,7 +112,13 @@ export class FlameView {
   paint() {
     if (!this.scene) return;
     const height = Math.min(this.scroller.clientHeight, this.sheet.clientHeight);
-    paintFlame(this.scene, this.canvas, this.layout, { width: this.sheet.clientWidth, height, top: this.scroller.scrollTop, cursor: this.cursor, hovered: this.hovered });
+    paintFlame(this.scene, this.canvas, this.layout, {
+      width: this.sheet.clientWidth,
+      height,
+      top: this.scroller.scrollTop,
+      cursor: this.cursor,
+      hovered: this.hovered,
+    });
   }
 
   /** @param {MouseEvent} event */
@@ -124,7 +142,9 @@ export class FlameView {
     event.preventDefault();
     const { profile, state, store } = this.scene;
     const width = this.sheet.clientWidth;
-    const change = isZoom ? { factor: 2 ** Math.max(-1, Math.min(1, event.deltaY / 200)), pivot: event.offsetX / width } : { shift: event.deltaX / width };
+    const change = isZoom
+      ? { factor: 2 ** Math.max(-1, Math.min(1, event.deltaY / 200)), pivot: event.offsetX / width }
+      : { shift: event.deltaX / width };
     const range = changedRange(profile, state.range ?? [profile.start, profile.end], change);
     store.go({ range }, { amend: event.timeStamp - this.lastWheelTime < WHEEL_GESTURE_MS });
     this.lastWheelTime = performance.now();
@@ -135,7 +155,12 @@ export class FlameView {
     this.canvas.style.cursor = box ? 'pointer' : '';
     if (!box || !this.scene) return hideTooltip();
     const fn = this.scene.profile.functions[box.fn];
-    showTooltip(point, el('b', {}, fn ? named(this.scene, fn) : groupLabel(box)), el('div', {}, describeWeight(this.scene, box)), fn && el('div', 'dim', fn.place));
+    showTooltip(
+      point,
+      el('b', {}, fn ? named(this.scene, fn) : groupLabel(box)),
+      el('div', {}, describeWeight(this.scene, box)),
+      fn && el('div', 'dim', fn.place),
+    );
   }
 
   /** @param {Box | undefined} box @returns {void} */
@@ -144,19 +169,32 @@ export class FlameView {
     if (box.narrowCount) return this.zoomTo(box.parent);
     const zoom = [];
     for (let above = box; above.parent; above = above.parent) zoom.push(above.fn);
-    this.scene?.store.go({ by: 'function', pick: box.fn, ...(box.range ? { range: box.range } : { zoom: zoom.reverse() }) });
+    this.scene?.store.go({
+      by: 'function',
+      pick: box.fn,
+      ...(box.range ? { range: box.range } : { zoom: zoom.reverse() }),
+    });
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    const { cursor, layout: { rows, zoomRow } } = this;
+    const {
+      cursor,
+      layout: { rows, zoomRow },
+    } = this;
     if (event.key === 'Enter') return this.zoomTo(cursor);
     if (!event.key.startsWith('Arrow') || event.altKey) return;
     event.preventDefault();
     if (!cursor) return this.moveCursor(rows[zoomRow]?.[0]);
-    const overlapping = (/** @type {number} */ row) => rows[row]?.find((box) => box.right > cursor.left + 0.5 && box.left < cursor.right - 0.5);
+    const overlapping = (/** @type {number} */ row) =>
+      rows[row]?.find((box) => box.right > cursor.left + 0.5 && box.left < cursor.right - 0.5);
     const beside = (/** @type {number} */ step) => rows[cursor.row][rows[cursor.row].indexOf(cursor) + step];
-    const moves = { ArrowUp: overlapping(cursor.row - 1), ArrowDown: overlapping(cursor.row + 1), ArrowLeft: beside(-1), ArrowRight: beside(1) };
+    const moves = {
+      ArrowUp: overlapping(cursor.row - 1),
+      ArrowDown: overlapping(cursor.row + 1),
+      ArrowLeft: beside(-1),
+      ArrowRight: beside(1),
+    };
     this.moveCursor(moves[/** @type {keyof moves} */ (event.key)] ?? cursor);
   }
 
@@ -165,7 +203,11 @@ export class FlameView {
     this.cursor = box;
     const { scroller } = this;
     const bottom = box ? (box.row + 1) * FLAME_ROW_HEIGHT : 0;
-    if (box) scroller.scrollTop = Math.min(bottom - FLAME_ROW_HEIGHT, Math.max(scroller.scrollTop, bottom - scroller.clientHeight));
+    if (box)
+      scroller.scrollTop = Math.min(
+        bottom - FLAME_ROW_HEIGHT,
+        Math.max(scroller.scrollTop, bottom - scroller.clientHeight),
+      );
     const { left, top } = this.canvas.getBoundingClientRect();
     this.describe(box, { clientX: left + (box?.left ?? 0), clientY: top + bottom - scroller.scrollTop - 12 });
     this.paint();

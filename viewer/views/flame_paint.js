@@ -14,7 +14,8 @@ export const groupLabel = ({ narrowCount }) => (narrowCount ? formatCount(narrow
 
 /** @param {import('../ui/parts.js').Scene} scene @param {(name: string) => string} color @returns {(fn: number) => string} */
 function boxColors({ page, profile, state }, color) {
-  if (state.flame !== 'change' || !page.comparison) return (fn) => page.categories[profile.functions[fn].category].color;
+  if (state.flame !== 'change' || !page.comparison)
+    return (fn) => page.categories[profile.functions[fn].category].color;
   const changes = changesIn(profile, page.comparison.rows);
   const [slower, faster, same] = ['slower-fill', 'faster-fill', 'same-fill'].map(color);
   return (fn) => {
@@ -44,15 +45,28 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
 
   const inSight = rows.slice(Math.floor(top / FLAME_ROW_HEIGHT), Math.ceil((top + height) / FLAME_ROW_HEIGHT));
   for (const box of inSight.flat()) {
-    const [x, y, size] = [Math.round(box.left), box.row * FLAME_ROW_HEIGHT, Math.round(box.right) - Math.round(box.left)];
+    const [x, y, size] = [
+      Math.round(box.left),
+      box.row * FLAME_ROW_HEIGHT,
+      Math.round(box.right) - Math.round(box.left),
+    ];
     const isMuted = box.fn < 0 || !matches[box.fn] || box.row < zoomRow;
     if (outline) pen.clearRect(x, y, size, FLAME_ROW_HEIGHT);
     pen.fillStyle = isMuted ? muted : colorOf(box.fn);
     pen.fillRect(x, y, size > 2 ? size - 1 : size, FLAME_ROW_HEIGHT - 1);
-    if (box === cursor || (box === hovered && size > 2) || (state.by === 'function' && box.fn >= 0 && box.fn === state.pick && size > 4)) {
+    if (
+      box === cursor ||
+      (box === hovered && size > 2) ||
+      (state.by === 'function' && box.fn >= 0 && box.fn === state.pick && size > 4)
+    ) {
       pen.strokeStyle = text;
       pen.lineWidth = box === cursor ? 2 : 1;
-      pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, size - 1 - pen.lineWidth, FLAME_ROW_HEIGHT - 1 - pen.lineWidth);
+      pen.strokeRect(
+        x + pen.lineWidth / 2,
+        y + pen.lineWidth / 2,
+        size - 1 - pen.lineWidth,
+        FLAME_ROW_HEIGHT - 1 - pen.lineWidth,
+      );
     }
     if (size < 30) continue;
     const label = clipText(pen, box.fn < 0 ? groupLabel(box) : telling(profile.functions[box.fn]), size - 10);
@@ -60,6 +74,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     pen.fillStyle = isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);
     const figureWidth = pen.measureText(figure).width;
-    if (pen.measureText(label).width + figureWidth + 28 < size) pen.fillText(figure, x + size - figureWidth - 6, y + FLAME_ROW_HEIGHT / 2);
+    if (pen.measureText(label).width + figureWidth + 28 < size)
+      pen.fillText(figure, x + size - figureWidth - 6, y + FLAME_ROW_HEIGHT / 2);
   }
 }

@@ -8,20 +8,52 @@ import { flameKinds } from './flame.js';
 
 const KEY_HELP = {
   Anywhere: [
-    ['1 2 3 …', 'Go to a view'], ['/', 'Search'], ['Esc', 'Clear the search, the zoom, the details, then the range'],
-    ['i d c', 'Show or hide Node internals, dependencies, native code'], ['s', 'Open the source of the chosen function'],
-    ['t', 'Light or dark'], ['?', 'This help'],
+    ['1 2 3 …', 'Go to a view'],
+    ['/', 'Search'],
+    ['Esc', 'Clear the search, the zoom, the details, then the range'],
+    ['i d c', 'Show or hide Node internals, dependencies, native code'],
+    ['s', 'Open the source of the chosen function'],
+    ['t', 'Light or dark'],
+    ['?', 'This help'],
   ],
-  Timeline: [['r', 'Go to the timeline'], ['+ -', 'Narrow or widen the range'], ['← →', 'Move the range'], ['z', 'Zoom the timeline to the range, and back']],
-  'Flame graph and table': [['← ↑ → ↓', 'Move between boxes or rows'], ['Enter', 'Zoom to the box, or open the row'], ['f', 'Next kind of flame graph']],
+  Timeline: [
+    ['r', 'Go to the timeline'],
+    ['+ -', 'Narrow or widen the range'],
+    ['← →', 'Move the range'],
+    ['z', 'Zoom the timeline to the range, and back'],
+  ],
+  'Flame graph and table': [
+    ['← ↑ → ↓', 'Move between boxes or rows'],
+    ['Enter', 'Zoom to the box, or open the row'],
+    ['f', 'Next kind of flame graph'],
+  ],
   Source: [['n p', 'Next or previous hot line, or match of the search']],
 };
 
 export function createHelp() {
   const dialog = el('dialog', { 'aria-label': 'Keys', onclick: (event) => event.target === dialog && dialog.close() });
-  dialog.append(el('div', {}, el('header', {}, el('h2', {}, 'Keys'), el('button', { class: 'button', onclick: () => dialog.close() }, 'Close')),
-    Object.entries(KEY_HELP).flatMap(([title, keys]) => [el('h3', {}, title), el('dl', {}, keys.flatMap(([names, effect]) =>
-      [el('dt', {}, names.split(' ').map((name) => (name === '…' ? name : el('kbd', {}, name)))), el('dd', {}, effect)]))])));
+  dialog.append(
+    el(
+      'div',
+      {},
+      el('header', {}, el('h2', {}, 'Keys'), el('button', { class: 'button', onclick: () => dialog.close() }, 'Close')),
+      Object.entries(KEY_HELP).flatMap(([title, keys]) => [
+        el('h3', {}, title),
+        el(
+          'dl',
+          {},
+          keys.flatMap(([names, effect]) => [
+            el(
+              'dt',
+              {},
+              names.split(' ').map((name) => (name === '…' ? name : el('kbd', {}, name))),
+            ),
+            el('dd', {}, effect),
+          ]),
+        ),
+      ]),
+    ),
+  );
   return dialog;
 }
 
@@ -42,11 +74,19 @@ export function changeForKey(scene, key) {
   if (view) return { view };
   if (category !== undefined) return { hidden: state.hidden ^ (1 << category), zoom: [] };
   switch (key) {
-    case 'Escape': return escapeFrom(state);
-    case 't': return { theme: otherTheme() };
-    case 'z': return { window: String(state.window) === String(state.range) ? null : state.range };
-    case 's': return state.by === 'function' && scene.profile.functions[state.pick] ? atSourceOf(scene, state.pick) : null;
-    case 'f': return state.view === 'flame' ? { flame: kinds[(kinds.indexOf(state.flame) + 1) % kinds.length], zoom: [] } : { view: 'flame' };
-    default: return null;
+    case 'Escape':
+      return escapeFrom(state);
+    case 't':
+      return { theme: otherTheme() };
+    case 'z':
+      return { window: String(state.window) === String(state.range) ? null : state.range };
+    case 's':
+      return state.by === 'function' && scene.profile.functions[state.pick] ? atSourceOf(scene, state.pick) : null;
+    case 'f':
+      return state.view === 'flame'
+        ? { flame: kinds[(kinds.indexOf(state.flame) + 1) % kinds.length], zoom: [] }
+        : { view: 'flame' };
+    default:
+      return null;
   }
 }

@@ -21,7 +21,8 @@ function ownByFile(selection) {
   const { own, unplaced } = ownByLine(selection);
   const files = new Weights(selection.profile.files.length);
   for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
-  for (const fn of unplaced.sampled()) files.add(selection.profile.functions[fn].file, unplaced.time[fn], unplaced.ticks[fn]);
+  for (const fn of unplaced.sampled())
+    files.add(selection.profile.functions[fn].file, unplaced.time[fn], unplaced.ticks[fn]);
   return files;
 }
 
@@ -31,10 +32,13 @@ function caveatsOn({ page, profile, selection }, file) {
   const byFunction = ownByLine(selection).unplaced;
   const unplaced = byFunction.sum(byFunction.sampled().filter((fn) => profile.functions[fn].file === file)).time;
   return [
-    source === null && (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
+    source === null &&
+      (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
     fromDisk && 'Read from disk: it may have changed since the run.',
     unplaced > 0 && `${formatDuration(unplaced)} is shown by function: the engine gave no line for it.`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export class SourceView {
@@ -43,10 +47,29 @@ export class SourceView {
     this.toolbar = el('div', 'toolbar');
     this.rows = el('div', 'in-sight');
     this.sheet = el('div', 'sheet', this.rows);
-    this.scroller = el('div', { class: 'scroller', tabindex: 0, 'aria-label': 'Source text', onscroll: () => this.paintRows() }, this.sheet);
-    this.map = el('canvas', { class: 'heat-map', title: 'Hot lines in the whole file', onclick: (event) => this.onMapClick(event) });
-    const heading = el('div', 'line heading', el('span', 'total', 'Total'), el('span', 'own', 'Own'), el('span', 'number', 'Line'));
-    this.element = el('div', 'split source', this.files, el('div', 'pane', this.toolbar, heading, el('div', 'listing', this.scroller, this.map)));
+    this.scroller = el(
+      'div',
+      { class: 'scroller', tabindex: 0, 'aria-label': 'Source text', onscroll: () => this.paintRows() },
+      this.sheet,
+    );
+    this.map = el('canvas', {
+      class: 'heat-map',
+      title: 'Hot lines in the whole file',
+      onclick: (event) => this.onMapClick(event),
+    });
+    const heading = el(
+      'div',
+      'line heading',
+      el('span', 'total', 'Total'),
+      el('span', 'own', 'Own'),
+      el('span', 'number', 'Line'),
+    );
+    this.element = el(
+      'div',
+      'split source',
+      this.files,
+      el('div', 'pane', this.toolbar, heading, el('div', 'listing', this.scroller, this.map)),
+    );
     /** @type {Scene | undefined} */
     this.scene = undefined;
     /** @type {import('./source_rows.js').Listing | undefined} */
@@ -62,17 +85,23 @@ export class SourceView {
     const { profile, state } = (this.scene = scene);
     const own = ownByFile(scene.selection);
     const ranked = own.ranked().filter((file) => file > 0);
-    const file = profile.files[state.file] ? state.file : ranked[0] ?? 0;
+    const file = profile.files[state.file] ? state.file : (ranked[0] ?? 0);
     const text = await sourceLines(profile.files[file]);
     if (this.scene !== scene) return;
     const listing = (this.listing = listingOf(scene, file, text));
     const holds = textMatcher(state.search);
     this.found = state.search ? text.flatMap((line, index) => (holds(line) ? index + 1 : [])) : [];
     this.showFiles(scene, file, own, ranked);
-    fill(this.toolbar, el('b', {}, pathText(profile.files[file].label || 'Code without a file')),
-      el('button', { class: 'button', 'data-key': 'next', onclick: () => this.step(1) },
-        state.search ? `Next of ${formatCount(this.found.length, 'matching line')}` : 'Next hot line'),
-      hintText(caveatsOn(scene, file)));
+    fill(
+      this.toolbar,
+      el('b', {}, pathText(profile.files[file].label || 'Code without a file')),
+      el(
+        'button',
+        { class: 'button', 'data-key': 'next', onclick: () => this.step(1) },
+        state.search ? `Next of ${formatCount(this.found.length, 'matching line')}` : 'Next hot line',
+      ),
+      hintText(caveatsOn(scene, file)),
+    );
     this.sheet.style.height = `${Math.min(TALLEST_SHEET, listing.rows.length * LINE_HEIGHT)}px`;
     const line = state.line || listing.hot[0];
     if (file !== this.file || (line !== this.line && state.line > 0)) this.reveal(line, file !== this.file);
@@ -90,18 +119,60 @@ export class SourceView {
   showFiles(scene, current, own, ranked) {
     const { files, lines, functions } = scene.profile;
     const byLine = ownByLine(scene.selection);
-    const row = (/** @type {HTMLElement} */ target, /** @type {import('../analysis/weights.js').Weight} */ weight, /** @type {boolean} */ isCurrent) =>
-      el('tr', { 'aria-current': isCurrent }, el('td', {}, target), weightCell(scene, weight, 'own'));
+    const row = (
+      /** @type {HTMLElement} */ target,
+      /** @type {import('../analysis/weights.js').Weight} */ weight,
+      /** @type {boolean} */ isCurrent,
+    ) => el('tr', { 'aria-current': isCurrent }, el('td', {}, target), weightCell(scene, weight, 'own'));
     const hot = byLine.own.heaviest(10, (line) => lines.file[line] === current);
-    const listed = [...new Set([...ranked, ...deoptSites(scene.selection).map((site) => site.file)])].filter((file) => file > 0);
-    fill(this.files,
-      hot.length > 0 && [el('h3', {}, 'Hot lines in this file'), el('table', 'rows', el('tbody', {}, hot.map((line) => row(
-        link(scene, atLine(current, lines.number[line]), [`${lines.number[line]} `, el('bdi', 'dim', functions[byLine.fn[line]].label)], { 'data-key': `line-${line}` }),
-        byLine.own.at(line), lines.number[line] === scene.state.line))))],
+    const listed = [...new Set([...ranked, ...deoptSites(scene.selection).map((site) => site.file)])].filter(
+      (file) => file > 0,
+    );
+    fill(
+      this.files,
+      hot.length > 0 && [
+        el('h3', {}, 'Hot lines in this file'),
+        el(
+          'table',
+          'rows',
+          el(
+            'tbody',
+            {},
+            hot.map((line) =>
+              row(
+                link(
+                  scene,
+                  atLine(current, lines.number[line]),
+                  [`${lines.number[line]} `, el('bdi', 'dim', functions[byLine.fn[line]].label)],
+                  { 'data-key': `line-${line}` },
+                ),
+                byLine.own.at(line),
+                lines.number[line] === scene.state.line,
+              ),
+            ),
+          ),
+        ),
+      ],
       el('h3', {}, 'Files'),
-      el('table', 'rows', el('tbody', {}, listed.slice(0, MOST_FILES_LISTED).map((file) => row(
-        link(scene, { file, line: 0 }, pathText(files[file].label), { 'data-key': `file-${file}` }), own.at(file), file === current)))),
-      listed.length > MOST_FILES_LISTED && el('p', 'dim', 'The table lists all files.'));
+      el(
+        'table',
+        'rows',
+        el(
+          'tbody',
+          {},
+          listed
+            .slice(0, MOST_FILES_LISTED)
+            .map((file) =>
+              row(
+                link(scene, { file, line: 0 }, pathText(files[file].label), { 'data-key': `file-${file}` }),
+                own.at(file),
+                file === current,
+              ),
+            ),
+        ),
+      ),
+      listed.length > MOST_FILES_LISTED && el('p', 'dim', 'The table lists all files.'),
+    );
   }
 
   /** How many pixels of the listing one pixel of scrolling stands for. */
@@ -115,7 +186,8 @@ export class SourceView {
     const { scroller } = this;
     const y = Math.max(0, this.listing?.rows.indexOf(line) ?? 0) * LINE_HEIGHT;
     const top = scroller.scrollTop * this.stretch;
-    if (evenIfInSight || y < top || y > top + scroller.clientHeight - 2 * LINE_HEIGHT) scroller.scrollTop = (y - LINE_HEIGHT * Math.floor(scroller.clientHeight / LINE_HEIGHT / 3)) / this.stretch;
+    if (evenIfInSight || y < top || y > top + scroller.clientHeight - 2 * LINE_HEIGHT)
+      scroller.scrollTop = (y - LINE_HEIGHT * Math.floor(scroller.clientHeight / LINE_HEIGHT / 3)) / this.stretch;
   }
 
   /** Goes to the next or previous match of the search, or else hot line. @param {number} direction */
@@ -135,7 +207,10 @@ export class SourceView {
     const first = Math.floor(top / LINE_HEIGHT);
     const rows = listing.rows.slice(first, Math.ceil((top + scroller.clientHeight) / LINE_HEIGHT));
     this.rows.style.top = `${scroller.scrollTop - (top - first * LINE_HEIGHT)}px`;
-    fill(this.rows, Array.from(rows, (row) => listingRow(scene, listing, row > 0 ? row : listing.notesInOrder[-row])));
+    fill(
+      this.rows,
+      Array.from(rows, (row) => listingRow(scene, listing, row > 0 ? row : listing.notesInOrder[-row])),
+    );
   }
 
   /** The height of a line on the map beside the scroll bar. */
@@ -149,7 +224,8 @@ export class SourceView {
     const { pen, color } = startPainting(this.map, 14, this.scroller.clientHeight);
     if (text.length === 0) return;
     pen.fillStyle = color('deopt');
-    for (const [line, list] of notes) if (list.some((note) => note.className === 'deopt')) pen.fillRect(0, (line - 0.5) * mapScale - 1, 3, 2);
+    for (const [line, list] of notes)
+      if (list.some((note) => note.className === 'deopt')) pen.fillRect(0, (line - 0.5) * mapScale - 1, 3, 2);
     pen.fillStyle = color('heat-color');
     const painted = new Set();
     for (const line of hot) {

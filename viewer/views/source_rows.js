@@ -24,22 +24,34 @@ const hasLongLine = remembered((/** @type {string[]} */ text) => text.some((line
 function notesOf(scene, file, text) {
   /** @type {Map<number, Note[]>} */
   const notes = new Map();
-  const add = (/** @type {number} */ line, /** @type {Note} */ note) => notes.set(line, [...notes.get(line) ?? [], note]);
-  const pill = (/** @type {number} */ line, /** @type {string} */ words) => [text[line - 1]?.match(/^\s{0,40}/)?.[0], el('span', 'pill', words)];
+  const add = (/** @type {number} */ line, /** @type {Note} */ note) =>
+    notes.set(line, [...(notes.get(line) ?? []), note]);
+  const pill = (/** @type {number} */ line, /** @type {string} */ words) => [
+    text[line - 1]?.match(/^\s{0,40}/)?.[0],
+    el('span', 'pill', words),
+  ];
   for (const site of deoptSites(scene.selection)) {
     if (site.file !== file || site.line === 0) continue;
     const words = [`Deoptimised ${site.count === 1 ? 'once' : `${site.count} times`}`, site.reason, site.kind];
-    add(site.line, { className: site.isHarmless ? 'deopt harmless' : 'deopt', content: () => pill(site.line, words.filter(Boolean).join(' · ')) });
+    add(site.line, {
+      className: site.isHarmless ? 'deopt harmless' : 'deopt',
+      content: () => pill(site.line, words.filter(Boolean).join(' · ')),
+    });
   }
   const { functions } = scene.profile;
   const { unplaced } = ownByLine(scene.selection);
   for (const id of unplaced.sampled()) {
     const { file: other, line, label } = functions[id];
     if (other !== file || line === 0 || text[line - 1]?.length > LONGEST_LINE) continue;
-    add(line, { className: 'unplaced', own: unplaced.at(id), content: () => pill(line, `Somewhere in ${label}: the engine gave no line`) });
+    add(line, {
+      className: 'unplaced',
+      own: unplaced.at(id),
+      content: () => pill(line, `Somewhere in ${label}: the engine gave no line`),
+    });
   }
   if (!hasLongLine(text)) return notes;
-  const isInLongLine = (/** @type {number} */ id) => functions[id].file === file && text[functions[id].line - 1]?.length > LONGEST_LINE;
+  const isInLongLine = (/** @type {number} */ id) =>
+    functions[id].file === file && text[functions[id].line - 1]?.length > LONGEST_LINE;
   if (!functions.some((_, id) => isInLongLine(id))) return notes;
   const { own, total } = totalsOf(scene.selection, 'function');
   for (const id of own.ranked().filter(isInLongLine)) {
@@ -48,8 +60,14 @@ function notesOf(scene, file, text) {
     if ((notes.get(fn.line)?.length ?? 0) >= MOST_FUNCTIONS_OF_A_LINE) continue;
     const from = Math.max(0, fn.column - 1);
     add(fn.line, {
-      className: 'excerpt', own: own.at(id), total: total.at(id),
-      content: () => [link(scene, atFunction(id), `${fn.label}, column ${fn.column}`, { class: 'pill' }), ' ', ...highlight(line.slice(from, from + 200))],
+      className: 'excerpt',
+      own: own.at(id),
+      total: total.at(id),
+      content: () => [
+        link(scene, atFunction(id), `${fn.label}, column ${fn.column}`, { class: 'pill' }),
+        ' ',
+        ...highlight(line.slice(from, from + 200)),
+      ],
     });
   }
   return notes;
@@ -61,7 +79,9 @@ function notesOf(scene, file, text) {
  * @param {Map<number, Note[]>} notes
  */
 function rowsOf(lineCount, sampled, notes) {
-  const special = [...new Set([...[...sampled].filter((number) => number > lineCount), ...notes.keys(), lineCount])].sort((a, b) => a - b);
+  const special = [
+    ...new Set([...[...sampled].filter((number) => number > lineCount), ...notes.keys(), lineCount]),
+  ].sort((a, b) => a - b);
   const notesInOrder = special.flatMap((number) => notes.get(number) ?? []);
   const rows = new Int32Array(lineCount + special.filter((number) => number > lineCount).length + notesInOrder.length);
   let [row, next, note] = [0, 1, 0];
@@ -82,15 +102,31 @@ export function listingOf(scene, file, text) {
   const sampled = new Map();
   lines.file.forEach((other, id) => other === file && total.ticks[id] > 0 && sampled.set(lines.number[id], id));
   const notes = notesOf(scene, file, text);
-  const hot = own.sampled().filter((id) => lines.file[id] === file).sort((a, b) => own.compare(a, b));
-  return { ...rowsOf(text.length, sampled.keys(), notes), text, sampled, hot: hot.map((id) => lines.number[id]), most: own.at(hot[0] ?? 0), own, total, notes };
+  const hot = own
+    .sampled()
+    .filter((id) => lines.file[id] === file)
+    .sort((a, b) => own.compare(a, b));
+  return {
+    ...rowsOf(text.length, sampled.keys(), notes),
+    text,
+    sampled,
+    hot: hot.map((id) => lines.number[id]),
+    most: own.at(hot[0] ?? 0),
+    own,
+    total,
+    notes,
+  };
 }
 
 /** @param {Scene} scene @param {Weight | undefined} weight @param {string} name */
 function gutterFigure(scene, weight, name) {
   if (!weight?.ticks) return el('span', name);
-  return el('span', { class: name, title: formatCount(weight.ticks, 'sample'), 'data-ticks': weight.ticks },
-    el('span', 'time', formatDuration(weight.time)), el('span', 'share', formatPercent(shareOf(weight, scene.selection.total))));
+  return el(
+    'span',
+    { class: name, title: formatCount(weight.ticks, 'sample'), 'data-ticks': weight.ticks },
+    el('span', 'time', formatDuration(weight.time)),
+    el('span', 'share', formatPercent(shareOf(weight, scene.selection.total))),
+  );
 }
 
 /** @param {Scene} scene @param {Listing} listing @param {number} number */
@@ -101,21 +137,33 @@ function lineContent({ profile, selection, state }, { text, sampled }, number) {
     return [el('span', 'comment', fn ? `in ${fn.label}` : '')];
   }
   const rest = line.length - LONGEST_LINE;
-  return [...highlight(line.slice(0, LONGEST_LINE), state.search), rest > 0 && el('span', 'comment', ` … ${formatCount(rest, 'more character')}`)];
+  return [
+    ...highlight(line.slice(0, LONGEST_LINE), state.search),
+    rest > 0 && el('span', 'comment', ` … ${formatCount(rest, 'more character')}`),
+  ];
 }
 
 /** @param {Scene} scene @param {Listing} listing @param {number | Note} row */
 export function listingRow(scene, listing, row) {
   const isLine = typeof row === 'number';
   const id = isLine ? listing.sampled.get(row) : undefined;
-  const { own, total } = isLine ? (id === undefined ? {} : { own: listing.own.at(id), total: listing.total.at(id) }) : row;
-  const element = el('div', {
-    class: isLine ? `line${row === listing.hot[0] ? ' hottest' : ''}` : `line ${row.className}`,
-    'data-line': isLine && row,
-    'aria-current': row === scene.state.line,
-  }, gutterFigure(scene, total, 'total'), gutterFigure(scene, own, 'own'),
-  isLine ? link(scene, { line: row }, String(row), { class: 'number', tabindex: '-1' }) : el('span', 'number'),
-  el('code', {}, isLine ? lineContent(scene, listing, row) : row.content()));
+  const { own, total } = isLine
+    ? id === undefined
+      ? {}
+      : { own: listing.own.at(id), total: listing.total.at(id) }
+    : row;
+  const element = el(
+    'div',
+    {
+      class: isLine ? `line${row === listing.hot[0] ? ' hottest' : ''}` : `line ${row.className}`,
+      'data-line': isLine && row,
+      'aria-current': row === scene.state.line,
+    },
+    gutterFigure(scene, total, 'total'),
+    gutterFigure(scene, own, 'own'),
+    isLine ? link(scene, { line: row }, String(row), { class: 'number', tabindex: '-1' }) : el('span', 'number'),
+    el('code', {}, isLine ? lineContent(scene, listing, row) : row.content()),
+  );
   if (own?.ticks) element.style.setProperty('--heat', String(Math.min(1, shareOf(own, listing.most)) ** 0.7));
   return element;
 }

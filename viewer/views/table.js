@@ -24,12 +24,26 @@ function tableColumns(scene) {
   const totals = totalsOf(scene.selection, by);
   const placeCell = (/** @type {number} */ id) => {
     const source = atSourceOf(scene, id);
-    return el('td', 'place', source ? link(scene, source, pathText(rows[id].place), { tabindex: '-1' }) : pathText(rows[id].place));
+    return el(
+      'td',
+      'place',
+      source ? link(scene, source, pathText(rows[id].place), { tabindex: '-1' }) : pathText(rows[id].place),
+    );
   };
   /** @type {import('../ui/sortable_table.js').Column<number>[]} */
-  const columns = WEIGHT_COLUMNS.map(([key, title, help]) => (
-    { key, title, help, value: (id) => totals[key].time[id], cell: (id) => weightCell(scene, totals[key].at(id), key) }));
-  columns.push({ key: 'name', title: 'Name', value: (id) => rows[id].label.toLowerCase(), cell: (id) => el('td', 'name', named(scene, rows[id])) });
+  const columns = WEIGHT_COLUMNS.map(([key, title, help]) => ({
+    key,
+    title,
+    help,
+    value: (id) => totals[key].time[id],
+    cell: (id) => weightCell(scene, totals[key].at(id), key),
+  }));
+  columns.push({
+    key: 'name',
+    title: 'Name',
+    value: (id) => rows[id].label.toLowerCase(),
+    cell: (id) => el('td', 'name', named(scene, rows[id])),
+  });
   if (by === 'function') columns.push({ key: 'place', title: 'Place', value: (id) => rows[id].place, cell: placeCell });
   return columns;
 }
@@ -43,17 +57,28 @@ export function createTableView() {
       const { state, profile, store } = scene;
       const matches = matchesOf(profile, state.search);
       const found = new Set(groupsOf(profile, state.by).ofFunction.filter((_, fn) => matches[fn]));
-      const rows = totalsOf(scene.selection, state.by).total.ranked().filter((id) => found.has(id));
-      fill(toolbar,
-        segmented(scene, Object.entries(GROUPINGS).map(([by, label]) => [label, by === state.by, { by, pick: -1 }])),
-        hintText(`${formatCount(rows.length, 'row')}. Choose one to see its callers and callees.`));
+      const rows = totalsOf(scene.selection, state.by)
+        .total.ranked()
+        .filter((id) => found.has(id));
+      fill(
+        toolbar,
+        segmented(
+          scene,
+          Object.entries(GROUPINGS).map(([by, label]) => [label, by === state.by, { by, pick: -1 }]),
+        ),
+        hintText(`${formatCount(rows.length, 'row')}. Choose one to see its callers and callees.`),
+      );
       showDetails(scene, details);
       if (rows.length === 0) return fill(scroller, emptyNote('Nothing matches the search.'));
       showSortableTable(scene, scroller, {
         columns: tableColumns(scene),
         rows,
         defaultSort: 'self',
-        describe: (id) => ({ key: `${state.by}-${id}`, isCurrent: id === state.pick, open: () => store.go({ pick: id }) }),
+        describe: (id) => ({
+          key: `${state.by}-${id}`,
+          isCurrent: id === state.pick,
+          open: () => store.go({ pick: id }),
+        }),
       });
     },
   };

@@ -17,18 +17,22 @@ export class Timeline {
     this.lastDrawMs = lastDrawMs;
     this.canvas = el('canvas');
     this.brush = el('div', 'brush');
-    this.track = el('div', {
-      class: 'track',
-      tabindex: 0,
-      role: 'application',
-      'aria-label': 'Timeline. Drag to select a range; plus and minus resize it, and arrow keys move it.',
-      onpointerdown: (event) => this.startDrag(event),
-      onpointermove: (event) => (this.drag ? this.moveDrag(event) : this.describe(event)),
-      onpointerup: (event) => this.endDrag(event),
-      onpointercancel: (event) => this.endDrag(event),
-      onpointerleave: hideTooltip,
-      onkeydown: (event) => this.onKey(event),
-    }, this.brush);
+    this.track = el(
+      'div',
+      {
+        class: 'track',
+        tabindex: 0,
+        role: 'application',
+        'aria-label': 'Timeline. Drag to select a range; plus and minus resize it, and arrow keys move it.',
+        onpointerdown: (event) => this.startDrag(event),
+        onpointermove: (event) => (this.drag ? this.moveDrag(event) : this.describe(event)),
+        onpointerup: (event) => this.endDrag(event),
+        onpointercancel: (event) => this.endDrag(event),
+        onpointerleave: hideTooltip,
+        onkeydown: (event) => this.onKey(event),
+      },
+      this.brush,
+    );
     this.track.style.left = `${LANE_LABEL_WIDTH}px`;
     this.sheet = el('div', 'sheet', this.canvas, this.track);
     this.element = el('div', 'timeline', this.sheet);
@@ -51,7 +55,17 @@ export class Timeline {
     const [start, end] = state.window ?? [profile.start, profile.end];
     this.window = [start, Math.max(end, start + 1)];
     const width = Math.max(1, this.sheet.clientWidth - LANE_LABEL_WIDTH);
-    const key = JSON.stringify([width, innerHeight, devicePixelRatio, this.window, state.side, state.thread, state.search, state.hidden, document.documentElement.dataset.theme]);
+    const key = JSON.stringify([
+      width,
+      innerHeight,
+      devicePixelRatio,
+      this.window,
+      state.side,
+      state.thread,
+      state.search,
+      state.hidden,
+      document.documentElement.dataset.theme,
+    ]);
     if (key !== this.paintedFor) {
       const layout = layOutLanes(scene, this.window, width);
       paintLanes(scene, this.canvas, layout, this.window, width);
@@ -62,7 +76,8 @@ export class Timeline {
 
   /** @param {[number, number] | null} range */
   placeBrush(range) {
-    const percent = (/** @type {number} */ time) => Math.max(-1, Math.min(101, 100 * (time - this.window[0]) / (this.window[1] - this.window[0])));
+    const percent = (/** @type {number} */ time) =>
+      Math.max(-1, Math.min(101, (100 * (time - this.window[0])) / (this.window[1] - this.window[0])));
     this.brush.hidden = !range;
     if (range) Object.assign(this.brush.style, { left: `${percent(range[0])}%`, right: `${100 - percent(range[1])}%` });
   }
@@ -80,10 +95,16 @@ export class Timeline {
     const lane = this.lanes.find((other) => clientY - top >= other.top && clientY - top < other.top + other.height);
     const events = lane?.layers.length === 0 ? this.scene?.profile : undefined;
     return {
-      bin: Math.floor(x / BIN_WIDTH), time, lane,
+      bin: Math.floor(x / BIN_WIDTH),
+      time,
+      lane,
       grippedEnd: this.scene?.state.range?.findIndex(isNear) ?? -1,
-      stall: events?.stalls.find((stall) => stall.thread === lane?.thread && time >= stall.start && time <= stall.start + stall.duration),
-      deopts: events?.deopts.filter((deopt) => deopt.thread === lane?.thread && !deopt.isHarmless && isNear(deopt.time)) ?? [],
+      stall: events?.stalls.find(
+        (stall) => stall.thread === lane?.thread && time >= stall.start && time <= stall.start + stall.duration,
+      ),
+      deopts:
+        events?.deopts.filter((deopt) => deopt.thread === lane?.thread && !deopt.isHarmless && isNear(deopt.time)) ??
+        [],
     };
   }
 
@@ -93,19 +114,38 @@ export class Timeline {
     const { bin, time, lane, stall, deopts, grippedEnd } = this.pointAt(event);
     this.track.style.cursor = grippedEnd >= 0 ? 'ew-resize' : stall ? 'pointer' : '';
     if (!scene || !lane) return hideTooltip();
-    showTooltip(event, el('b', {}, formatInstant(time, this.timePerPixel)),
-      stall && el('div', {}, `Stall of ${formatDuration(stall.duration)} in ${scene.profile.functions[stall.stack.at(-1) ?? -1]?.label}. Click to select it.`),
+    showTooltip(
+      event,
+      el('b', {}, formatInstant(time, this.timePerPixel)),
+      stall &&
+        el(
+          'div',
+          {},
+          `Stall of ${formatDuration(stall.duration)} in ${scene.profile.functions[stall.stack.at(-1) ?? -1]?.label}. Click to select it.`,
+        ),
       ...deopts.slice(0, 5).map((deopt) => el('div', {}, `Deoptimised ${deopt.label}: ${deopt.reason}`)),
       deopts.length > 5 && el('div', 'dim', `and ${deopts.length - 5} more`),
-      ...lane.layers.map(({ category, load }) => load[bin] > 0 &&
-        el('div', {}, swatch(scene, category), `${scene.page.categories[category].name} ${formatPercent(Math.min(1, load[bin]))}`)));
+      ...lane.layers.map(
+        ({ category, load }) =>
+          load[bin] > 0 &&
+          el(
+            'div',
+            {},
+            swatch(scene, category),
+            `${scene.page.categories[category].name} ${formatPercent(Math.min(1, load[bin]))}`,
+          ),
+      ),
+    );
   }
 
   /** @param {PointerEvent} event */
   startDrag(event) {
     if (event.button !== 0) return;
     const { time, grippedEnd } = this.pointAt(event);
-    this.drag = { anchor: (grippedEnd >= 0 ? this.scene?.state.range?.[1 - grippedEnd] : undefined) ?? time, startX: event.clientX };
+    this.drag = {
+      anchor: (grippedEnd >= 0 ? this.scene?.state.range?.[1 - grippedEnd] : undefined) ?? time,
+      startX: event.clientX,
+    };
     this.track.setPointerCapture(event.pointerId);
     hideTooltip();
   }

@@ -23,7 +23,8 @@ const MOST_THREADS_IN_FULL = 2;
 
 /** Adds the span from `from` to `to`, in bins, to the bins that it covers. @param {Float64Array} bins @param {number} from @param {number} to */
 function cover(bins, from, to) {
-  for (let x = Math.max(0, Math.floor(from)); x < to && x < bins.length; x++) bins[x] += Math.min(to, x + 1) - Math.max(from, x);
+  for (let x = Math.max(0, Math.floor(from)); x < to && x < bins.length; x++)
+    bins[x] += Math.min(to, x + 1) - Math.max(from, x);
 }
 
 /** For each thread, how much of each bin's time each category took. @param {Scene} scene @param {[number, number]} window @param {number} count */
@@ -36,21 +37,31 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
   for (let i = 0; i < samples.time.length; i++) {
     if (samples.duration[i] === 0) continue;
     const category = samples.category[i];
-    const layer = ((threads[samples.thread[i]] ??= [])[category] ??= { category, load: newBins(), matching: newBins() });
+    const layer = ((threads[samples.thread[i]] ??= [])[category] ??= {
+      category,
+      load: newBins(),
+      matching: newBins(),
+    });
     const to = (samples.time[i] - start) * scale;
     cover(layer.load, to - samples.duration[i] * scale, to);
-    if (!found || found[selection.tree.nodeOfPath[samples.path[i]]]) cover(layer.matching, to - samples.duration[i] * scale, to);
+    if (!found || found[selection.tree.nodeOfPath[samples.path[i]]])
+      cover(layer.matching, to - samples.duration[i] * scale, to);
   }
   return threads;
 }
 
 /** Whether a category would hardly show in a lane of its own. Collections always have one. @param {Lane['layers'][number]} layer @param {number} peak */
-const isFaint = ({ category, load }, peak) => category !== Category.gc && load.every((share) => share < peak / 3) &&
+const isFaint = ({ category, load }, peak) =>
+  category !== Category.gc &&
+  load.every((share) => share < peak / 3) &&
   load.reduce((sum, share) => sum + share, 0) < 0.01 * peak * load.length;
 
 /** Ignores a few outliers, so that a sampler that was often late still gives lanes one can read. @param {Lane['layers']} layers */
 function peakLoad(layers) {
-  const loads = (layers[0]?.load ?? new Float64Array()).map((_, x) => layers.reduce((sum, { load }) => sum + load[x], 0)).filter(Boolean).sort();
+  const loads = (layers[0]?.load ?? new Float64Array())
+    .map((_, x) => layers.reduce((sum, { load }) => sum + load[x], 0))
+    .filter(Boolean)
+    .sort();
   return Math.min(1, loads[Math.floor(loads.length * 0.9)] ?? 1);
 }
 
@@ -70,18 +81,30 @@ export function layOutLanes(scene, window, width) {
   };
   for (const { id: thread } of threads) {
     const layers = (binned[thread] ?? []).filter(Boolean);
-    const events = /** @type {const} */ (['stalls', 'deopts']).filter((kind) => profile[kind].some((event) => event.thread === thread));
+    const events = /** @type {const} */ (['stalls', 'deopts']).filter((kind) =>
+      profile[kind].some((event) => event.thread === thread),
+    );
     const hasEvents = events.length > 0;
     if (threads.length > (isRoomy ? MOST_THREADS_IN_FULL : 1)) {
       if (hasEvents) add({ label: '', thread, height: 9, layers: [] });
       add({ label: `thread ${thread}`, thread, height: 20, layers });
       continue;
     }
-    if (hasEvents || threads.length > 1) add({ label: threads.length > 1 ? `thread ${thread}` : events.join(', '), thread, height: 15, layers: [] });
+    if (hasEvents || threads.length > 1)
+      add({ label: threads.length > 1 ? `thread ${thread}` : events.join(', '), thread, height: 15, layers: [] });
     const faint = layers.filter((layer) => isFaint(layer, peak));
-    const groups = faint.length > 1 ? [...layers.filter((layer) => !faint.includes(layer)).map((layer) => [layer]), faint] : layers.map((layer) => [layer]);
+    const groups =
+      faint.length > 1
+        ? [...layers.filter((layer) => !faint.includes(layer)).map((layer) => [layer]), faint]
+        : layers.map((layer) => [layer]);
     const laneHeight = isRoomy ? (threads.length === 1 ? 20 : 14) : 13;
-    for (const group of groups) add({ label: group.length > 1 ? 'other' : page.categories[group[0].category].name, thread, height: laneHeight, layers: group });
+    for (const group of groups)
+      add({
+        label: group.length > 1 ? 'other' : page.categories[group[0].category].name,
+        thread,
+        height: laneHeight,
+        layers: group,
+      });
   }
   return { lanes, height };
 }
@@ -108,11 +131,21 @@ function paintEvents({ profile }, { pen, color }, { thread, top, height }, xOf) 
   const middle = top + height / 2;
   pen.fillStyle = color('stall');
   for (const stall of profile.stalls) {
-    if (stall.thread === thread) pen.fillRect(xOf(stall.start), middle - 2, Math.max(1, xOf(stall.start + stall.duration) - xOf(stall.start) - 1), 4);
+    if (stall.thread === thread)
+      pen.fillRect(
+        xOf(stall.start),
+        middle - 2,
+        Math.max(1, xOf(stall.start + stall.duration) - xOf(stall.start) - 1),
+        4,
+      );
   }
   pen.fillStyle = color('deopt');
   pen.beginPath();
-  for (const x of new Set(profile.deopts.filter((deopt) => deopt.thread === thread && !deopt.isHarmless).map((deopt) => Math.round(xOf(deopt.time))))) {
+  for (const x of new Set(
+    profile.deopts
+      .filter((deopt) => deopt.thread === thread && !deopt.isHarmless)
+      .map((deopt) => Math.round(xOf(deopt.time))),
+  )) {
     pen.moveTo(x - 3.5, middle - 5);
     pen.lineTo(x + 3.5, middle - 5);
     pen.lineTo(x, middle + 3);
@@ -146,6 +179,6 @@ export function paintLanes(scene, canvas, { lanes, height }, window, width) {
   }
   for (const lane of lanes) {
     if (lane.layers.length > 0) paintLoad(scene, painting, lane);
-    else paintEvents(scene, painting, lane, (time) => (time - window[0]) * width / (window[1] - window[0]));
+    else paintEvents(scene, painting, lane, (time) => ((time - window[0]) * width) / (window[1] - window[0]));
   }
 }

@@ -2,7 +2,27 @@
 
 namespace tickscope::internal {
 
-// The public enums repeat the model's, so that a cast converts them.
+// The public enums repeat the model's value for value, so that a cast converts them.
+template <auto kPublic, auto kModel>
+constexpr bool kIsSameValue = static_cast<int>(kPublic) == static_cast<int>(kModel);
+static_assert(kIsSameValue<tickscope::VmState::kJs, VmState::kJs>);
+static_assert(kIsSameValue<tickscope::VmState::kGc, VmState::kGc>);
+static_assert(kIsSameValue<tickscope::VmState::kParser, VmState::kParser>);
+static_assert(kIsSameValue<tickscope::VmState::kBytecodeCompiler, VmState::kBytecodeCompiler>);
+static_assert(kIsSameValue<tickscope::VmState::kCompiler, VmState::kCompiler>);
+static_assert(kIsSameValue<tickscope::VmState::kOther, VmState::kOther>);
+static_assert(kIsSameValue<tickscope::VmState::kExternal, VmState::kExternal>);
+static_assert(kIsSameValue<tickscope::VmState::kAtomicsWait, VmState::kAtomicsWait>);
+static_assert(kIsSameValue<tickscope::VmState::kIdle, VmState::kIdle>);
+static_assert(kIsSameValue<tickscope::VmState::kLogging, VmState::kLogging>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kJs, FunctionKind::kJs>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kWasm, FunctionKind::kWasm>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kRegExp, FunctionKind::kRegExp>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kBuiltin, FunctionKind::kBuiltin>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kNative, FunctionKind::kNative>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kLibrary, FunctionKind::kLibrary>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kUnknown, FunctionKind::kUnknown>);
+static_assert(kIsSameValue<tickscope::FunctionKind::kMarker, FunctionKind::kMarker>);
 static_assert(static_cast<size_t>(tickscope::VmState::kLogging) + 1 == kVmStateNames.size());
 static_assert(static_cast<size_t>(tickscope::FunctionKind::kMarker) + 1 ==
               kFunctionKindNames.size());

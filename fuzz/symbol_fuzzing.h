@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "os/isolated_work.h"
 #include "symbols/demangle/demangler.h"
 #include "symbols/objects/byte_reader.h"
 #include "symbols/symbol_collector.h"
@@ -66,7 +67,7 @@ void FuzzBinaryReader(const uint8_t* data, size_t size, const Read& read) {
     read(file, module, some);
     SymbolMatches matches = some.Finish();
     CheckMatches(listed, addresses, matches);
-    Demangler().Demangle(matches.symbols);
+    Demangler(RunInChildProcess).Demangle(matches.symbols);
   } catch (const Error&) {
     // The right answer to a damaged file.
   }

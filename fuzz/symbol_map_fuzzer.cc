@@ -14,7 +14,7 @@ void UseSymbolMap(SymbolSource& source) {
   CheckMatches(listed, addresses, source.Find(module, addresses, notes));
 
   // A perf map's names are not demangled, but text is the quickest way to reach the demanglers.
-  Demangler().Demangle(listed);
+  Demangler(RunInChildProcess).Demangle(listed);
 
   // What is written can be read: an Error here is a finding.
   StringSink sink;
@@ -25,7 +25,7 @@ void UseSymbolMap(SymbolSource& source) {
 void FuzzSymbolMap(std::string text) {
   std::unique_ptr<SymbolSource> source;
   try {
-    source = ParseSymbolMap(std::move(text), "app.map");
+    source = ParseSymbolMap(std::move(text), "app.map", RunInChildProcess);
   } catch (const Error&) {
     return;
   }

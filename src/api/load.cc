@@ -9,6 +9,7 @@
 #include "load/load.h"
 #include "model/build/merge.h"
 #include "os/files/real_files.h"
+#include "os/isolated_work.h"
 
 namespace tickscope {
 namespace {
@@ -19,9 +20,10 @@ Profile LoadWith(const LoadOptions& options, const Read& read) {
   return internal::WithPublicErrors([&] {
     std::unique_ptr<internal::SymbolSource> symbols;
     if (!options.symbol_map.empty()) {
-      symbols = internal::OpenSymbolMap(internal::RealFiles(), options.symbol_map);
+      symbols = internal::OpenSymbolMap(internal::RealFiles(), options.symbol_map,
+                                        internal::RunInChildProcess);
     } else if (options.read_binaries) {
-      symbols = internal::OpenBinaries(internal::RealFiles(), {});
+      symbols = internal::OpenBinaries(internal::RealFiles(), {}, internal::RunInChildProcess);
     }
     const internal::ImportOptions import{.scan = {.jobs = std::clamp(options.jobs, 1U, 1024U)},
                                          .strict = options.strict,

@@ -8,6 +8,7 @@
 #include "load/load.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
+#include "os/isolated_work.h"
 #include "present/words/units.h"
 #include "run_folder/run_file.h"
 #include "view/build_view.h"
@@ -101,10 +102,12 @@ View Session::LoadView(Detail detail) {
 SymbolSource& Session::symbols() {
   if (symbols_) return *symbols_;
   if (const auto map = arguments_.Value("--symbols")) {
-    symbols_ = OpenSymbolMap(RealFiles(), *map);
+    symbols_ = OpenSymbolMap(RealFiles(), *map, RunInChildProcess);
   } else {
-    symbols_ = OpenBinaries(RealFiles(), {arguments_.Value("--target").value_or(""),
-                                          arguments_.Value("--apk-embedded-library").value_or("")});
+    symbols_ = OpenBinaries(RealFiles(),
+                            {arguments_.Value("--target").value_or(""),
+                             arguments_.Value("--apk-embedded-library").value_or("")},
+                            RunInChildProcess);
   }
   return *symbols_;
 }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -40,8 +41,8 @@ bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& m
 
 class BinarySource final : public SymbolSource {
  public:
-  BinarySource(const Files& files, BinarySearchPaths search)
-      : files_(files), search_(std::move(search)) {}
+  BinarySource(const Files& files, BinarySearchPaths search, IsolatedRunner run_isolated)
+      : files_(files), search_(std::move(search)), demangler_(std::move(run_isolated)) {}
 
   SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
                      Notes& notes) override {
@@ -125,14 +126,16 @@ class BinarySource final : public SymbolSource {
 
   const MsvcMap* LoadMapBeside(const std::string& binary_path) {
     const std::string path = std::string(WithoutExtension(binary_path)) + ".map";
-    if (const auto known = maps_.find(path); known != maps_.end()) return &known->second;
     const std::optional<std::string_view> text = Load(path);
+    const std::lock_guard lock(mutex_);
+    if (const auto known = maps_.find(path); known != maps_.end()) return &known->second;
     if (!text || !IsMsvcMap(*text)) return nullptr;
     return &maps_.emplace(path, ParseMsvcMap(*text, path)).first->second;
   }
 
   // Nothing if there is no such file. Throws Error if there is one that cannot be read.
   std::optional<std::string_view> Load(const std::string& path) {
+    const std::lock_guard lock(mutex_);
     MappedBytes& bytes = mapped_[path];
     if (!bytes) bytes = files_.Map(path);
     return bytes ? std::optional(*bytes) : std::nullopt;
@@ -140,6 +143,7 @@ class BinarySource final : public SymbolSource {
 
   const Files& files_;
   const BinarySearchPaths search_;
+  std::mutex mutex_;  // Guards the two maps. What they hold never changes, and is read unlocked.
   std::map<std::string, MappedBytes> mapped_;  // Kept, so that later logs find their pages mapped.
   std::map<std::string, MsvcMap> maps_;
   Demangler demangler_;
@@ -147,8 +151,9 @@ class BinarySource final : public SymbolSource {
 
 }  // namespace
 
-std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths) {
-  return std::make_unique<BinarySource>(files, std::move(paths));
+std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths,
+                                           IsolatedRunner run_isolated) {
+  return std::make_unique<BinarySource>(files, std::move(paths), std::move(run_isolated));
 }
 
 }  // namespace tickscope::internal

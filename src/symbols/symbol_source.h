@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +41,8 @@ struct SymbolMatches {
   std::vector<uint32_t> symbol_indexes;  // One per address: an index into `symbols`, or kNone.
 };
 
-// Gives names to native addresses.
+// Gives names to native addresses. Several threads may use one source at once, each with its own
+// notes, and no answer depends on what was asked before.
 class SymbolSource {
  public:
   virtual ~SymbolSource() = default;
@@ -58,10 +62,19 @@ struct BinarySearchPaths {
   std::string debug_root = "/usr/lib/debug";
 };
 
+// Runs steps that may never end, and returns the results of those before the first that failed.
+// RunInChildProcess() in os/isolated_work.h is one, and gives the full contract. Without a runner,
+// the few C++ names that could stall the demangler stay mangled.
+using IsolatedRunner = std::function<std::vector<std::string>(
+    size_t step_count, std::chrono::microseconds cpu_per_step,
+    const std::function<std::optional<std::string>(size_t)>& step)>;
+
 // Reads the binaries that modules name: ELF, Mach-O, PE, or an MSVC map beside a PE file.
-std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths);
+std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths paths,
+                                           IsolatedRunner run_isolated = {});
 
 // Reads one perf map or MSVC map, and opens no binary. Throws Error if it is neither.
-std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path);
+std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path,
+                                            IsolatedRunner run_isolated = {});
 
 }  // namespace tickscope::internal

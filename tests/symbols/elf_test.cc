@@ -4,6 +4,7 @@
 
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
+#include "os/isolated_work.h"
 #include "symbols/maps/words.h"
 #include "toolchain.h"
 
@@ -260,7 +261,8 @@ TEST_F(ElfLibraryTest, NamesAreThoseOfNm) {
   for (size_t i = 0; i < names.size(); ++i)
     lines += fmt::format("local {} {} 8\n", names[i], i * 8);
   std::string listed;
-  for (const Symbol& symbol : OpenBinaries(RealFiles(), search)->List(Assemble(lines), notes)) {
+  for (const Symbol& symbol :
+       OpenBinaries(RealFiles(), search, RunInChildProcess)->List(Assemble(lines), notes)) {
     listed += symbol.name + "\n";
   }
   EXPECT_EQ(Split(Trim(listed), '\n').size(), names.size());

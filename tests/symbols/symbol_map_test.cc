@@ -24,11 +24,17 @@ std::vector<std::string> NamesInMap(std::string text, const std::vector<uint64_t
 }
 
 TEST(PerfMapTest, TakesEachSpellingAndLeavesNamesAlone) {
-  EXPECT_THAT(NamesInMap("\xef\xbb\xbf"
-                         "100 100 outer(int, char)\r\n\r\n0x140\t0x10  _Z5innerv\n300 0 empty",
+  EXPECT_THAT(NamesInMap("100 100 outer(int, char)\r\n\r\n0x140\t0x10  _Z5innerv\n300 0 empty",
                          {0xff, 0x100, 0x140, 0x150, 0x200, 0x300}),
               ElementsAre("-", "outer(int, char)", "_Z5innerv", "outer(int, char)", "-", "-"));
   EXPECT_THAT(NamesInMap("", {1}), ElementsAre("-"));
+}
+
+TEST(PerfMapTest, FileMayStartWithAByteOrderMark) {
+  const ScratchFolder folder;
+  const auto source = OpenSymbolMap(RealFiles(), folder.Write("app.map", "\uFEFF100 10 main\n"));
+  Notes notes;
+  EXPECT_THAT(NamesAt(*source, {}, {0x100}, notes), ElementsAre("main"));
 }
 
 TEST(PerfMapTest, BadLineIsAnErrorWithItsPlace) {

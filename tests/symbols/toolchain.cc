@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "os/files/real_files.h"
+#include "os/isolated_work.h"
 
 namespace tickscope::internal {
 namespace {
@@ -41,7 +42,7 @@ std::string BinaryTest::Contents(std::string_view name) const {
 
 std::vector<std::string> BinaryTest::Names(const LoadedModule& module,
                                            const std::vector<uint64_t>& addresses) {
-  return NamesAt(*OpenBinaries(RealFiles(), search), module, addresses, notes);
+  return NamesAt(*OpenBinaries(RealFiles(), search, RunInChildProcess), module, addresses, notes);
 }
 
 std::vector<std::string> BinaryTest::NoteKinds() const {

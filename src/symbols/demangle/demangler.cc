@@ -11,8 +11,14 @@
 namespace tickscope::internal {
 namespace {
 
-// Each failure costs a time-out. After this many, risky names are no longer tried.
-constexpr int kMaxFailedChildren = 4;
+constexpr size_t kMaxDemangledBytes = size_t{256} << 10;
+
+// A real name takes some microseconds. Processor time is limited, so that load does not matter.
+constexpr std::chrono::milliseconds kCpuPerRiskyName(100);
+
+// Each failure can cost that whole time. After this many in one call, the remaining risky names
+// stay mangled.
+constexpr int kMaxFailedNames = 4;
 
 }  // namespace
 
@@ -34,28 +40,43 @@ void Demangler::Demangle(std::span<Symbol> symbols) {
     written_bytes += readable->size();
     if (readable->size() <= kMaxDemangledBytes) symbol.name = std::move(*readable);
   }
-  DemangleRisky(risky);
+  if (run_isolated_) DemangleRisky(risky);
 }
 
 void Demangler::DemangleRisky(std::span<std::string* const> names) {
-  std::vector<std::string_view> unseen;
-  for (const std::string* name : names) {
-    const auto [entry, is_new] = risky_names_.try_emplace(*name, *name);
-    if (is_new) unseen.emplace_back(entry->first);
-  }
-  for (size_t next = 0; next < unseen.size() && failed_children_ < kMaxFailedChildren;) {
-    for (std::string& readable : DemangleInChildProcess(std::span(unseen).subspan(next))) {
-      risky_names_[std::string(unseen[next++])] = std::move(readable);
-    }
-    if (next < unseen.size()) ++failed_children_;
-    ++next;
-  }
+  const std::lock_guard lock(mutex_);
+  // Remembered failures count too, so that it does not matter which log was read first.
+  int failures = 0;
   uint64_t written_bytes = 0;
-  for (std::string* name : names) {
-    if (written_bytes >= kMaxTotalNameBytes) break;
-    *name = risky_names_[*name];
-    written_bytes += name->size();
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (failures == kMaxFailedNames || written_bytes >= kMaxTotalNameBytes) break;
+    if (!tried_.contains(*names[i])) TryInIsolation(names.subspan(i));
+    if (const std::optional<std::string>& readable = tried_.at(*names[i])) {
+      *names[i] = *readable;
+      written_bytes += readable->size();
+    } else {
+      ++failures;
+    }
   }
+}
+
+// Adds the untried `names` to `tried_`, up to and including the first that fails.
+void Demangler::TryInIsolation(std::span<std::string* const> names) {
+  std::vector<const std::string*> untried;
+  for (const std::string* name : names) {
+    if (!tried_.contains(*name)) untried.push_back(name);
+  }
+  uint64_t total_bytes = 0;
+  std::vector<std::string> results =
+      run_isolated_(untried.size(), kCpuPerRiskyName, [&](size_t i) -> std::optional<std::string> {
+        std::string readable = DemangleItanium(*untried[i]);
+        total_bytes += readable.size();
+        if (readable.size() > kMaxDemangledBytes || total_bytes > kMaxTotalNameBytes)
+          return std::nullopt;
+        return readable;
+      });
+  for (size_t i = 0; i < results.size(); ++i) tried_.emplace(*untried[i], std::move(results[i]));
+  if (results.size() < untried.size()) tried_.emplace(*untried[results.size()], std::nullopt);
 }
 
 }  // namespace tickscope::internal

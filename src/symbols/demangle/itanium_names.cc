@@ -1,18 +1,11 @@
 #include "symbols/demangle/itanium_names.h"
 
 #include <cxxabi.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <bit>
-#include <cerrno>
-#include <csignal>
 #include <cstdlib>
 
 #include "base/text/strings.h"
-#include "symbols/symbol_collector.h"
 
 namespace tickscope::internal {
 namespace {
@@ -21,8 +14,6 @@ namespace {
 constexpr size_t kMaxMangledBytes = 1024;
 // A cheap name grows to 2^24 bytes at the very worst.
 constexpr size_t kMaxCheapSizeBits = 24;
-// Of processor time, so load does not matter. A real name takes some microseconds.
-constexpr int kChildMicrosecondsPerName = 100'000;
 
 std::string_view WithoutVersion(std::string_view name) { return name.substr(0, name.find('@')); }
 
@@ -32,42 +23,6 @@ bool StartsWithReferenceNumber(std::string_view text) {
     if (!IsDigit(c) && (c < 'A' || c > 'Z')) return c == '_';
   }
   return false;
-}
-
-// Writes each result with a NUL after it.
-[[noreturn]] void RunDemanglingChild(std::span<const std::string_view> names, int descriptor) {
-  const rlimit no_core_file{};
-  setrlimit(RLIMIT_CORE, &no_core_file);
-  std::signal(SIGVTALRM, SIG_DFL);
-  sigset_t no_signals;
-  sigemptyset(&no_signals);
-  sigprocmask(SIG_SETMASK, &no_signals, nullptr);
-  for (const std::string_view name : names) {
-    const itimerval limit{.it_value = {.tv_usec = kChildMicrosecondsPerName}};
-    if (setitimer(ITIMER_VIRTUAL, &limit, nullptr) != 0) break;
-    const std::string readable = DemangleItanium(name);
-    const auto size = static_cast<ssize_t>(readable.size() + 1);
-    if (readable.size() > kMaxDemangledBytes || write(descriptor, readable.c_str(), size) != size) {
-      break;
-    }
-  }
-  _exit(0);
-}
-
-std::vector<std::string> ReadChildResults(int descriptor) {
-  std::string text;
-  char block[4096];
-  while (text.size() < kMaxTotalNameBytes) {
-    const ssize_t count = read(descriptor, block, sizeof(block));
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) break;
-    text.append(block, count);
-  }
-  std::vector<std::string> results;
-  for (std::string_view rest = text; rest.find('\0') != std::string_view::npos;) {
-    results.emplace_back(TakeUntil(rest, '\0'));
-  }
-  return results;
 }
 
 }  // namespace
@@ -120,22 +75,6 @@ std::string DemangleItanium(std::string_view name) {
   std::string readable = text;
   std::free(text);
   return readable.append(name.substr(mangled.size()));
-}
-
-std::vector<std::string> DemangleInChildProcess(std::span<const std::string_view> names) {
-  int ends[2];
-  if (pipe(ends) != 0) return {};
-  const pid_t child = fork();
-  if (child == 0) {
-    close(ends[0]);
-    RunDemanglingChild(names, ends[1]);
-  }
-  close(ends[1]);
-  std::vector<std::string> results = ReadChildResults(ends[0]);
-  close(ends[0]);
-  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  return results;
 }
 
 }  // namespace tickscope::internal

@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/io/input.h"
 #include "base/text/strings.h"
-#include "base/text/unicode.h"
 #include "symbols/demangle/demangler.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/maps/perf_map.h"
@@ -18,12 +17,10 @@
 namespace tickscope::internal {
 namespace {
 
-constexpr size_t kMaxMapBytes = kMaxTotalNameBytes;
-
 class PerfMapSource final : public SymbolSource {
  public:
   PerfMapSource(std::string text, const std::string& path)
-      : text_(std::move(text)), symbols_(ParsePerfMap(WithoutByteOrderMark(text_), path)) {}
+      : text_(std::move(text)), symbols_(ParsePerfMap(text_, path)) {}
 
   SymbolMatches Find(const LoadedModule& /*module*/, std::span<const uint64_t> addresses,
                      Notes& /*notes*/) override {
@@ -60,10 +57,11 @@ bool SameFileName(std::string_view a, std::string_view b) {
 
 class MsvcMapSource final : public SymbolSource {
  public:
-  MsvcMapSource(std::string text, const std::string& path)
+  MsvcMapSource(std::string text, const std::string& path, IsolatedRunner run_isolated)
       : text_(std::move(text)),
         path_(path),
-        map_(ParseMsvcMap(WithoutByteOrderMark(text_), path)) {}
+        map_(ParseMsvcMap(text_, path)),
+        demangler_(std::move(run_isolated)) {}
 
   SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
                      Notes& notes) override {
@@ -86,7 +84,7 @@ class MsvcMapSource final : public SymbolSource {
             SameFileName(BaseName(module_path).substr(stem.size()), ".exe"));
   }
 
-  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) const {
+  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) {
     if (IsFor(module.path) && !AddMsvcFunctions(map_, module, collector)) {
       notes.Add("binary-mismatch",
                 fmt::format("{} is not for the build of {} that was profiled, so its functions "
@@ -94,13 +92,14 @@ class MsvcMapSource final : public SymbolSource {
                             path_, module.path));
     }
     SymbolMatches matches = collector.Finish();
-    Demangler().Demangle(matches.symbols);
+    demangler_.Demangle(matches.symbols);
     return matches;
   }
 
   const std::string text_;
   const std::string path_;
   const MsvcMap map_;
+  Demangler demangler_;
 };
 
 // Reads rather than maps, so that a pipe will do.
@@ -118,7 +117,7 @@ std::string ReadMapText(const Files& files, const std::string& path) {
     if (std::string_view(block, count).find('\0') != std::string_view::npos) {
       throw failure("this is not UTF-8 text");
     }
-    if (text.size() + count > kMaxMapBytes) throw failure("this is larger than 512 MiB");
+    if (text.size() + count > kMaxTotalNameBytes) throw failure("this is larger than 512 MiB");
     text.append(block, count);
   }
   return text;
@@ -126,19 +125,21 @@ std::string ReadMapText(const Files& files, const std::string& path) {
 
 }  // namespace
 
-std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path) {
+std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path,
+                                             IsolatedRunner run_isolated) {
   const size_t line_count = std::count(text.begin(), text.end(), '\n') + 1;
   if (text.size() + line_count * sizeof(RawSymbol) > kMaxTotalNameBytes) {
     throw Error(path + ": its symbols take more than 512 MiB. Give a map of one process only.");
   }
-  if (IsMsvcMap(WithoutByteOrderMark(text))) {
-    return std::make_unique<MsvcMapSource>(std::move(text), path);
+  if (IsMsvcMap(text)) {
+    return std::make_unique<MsvcMapSource>(std::move(text), path, std::move(run_isolated));
   }
   return std::make_unique<PerfMapSource>(std::move(text), path);
 }
 
-std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path) {
-  return ParseSymbolMap(ReadMapText(files, path), path);
+std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path,
+                                            IsolatedRunner run_isolated) {
+  return ParseSymbolMap(ReadMapText(files, path), path, std::move(run_isolated));
 }
 
 }  // namespace tickscope::internal

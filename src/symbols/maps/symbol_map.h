@@ -7,7 +7,8 @@
 
 namespace tickscope::internal {
 
-// OpenSymbolMap() for a file that has been read.
-std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path);
+// Does what OpenSymbolMap() does, for a file that has been read. `text` has no byte order mark.
+std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path,
+                                             IsolatedRunner run_isolated = {});
 
 }  // namespace tickscope::internal

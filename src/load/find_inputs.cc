@@ -1,7 +1,5 @@
 #include "load/find_inputs.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 #include <tuple>
@@ -10,6 +8,7 @@
 #include "base/text/strings.h"
 #include "import/v8/log_name.h"
 #include "load/compressed_copies.h"
+#include "load/formats.h"
 #include "load/recorded_run.h"
 #include "run_folder/run_file.h"
 
@@ -17,13 +16,7 @@ namespace tickscope::internal {
 namespace {
 
 bool IsNamedLikeProfile(std::string_view name) {
-  if (name.starts_with('.')) return false;
-  name = WithoutCompressionEnding(name);
-  for (std::string_view ending :
-       {".log", ".cpuprofile", ".pprof", ".pb", ".folded", ".collapsed"}) {
-    if (name.ends_with(ending)) return true;
-  }
-  return false;
+  return !name.starts_with('.') && HasEndingOfFormat(WithoutCompressionEnding(name));
 }
 
 struct LogFile {
@@ -98,9 +91,8 @@ std::vector<std::string> ExpandFolders(const Files& disk, const std::vector<std:
     const std::vector<std::string> found = ProfilesIn(disk, path, notes);
     files.insert(files.end(), found.begin(), found.end());
     if (found.empty())
-      throw Error(path +
-                  ": the folder holds no *.log, *.cpuprofile, *.pprof or *.folded file; name the "
-                  "files instead");
+      throw Error(path + ": the folder holds no " + UsualEndings() +
+                  " file; name the files instead");
   }
   DropCompressedCopies(disk, files, notes);
   return files;

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/io/input.h"
+#include "base/io/files.h"
 #include "base/notes.h"
 #include "import/import_options.h"
+#include "load/formats.h"
 #include "model/profile.h"
 
 namespace tickscope::internal {
@@ -18,10 +19,6 @@ struct LoadOptions {
   // Told now and then how many stored bytes of all inputs have been read.
   std::function<void(uint64_t bytes_read)> on_progress;
 };
-
-// Reads one input, whose format is found from its content, and delivers its profiles.
-void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
-               const std::function<void(Profile)>& deliver);
 
 // Reads files, or "-", as the threads of one profile. One that cannot be used is passed over with
 // a note if it was found in a folder, and otherwise throws Error.

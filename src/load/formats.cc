@@ -1,0 +1,152 @@
+#include "load/formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <variant>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text/json_reader.h"
+#include "import/cpuprofile/cpuprofile_import.h"
+#include "import/folded/folded_import.h"
+#include "import/jsc/trace.h"
+#include "import/pprof/pprof_import.h"
+#include "import/v8/import.h"
+#include "import/v8/preprocessed/preprocessed_import.h"
+#include "load/detect.h"
+
+namespace tickscope::internal {
+namespace {
+
+// A format that is recognised by its first bytes. Its importer reads the input as it likes.
+struct ByFirstBytes {
+  bool (*recognises)(std::string_view head);
+  Profile (*import)(Input& input, const Origin& origin);
+};
+
+// A JSON format that is parsed whole, and recognised by its keys.
+struct ByJsonKeys {
+  bool (*recognises)(Json root);
+  Profile (*import)(Json root, const Origin& origin);
+};
+
+// A text format that is recognised by its first whole lines, with the file's name as a hint.
+struct ByFirstLines {
+  bool (*recognises)(std::string_view lines, std::string_view name);
+  Profile (*import)(Input& input, const Origin& origin);
+};
+
+struct InputFormat {
+  std::variant<ByFirstBytes, ByJsonKeys, ByFirstLines> reader;
+  // Files in a folder are read if their names end so. The usual ending comes first.
+  std::array<std::string_view, 2> endings{};
+};
+
+Profile ImportWholePprof(Input& input, const Origin& origin) {
+  const std::string bytes = input.ReadAll(kMaxParsedBytes);
+  if (input.cut_short())
+    origin.Refuse(fmt::format("after byte {}", bytes.size()), "the pprof data is cut short");
+  return ImportPprof(bytes, origin);
+}
+
+// Every format but V8's log, which is what an input is taken for when no row recognises it. Rows
+// with the same kind of reader are tried from the top.
+constexpr InputFormat kInputFormats[] = {
+    {ByJsonKeys{IsJscTraces, ImportJscTraces}},
+    {ByJsonKeys{IsCpuprofile, ImportCpuprofile}, {".cpuprofile"}},
+    {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
+    {ByFirstBytes{StartsLikePprof, ImportWholePprof}, {".pprof", ".pb"}},
+    {ByFirstLines{LooksFolded, ImportFolded}, {".folded", ".collapsed"}},
+};
+constexpr std::string_view kV8LogEnding = ".log";
+
+// The first reader of the given kind that recognises `evidence`, or null.
+template <typename Reader, typename... Evidence>
+const Reader* FindReader(const Evidence&... evidence) {
+  for (const InputFormat& format : kInputFormats) {
+    const Reader* reader = std::get_if<Reader>(&format.reader);
+    if (reader != nullptr && reader->recognises(evidence...)) return reader;
+  }
+  return nullptr;
+}
+
+// The JSON starts at offset `start` of `text`, after lines that are not part of it.
+Profile ImportJson(std::string text, size_t start, const Origin& origin) {
+  std::fill_n(text.begin(), start, ' ');  // Not erased, so that errors give true byte offsets.
+  // `jsc -d` ends a script's output with this line, which no JSON can hold.
+  text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
+  const JsonDocument document(std::move(text), origin.name());
+  if (const auto* reader = FindReader<ByJsonKeys>(document.root()))
+    return reader->import(document.root(), origin);
+  throw Error(origin.name() +
+              ": JSON, but not a profile that tickscope reads; record one with `node --prof "
+              "app.js` or `node --cpu-prof app.js`");
+}
+
+// The size of the whole lines in the first `bytes` of the input. It looks further ahead if that is
+// needed to see two lines, up to a limit.
+size_t SizeOfFirstLines(Input& input, size_t bytes) {
+  constexpr size_t kMostBytes = size_t{16} << 20;
+  for (;; bytes *= 4) {
+    const std::string_view head = input.Peek(bytes);
+    if (head.size() < bytes) return head.size();
+    if (bytes >= kMostBytes || head.find('\n') != head.rfind('\n')) return head.rfind('\n') + 1;
+  }
+}
+
+// A V8 log may start with anything, such as a pasted prompt or the middle of a script. Text that
+// holds V8's records is therefore never taken for JSON or for another text format.
+void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
+                     const std::function<void(Profile)>& deliver) {
+  constexpr size_t kHeadBytes = size_t{64} << 10;
+  const Origin origin(input.name(), options, notes);
+  if (const auto* reader = FindReader<ByFirstBytes>(input.Peek(kHeadBytes)))
+    return deliver(reader->import(input, origin));
+  if (HoldsV8Record(input.Peek(kHeadBytes))) return ImportV8Log(input, options, notes, deliver);
+  if (const auto start = FindJsonStart(input.Peek(kHeadBytes))) {
+    std::string text = input.ReadAll(kMaxParsedBytes);
+    if (!HoldsV8Record(text)) return deliver(ImportJson(std::move(text), *start, origin));
+    Input log(input.name(), text);
+    return ImportV8Log(log, options, notes, deliver);
+  }
+  const size_t lines = SizeOfFirstLines(input, kHeadBytes);
+  if (!HoldsV8Record(input.Peek(lines + kHeadBytes))) {
+    if (const auto* reader = FindReader<ByFirstLines>(input.Peek(lines), input.name()))
+      return deliver(reader->import(input, origin));
+  }
+  ImportV8Log(input, options, notes, deliver);
+}
+
+}  // namespace
+
+void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
+               const std::function<void(Profile)>& deliver) {
+  if (input.Peek(1).empty())
+    throw Error(input.name() + ": the input is empty; record a log with `node --prof app.js`");
+  ImportAnyFormat(input, options, notes, deliver);
+  if (input.cut_short() && notes.Find("cut-line") == nullptr) {
+    notes.Add("cut-stream", "the compressed data is cut short; what it holds was read",
+              {input.name()});
+  }
+}
+
+bool HasEndingOfFormat(std::string_view name) {
+  for (const InputFormat& format : kInputFormats) {
+    for (const std::string_view ending : format.endings) {
+      if (!ending.empty() && name.ends_with(ending)) return true;
+    }
+  }
+  return name.ends_with(kV8LogEnding);
+}
+
+std::string UsualEndings() {
+  std::string list = fmt::format("*{}", kV8LogEnding);
+  for (const InputFormat& format : kInputFormats) {
+    if (!format.endings[0].empty()) list.append(", *").append(format.endings[0]);
+  }
+  return list.replace(list.rfind(','), 1, " or");
+}
+
+}  // namespace tickscope::internal

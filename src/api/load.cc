@@ -43,9 +43,9 @@ Profile LoadProfile(const std::string& path, const LoadOptions& options) {
 Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no input to load; name a file or a folder");
   return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
-    return internal::LoadProfile(internal::RealFiles(),
-                                 internal::ExpandFolders(internal::RealFiles(), paths, notes),
-                                 {import, paths}, notes);
+    internal::RecordedRuns runs(internal::RealFiles());
+    return internal::LoadProfile(runs, internal::ExpandFolders(runs, paths, notes), {import, paths},
+                                 notes);
   });
 }
 

@@ -67,35 +67,38 @@ std::vector<std::string> FilesOfRun(const Files& disk, const std::string& folder
 
 }  // namespace
 
-std::vector<std::string> ProfilesIn(const Files& disk, const std::string& folder, Notes& notes) {
-  const std::vector<std::string> names = disk.List(folder, FileStatus::Kind::kRegular);
-  Notes repeated_later;  // When the logs are read.
-  if (const auto run = ReadRunFile(disk, folder, repeated_later))
-    return FilesOfRun(disk, folder, ListRecordedLogs(folder, *run, names), notes);
+std::vector<std::string> ProfilesIn(RecordedRuns& runs, const std::string& folder, Notes& notes) {
+  if (const auto* logs = runs.LogsIn(folder)) return FilesOfRun(runs.disk(), folder, *logs, notes);
   std::vector<std::string> files;
-  for (const std::string& name : names) {
+  for (const std::string& name : runs.disk().List(folder, FileStatus::Kind::kRegular)) {
     if (IsNamedLikeProfile(name))
       files.push_back(folder == "." ? "./" + name : PathIn(folder, name));
   }
   return files;
 }
 
-std::vector<std::string> ExpandFolders(const Files& disk, const std::vector<std::string>& paths,
+std::vector<std::string> ExpandFolders(RecordedRuns& runs, const std::vector<std::string>& paths,
                                        Notes& notes) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    if (path == "-" || !disk.Is(path, FileStatus::Kind::kFolder)) {
+    if (path == "-" || !runs.disk().Is(path, FileStatus::Kind::kFolder)) {
       files.push_back(path);
       continue;
     }
-    const std::vector<std::string> found = ProfilesIn(disk, path, notes);
+    const std::vector<std::string> found = ProfilesIn(runs, path, notes);
     files.insert(files.end(), found.begin(), found.end());
     if (found.empty())
       throw Error(path + ": the folder holds no " + UsualEndings() +
                   " file; name the files instead");
   }
-  DropCompressedCopies(disk, files, notes);
+  DropCompressedCopies(runs.disk(), files, notes);
   return files;
+}
+
+std::vector<std::string> ExpandFolders(const Files& disk, const std::vector<std::string>& paths,
+                                       Notes& notes) {
+  RecordedRuns runs(disk);
+  return ExpandFolders(runs, paths, notes);
 }
 
 std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folder) {

@@ -35,11 +35,12 @@ std::vector<std::string> ProfilesInAndBelow(const Files& disk, const std::string
     if (!name.starts_with('.')) listed.push_back(path + (path.ends_with('/') ? "" : "/") + name);
   }
   std::vector<std::string> files;
+  RecordedRuns runs(disk);
   ReadWhatCanBeRead(listed, {.named = {path}}, notes, [&](size_t i) {
-    const std::vector<std::string> found = ProfilesIn(disk, listed[i], notes);
+    const std::vector<std::string> found = ProfilesIn(runs, listed[i], notes);
     files.insert(files.end(), found.begin(), found.end());
   });
-  return files.empty() ? ExpandFolders(disk, {path}, notes) : files;
+  return files.empty() ? ExpandFolders(runs, {path}, notes) : files;
 }
 
 // Equal for the files of one run. Containers repeat process ids, so the folder is part of it.

@@ -9,19 +9,31 @@
 #include "base/notes.h"
 #include "import/import_options.h"
 #include "load/formats.h"
+#include "load/recorded_run.h"
 #include "model/profile.h"
+
+// Reads a list of files, in any formats, into one profile.
 
 namespace tickscope::internal {
 
+// The callbacks here and in `import` may run on any thread. Neither runs twice at the same time,
+// and `import.on_module` sees the modules in the order of the files.
 struct LoadOptions {
   ImportOptions import;
   std::vector<std::string> named;  // The paths that the user gave; see Tolerance.
-  // Told now and then how many stored bytes of all inputs have been read.
+  // Is told now and then how many stored bytes of all inputs have been read.
   std::function<void(uint64_t bytes_read)> on_progress;
 };
 
-// Reads files, or "-", as the threads of one profile. One that cannot be used is passed over with
-// a note if it was found in a folder, and otherwise throws Error.
+// Reads files, or "-", as the threads of one profile. A file that cannot be used is passed over
+// with a note if it was found in a folder, and otherwise throws Error.
+//
+// With `import.scan.jobs` above 1, a few files are read at once, unless one is a pipe. The profile,
+// the notes and the errors are the same for any number of jobs. With one job, no thread is started.
+Profile LoadProfile(RecordedRuns& runs, const std::vector<std::string>& files,
+                    const LoadOptions& options, Notes& notes);
+
+// The same for a caller that has not looked into any run's folder yet.
 Profile LoadProfile(const Files& disk, const std::vector<std::string>& files,
                     const LoadOptions& options, Notes& notes);
 

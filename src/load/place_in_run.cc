@@ -113,6 +113,7 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
                 Profile& profile, Notes& notes) {
   const std::string_view script =
       log.is_worker || log.process.script.empty() ? FirstOwnScript(profile) : log.process.script;
+  profile.lacks_part |= run.is_cut_short() || run.is_unfinished();
   if (corrects_states) CountRecorderAsLogging(profile);
   for (Thread& thread : profile.threads) {
     thread.process_id = log.process.process_id;

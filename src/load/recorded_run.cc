@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "base/error.h"
 #include "base/io/input.h"
@@ -30,7 +31,7 @@ const RecordedProcess* ProcessOfLog(const std::multimap<int64_t, const RecordedP
 // Gives each process the readings of its id from its own start to that of the next with this id.
 void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunRecord& totals) {
   std::map<std::pair<int64_t, Micros>, ProcessRecord*> by_id_and_start;
-  for (const auto& [name, log] : run.logs) {
+  for (const RecordedLog& log : run.logs) {
     const Micros start = (log.process.started_ms - run.file.started_ms) * 1000;
     by_id_and_start.emplace(std::pair(log.process.process_id, start), log.record.get());
   }
@@ -56,7 +57,7 @@ void AddRunRecord(const RecordedRun& run, Notes& notes) {
   const auto record = std::make_shared<RunRecord>();
   if (run.file.end) record->exit_status = run.file.end->exit_status;
   std::set<const ProcessRecord*> processes;
-  for (const auto& [name, log] : run.logs) {
+  for (const RecordedLog& log : run.logs) {
     log.record->run = record;
     if (!log.process.is_launcher) processes.insert(log.record.get());
   }
@@ -68,25 +69,7 @@ void AddRunRecord(const RecordedRun& run, Notes& notes) {
   }
 }
 
-std::optional<RecordedRun> ReadRecordedRun(const Files& disk, const std::string& folder,
-                                           Notes& notes) {
-  std::optional<RunFile> file = ReadRunFile(disk, folder, notes);
-  if (!file) return std::nullopt;
-  RecordedRun run{&disk, folder, std::move(*file)};
-  const std::vector<std::string> names = disk.List(folder, FileStatus::Kind::kRegular);
-  for (const RecordedLog& log : ListRecordedLogs(folder, run.file, names))
-    run.logs.emplace(BaseName(log.path), log);
-  for (const std::string& name : names) {
-    if (!run.logs.contains(name))
-      run.other_paths.emplace(WithoutCompressionEnding(name), PathIn(folder, name));
-  }
-  AddRunRecord(run, notes);
-  if (run.file.end && run.is_cut_short()) NoteWriteError(run.file.end->write_error, folder, notes);
-  return run;
-}
-
-}  // namespace
-
+// The first log that a process opened is its main thread's, and the others are its workers'.
 std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFile& run,
                                           const std::vector<std::string>& file_names) {
   std::multimap<int64_t, const RecordedProcess*> by_id;
@@ -123,6 +106,24 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
   return logs;
 }
 
+std::optional<RecordedRun> ListRecordedRun(const Files& disk, const std::string& folder,
+                                           Notes& notes) {
+  std::optional<RunFile> file = ReadRunFile(disk, folder, notes);
+  if (!file) return std::nullopt;
+  RecordedRun run{&disk, folder, std::move(*file)};
+  const std::vector<std::string> names = disk.List(folder, FileStatus::Kind::kRegular);
+  run.logs = ListRecordedLogs(folder, run.file, names);
+  for (size_t i = 0; i < run.logs.size(); ++i)
+    run.log_by_name.emplace(BaseName(run.logs[i].path), i);
+  for (const std::string& name : names) {
+    if (!run.log_by_name.contains(name))
+      run.other_paths.emplace(WithoutCompressionEnding(name), PathIn(folder, name));
+  }
+  return run;
+}
+
+}  // namespace
+
 std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes) {
   const bool has_others = std::any_of(logs.begin(), logs.end(),
                                       [](const auto& log) { return !log.process.is_launcher; });
@@ -147,16 +148,30 @@ std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, 
   return paths;
 }
 
+RecordedRuns::Folder& RecordedRuns::FolderAt(const std::string& prefix) {
+  if (const auto known = by_prefix_.find(prefix); known != by_prefix_.end()) return known->second;
+  Folder folder;
+  folder.run = ListRecordedRun(disk_, prefix.empty() ? "." : prefix, folder.listing_notes);
+  return by_prefix_.emplace(prefix, std::move(folder)).first->second;
+}
+
+const std::vector<RecordedLog>* RecordedRuns::LogsIn(const std::string& folder) {
+  const std::optional<RecordedRun>& run = FolderAt(PathIn(folder, "")).run;
+  return run ? &run->logs : nullptr;
+}
+
 std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, Notes& notes) {
   const std::string name(BaseName(path));
   if (!ParseRecordedName(name)) return std::nullopt;
-  const std::string folder = name == path ? "." : path.substr(0, path.size() - name.size());
-  auto at = by_folder_.find(folder);
-  if (at == by_folder_.end())
-    at = by_folder_.emplace(folder, ReadRecordedRun(disk_, folder, notes)).first;
-  const std::optional<RecordedRun>& run = at->second;
-  if (!run || !run->logs.contains(name)) return std::nullopt;
-  return Found{*run, run->logs.at(name)};
+  auto& [run, listing_notes, is_complete] = FolderAt(path.substr(0, path.size() - name.size()));
+  if (!std::exchange(is_complete, true)) {
+    for (const Note& note : listing_notes.all())
+      notes.Add(note.kind, note.text, {note.file, note.line}, note.count);
+    if (run) AddRunRecord(*run, notes);
+    if (run && run->is_cut_short()) NoteWriteError(run->file.end->write_error, run->folder, notes);
+  }
+  if (!run || !run->log_by_name.contains(name)) return std::nullopt;
+  return Found{*run, run->logs[run->log_by_name.at(name)]};
 }
 
 std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_view name,

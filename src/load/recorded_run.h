@@ -22,42 +22,58 @@ struct RecordedLog {
   std::shared_ptr<ProcessRecord> record;  // One for all the logs of the process.
 };
 
-// Process by process in order of start, main threads first. `file_names` are the folder's.
-std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFile& run,
-                                          const std::vector<std::string>& file_names);
-
 // The logs' paths, without those of package managers unless there are no others.
 std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes);
 
-// All that a run's folder says, apart from the logs themselves.
+// All that a run's folder says, apart from the contents of the logs.
 struct RecordedRun {
   const Files* disk = nullptr;
   std::string folder;
   RunFile file;
-  std::map<std::string, RecordedLog> logs;  // By file name.
+  std::vector<RecordedLog> logs;  // Process by process in order of start, main threads first.
+  std::map<std::string, size_t> log_by_name;  // From a file's name to its index in `logs`.
   // The recorder's other files, by their names without the ending of a compressed file.
   std::map<std::string, std::string, std::less<>> other_paths;
 
+  // Whether the logs could not be written to their ends, as on a full disk.
   bool is_cut_short() const { return file.end && !file.end->write_error.empty(); }
+  // Whether the recorder is still running, or was killed before it could record the end.
   bool is_unfinished() const { return file.awaits_end && !file.end; }
 };
 
-// Finds what a run recorded about the logs in its folder, reading each folder once.
+// Knows the folders of recorded runs, and reads each of them once. Its methods throw Error for a
+// run of a newer format.
 class RecordedRuns {
  public:
   explicit RecordedRuns(const Files& disk) : disk_(disk) {}
+
+  const Files& disk() const { return disk_; }
+
+  // The logs of the run in `folder`, in the order of RecordedRun::logs. Null if it holds no run.
+  const std::vector<RecordedLog>* LogsIn(const std::string& folder);
 
   struct Found {
     const RecordedRun& run;
     const RecordedLog& log;
   };
 
-  // Nothing for a file that is not part of a run. Throws Error for a run of a newer format.
+  // What its run recorded about a log, or nothing for a file that is not part of a run. The first
+  // call for a folder adds the notes on that run.
   std::optional<Found> Find(const std::string& path, Notes& notes);
 
  private:
+  // To list a run takes only its run file. The rest is read when Find() first asks for a log.
+  struct Folder {
+    std::optional<RecordedRun> run;
+    Notes listing_notes;
+    bool is_complete = false;
+  };
+
+  // `prefix` is what comes before a file's name in its path: "", or a path that ends in a slash.
+  Folder& FolderAt(const std::string& prefix);
+
   const Files& disk_;
-  std::map<std::string, std::optional<RecordedRun>> by_folder_;
+  std::map<std::string, Folder> by_prefix_;
 };
 
 // The text of one of `run.other_paths`. Nothing, with a note if it is there but cannot be read.

@@ -8,23 +8,26 @@
 
 namespace tickscope::internal {
 
-bool ReadWhatCanBeRead(const std::vector<std::string>& files, const Tolerance& tolerance,
-                       Notes& notes, const std::function<void(size_t index)>& read) {
-  std::vector<std::string> problems;
-  for (size_t i = 0; i < files.size(); ++i) {
-    try {
-      read(i);
-    } catch (const OutputError&) {
-      throw;
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& error) {
-      const std::vector<std::string>& named = tolerance.named;
-      if (tolerance.strict || std::find(named.begin(), named.end(), files[i]) != named.end()) throw;
-      problems.emplace_back(error.what());
-    }
+bool Tolerance::MayPassOver(const std::string& file) const {
+  return !strict && std::find(named.begin(), named.end(), file) == named.end();
+}
+
+void TryToRead(const std::string& file, const Tolerance& tolerance,
+               std::vector<std::string>& problems, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const OutputError&) {
+    throw;
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    if (!tolerance.MayPassOver(file)) throw;
+    problems.emplace_back(error.what());
   }
-  if (!problems.empty() && problems.size() == files.size()) throw Error(problems.front());
+}
+
+void ReportProblems(const std::vector<std::string>& problems, size_t file_count, Notes& notes) {
+  if (!problems.empty() && problems.size() == file_count) throw Error(problems.front());
   constexpr size_t kMostNamed = 5;
   for (size_t i = 0; i < std::min(problems.size(), kMostNamed); ++i)
     notes.Add("passed-over: " + problems[i], "passed over " + problems[i]);
@@ -32,6 +35,14 @@ bool ReadWhatCanBeRead(const std::vector<std::string>& files, const Tolerance& t
     notes.Add("passed-over", fmt::format("passed over {} more files that cannot be read",
                                          problems.size() - kMostNamed));
   }
+}
+
+bool ReadWhatCanBeRead(const std::vector<std::string>& files, const Tolerance& tolerance,
+                       Notes& notes, const std::function<void(size_t index)>& read) {
+  std::vector<std::string> problems;
+  for (size_t i = 0; i < files.size(); ++i)
+    TryToRead(files[i], tolerance, problems, [&] { read(i); });
+  ReportProblems(problems, files.size(), notes);
   return problems.empty();
 }
 

@@ -9,6 +9,8 @@
 
 #include "tickscope/profile.h"
 
+// Builds a profile from samples that you have taken yourself.
+
 namespace tickscope {
 
 // Makes a profile of one thread from what an engine reports, in the order in which it happened. An
@@ -22,13 +24,14 @@ class ProfileBuilder {
   ProfileBuilder& operator=(ProfileBuilder&&) noexcept;
   ~ProfileBuilder();
 
-  // The file is not opened.
+  // Addresses in this range that no code or symbol covers get the library's name. The file is not
+  // opened.
   void AddLibrary(const std::string& path, std::uint64_t start, std::uint64_t size);
 
-  // A native function. It also names the addresses that were recorded before this call.
+  // Adds a native function. It also names the addresses that were recorded before this call.
   void AddSymbol(const std::string& name, std::uint64_t start, std::uint64_t size);
 
-  // One compiled version of `function`. It replaces all code that it overlaps.
+  // Adds one compiled version of `function`. It replaces all code that it overlaps.
   void AddCode(const Function& function, std::uint64_t start, std::uint64_t size);
 
   // These return false, and change nothing, if no code starts at the address.

@@ -7,20 +7,22 @@
 
 #include "tickscope/profile.h"
 
+// Reads profiles from files, from folders, or from chunks of bytes.
+
 namespace tickscope {
 
 struct LoadOptions {
-  bool strict = false;        // Throw at the first damaged record, and do not just warn.
+  bool strict = false;        // Throw at the first damaged record instead of warning.
   bool read_binaries = true;  // Name native frames from the binaries that a log lists.
   std::string symbol_map{};   // A perf map or MSVC map to take native names from instead.
-  unsigned jobs = 1;          // Threads that scan a V8 log.
+  unsigned jobs = 1;          // Threads that read files. The result is the same for any number.
 };
 
 // Reads a file or a folder, in any format and compression that the command line reads. Throws
 // Error.
 Profile LoadProfile(const std::string& path, const LoadOptions& options = {});
 
-// The same for several, which become the threads of one profile.
+// Reads several files or folders, whose contents become the threads of one profile.
 Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options = {});
 
 // Reads one input from chunks that may be cut anywhere, on a thread of its own. A V8 log is never

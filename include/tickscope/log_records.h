@@ -8,6 +8,8 @@
 
 #include "tickscope/error.h"
 
+// Reads the raw records of a V8 log, for uses that a profile does not serve.
+
 namespace tickscope {
 
 // One record of a V8 log. Its views last until the callback returns.
@@ -21,8 +23,9 @@ struct LogRecord {
 using LogRecordCallback = std::function<void(const LogRecord&)>;
 
 // Calls `on_record` for each record in order, on the calling thread, in constant memory. The log
-// may be compressed. Returns how many lines were skipped as no whole record. Throws Error if the
-// file cannot be read. What the callback throws ends the reading and is passed on.
+// may be compressed. Returns how many lines were skipped because they are damaged or cut short.
+// Throws Error if the file cannot be read. An exception from the callback ends the reading, and is
+// passed on.
 std::uint64_t ReadLogFile(const std::string& path, const LogRecordCallback& on_record);
 
 // The same for a log in memory.

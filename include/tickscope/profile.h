@@ -9,6 +9,8 @@
 
 #include "tickscope/error.h"
 
+// A loaded or built profile, and the types that describe its contents. View reads its samples.
+
 namespace tickscope {
 
 namespace internal {

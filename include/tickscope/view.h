@@ -11,6 +11,8 @@
 
 #include "tickscope/profile.h"
 
+// Filters a profile, and adds up its samples by function or as a call tree.
+
 namespace tickscope {
 
 // Empty members select everything. Patterns are RE2 expressions, sought in names and files.
@@ -26,7 +28,8 @@ struct Filter {
   bool use_source_maps = true;  // Looks for them in the profile and in local files.
 };
 
-// Idle ticks are counted, but take no time unless the filter asks for their state.
+// Idle ticks are counted, but take no time unless the filter asks for their state. `time` is zero
+// for a profile that measures something else, such as the bytes of a heap profile.
 struct Weight {
   std::uint64_t ticks = 0;
   std::chrono::microseconds time{};
@@ -34,9 +37,12 @@ struct Weight {
 
 struct FunctionTotals {
   Function function{};
-  Weight self{};   // It was running.
-  Weight own{};    // That, and native code and GC while it was the innermost script on the stack.
-  Weight total{};  // It was anywhere on the stack. Recursion counts once.
+  // The samples in which the function itself was running.
+  Weight self{};
+  // Those, plus native code and GC while it was the innermost script function on the stack.
+  Weight own{};
+  // The samples in which it was anywhere on the stack. Recursion counts once.
+  Weight total{};
 };
 
 struct TreeOptions {
@@ -65,7 +71,7 @@ class View {
 
   Weight total() const;
 
-  // Such as a pattern that matches nothing.
+  // Problems with the view that are no errors, such as a pattern that matches nothing.
   const std::vector<std::string>& warnings() const;
 
   // Every sampled function, by self time, hottest first.

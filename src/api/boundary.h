@@ -9,7 +9,8 @@
 #include "model/profile.h"
 #include "tickscope/profile.h"
 
-// What crosses between the public types and the internal ones of the same names.
+// Converts between the library's public types and the internal types of the same names.
+
 namespace tickscope::internal {
 
 struct ProfileState {
@@ -18,6 +19,7 @@ struct ProfileState {
   std::vector<std::string> warnings;
 };
 
+// The friend of tickscope::Profile through which the library reaches its private state.
 struct ApiAccess {
   static tickscope::Profile Publish(Profile model, const Notes& notes);
   static const std::shared_ptr<const ProfileState>& StateOf(const tickscope::Profile& profile) {
@@ -31,6 +33,7 @@ std::vector<std::string> WarningsOf(const Notes& notes);
 VmState ToModel(tickscope::VmState state);
 FunctionKind ToModel(tickscope::FunctionKind kind);
 
+// Calls `work`, and turns an internal Error into the public one.
 template <typename Work>
 auto WithPublicErrors(const Work& work) {
   try {

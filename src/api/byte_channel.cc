@@ -3,7 +3,7 @@
 namespace tickscope::internal {
 namespace {
 
-// The reader waits for a full buffer, so that small chunks cost no switch of threads.
+// The reader waits for a full buffer, so that small writes do not each wake its thread.
 constexpr size_t kChannelBytes = size_t{256} << 10;
 
 }  // namespace

@@ -10,7 +10,8 @@
 
 namespace tickscope::internal {
 
-// Carries bytes from a thread that has them to one that asks for them, with a bounded buffer.
+// A pipe in memory: one thread writes bytes, and another reads them as a ByteSource. The buffer
+// between them is bounded.
 class ByteChannel {
  public:
   // Waits while the buffer is full. Returns false, and drops the bytes, once the channel is closed.

@@ -14,7 +14,8 @@
 namespace tickscope {
 namespace {
 
-// Runs `read(import_options, notes)`, which returns the model.
+// Turns the public options into the importers', calls `read(import_options, notes)`, and publishes
+// the internal profile that it returns.
 template <typename Read>
 Profile LoadWith(const LoadOptions& options, const Read& read) {
   return internal::WithPublicErrors([&] {
@@ -49,7 +50,8 @@ Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& o
   });
 }
 
-// The importers pull their bytes, so they run on a thread that Feed() pushes to.
+// An importer asks for bytes when it wants them, whereas Feed() is called when the user has them.
+// The importer therefore runs on a thread of its own, and reads from a channel that Feed() fills.
 class ProfileLoader::State {
  public:
   State(std::string name, const LoadOptions& options)
@@ -80,6 +82,7 @@ class ProfileLoader::State {
   }
 
   Profile Load(const LoadOptions& options) {
+    // Close the channel however the import ends, so that Feed() never waits for a reader in vain.
     const std::unique_ptr<internal::ByteChannel, void (*)(internal::ByteChannel*)> closer(
         &channel_, [](internal::ByteChannel* channel) { channel->Close(); });
     return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {

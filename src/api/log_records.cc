@@ -23,7 +23,8 @@ size_t QuotedLength(std::string_view text) {
   return 0;
 }
 
-// Cuts records into fields, by the rules of the era that the log has shown so far.
+// Cuts records into fields. Quoting and escaping differ between versions of V8, so it learns the
+// log's dialect from the records that it has seen.
 class FieldDecoder {
  public:
   void Decode(const Record& record, std::vector<std::string>& fields) {
@@ -36,7 +37,7 @@ class FieldDecoder {
         record.kind == RecordKind::kCodeCreation ? ParseCodeRecord(text) : std::nullopt;
     if (!code) return AddFields(text, record.kind, fields);
 
-    // A function's name may hold raw commas.
+    // A function's name may hold unescaped commas, so take it whole and split only around it.
     const auto start = static_cast<size_t>(code->name.data() - text.data());
     const size_t end = start + code->name.size();
     dialect_.code_number_fields = code->number_fields;

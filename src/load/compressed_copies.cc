@@ -10,7 +10,8 @@
 namespace tickscope::internal {
 namespace {
 
-// It holds addresses and times, which differ between runs. Empty if the file cannot be read.
+// The start of the decompressed contents, or "" if the file cannot be read. That is enough to tell
+// two runs apart, because a log's start holds addresses and times.
 std::string HeadOfContents(const Files& disk, const std::string& path) {
   try {
     return std::string(Input(disk, path).Peek(size_t{256} << 10));
@@ -38,7 +39,8 @@ void DropCompressedCopies(const Files& disk, std::vector<std::string>& files, No
     for (const std::string& file : namesakes) heads[file] = HeadOfContents(disk, file);
     for (const auto& [file, head] : heads) {
       for (const auto& [other, other_head] : heads) {
-        // A copy that is still being made is shorter. One with no contents is no copy but damaged.
+        // Keep the longer file, since a copy that is still being written is shorter. A file with no
+        // contents is not taken for a copy, so that its damage is reported.
         const bool is_copy = !head.empty() && other_head.starts_with(head) &&
                              (other_head.size() > head.size() || other < file);
         if (is_copy && copies.insert(file).second)

@@ -7,9 +7,11 @@
 #include "base/io/files.h"
 #include "base/notes.h"
 
+// Keeps a log from being read twice when a compressed copy lies beside it.
+
 namespace tickscope::internal {
 
-// "v8.log" for "v8.log.gz" and "v8.log.zst".
+// Turns "v8.log.gz" or "v8.log.zst" into "v8.log", and leaves other names as they are.
 std::string_view WithoutCompressionEnding(std::string_view name);
 
 // `zstd FILE` and `gzip -k FILE` keep the original, and reading both would double every figure. Of

@@ -37,7 +37,8 @@ std::optional<LogFile> DescribeLogFile(const Files& disk, const std::string& fol
   return LogFile{path, ProcessIdInLogName(name), status->created_ns, status->modified_ns};
 }
 
-// A run is as new as the last thing that was written into its folder.
+// Looks in the folders directly below `folder`. The newest run is the one whose log was written to
+// last, and the result has that run's folder as its path.
 std::optional<LogFile> NewestRecordedRun(const Files& disk, const std::string& folder) {
   std::optional<LogFile> newest;
   for (const std::string& run_name : disk.List(folder, FileStatus::Kind::kFolder)) {
@@ -54,7 +55,7 @@ std::optional<LogFile> NewestRecordedRun(const Files& disk, const std::string& f
   return newest;
 }
 
-// A process that is killed as it starts leaves an empty log.
+// Leaves out empty logs, which a process leaves behind if it is killed as it starts.
 std::vector<std::string> FilesOfRun(const Files& disk, const std::string& folder,
                                     std::vector<RecordedLog> logs, Notes& notes) {
   std::erase_if(logs, [&](const RecordedLog& log) {
@@ -126,11 +127,13 @@ std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folde
   for (const LogFile& log : logs) {
     if (same_process(log)) run_start_ns = std::min(run_start_ns, log.created_ns);
   }
+  // Another process belongs to the run if it was still writing when the run started. Drop its log
+  // if that cannot be told, because the file system does not record when files were created.
   std::erase_if(logs, [&](const LogFile& log) {
     return !same_process(log) &&
            (log.modified_ns <= run_start_ns || log.created_ns == log.modified_ns);
   });
-  // The main thread's log is made first.
+  // Put the main thread first: its log is created before those of its workers.
   std::stable_sort(logs.begin(), logs.end(),
                    [](const LogFile& a, const LogFile& b) { return a.created_ns < b.created_ns; });
   std::vector<std::string> paths;

@@ -15,7 +15,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Node names them CPU.<date>.<time>.<process id>.<thread id>.<number>.cpuprofile.
+// Node names its profiles CPU.<date>.<time>.<process id>.<thread id>.<number>.cpuprofile.
 std::optional<int64_t> ProcessIdInCpuProfileName(std::string_view path) {
   const std::vector<std::string_view> parts = Split(BaseName(path), '.');
   if (parts.size() < 7 || parts[0] != "CPU") return std::nullopt;
@@ -43,7 +43,8 @@ std::vector<std::string> ProfilesInAndBelow(const Files& disk, const std::string
   return files.empty() ? ExpandFolders(runs, {path}, notes) : files;
 }
 
-// Equal for the files of one run. Containers repeat process ids, so the folder is part of it.
+// A key that is equal for the files of one run. It includes the folder, because a program in a
+// container often gets the same process id in every run.
 std::string RunKeyOf(const Files& disk, const std::string& file) {
   if (WasRecordedAsOneRun(disk, FolderOf(file))) return FolderOf(file);
   std::optional<int64_t> process_id = ProcessIdInLogName(file);

@@ -6,6 +6,8 @@
 #include "base/io/files.h"
 #include "base/notes.h"
 
+// Finds which files belong to the same run of a program, for commands that compare runs.
+
 namespace tickscope::internal {
 
 // Sorts files and folders into runs of a program, each a list of files, in order of first mention.

@@ -11,7 +11,7 @@
 namespace tickscope::internal {
 namespace {
 
-// The first of the user's scripts that the log speaks of.
+// The URL of the first script in the log that is the user's, not the engine's or the recorder's.
 std::string_view FirstOwnScript(const Profile& profile) {
   for (const Script& script : profile.scripts) {
     const std::string_view url = profile.strings[script.url];
@@ -53,6 +53,8 @@ void CountRecorderAsLogging(Profile& profile) {
   }
 }
 
+// Reads the file in which the recorder listed the turns of this thread's event loop. That file also
+// gives Node's version, a crash, and any workers that could not be recorded.
 void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread, bool& lacks_part,
                  Notes& notes) {
   if (!thread.loop_mark) return;
@@ -80,14 +82,15 @@ void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread,
   }
 }
 
-// A thread that is killed while it waits, as a quiet server is, never writes the tick that ends the
-// wait. Its log then ends long before it did.
+// Lengthens the thread to `end` with a gap. A thread that is killed while it waits, as a quiet
+// server is, never writes the tick that ends the wait, so its log ends long before the thread did.
 void ExtendThread(Thread& thread, Micros end, Gap::Kind kind) {
   if (end <= thread.end) return;
   thread.gaps.push_back({thread.end, end, kind});
   thread.end = end;
 }
 
+// Uses loop turns and processor readings to judge the times at which the log has no ticks.
 void AddWhatRecorderSaw(const RecordedRun& run, const RecordedLog& log, Thread& thread) {
   const auto& readings = log.record->cpu;
   const bool has_readings = !log.is_worker && readings && !readings->empty();
@@ -101,7 +104,8 @@ void AddWhatRecorderSaw(const RecordedRun& run, const RecordedLog& log, Thread& 
   for (const LoopTurn& turn : thread.loop_turns) turns.push_back(turn.time);
   const Micros last_seen =
       std::max(turns.empty() ? 0 : turns.back(), has_readings ? readings->back().time : 0);
-  // Without readings to check it against, the time is not known to be idle.
+  // The added time counts as idle only if there are processor readings, which SettleSilences() can
+  // check it against.
   ExtendThread(thread, last_seen, has_readings ? Gap::Kind::kIdle : Gap::Kind::kSilenced);
   MarkSilencesWithWork(thread, turns, /*engine_marks_waits=*/true);
   SettleSilences(thread, has_readings ? *readings : std::span<const CpuReading>());

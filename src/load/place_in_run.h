@@ -4,10 +4,14 @@
 #include "load/recorded_run.h"
 #include "model/profile.h"
 
+// Combines a log's profile with what `tickscope run` recorded beside the log.
+
 namespace tickscope::internal {
 
 // Names the threads that were read from `log`, moves them onto the run's clock, and completes them
-// with what the recorder saw. With `corrects_states`, the recorder's own ticks count as logging.
+// with the loop turns and processor readings that the recorder saw. With `corrects_states`, ticks
+// in the recorder's own scripts count as logging. It writes to the ProcessRecord that the logs of
+// one process share, so two calls must not run at once.
 void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_states,
                 Profile& profile, Notes& notes);
 

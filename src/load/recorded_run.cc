@@ -16,7 +16,8 @@
 namespace tickscope::internal {
 namespace {
 
-// The system uses a process id again, and a process may replace itself by another.
+// Finds the listed process that wrote a log: the last with its id to start before the log was
+// opened. Several can have one id, because the system reuses ids and exec keeps them.
 const RecordedProcess* ProcessOfLog(const std::multimap<int64_t, const RecordedProcess*>& by_id,
                                     const RecordedName& name) {
   const RecordedProcess* found = nullptr;
@@ -28,7 +29,8 @@ const RecordedProcess* ProcessOfLog(const std::multimap<int64_t, const RecordedP
   return found;
 }
 
-// Gives each process the readings of its id from its own start to that of the next with this id.
+// Readings are filed by process id. A process gets those from its own start until the start of the
+// next process with the same id. Processor time in no process's readings becomes `other_cpu`.
 void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunRecord& totals) {
   std::map<std::pair<int64_t, Micros>, ProcessRecord*> by_id_and_start;
   for (const RecordedLog& log : run.logs) {
@@ -53,6 +55,7 @@ void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunReco
   if (run.file.end) totals.other_cpu = std::max<Micros>(0, run.file.end->cpu_us - listed);
 }
 
+// Gives every process the facts about the whole run, and its own processor readings.
 void AddRunRecord(const RecordedRun& run, Notes& notes) {
   const auto record = std::make_shared<RunRecord>();
   if (run.file.end) record->exit_status = run.file.end->exit_status;

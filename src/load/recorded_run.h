@@ -11,6 +11,8 @@
 #include "model/recording.h"
 #include "run_folder/run_file.h"
 
+// Reads the folder that `tickscope run` wrote: which logs it has, and what is known about each.
+
 namespace tickscope::internal {
 
 // A file that an engine wrote into the folder of a recorded run.
@@ -22,7 +24,8 @@ struct RecordedLog {
   std::shared_ptr<ProcessRecord> record;  // One for all the logs of the process.
 };
 
-// The logs' paths, without those of package managers unless there are no others.
+// The logs' paths. Those of package managers such as npm are left out, with a note, unless there
+// are no others.
 std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes);
 
 // All that a run's folder says, apart from the contents of the logs.
@@ -76,7 +79,8 @@ class RecordedRuns {
   std::map<std::string, Folder> by_prefix_;
 };
 
-// The text of one of `run.other_paths`. Nothing, with a note if it is there but cannot be read.
+// The text of one of `run.other_paths`, or nothing if the run has no such file. A file that cannot
+// be read gives nothing too, and a note.
 std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_view name,
                                          Notes& notes);
 

@@ -1,3 +1,5 @@
+// The symbol source that opens the binaries which a log names.
+
 #include <fmt/core.h>
 
 #include <map>
@@ -32,7 +34,7 @@ Obstacle Unreadable(const std::string& path, std::string_view cause) {
   return {"binary-unreadable", fmt::format("{} cannot be read ({})", path, cause)};
 }
 
-// A map that an earlier build left behind is passed over.
+// Whether the map was linked together with this PE file, and not left behind by an earlier build.
 bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& module) {
   // Older versions of lld write 0 for a time stamp.
   const uint32_t timestamp = map.timestamp.value_or(0);
@@ -68,7 +70,8 @@ class BinarySource final : public SymbolSource {
     return matches;
   }
 
-  // Reads the first candidate that fits. If none does, tells of the first that exists.
+  // Reads the first candidate file that fits the module's mappings. If none does, returns what was
+  // wrong with the first one that exists.
   std::optional<Obstacle> ReadModule(const LoadedModule& module, SymbolCollector& out) {
     std::optional<Obstacle> obstacle;
     for (const std::string& path : CandidatePaths(module.path, search_)) {
@@ -91,7 +94,8 @@ class BinarySource final : public SymbolSource {
   bool ReadBinary(std::string_view file, const MsvcMap* map, LoadedModule module,
                   SymbolCollector& out) {
     if (IsElf(file)) {
-      // V8 leaves the file offset in, since it is the library's place in the archive.
+      // For a library inside an APK, V8 does not subtract the file offset from the start, because
+      // that offset is the library's place in the archive.
       if (module.path.ends_with(".apk")) module.starts_exclude_file_offset = false;
       return ReadElf(
           file, module, [this](std::string_view id) { return LoadDebugFile(id); }, out);
@@ -100,7 +104,7 @@ class BinarySource final : public SymbolSource {
     if (!IsPe(file)) throw Error("it is not an ELF, Mach-O or PE file");
     if (!ReadPe(file, module, out)) return false;
     if (map != nullptr && IsMapOf(*map, file, module)) {
-      out.Clear();  // The map has the exports too, and knows where they end.
+      out.Clear();  // The map lists the exports too, and shows better where they end.
       AddMsvcFunctions(*map, module, out);
     }
     return true;
@@ -144,7 +148,7 @@ class BinarySource final : public SymbolSource {
   const Files& files_;
   const BinarySearchPaths search_;
   std::mutex mutex_;  // Guards the two maps. What they hold never changes, and is read unlocked.
-  std::map<std::string, MappedBytes> mapped_;  // Kept, so that later logs find their pages mapped.
+  std::map<std::string, MappedBytes> mapped_;  // Kept open for the next log.
   std::map<std::string, MsvcMap> maps_;
   Demangler demangler_;
 };

@@ -7,7 +7,7 @@
 
 namespace tickscope::internal {
 
-// The addresses at which something starts. In formats without sizes, a symbol ends at the next.
+// Works out sizes for formats that give none: a symbol is taken to end where the next one starts.
 class Boundaries {
  public:
   explicit Boundaries(std::vector<uint64_t> starts) : starts_(std::move(starts)) {

@@ -35,13 +35,14 @@ std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearc
   const bool is_deleted = IsDeletedPath(path);
   if (is_deleted) path.remove_suffix(kDeletedSuffix.size());
   if (path.ends_with(".apk") && !search.apk_library.empty()) {
-    // As in Node's tool, the stand-in may itself be relative to the target.
+    // As in `node --prof-process`, the path of --apk-embedded-library may be relative to --target.
     std::vector<std::string> paths = CandidatePaths(search.apk_library, {search.target_root});
     paths.insert(paths.begin(), search.apk_library);
     return paths;
   }
   if (search.target_root.empty()) {
-    // What now has the name of a deleted file is most likely its upgrade, which may well fit.
+    // A file that now has a deleted binary's name is most likely a newer build. It could fit the
+    // logged range and give wrong names, so it is not tried.
     if (is_deleted) return {};
     return {std::string(path)};
   }

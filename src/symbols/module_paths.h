@@ -6,6 +6,8 @@
 
 #include "symbols/symbol_source.h"
 
+// Interprets the paths that a log gives for its libraries, and says where to look for their files.
+
 namespace tickscope::internal {
 
 // Whether a log's path stands for memory that never was a binary: "[vdso]", "7f00-7f80", "".
@@ -14,10 +16,10 @@ bool IsPseudoPath(std::string_view path);
 // Whether Linux marked the path as that of a file removed or replaced since it was loaded.
 bool IsDeletedPath(std::string_view path);
 
-// Where the binary that a log calls `path` may be, most likely first.
+// The paths at which to look for the binary that a log calls `path`, the most likely first.
 std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearchPaths& search);
 
-// `path` up to the last dot of its base name.
+// Turns "lib/app.exe" into "lib/app". A dot in a folder's name is left alone.
 std::string_view WithoutExtension(std::string_view path);
 
 }  // namespace tickscope::internal

@@ -9,7 +9,8 @@ namespace {
 
 constexpr size_t kBucketsPerAddress = 8;
 
-// By address, outer before inner, and among aliases the one that a person would know first.
+// Sorts by address, and a symbol before those nested in it. Among names for the same range, the
+// most familiar comes first: "malloc" before "__libc_malloc".
 bool ComesBefore(const RawSymbol& a, const RawSymbol& b) {
   if (a.start != b.start) return a.start < b.start;
   if (a.size != b.size) return a.size > b.size;

@@ -8,12 +8,16 @@
 
 #include "symbols/symbol_source.h"
 
+// Picks the symbols that cover sampled addresses. The readers of all formats feed it.
+
 namespace tickscope::internal {
 
-// Symbols can share a name, so a small file could otherwise ask for any amount of memory.
+// A limit on the names that are taken from one file. Many symbols can point to one long name, so
+// without it a small file could ask for any amount of memory.
 inline constexpr uint64_t kMaxTotalNameBytes = uint64_t{512} << 20;
 
-// Of several names for one range, the one with the earliest binding is shown.
+// How widely a symbol is visible. If one range has several names, the name whose binding comes
+// first here is shown.
 enum class Binding : uint8_t { kGlobal, kWeak, kLocal };
 
 // A symbol whose name still points into its file.
@@ -33,7 +37,8 @@ class SymbolCollector {
   // Wants the symbols over `addresses`, which are sorted, distinct and outlive the collector.
   explicit SymbolCollector(std::span<const uint64_t> addresses);
 
-  // Most symbols are turned down after two loads. Ask before touching the string table.
+  // Whether the range covers a wanted address. This is much cheaper than reading a symbol's name
+  // from the string table, and most symbols are not wanted, so ask it first.
   bool Wants(uint64_t start, uint64_t size) const {
     const uint64_t end = start + size;
     if (end <= start) return false;
@@ -51,13 +56,14 @@ class SymbolCollector {
   // Drops all that was added.
   void Clear();
 
-  // One symbol for each wanted range, by address, with its name as the file spells it.
+  // Returns one symbol for each wanted range, sorted by address. The names are still mangled.
   SymbolMatches Finish();
 
  private:
   bool wants_all_ = true;
   std::span<const uint64_t> addresses_;
-  // The span of the addresses, in buckets of 2^shift_ bytes: the first address in or after each.
+  // An index for Wants(). The span of the addresses is cut into buckets of 2^shift_ bytes. For each
+  // bucket, this holds the position in `addresses_` of the first address in or after it.
   std::vector<uint32_t> bucket_starts_;
   int shift_ = 0;
   std::vector<RawSymbol> kept_;

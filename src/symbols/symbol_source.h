@@ -12,6 +12,8 @@
 #include "base/io/files.h"
 #include "base/notes.h"
 
+// The way into this layer: it names native addresses, from binaries or from a symbol map.
+
 namespace tickscope::internal {
 
 // An executable mapping of a file, as the log gave it. Addresses are the profiled process's.
@@ -25,7 +27,8 @@ struct LoadedModule {
   std::string path;
   std::vector<Mapping> mappings;
   uint64_t slide = 0;  // macOS: the distance from the linked address to the loaded one.
-  // On Linux, V8 6.4 and later subtract a mapping's file offset from its start.
+  // Whether each mapping's start is logged with its file offset subtracted, as V8 6.4 and later do
+  // on Linux.
   bool starts_exclude_file_offset = true;
 };
 
@@ -52,7 +55,7 @@ class SymbolSource {
   virtual SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
                              Notes& notes) = 0;
 
-  // Every function of the module, by address.
+  // Every function of the module, sorted by address.
   virtual std::vector<Symbol> List(const LoadedModule& module, Notes& notes) = 0;
 };
 

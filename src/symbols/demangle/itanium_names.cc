@@ -12,7 +12,7 @@ namespace {
 
 // GNU's demangler, and so `nm`, refuses longer names.
 constexpr size_t kMaxMangledBytes = 1024;
-// A cheap name grows to 2^24 bytes at the very worst.
+// A name counts as cheap if its demangled text cannot be longer than 2^24 bytes.
 constexpr size_t kMaxCheapSizeBits = 24;
 
 std::string_view WithoutVersion(std::string_view name) { return name.substr(0, name.find('@')); }
@@ -33,7 +33,8 @@ bool IsItaniumName(std::string_view name) {
          name.find('\0') == std::string_view::npos;
 }
 
-// Counts without parsing, so letters inside identifiers count too. That errs on the safe side.
+// Counts the constructs that can multiply the text. It does not parse the name, so the same letters
+// inside an identifier count too, which can only make a cheap name seem risky.
 bool IsCheapToDemangle(std::string_view name) {
   name = WithoutVersion(name);
   size_t substitutions = 0, parameters = 0, scopes = 0, packs = 0;

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-// The C++ names of GCC and Clang. The standard library's demangler gives the text that `nm -C`
-// does, but has no limits: a name of 300 bytes can refer back to itself until it stands for
-// terabytes.
+// Demangles the C++ names of GCC and Clang, which follow the Itanium ABI. The standard library's
+// demangler gives the text that `nm -C` does, but does not limit its work. A mangled name can refer
+// back to its own earlier parts, so that 300 bytes stand for terabytes of text.
 
 namespace tickscope::internal {
 

@@ -12,7 +12,8 @@ std::optional<std::string> UndecorateMsvc(std::string_view name) {
   const bool is_constructor = ConsumePrefix(name, "?0");
   const bool is_destructor = !is_constructor && ConsumePrefix(name, "?1");
 
-  // Innermost first. Each ends in '@', but for a digit, which repeats one that was spelled out.
+  // The parts of the name come innermost first, and each ends in '@'. A part may also be a single
+  // digit, which repeats an earlier part that was spelled out.
   std::vector<std::string_view> parts, spelled;
   while (!name.starts_with('@')) {
     if (!Contains(name, "@")) return std::nullopt;

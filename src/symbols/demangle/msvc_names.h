@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+// Demangles the C++ names of Microsoft's compiler, which calls them decorated names.
+
 namespace tickscope::internal {
 
 // The qualified name in an MSVC decoration, without its types: "?Get@Map@v8@@QAEHXZ" gives

@@ -19,7 +19,8 @@ std::string_view TakeRustIdentifier(std::string_view& name) {
   return identifier;
 }
 
-// "h" and 16 hex digits. Like `nm`, asks for five different ones, lest a C++ name be mistaken.
+// A hash is "h" and 16 hex digits. As in `nm`, at least five of the digits must differ, so that a
+// C++ identifier is not mistaken for one.
 bool IsRustHash(std::string_view identifier) {
   if (identifier.size() != 17 || !ConsumePrefix(identifier, "h")) return false;
   unsigned seen = 0;

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+// Demangles the names of Rust functions, as found in Deno and in native addons.
+
 namespace tickscope::internal {
 
 // Reads a name in Rust's legacy scheme, which looks like C++ but ends in a hash and has escapes of

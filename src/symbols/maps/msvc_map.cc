@@ -13,7 +13,7 @@
 namespace tickscope::internal {
 namespace {
 
-// "0001:00000a20". Section 0 holds constants, not addresses.
+// A place such as "0001:00000a20". The entries of section 0 are constants, not addresses.
 struct SectionOffset {
   uint64_t section = 0;
   uint64_t offset = 0;
@@ -56,8 +56,9 @@ void ReadHeaderLine(std::string_view line, MsvcMap& map, MapListing& listing) {
   }
 }
 
-// An excerpt may lack the line. Images load at multiples of 64 KiB, and their first section starts
-// sooner than that.
+// The address that the image was linked for. An excerpt of a map may lack the line that gives it.
+// It can then be inferred: an image starts at a multiple of 64 KiB, and its first section starts
+// less than 64 KiB after that.
 uint64_t PreferredAddress(const MapListing& listing) {
   if (listing.preferred_address) return *listing.preferred_address;
   uint64_t first_section = UINT64_MAX;
@@ -91,7 +92,8 @@ void KeepFunctions(const MapListing& listing, MsvcMap& map) {
 }  // namespace
 
 bool IsMsvcMap(std::string_view text) {
-  // The heading follows a short table. In a perf map the words could only come after two numbers.
+  // Only a short table of sections comes before this heading, so the first megabyte is enough. A
+  // perf map cannot match, because each of its lines starts with two numbers.
   for (text = text.substr(0, 1 << 20); !text.empty();) {
     std::string_view line = TakeLine(text);
     if (TakeWord(line) == "Address" && line.starts_with(kPublicsHeading)) return true;
@@ -102,7 +104,7 @@ bool IsMsvcMap(std::string_view text) {
 MsvcMap ParseMsvcMap(std::string_view text, std::string_view file_name) {
   MsvcMap map;
   MapListing listing;
-  std::optional<Binding> binding;  // Of the list that is being read; none above the first.
+  std::optional<Binding> binding;  // That of the current list of symbols; none in the header.
   for (uint64_t line_number = 1; !text.empty(); ++line_number) {
     std::string_view line = Trim(TakeLine(text));
     if (Contains(line, kPublicsHeading)) {

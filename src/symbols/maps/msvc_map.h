@@ -8,14 +8,16 @@
 #include "symbols/symbol_collector.h"
 #include "symbols/symbol_source.h"
 
+// Reads the map files that Microsoft's linker writes with `link /map`.
+
 namespace tickscope::internal {
 
-// What `link /map` writes. Its views point into the text.
+// The views point into the text that was parsed.
 struct MsvcMap {
   std::string_view module_name;  // Without an extension. May be empty.
   std::optional<uint32_t> timestamp;
   uint64_t min_image_size = 0;
-  std::vector<RawSymbol> functions;  // At their distance from the start of the image.
+  std::vector<RawSymbol> functions;  // Their starts are offsets from the start of the image.
 };
 
 bool IsMsvcMap(std::string_view text);

@@ -8,6 +8,8 @@
 #include "symbols/symbol_collector.h"
 #include "symbols/symbol_source.h"
 
+// Reads and writes perf maps, the plain list of symbols that Linux's perf uses for generated code.
+
 namespace tickscope::internal {
 
 // Reads lines of `START SIZE name`, with the numbers in hex. The names point into `text`. Throws

@@ -48,7 +48,7 @@ class PerfMapSource final : public SymbolSource {
   const std::vector<RawSymbol> symbols_;
 };
 
-// Compares as Windows does, for ASCII.
+// Ignores the case of ASCII letters, as Windows does in file names.
 bool SameFileName(std::string_view a, std::string_view b) {
   const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
@@ -73,8 +73,8 @@ class MsvcMapSource final : public SymbolSource {
   }
 
  private:
-  // A map is for the module that its first line or its file name names. One without that line is
-  // also taken for the program's.
+  // A map applies to the module that is named by the map's first line or by its file name. If it
+  // lacks that line, it also applies to any .exe.
   bool IsFor(std::string_view module_path) const {
     const std::string_view stem = WithoutExtension(BaseName(module_path));
     if (stem.empty()) return false;
@@ -102,7 +102,7 @@ class MsvcMapSource final : public SymbolSource {
   Demangler demangler_;
 };
 
-// Reads rather than maps, so that a pipe will do.
+// Reads the file as a stream, so that it may be a pipe.
 std::string ReadMapText(const Files& files, const std::string& path) {
   const auto failure = [&](std::string_view cause) {
     return Error(

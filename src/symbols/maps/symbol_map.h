@@ -5,6 +5,8 @@
 
 #include "symbols/symbol_source.h"
 
+// The symbol sources behind --symbols, which take all names from one perf map or MSVC map.
+
 namespace tickscope::internal {
 
 // Does what OpenSymbolMap() does, for a file that has been read. `text` has no byte order mark.

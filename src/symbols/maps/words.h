@@ -5,6 +5,8 @@
 
 #include "base/text/strings.h"
 
+// Cuts the text of a symbol map into lines and words.
+
 namespace tickscope::internal {
 
 // Removes a line from `text` and returns it without its LF or CRLF.

@@ -9,7 +9,7 @@
 
 namespace tickscope::internal {
 
-// Reads the fields of a binary file at given offsets. Whatever lies outside the bytes throws Error.
+// Reads the fields of a binary file at given offsets. A read outside the bytes throws Error.
 class ByteReader {
  public:
   ByteReader() = default;

@@ -50,7 +50,7 @@ class ElfFile {
     return layout;
   }
 
-  // Has no entries if the file has no such section.
+  // The table has no entries if the file has no section of this type.
   ElfSymbolTable SymbolTable(uint32_t type) const {
     for (uint64_t i = 0, count = SectionCount(); i < count; ++i) {
       const ByteReader section = Section(i);
@@ -60,7 +60,7 @@ class ElfFile {
     return {};
   }
 
-  // In hex; empty if there is none.
+  // The build id in hex, or "" if the file has none.
   std::string BuildId() const {
     size_t notes_seen = 0;
     for (uint64_t i = 0, count = SectionCount(); i < count; ++i) {
@@ -118,10 +118,11 @@ class ElfFile {
   uint64_t SectionCount() const {
     if (Word(file_, 32, 40) == 0) return 0;
     const uint16_t count = file_.U16(Pick(48, 60));
-    return count != 0 ? count : Word(Section(0), 20, 32);  // Where a count too large for it goes.
+    // A count that does not fit in 16 bits is stored as the size of section 0.
+    return count != 0 ? count : Word(Section(0), 20, 32);
   }
 
-  // The loop that runs 100,000 times for Node.
+  // The width is a template argument for speed: Node has about 100,000 symbols.
   template <bool kIs64Bit>
   void AddSymbolsOfWidth(ElfSymbolTable table, ElfPlacement placement, SymbolCollector& out) const {
     constexpr uint64_t kEntryBytes = kIs64Bit ? 24 : 16;
@@ -135,7 +136,8 @@ class ElfFile {
       if (address < placement.linked_start || address >= placement.linked_end) continue;
       const uint8_t info = entry.U8(kIs64Bit ? 4 : 12);
       const uint16_t section = entry.U16(kIs64Bit ? 6 : 14);
-      // Assembly code often has no type, or that of data. Both are numbered below functions.
+      // Symbols in assembly code often have the type STT_NOTYPE or STT_OBJECT. Those are the two
+      // types below STT_FUNC.
       const bool may_be_code = (info & 15) <= kSttFunc || (info & 15) == kSttGnuIfunc;
       if (!may_be_code || section == kShnUndefined || section == kShnAbsolute) continue;
       const std::string_view name = table.names.String(entry.U32(0));
@@ -162,7 +164,7 @@ ElfSymbolTable DebugSymbolTable(const ElfFile& elf, const DebugFileLookup& find_
   }
 }
 
-// Whether the last builtin ends in the last page of `copy`.
+// Whether V8's last builtin ends in the last page of `copy`, as it does in a true copy of them.
 bool BuiltinsEndWith(ElfPlacement copy, const ElfFile& elf) {
   SymbolCollector builtins;
   elf.AddSymbols(elf.SymbolTable(kShtSymtab), {0, copy.linked_start, UINT64_MAX, true}, builtins);
@@ -187,7 +189,8 @@ bool ReadElf(std::string_view file, const LoadedModule& module,
 
   ElfSymbolTable full = elf.SymbolTable(kShtSymtab);
   const ElfSymbolTable dynamic = elf.SymbolTable(kShtDynsym);
-  // The full table repeats the dynamic one, unless it was stripped in part or in whole.
+  // The full table includes all dynamic symbols. If it is no larger, it was stripped, at least in
+  // part.
   const auto is_stripped = [&] { return full.entries.size() <= dynamic.entries.size(); };
   if (is_stripped()) {
     const ElfSymbolTable debug = DebugSymbolTable(elf, find_debug_file);

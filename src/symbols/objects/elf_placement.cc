@@ -9,13 +9,15 @@ namespace {
 // Each placement costs a pass over the symbol table.
 constexpr size_t kMaxPlacements = 64;
 
-// Whole pages of code that the kernel can show as one mapping, at their linked addresses.
+// A run is a stretch of whole pages of code that the kernel can show as one mapping. The addresses
+// here are the linked ones.
 struct PageRun {
   uint64_t start = 0;
   uint64_t end = 0;
   uint64_t file_origin = 0;  // Where offset 0 would be if the whole file were mapped like this.
 };
 
+// A run that the process had in memory `bias` bytes above its linked address.
 struct LoadedRun {
   PageRun run;
   uint64_t bias = 0;
@@ -45,8 +47,9 @@ bool IsPieceOf(const LoadedRun& loaded, Mapping mapping, bool start_excludes_off
          (start_excludes_offset ? start == loaded.run.file_origin : start >= loaded.run.start);
 }
 
-// One mapping can fit several runs, when they are equally long or end in the same page of the file.
-// It goes to the run whose bias most others share, and to none if that does not decide.
+// One mapping can fit several runs, if they are equally long or end in the same page of the file.
+// The segments of one load all have the same bias, so keep the candidate whose bias most others
+// share. On a tie, keep none.
 std::vector<LoadedRun> WithoutRivals(const std::vector<LoadedRun>& candidates) {
   const auto support = [&](const LoadedRun& loaded) {
     return std::count_if(candidates.begin(), candidates.end(),
@@ -64,7 +67,8 @@ std::vector<LoadedRun> WithoutRivals(const std::vector<LoadedRun>& candidates) {
   return winners;
 }
 
-// The runs whose two ends both show in the mappings.
+// Finds the runs that were mapped whole: a mapping starts at the run's start, and one ends at its
+// end.
 std::vector<LoadedRun> FindWholeRuns(std::span<const PageRun> runs, bool has_fixed_address,
                                      const LoadedModule& module) {
   std::vector<uint64_t> starts;
@@ -101,6 +105,8 @@ std::optional<LoadedRun> AsPartialCopy(std::span<const PageRun> runs, Mapping ma
   return std::nullopt;
 }
 
+// Explains every mapping as a piece of a whole run, or as a partial copy of one. Returns nothing if
+// some mapping is neither.
 std::vector<LoadedRun> FitRuns(std::span<const PageRun> runs, bool has_fixed_address,
                                const LoadedModule& module) {
   std::vector<LoadedRun> loaded = FindWholeRuns(runs, has_fixed_address, module);
@@ -114,7 +120,8 @@ std::vector<LoadedRun> FitRuns(std::span<const PageRun> runs, bool has_fixed_add
     if (!module.starts_exclude_file_offset) return {};
     const std::optional<LoadedRun> copy = AsPartialCopy(runs, mapping);
     const auto has_same_bias = [&](const LoadedRun& run) { return run.bias == copy->bias; };
-    // With the bias of a whole run it is no copy, but a segment that ends in the wrong place.
+    // A copy lies at another address than the original. A mapping with the bias of a whole run is
+    // instead a segment that ends in the wrong place, so the file is another build.
     if (!copy || std::any_of(loaded.begin(), loaded.begin() + whole_count, has_same_bias))
       return {};
     if (loaded.size() < kMaxPlacements) loaded.push_back(*copy);

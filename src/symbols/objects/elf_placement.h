@@ -6,6 +6,9 @@
 
 #include "symbols/symbol_source.h"
 
+// Matches the mappings in a log to the segments of an ELF file. This gives the address at which the
+// code ran, and shows whether the file is the build that was profiled.
+
 namespace tickscope::internal {
 
 // An executable segment of an ELF file.
@@ -26,19 +29,19 @@ struct ElfPlacement {
   uint64_t bias = 0;
   uint64_t linked_start = 0;
   uint64_t linked_end = 0;
-  // V8 maps its builtins a second time, close to the code that it generates. The log does not say
-  // where that copy starts.
+  // Set for the second mapping that V8 makes of its builtins, close to the code that it generates.
+  // The log does not say where that copy starts, so only the builtins' symbols may be used in it.
   bool has_only_builtins = false;
 };
 
 // Works out where the process had the file's code, with one placement for each time it was mapped.
 // Returns none if the mappings cannot have come from this file. A segment may be mapped in pieces,
-// with holes, but the pieces must reach its last page exactly: logs hold no other proof of
-// identity.
+// with holes, but the last piece must end exactly at the segment's last page. A log holds no build
+// id, so that is the only evidence that the file is the right one.
 std::vector<ElfPlacement> PlaceElf(const ElfLayout& layout, const LoadedModule& module);
 
-// Reads a lone mapping that ends inside a segment as the copy of the builtins. It is for the caller
-// to confirm that the builtins end there.
+// If the module's only mapping ends inside a segment, places it as V8's copy of its builtins. The
+// caller must confirm that the builtins end there.
 std::optional<ElfPlacement> PlaceAsBuiltinsCopy(const ElfLayout& layout,
                                                 const LoadedModule& module);
 

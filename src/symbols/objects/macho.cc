@@ -21,7 +21,7 @@ constexpr uint16_t kNWeakDefinition = 0x80;
 
 constexpr uint32_t kMaxSlices = 32;
 
-// What matters in the file for one processor.
+// The parts of one processor's slice that are needed to name its code.
 struct MachOSlice {
   bool is_64_bit = false;
   uint64_t segment_address = 0;  // Of __TEXT.
@@ -93,7 +93,7 @@ std::vector<MachOSlice> ReadSlices(std::string_view bytes) {
 bool SliceFits(const MachOSlice& slice, Mapping mapping, uint64_t logged_slide) {
   const uint64_t slide = mapping.start - slice.text_address;
   if (slice.text_size == 0 || mapping.end - mapping.start != slice.text_size) return false;
-  // A log without the field gives 0. The slide is then whatever whole number of pages it takes.
+  // The logged slide is 0 if the log has no such field. Any whole number of pages is then accepted.
   return logged_slide == 0 ? slide % 4096 == 0 : slide == logged_slide;
 }
 
@@ -155,7 +155,7 @@ bool ReadMachO(std::string_view file, const LoadedModule& module, SymbolCollecto
   const Mapping text = module.mappings.front();
   std::vector<MachOSlice> slices = ReadSlices(file);
   std::erase_if(slices, [&](const MachOSlice& s) { return !SliceFits(s, text, module.slide); });
-  if (slices.size() != 1) return false;  // Between two that fit there is no telling.
+  if (slices.size() != 1) return false;  // If two fit, the log cannot tell which one ran.
   AddSliceSymbols(slices.front(), text.start - slices.front().text_address, out);
   return true;
 }

@@ -18,8 +18,9 @@ constexpr uint32_t kScnMemExecute = 0x20000000;
 constexpr uint8_t kUnwindIsChained = 0x20;
 constexpr uint64_t kMaxPeSections = 96;
 
-// Unexported code follows an export unannounced, so one of unknown length is given only so much.
-// Where there is unwind data, only leaf functions lack it, and they are short.
+// An export has no size, and unnamed code may follow it, so its length is guessed if unwind data
+// does not give it. In a file that has unwind data, only leaf functions lack it, and they are
+// short.
 constexpr uint64_t kLeafGuessBytes = 256;
 constexpr uint64_t kFunctionGuessBytes = 4096;
 
@@ -95,7 +96,8 @@ std::vector<RvaRange> UnwindRanges(const PeFile& pe) {
   }
   for (uint64_t at = 0; pe.machine() == kMachineArm64 && at + 8 <= table.size(); at += 8) {
     const uint64_t start = table.U32(at);
-    const uint32_t unwind = table.U32(at + 4);  // The data itself if a low bit is set, or its RVA.
+    // This is the unwind data itself if one of its two low bits is set, and otherwise its RVA.
+    const uint32_t unwind = table.U32(at + 4);
     const uint64_t instructions =
         (unwind & 3) != 0 ? (unwind >> 2) & 0x7ff : pe.At(unwind).U32(0) & 0x3ffff;
     ranges.push_back({start, start + instructions * 4});
@@ -105,7 +107,7 @@ std::vector<RvaRange> UnwindRanges(const PeFile& pe) {
   return ranges;
 }
 
-// How far an export at `rva` may reach, other exports aside.
+// The RVA at which the export at `rva` ends, unless another export starts sooner.
 uint64_t ExportLimit(uint64_t rva, const std::vector<RvaRange>& functions) {
   if (functions.empty()) return rva + kFunctionGuessBytes;
   const auto next = std::upper_bound(functions.begin(), functions.end(), rva,

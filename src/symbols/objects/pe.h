@@ -6,11 +6,14 @@
 #include "symbols/symbol_collector.h"
 #include "symbols/symbol_source.h"
 
+// Reads the symbols of PE files, the .exe and .dll files of Windows.
+
 namespace tickscope::internal {
 
 bool IsPe(std::string_view file);
 
-// The linker's time stamp, which its map repeats. Throws Error if the file is damaged.
+// The time at which the file was linked, which its map also gives. Throws Error if the file is
+// damaged.
 uint32_t PeTimestamp(std::string_view file);
 
 // Adds the functions that the file exports. V8 logs the range of the whole image; returns false,

@@ -81,6 +81,7 @@ constexpr std::optional<Enum> FromName(const std::array<std::string_view, Count>
 
 inline constexpr std::string_view kAnonymousName = "(anonymous)";
 inline constexpr std::string_view kUnknownName = "(unknown)";
+inline constexpr std::string_view kHiddenName = "(hidden)";
 inline constexpr std::string_view kTruncatedName = "(truncated)";
 
 }  // namespace tickscope::internal

@@ -204,7 +204,7 @@ class ViewBuilder {
   // The path of a sample whose frames are all hidden.
   PathId HiddenPath() {
     if (hidden_ == kNo<PathId>)
-      hidden_ = view_.paths.Intern(PathTree::kRoot, locator_.Marker("(hidden)"));
+      hidden_ = view_.paths.Intern(PathTree::kRoot, locator_.Marker(kHiddenName));
     return hidden_;
   }
 

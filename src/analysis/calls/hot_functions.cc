@@ -43,8 +43,9 @@ ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>
         return a.second != b.second ? a.second < b.second
                                     : NamedBefore(view.functions[b.first], view.functions[a.first]);
       });
-  return heaviest != weights.end() && Share(heaviest->second, whole) > 0.5 ? heaviest->first
-                                                                           : kNo<ViewFunctionId>;
+  return heaviest != weights.end() && Share(heaviest->second, whole) > kMajorityShare
+             ? heaviest->first
+             : kNo<ViewFunctionId>;
 }
 
 }  // namespace
@@ -88,7 +89,7 @@ std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFuncti
     hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
     if (hot[i].mostly_in == kNo<ViewFunctionId>)
       hot[i].mostly_in = Majority(view, evidence[i].callees, hot[i].totals.own);
-    hot[i].mostly_gc = Share(evidence[i].gc, hot[i].totals.own) > 0.5;
+    hot[i].mostly_gc = Share(evidence[i].gc, hot[i].totals.own) > kMajorityShare;
     hot[i].app_caller = Majority(view, evidence[i].app_callers, hot[i].totals.own);
   }
   return hot;

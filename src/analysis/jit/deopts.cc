@@ -60,28 +60,18 @@ DeoptSite SiteOfDeopt(SourceReader& sources, const Deopt& deopt, bool expand_inl
   return site;
 }
 
+// Records with neither a place nor a reason share a site, but may have nothing in common.
+bool IsVagueSite(const DeoptSite& site) { return site.place.line == 0 && site.reason.empty(); }
+
 uint64_t MostRepeats(const DeoptSite& site) {
-  // V8 logs each compiled version of a function that one change invalidates.
-  const Micros same_change = site.kind == "dependency-change" ? 1000 : 0;
   uint64_t most = 0;
   uint64_t on_thread = 0;
-  const DeoptSite::Occurrence* previous = nullptr;
-  for (const DeoptSite::Occurrence& occurrence : site.occurrences) {
-    if (previous == nullptr || previous->thread != occurrence.thread) {
-      on_thread = 1;
-    } else if (same_change == 0 || occurrence.time - previous->time > same_change) {
-      ++on_thread;
-    }
+  for (size_t i = 0; i < site.occurrences.size(); ++i) {
+    if (i == 0 || site.occurrences[i - 1].thread != site.occurrences[i].thread) on_thread = 1;
+    if (IsRepeat(site, i)) ++on_thread;
     most = std::max(most, on_thread);
-    previous = &occurrence;
   }
-  return site.place.line == 0 && site.reason.empty() ? 0 : most;  // These have nothing in common.
-}
-
-auto IdentityOfSite(const DeoptSite& site) {
-  const SourcePlace& place = site.place;
-  return std::tuple(place.file, place.line, place.column, place.function.name, site.kind,
-                    site.reason);
+  return IsVagueSite(site) ? 0 : most;
 }
 
 class DeoptCollector {
@@ -130,6 +120,15 @@ class DeoptCollector {
 
 }  // namespace
 
+bool IsRepeat(const DeoptSite& site, size_t index) {
+  if (index == 0 || IsVagueSite(site)) return false;
+  const DeoptSite::Occurrence& previous = site.occurrences[index - 1];
+  const DeoptSite::Occurrence& next = site.occurrences[index];
+  // V8 logs each compiled version of a function that one change invalidates.
+  const bool is_same_change = site.kind == "dependency-change" && next.time - previous.time <= 1000;
+  return previous.thread == next.thread && !is_same_change;
+}
+
 std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
                                   const TotalsByFunction& totals) {
   DeoptCollector collector(view, sources, totals);
@@ -145,8 +144,7 @@ std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> s
                                       size_t row_count) {
   constexpr size_t kMostRows = 3;
   std::erase_if(sites, [&](const DeoptSite& site) {
-    return !site.is_repeat_offender() || (site.place.function.category == Category::kRuntime &&
-                                          Share(site.own, view.total) < 0.01);
+    return !site.is_repeat_offender() || Share(site.own, view.total) < site.smallest_share();
   });
   sites.resize(std::min({sites.size(), kMostRows, row_count == 0 ? kMostRows : row_count}));
   return sites;

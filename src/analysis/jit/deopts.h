@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "source/source_reader.h"
@@ -31,7 +32,19 @@ struct DeoptSite {
   Weight own;                // Of the function.
 
   bool is_repeat_offender() const { return !is_harmless && repeats > 1; }
+  // Below this share of own time the summary leaves the site out: users cannot change the runtime.
+  double smallest_share() const { return place.function.category == Category::kRuntime ? 0.01 : 0; }
 };
+
+// What tells sites apart. Sites that rank equally are listed in this order.
+inline auto IdentityOfSite(const DeoptSite& site) {
+  const SourcePlace& place = site.place;
+  return std::tuple(place.file, place.line, place.column, place.function.name, site.kind,
+                    site.reason);
+}
+
+// Whether the occurrence at `index` counts as a repeat of the one before it.
+bool IsRepeat(const DeoptSite& site, size_t index);
 
 // What the view's filter selects. Most repeated first, then by own time; harmless ones last.
 std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,

@@ -37,12 +37,6 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
   return taken;
 }
 
-// The loop is blocked by a thread that sleeps in Atomics.wait as much as by one that computes.
-Weight BlockingWeight(const ViewSample& sample) {
-  const bool blocks = IsBusy(sample.state()) || sample.state() == VmState::kAtomicsWait;
-  return blocks ? Weight{sample.row->amount, sample.ticks()} : Weight();
-}
-
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
   for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
   HashMap<PathId, Weight> owned;  // By path, since a stall may hold millions of samples.
@@ -88,8 +82,7 @@ Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {
   for (auto gap = std::partition_point(thread.gaps.begin(), thread.gaps.end(),
                                        [&](const Gap& other) { return other.end <= start; });
        gap != thread.gaps.end() && gap->start < end; ++gap) {
-    if (gap->kind != Gap::Kind::kBlocked)
-      silence += TimeRange{start, end}.Overlap(gap->start, gap->end);
+    if (IsSilence(*gap)) silence += TimeRange{start, end}.Overlap(gap->start, gap->end);
   }
   return silence;
 }
@@ -112,6 +105,7 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
                 run.is_startup,
                 run.slice != kNo<FunctionId>,
                 SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
+    stall.first_tick = std::max(run.first_tick, view.filter.range.start);
     DescribeStall(view, selected, left_out, stall);
     if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter.drops_samples()))
       stalls.push_back(stall);

@@ -9,6 +9,22 @@
 namespace tickscope::internal {
 
 inline constexpr Micros kDefaultMinStall = 50'000;
+// A stall's cause is unknown if more than this many tenths of it are silent.
+inline constexpr int kMostSilentTenths = 9;
+// A stall counts as a wait if more than this share of it is spent in Atomics.wait.
+inline constexpr double kWaitingShare = 0.5;
+// A function with a smaller share of a stall than this must not be presented as its whole cause.
+inline constexpr double kTellingShare = 0.25;
+
+// What a sample adds to a stall. The loop is blocked by a thread that sleeps in Atomics.wait as
+// much as by one that computes.
+inline Weight BlockingWeight(const ViewSample& sample) {
+  const bool blocks = IsBusy(sample.state()) || sample.state() == VmState::kAtomicsWait;
+  return blocks ? Weight{sample.row->amount, sample.ticks()} : Weight();
+}
+
+// Whether a gap adds to the silent part of a stall.
+inline bool IsSilence(const Gap& gap) { return gap.kind != Gap::Kind::kBlocked; }
 
 // A stretch in which the event loop could not turn, cut to the view's range. All of its ticks
 // explain it, including those that the view's filter left out.
@@ -33,9 +49,11 @@ struct Stall {
   LocationId hottest_line = kNo<LocationId>;  // Needs Detail::kLine, and logged positions.
   Weight line_own;
 
+  Micros first_tick = 0;  // Its ticks are those from this time to end().
+
   Micros end() const { return start + duration; }
-  bool has_known_cause() const { return 10 * silent <= 9 * duration; }
-  bool is_mostly_waiting() const { return Share(waiting, total) > 0.5; }
+  bool has_known_cause() const { return 10 * silent <= kMostSilentTenths * duration; }
+  bool is_mostly_waiting() const { return Share(waiting, total) > kWaitingShare; }
 };
 
 // Longest first. A stall of which the filter keeps no tick is left out.

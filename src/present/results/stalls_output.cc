@@ -67,7 +67,6 @@ std::string ZoomOptions(const View& view, const Stall& stall) {
 
 // The chain leads to the function with most own time, which must not pass for the whole cause.
 std::string CauseOfStall(const View& view, const Stall& stall, size_t width) {
-  constexpr double kTellingShare = 0.25;
   if (!stall.has_known_cause()) return "cause unknown: it has almost no ticks";
   const double share = Share(stall.own, stall.total);
   if (share >= kTellingShare) return StackChain(view, stall.stack, width);

@@ -123,7 +123,9 @@ void WriteHotFunctions(const View& view, const Summary& summary, const TextStyle
   for (const HotFunction& hot : summary.hot_functions) {
     const SourceFunction& function = view.functions[hot.function];
     const double share = Share(hot.totals.own, view.total);
-    if (share < 0.005 && &hot - summary.hot_functions.data() >= 3) break;
+    if (share < kSmallestFindingShare &&
+        &hot - summary.hot_functions.data() >= kFindingsAlwaysShown)
+      break;
     table.Add({{"  " + ShortName(function), InkOf(function.category)},
                FormatDuration(hot.totals.own.amount),
                FormatWholePercent(share),
@@ -158,7 +160,8 @@ void WriteNextSteps(const View& view, const Summary& summary, std::string_view i
   };
   // The user can change the app's own lines, but only how often anything else is called.
   const bool is_users = hottest.category == Category::kApp;
-  const bool stands_out = Share(summary.hot_functions.front().totals.own, view.total) >= 0.1;
+  const bool stands_out =
+      Share(summary.hot_functions.front().totals.own, view.total) >= kOutstandingShare;
   std::vector<std::string> steps = {!stands_out ? command("top", "--by package --sort own")
                                     : is_users  ? command("lines", "--function " + name)
                                                 : command("tree", "--bottom-up --root " + name),

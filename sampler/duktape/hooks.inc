@@ -1,11 +1,11 @@
-/* Where Duktape calls the adapter. Included before duktape.c.
+/* The hooks through which Duktape calls the adapter. This file is included before duktape.c.
  *
  * The sampling thread only marks a sample as due. Duktape's own thread notices that before its
- * position or stack next changes, and walks its own stack. So there is no signal and no race, and
- * the time of an instruction is charged to that instruction.
+ * position or stack next changes, and walks its own stack. So there is no signal and no race,
+ * and the time of an instruction is charged to that instruction.
  *
- * Duktape's interrupt callback alone comes too late and too rarely for that, and stays free for the
- * embedder. The hooks are macros around the interrupt check and a few internal calls. */
+ * Duktape's interrupt callback runs too late and too rarely for that, so it is left to the
+ * embedder. Instead, the hooks are macros around the interrupt check and a few internal calls. */
 
 #if !defined(DUK_USE_INTERRUPT_COUNTER)
 #define DUK_USE_INTERRUPT_COUNTER
@@ -16,7 +16,7 @@
 static const uint32_t ts_never_due = 0;
 
 TS_THREAD_LOCAL struct {
-  const uint32_t* due;        /* Always readable, so that a check is the same when off. */
+  const uint32_t* due; /* Points to ts_never_due when off, to save a test. */
   const void* instruction;    /* The one running; NULL if the stack changed since it began. */
   tickscope_sampler* sampler; /* NULL when off. */
 } ts_thread = {&ts_never_due, NULL, NULL};
@@ -43,8 +43,9 @@ static inline void ts_set_activity(tickscope_activity activity) {
   if (ts_thread.sampler != NULL) tickscope_set_activity(ts_thread.sampler, activity);
 }
 
-/* The interrupt check before each instruction is the only DUK_LIKELY with this text. The compiler
- * folds the comparison. These two variables let the other uses compile; the executor's hide them. */
+/* Hooks the interrupt check before each instruction, which is the only DUK_LIKELY with the text
+ * "int_ctr > 0". The compiler evaluates the string comparison, so other uses cost nothing. The
+ * two variables below only let those uses compile; in the executor, its own locals shadow them. */
 static const void* const thr = NULL;
 static const void* const curr_pc = NULL;
 #undef DUK_LIKELY
@@ -52,8 +53,9 @@ static const void* const curr_pc = NULL;
   (__builtin_strcmp(#x, "int_ctr > 0") == 0 ? ts_before_instruction(thr, curr_pc) : (void)0, \
    __builtin_expect((x), 1))
 
-/* Each of these macros has the name of a function, and tells its declaration from a call by the
- * first word between the brackets: a type, or a variable. */
+/* Each macro below has the name of a Duktape function, and intercepts the calls of it. It tells
+ * a declaration from a call by pasting the first word in the brackets: a type in a declaration,
+ * which is only renamed, or a variable in a call, which gets the hook. */
 #define duk__call_thread_state_update(first) TS_CALL_##first)
 #define TS_CALL_duk_hthread ts_call_thread_state_update(duk_hthread
 #define TS_CALL_thr \
@@ -76,7 +78,7 @@ static const void* const curr_pc = NULL;
 #define TS_COMPILE_duk_hthread ts_duktape_compile(duk_hthread
 #define TS_COMPILE_thr ts_compile(thr
 
-/* A throw also ends compiling. */
+/* A throw can leave the compiler without returning to ts_compile(), so it resets the activity. */
 #define duk_err_longjmp(first) TS_THROW_##first)
 #define TS_THROW_duk_hthread ts_err_longjmp(duk_hthread
 #define TS_THROW_thr \
@@ -96,7 +98,7 @@ static void ts_free_hbuffer(struct duk_heap* heap, struct duk_hbuffer* buffer) {
   ts_duktape_free_hbuffer(heap, buffer);
 }
 
-/* A collection may interrupt the compiler. */
+/* A collection may interrupt the compiler, so the previous activity is restored afterwards. */
 static void ts_mark_and_sweep(struct duk_heap* heap, duk_small_uint_t flags) {
   const uint32_t before = ts_thread.sampler != NULL ? ts_thread.sampler->activity : 0;
   ts_set_activity(TICKSCOPE_COLLECTING_GARBAGE);

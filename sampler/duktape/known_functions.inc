@@ -1,6 +1,7 @@
-/* The blocks of the functions that have been sampled. A script function is known by the buffer
- * with its bytecode, which its closures share; a native one by its C function and a hash of its
- * name, since one C function may serve under many. */
+/* A hash table from the functions that have been sampled to their sampler blocks. A script
+ * function's key is the buffer with its bytecode, which all its closures share. A native
+ * function's key is its C function and a hash of its name, since one C function may have many
+ * names. */
 
 struct ts_known {
   struct ts_known* next;
@@ -20,7 +21,8 @@ static struct ts_known** ts_bucket(uintptr_t address) {
   return &ts_functions.buckets[(mixed >> 32) & (ts_functions.bucket_count - 1)];
 }
 
-/* The link that points to the entry, or NULL. */
+/* Returns the link that points to the entry, so that it can be unlinked, or NULL if there is
+ * none. */
 static struct ts_known** ts_find(uintptr_t address, uint32_t name_hash) {
   if (ts_functions.count == 0) return NULL;
   for (struct ts_known** link = ts_bucket(address); *link != NULL; link = &(*link)->next) {
@@ -35,7 +37,7 @@ static void ts_link(struct ts_known* known) {
   *bucket = known;
 }
 
-/* Moves every entry to a new array of buckets; with none, frees the entries. */
+/* Moves every entry to a new array of buckets. If `buckets` is NULL, frees the entries instead. */
 static void ts_move_to(struct ts_known** buckets, size_t bucket_count) {
   struct ts_known** old = ts_functions.buckets;
   const size_t old_count = ts_functions.bucket_count;
@@ -51,7 +53,8 @@ static void ts_move_to(struct ts_known** buckets, size_t bucket_count) {
   free(old);
 }
 
-/* Returns `block`; or, if memory runs out, retires it and returns none. */
+/* Adds an entry and returns `block`. If memory runs out, retires the block and returns
+ * TICKSCOPE_NO_BLOCK. */
 static tickscope_block ts_remember(uintptr_t address, uint32_t name_hash, tickscope_block block) {
   struct ts_known* known = (struct ts_known*)malloc(sizeof *known);
   if (ts_functions.count >= ts_functions.bucket_count) {

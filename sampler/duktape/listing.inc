@@ -1,9 +1,10 @@
 /* Describes Duktape's functions to the sampler. Nothing here runs script, allocates from the
  * Duktape heap or touches the value stack. Offsets count instructions. */
 
-/* An opcode, and the `variants` after it that differ only in flags. Each operand is a letter for
- * its kind and one for its field. Kinds: r register, k constant, v register or constant as the
- * opcode's low bits say, n number, i biased integer, j jump. Fields: a, b, c, w (b and c), x (all). */
+/* How to print each opcode. A row covers `variants` consecutive numbers from `first`, which
+ * differ only in flags. In `operands`, each operand is two letters: its kind, then its field.
+ * Kinds: r register, k constant, v register or constant as the opcode's low bits say, n number,
+ * i biased integer, j jump. Fields: a, b, c, w (b and c together), x (all three). */
 static const struct ts_opcode {
   unsigned char first;
   unsigned char variants;
@@ -122,7 +123,7 @@ static void ts_print_operands(char* out, duk_heap* heap, duk_hcompfunc* function
   }
 }
 
-/* An own data property that is a string, or NULL. */
+/* Returns the object's own data property `key` if it is a string, and otherwise NULL. */
 static const char* ts_string_property(duk_heap* heap, duk_hobject* object, duk_small_uint_t key) {
   duk_tval* value = duk_hobject_find_entry_tval_ptr_stridx(heap, object, key);
   if (value == NULL || !DUK_TVAL_IS_STRING(value)) return NULL;
@@ -141,7 +142,8 @@ static uint32_t ts_line_at(duk_heap* heap, duk_hobject* function, uint32_t offse
   return 0;
 }
 
-/* Duktape does not keep the line of a definition; the lowest line of the body stands in. */
+/* Describes a script function to the sampler. Duktape does not keep the line of a function's
+ * definition, so the lowest line of its body is used instead. */
 static tickscope_block ts_add_block(duk_heap* heap, duk_hcompfunc* function) {
   duk_hobject* object = (duk_hobject*)function;
   const uint32_t count = (uint32_t)DUK_HCOMPFUNC_GET_CODE_COUNT(heap, function);

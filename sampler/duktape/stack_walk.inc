@@ -22,7 +22,7 @@ static void ts_take_sample(const void* current_thread) {
   tickscope_frame frames[TICKSCOPE_MAX_FRAMES];
   size_t count = 0;
   int is_top = 1;
-  /* A coroutine's callers go on in the one that resumed it. */
+  /* A coroutine's stack continues in the coroutine that resumed it. */
   for (duk_hthread* thread = (duk_hthread*)(uintptr_t)current_thread; thread != NULL;
        thread = thread->resumer) {
     for (duk_activation* activation = thread->callstack_curr;

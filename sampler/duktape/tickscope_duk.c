@@ -168,7 +168,7 @@ static int RunScript(duk_context* context, const struct Options* options) {
 
 int main(int argc, char** argv) {
   const struct Options options = ParseOptions(argv + (argc > 0));
-  /* Before the log is opened, so that a mistyped name does not cost the last one. */
+  /* Open the script before the log, so that a mistyped name does not destroy the previous log. */
   FILE* script = fopen(options.script_and_arguments[0], "rb");
   if (script == NULL) {
     fprintf(stderr, "tickscope-duk: cannot read %s: %s\n", options.script_and_arguments[0],

@@ -11,8 +11,8 @@
 extern "C" {
 #endif
 
-/* As tickscope_sampler_start() and tickscope_sampler_stop(). Both may be called from a native
- * function while a script runs. Stop on the thread that started, before it ends. */
+/* These behave like tickscope_sampler_start() and tickscope_sampler_stop(). Both may be called
+ * from a native function while a script runs. Stop on the thread that started, before it exits. */
 int tickscope_duktape_start(const char* path, uint32_t hertz);
 int tickscope_duktape_stop(tickscope_counts* counts);
 

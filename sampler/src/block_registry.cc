@@ -21,7 +21,7 @@ bool IsValid(const tickscope_block_info& info) {
 }  // namespace
 
 BlockRegistry::BlockRegistry() {
-  // In the order of their fixed ids.
+  // The order must match TICKSCOPE_ANY_HOST_FUNCTION and the fixed ids in stack.h.
   for (const char* name :
        {"(host call)", "(garbage collector)", "(compiler)", "(idle)", "(stack too deep)"}) {
     AddHostFunction(name);
@@ -45,7 +45,7 @@ tickscope_block BlockRegistry::AddBlock(const tickscope_block_info& info) {
   if (!IsValid(info)) return TICKSCOPE_NO_BLOCK;
   Block block;
   block.size = info.size;
-  // The only plain space in a label is the one between name and file.
+  // Escape spaces, so that the only plain space in a label is the one between name and file.
   AppendEscaped(info.name, block.label, " ");
   block.label += ' ';
   AppendEscaped(info.file, block.label, " ");

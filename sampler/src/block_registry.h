@@ -11,7 +11,7 @@
 
 namespace tickscope::sampling {
 
-// A block, as the fields that describe it in the log.
+// A block or host function, with its text already formatted as fields of the log.
 struct Block {
   bool is_host_function = false;
   uint32_t size = 1;
@@ -29,8 +29,9 @@ class BlockRegistry {
   tickscope_block AddHostFunction(const char* name);
   std::shared_ptr<const Block> Find(tickscope_block id) const;
 
-  // While there is a reader, which may hold a sample of it, a retired block stays until the reader
-  // has taken it from the list and erased it.
+  // Retire() erases a block at once unless there is a reader (the sampling thread), which may still
+  // have a sample of it to write. The block then stays until the reader gets it from TakeRetired()
+  // and passes it to Erase().
   void Retire(tickscope_block id);
   void SetHasReader(bool has_reader);
   std::vector<tickscope_block> TakeRetired();

@@ -11,7 +11,9 @@ void AppendDigits(uint64_t number, int base, std::string& out) {
   out.append(digits, std::to_chars(digits, std::end(digits), number, base).ptr);
 }
 
-// Engines with UTF-16 strings, such as Duktape, encode the two halves of a character apart.
+// Engines with UTF-16 strings, such as Duktape, encode each half of a surrogate pair as three
+// bytes, which is not valid UTF-8. If `text` starts with such a pair, consumes it and appends the
+// proper four bytes.
 bool TakeSurrogatePair(std::string_view& text, std::string& out) {
   const auto byte = [&](size_t at) -> uint32_t { return static_cast<unsigned char>(text[at]); };
   if (text.size() < 6 || byte(0) != 0xed || byte(1) >> 4 != 0xa || byte(3) != 0xed ||

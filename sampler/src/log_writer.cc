@@ -74,6 +74,7 @@ void LogWriter::WriteTick(uint64_t time_us, int state, const Stack& stack) {
   text_ += '\n';
 }
 
+// Writes the records that describe a block, unless they are already in the log.
 void LogWriter::Introduce(tickscope_block id, uint64_t time_us) {
   if (introduced_.count(id) != 0) return;
   const std::shared_ptr<const Block> block = blocks_.Find(id);

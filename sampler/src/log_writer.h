@@ -12,8 +12,8 @@
 
 namespace tickscope::sampling {
 
-// Writes the format of docs/sampler-log.md. A block enters the log just before its first sample,
-// so blocks that are never sampled cost no I/O. For one thread at a time.
+// Writes the format of docs/sampler-log.md. A block enters the log just before its first sample, so
+// blocks that are never sampled cost no I/O. Only one thread may use a writer at a time.
 class LogWriter {
  public:
   // Throws std::system_error.
@@ -24,7 +24,8 @@ class LogWriter {
   void AddLost(uint64_t count);
   void Retire(tickscope_block block);
 
-  // Says that sampling still goes on, for a log that may end before the next sample is written.
+  // Records that sampling was still going on at this time, although the engine has not answered. If
+  // the process is killed before it does, the log still shows how long it ran.
   void AddWaiting(uint64_t time_us);
 
   // Passes whole lines to the system, so that a process that is killed leaves a usable log.

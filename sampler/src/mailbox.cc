@@ -30,7 +30,8 @@ void Mailbox::Collect(LogWriter& log) {
 }
 
 void Mailbox::Request(uint64_t time_us, tickscope_activity activity) {
-  // An interpreter may stay away for days. Its first requests keep their exact times.
+  // An interpreter may not poll for days. To bound memory, only the first requests keep their exact
+  // times, and later ones are merged into a series.
   constexpr size_t kExactRequests = 4096;
   if (open_.size() >= kExactRequests && open_.back().activity == activity) {
     open_.back().last_us = time_us;

@@ -10,15 +10,18 @@
 
 namespace tickscope::sampling {
 
-// Carries stacks from a polling interpreter to the sampling thread, without a lock.
+// Carries stacks from a polling interpreter to the sampling thread, without a lock. The sampling
+// thread makes a request for each sample that is due, and the interpreter answers all open requests
+// with one stack.
 class Mailbox {
  public:
   explicit Mailbox(tickscope_sampler& shared) : shared_(shared) {}
 
-  // On the interpreter's thread.
+  // Answers the open requests. Called on the interpreter's thread.
   void HandOver(const tickscope_frame* frames, size_t count);
 
-  // On the sampling thread, which must collect before each request.
+  // These are called on the sampling thread. Collect() writes the answered requests to the log, and
+  // must be called before each Request().
   void Collect(LogWriter& log);
   void Request(uint64_t time_us, tickscope_activity activity);
 
@@ -33,7 +36,7 @@ class Mailbox {
     uint32_t request_count = 0;
     Stack stack;
   };
-  // Requests at even distances in time.
+  // One request, or a series of them that is taken to be evenly spaced in time.
   struct Requests {
     uint64_t first_us = 0;
     uint64_t last_us = 0;
@@ -43,8 +46,8 @@ class Mailbox {
 
   tickscope_sampler& shared_;
 
-  // An answer needs a request, and answers are collected before each of those, so at most two are
-  // ever waiting: the ring cannot fill.
+  // A ring buffer that cannot overflow: each answer needs a request, and answers are collected
+  // before each request, so at most two are ever waiting.
   std::array<Answer, 4> answers_;
   std::atomic<uint32_t> answered_ = 0;
   uint32_t collected_ = 0;

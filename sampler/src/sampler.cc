@@ -15,7 +15,7 @@
 namespace tickscope::sampling {
 namespace {
 
-// The part that the inline functions see comes first, on a cache line of its own.
+// The whole state of a sampler. Its base, which the inline functions use, starts on a cache line.
 struct alignas(64) Instance : tickscope_sampler {
   explicit Instance(const char* engine_name)
       : tickscope_sampler(), engine(engine_name != nullptr ? engine_name : "") {}
@@ -29,6 +29,7 @@ struct alignas(64) Instance : tickscope_sampler {
 
 Instance& InstanceOf(tickscope_sampler* sampler) { return *static_cast<Instance*>(sampler); }
 
+// Runs `action`, and returns 0 or the errno value for the exception that it threw.
 template <typename Action>
 int ErrorOf(const Action& action) {
   try {

@@ -9,7 +9,8 @@
 namespace tickscope::sampling {
 namespace {
 
-// Threads made meanwhile inherit the mask, so the host's signal handlers never run on them.
+// Blocks all signals while it lives. A thread that is created meanwhile inherits the mask, so the
+// host's signal handlers never run on it.
 class SignalsBlocked {
  public:
   SignalsBlocked() {
@@ -67,7 +68,7 @@ void SamplingThread::SampleUntilStopped() {
   Clock::time_point flushed = start;
   for (Clock::time_point due = start + interval_; SleepUntil(due); due += interval_) {
     const Clock::time_point now = Clock::now();
-    // Making up for missed turns would charge them all to whatever runs now.
+    // Count missed samples as lost. Taking them late would charge them all to whatever runs now.
     const auto missed = (now - due) / interval_;
     log_.AddLost(missed);
     due += missed * interval_;
@@ -88,7 +89,8 @@ bool SamplingThread::SleepUntil(Clock::time_point time) {
 }
 
 void SamplingThread::Sample(uint64_t time_us) {
-  // Every sample of these blocks is older than this list, so it is written before they go.
+  // Take the list of retired blocks first. All their samples are older than the list, so they are
+  // written below before the blocks are erased.
   const std::vector<tickscope_block> retired = from_.blocks.TakeRetired();
   if (from_.mailbox != nullptr) from_.mailbox->Collect(log_);
 

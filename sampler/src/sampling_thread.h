@@ -12,7 +12,7 @@
 
 namespace tickscope::sampling {
 
-// One period of sampling, from start to stop, and its log.
+// The thread that takes samples and writes their log. It runs from construction until Stop().
 class SamplingThread {
  public:
   struct Sources {
@@ -24,7 +24,7 @@ class SamplingThread {
   // Throws std::system_error.
   SamplingThread(Sources sources, const std::string& engine, const char* path, uint32_t hertz);
 
-  // Must be called, once. Returns 0 or an errno value.
+  // Must be called exactly once, before destruction. Returns 0 or an errno value.
   int Stop(tickscope_counts& counts);
 
  private:

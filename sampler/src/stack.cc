@@ -14,7 +14,7 @@ bool TryToRead(const tickscope_sampler& shared, Stack& stack) {
   if (Acquire(shared.top) != top) return false;
 
   stack.size = 0;
-  // Between two frames the innermost caller stands for both.
+  // During a call or return, `position` may belong to either frame, so only callers are used.
   if ((top & 1) == 0) stack.AddOuter(position);
   const uint32_t depth = static_cast<uint32_t>(top) >> 1;
   if (depth > TICKSCOPE_PRIVATE_DEPTH) {
@@ -26,6 +26,7 @@ bool TryToRead(const tickscope_sampler& shared, Stack& stack) {
   const uint32_t count = std::min<uint32_t>(depth, callers.size());
   for (uint32_t i = 0; i < count; ++i) callers[i] = Acquire(shared.callers[depth - 1 - i]);
 
+  // Undo the calls made since `top` was read, newest first, by restoring what each overwrote.
   const auto history_reaches = [&](uint32_t calls) {
     return calls - CallsIn(top) < TICKSCOPE_PRIVATE_HISTORY;
   };

@@ -8,7 +8,7 @@
 
 namespace tickscope::sampling {
 
-// A block in the high half and an offset in the low half. The log uses it as an address.
+// A block id in the high 32 bits and an offset in the low 32. The log uses it as an address.
 using Position = uint64_t;
 
 constexpr Position PositionOf(tickscope_block block, uint32_t offset = 0) {
@@ -24,14 +24,14 @@ struct Stack {
   std::array<Position, TICKSCOPE_MAX_FRAMES> frames;
   size_t size = 0;
 
-  // Leaves out frames that have no block, and those that do not fit.
+  // Appends a caller. It is dropped if it has no block, or if the stack is full.
   void AddOuter(Position position) {
     if (BlockOf(position) != TICKSCOPE_NO_BLOCK && size < frames.size()) frames[size++] = position;
   }
 };
 
-// Copies the stack that the interpreter has published, as it was at one instant. Fails only if the
-// reading thread is held up for about a thousand calls, several times over.
+// Copies the stack that the interpreter has published, as it was at one instant. An attempt fails
+// if the interpreter makes about a thousand calls during it. Returns false if 32 attempts all fail.
 bool ReadPublishedStack(const tickscope_sampler& shared, Stack& stack);
 
 }  // namespace tickscope::sampling

@@ -13,20 +13,21 @@
 
 namespace tickscope::internal {
 
-// The findings that the first screen shows.
+// The findings that the `summary` command shows.
 struct Summary {
   std::optional<CpuUse> cpu;
   std::optional<LoopDelay> loop_delay;
   std::array<Weight, kCategoryNames.size()> categories{};
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
-  Weight inferred_gc;      // Charged to what ran just before.
+  Weight inferred_gc;      // GC time that was charged to the code that ran just before it.
   std::vector<HotFunction> hot_functions;
   LineWeights hot_lines;
   std::vector<Stall> stalls;  // The longest three at most.
   std::vector<DeoptSite> repeated_deopts;
 };
 
-// `row_count` bounds each list; 0 means all.
+// `row_count` limits the length of each list; 0 means no limit. If `jobs` is over 1, part of the
+// work runs on a second thread.
 Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs = 1);
 
 }  // namespace tickscope::internal

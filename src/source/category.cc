@@ -7,7 +7,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Before Node 16, and in V8 itself, built-in modules have bare names such as "fs.js".
+// Whether `file` is one of the runtime's built-in modules. Most have a prefix such as "node:", but
+// before Node 16, and in V8 itself, some have bare names such as "fs.js".
 bool IsRuntimeFile(std::string_view file) {
   for (std::string_view prefix :
        {"node:", "internal/", "native ", "ext:", "deno:", "bun:", "internal:"}) {
@@ -49,7 +50,8 @@ std::string PackageOf(std::string_view file) {
   std::string path(file);
   std::replace(path.begin(), path.end(), '\\', '/');
   const std::vector<std::string_view> parts = Split(path, '/');
-  // The last such folder counts: npm nests packages, and pnpm links them below node_modules/.pnpm.
+  // Search from the end for the last node_modules folder, because npm nests packages and pnpm links
+  // them below node_modules/.pnpm. Deno keeps packages in deno/npm/REGISTRY/ instead.
   for (size_t i = parts.size() - 1; i-- > 1;) {
     const bool in_deno_cache = i >= 3 && parts[i - 3] == "deno" && parts[i - 2] == "npm";
     if (parts[i - 1] != "node_modules" && !in_deno_cache) continue;

@@ -9,6 +9,7 @@
 
 namespace tickscope::internal {
 
+// The broad kind of work that a function or sample stands for. Reports group and colour by it.
 enum class Category : uint8_t {
   kApp,
   kDependency,
@@ -27,9 +28,12 @@ constexpr std::string_view NameOf(Category category) {
   return kCategoryNames[static_cast<size_t>(category)];
 }
 
-// Never kGc or kCompile: those belong to samples.
+// Classifies a function by its kind and, for JavaScript, by its file. Never returns kGc or
+// kCompile, because only a sample's VM state can show those.
 Category CategoryOfFunction(FunctionKind kind, std::string_view file);
 
+// A sample has the category of its innermost function, `leaf`, unless the engine was collecting
+// garbage or compiling.
 constexpr Category CategoryOfSample(VmState state, Category leaf) {
   if (state == VmState::kGc) return Category::kGc;
   const bool compiling = state == VmState::kParser || state == VmState::kBytecodeCompiler ||

@@ -16,7 +16,8 @@ constexpr std::string_view kEscapedNodeWrapper =
     R"((function (exports\x2C require\x2C module\x2C __filename\x2C __dirname) { )";
 constexpr std::string_view kNodeWrapperEnd = "\n});";
 
-// Up to V8 6.3, a record ends after this many bytes.
+// V8 6.3 and earlier cut a log record off after this many bytes, so a logged text that is no longer
+// than this may be incomplete.
 constexpr size_t kOldRecordBytes = 2048;
 
 }  // namespace
@@ -48,8 +49,8 @@ void LoadedScript::UseLoggedText() {
   if (!text.empty()) text_.emplace(text, facts_.is_escaped);
 }
 
-// Whether the engine saw a byte-order mark or a #! line depends on its version, so both readings
-// are tried.
+// Takes `file` as the script's text, and returns whether it agrees with the landmarks. Some engine
+// versions skip a byte-order mark or a #! line and others do not, so both readings are tried.
 bool LoadedScript::UseFile(std::string file) {
   file_ = std::make_unique<std::string>(std::move(file));
   const std::string_view whole = *file_;
@@ -64,6 +65,7 @@ bool LoadedScript::UseFile(std::string file) {
 }
 
 bool LoadedScript::AgreesWithLandmarks() {
+  // The module's outermost function ends inside the wrapper's closing text, past the file's end.
   const int64_t slack = wrapper_units_ == 0 ? 0 : kNodeWrapperEnd.size();
   return std::all_of(facts_.landmarks.begin(), facts_.landmarks.end(), [&](const auto& landmark) {
     const auto position = Unwrap(landmark.position);

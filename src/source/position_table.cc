@@ -6,7 +6,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Takes `tag` and the number after it. A tag without a number leaves `value` as it is.
+// Consumes `tag` and the number after it, and returns false if the tag is missing or the number
+// overflows. A tag without a number leaves `value` unchanged.
 bool TakeTagged(std::string_view& text, char tag, int32_t& value) {
   if (!text.starts_with(tag)) return false;
   const auto [end, error] = std::from_chars(text.data() + 1, text.data() + text.size(), value);
@@ -40,8 +41,8 @@ PositionTable::PositionTable(std::string_view positions, std::string_view inlini
   }
 }
 
-// The sign is a step back in the source, to a position that many entries then repeat. A true jump
-// back has two.
+// A peeled loop shows as a step back in the source, to a position that many entries in a row then
+// repeat. An ordinary jump back to a loop's head has only two such entries.
 void PositionTable::DoubtPeeledLoops() {
   constexpr size_t kFewestRepeats = 8;
   const auto place_of = [&](size_t i) {

@@ -123,7 +123,8 @@ void ScriptCatalog::ListOriginals() {
   }
 }
 
-// Null if the name is that of an original, or the empty one that all evals share.
+// Returns the script that reports show under the name `file`. Null if the name belongs to a source
+// map's original, or is the empty name that all evals share.
 LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
   ListOriginals();
   if (file.empty() || originals_.contains(file)) return nullptr;

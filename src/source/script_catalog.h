@@ -14,40 +14,42 @@
 
 namespace tickscope::internal {
 
-// The scripts of a profile with their text and source maps, each read when first asked for.
+// The scripts of a profile, with their text and source maps. Each is read when first asked for.
 class ScriptCatalog {
  public:
   struct Entry {
     LoadedScript script;
     const PlacedMap* map = nullptr;
-    std::string map_problem;
+    std::string map_problem;           // Why no map could be used; empty if nothing went wrong.
     bool map_replaces_script = false;  // One of its sources has the script's own name.
-    bool was_searched = false;
+    bool was_searched = false;         // Whether Of() has looked for its map yet.
   };
 
   ScriptCatalog(const Profile& profile, SourceOptions options);
 
-  // The script that holds a JavaScript function. `script` may be kNo. Entries never move.
+  // Returns the script that holds a JavaScript function, and looks for its source map on first use.
+  // `script` may be kNo if the caller does not know it. The reference stays valid.
   Entry& Of(FunctionId function, ScriptId script);
 
-  // Those that Of() has returned, and what was wrong with maps that the user named.
+  // The entries that Of() has returned so far, and the problems with maps given by --source-map.
   const std::vector<Entry*>& used() const { return used_; }
   const std::vector<std::string>& option_problems() const { return option_problems_; }
 
-  // Whether `file` is a source map's original whose text can come only from the disk, where it was
-  // saved after the profile.
+  // Whether `file` is an original source that was saved after the profile was written, so that its
+  // text may not be the one that ran. Always false if its source map embeds the text.
   bool IsNewerThanProfile(std::string_view file);
 
-  // The text of a file that a described function is in. It comes from the profile, from a source
-  // map, or else from the disk. Null if none of them has it.
+  // Returns the text of `file`, which must be a script that Of() has returned or a source of such a
+  // script's map. The text comes from the profile, from the map, or else from the disk. Null if
+  // none of them has it.
   const SourceFile* TextOf(std::string_view file);
 
-  // The start of one line of that text, without its indentation. It is cheap however large the
-  // script is. Empty if there is no such line.
+  // Returns the start of one line of that text, without its indentation, or an empty string if
+  // there is no such line. Unlike TextOf(), it does not decode the whole script.
   std::string LineOf(std::string_view file, uint32_t line);
 
  private:
-  // A script with no row of its own is known by its URL.
+  // A script's id and URL. The id is kNo if the profile has no row for the script.
   using Key = std::tuple<ScriptId, StringId>;
 
   Key KeyOf(FunctionId function, ScriptId script) const;
@@ -70,7 +72,8 @@ class ScriptCatalog {
   std::vector<std::string> option_problems_;
   std::optional<int64_t> profile_saved_ns_;  // When the newest input was written, once asked.
   size_t listed_map_count_ = 0;
-  HashMap<std::string_view, std::optional<std::string_view>> originals_;  // Their contents.
+  // The sources of the maps found so far, by file name, each with its text if a map embeds it.
+  HashMap<std::string_view, std::optional<std::string_view>> originals_;
   HashMap<std::string, std::unique_ptr<SourceFile>> texts_;
 };
 

@@ -11,8 +11,9 @@
 namespace tickscope::internal {
 namespace {
 
-// The first byte from `at` on that is `stop`, is below a space or is not ASCII. Eight at a time:
-// the summary of a compiler's run passes over megabytes of script for a few lines.
+// Returns the index of the first byte from `at` on that is `stop`, a control character or not
+// ASCII. It tests eight bytes at a time, because the summary of a large program, such as a
+// compiler, scans megabytes of script to find a few lines.
 size_t SkipOrdinaryBytes(std::string_view text, size_t at, char stop) {
   constexpr uint64_t kOnes = 0x0101010101010101;
   if constexpr (std::endian::native == std::endian::little) {
@@ -32,7 +33,8 @@ struct ScriptCharacter {
   uint8_t bytes;
 };
 
-// Reads escapes as Unescape() does, but leaves the halves of a surrogate pair apart.
+// Decodes the first character of `text`. Escapes are read as Unescape() reads them, except that the
+// two halves of a surrogate pair are returned separately.
 ScriptCharacter FirstCharacter(std::string_view text, bool is_escaped) {
   if (is_escaped && text.size() > 1 && text[0] == '\\') {
     if (text[1] == 'n') return {'\n', 2};
@@ -58,6 +60,7 @@ std::string ScriptText::Decode(std::string_view part) const {
   return is_escaped_ ? Unescape(part) : std::string(part);
 }
 
+// Scans one more line, and appends the start of the next to `starts_`.
 void ScriptText::ScanLine() {
   size_t at = starts_.back().byte;
   size_t unit = starts_.back().unit;
@@ -85,6 +88,7 @@ void ScriptText::ScanLine() {
   starts_.push_back(next);
 }
 
+// Scans up to the end of `line`, and returns whether the text has that line.
 bool ScriptText::Reach(uint32_t line) {
   while (!is_scanned_ && starts_.size() <= line) ScanLine();
   return line != 0 && line < starts_.size();

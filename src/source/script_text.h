@@ -8,15 +8,16 @@
 
 namespace tickscope::internal {
 
-// Both count from 1, and 0 is unknown. Columns count UTF-16 units, as engines and source maps do.
+// A position in a text. Both numbers count from 1, and 0 means unknown. Columns count UTF-16 units,
+// as they do in engines and source maps.
 struct LineColumn {
   uint32_t line = 0;
   uint32_t column = 0;
   bool operator==(const LineColumn&) const = default;
 };
 
-// A line table over a script's text, which stays where it is and as it is: UTF-8, or escaped as in
-// a V8 log. The text is scanned once, and only as far as the questions reach.
+// A line table over a script's text, which is either UTF-8 or escaped as in a V8 log. The text is
+// not copied, and must outlive the table. It is scanned lazily, only as far as queries reach.
 class ScriptText {
  public:
   ScriptText(std::string_view bytes, bool is_escaped);
@@ -25,20 +26,20 @@ class ScriptText {
   bool is_escaped() const { return is_escaped_; }
   std::string Decode() const { return Decode(bytes_); }
 
-  // `offset` counts UTF-16 units. Nothing if it lies beyond the end.
+  // Converts an offset in UTF-16 units to a position. Nothing if it lies beyond the end.
   std::optional<LineColumn> Locate(uint64_t offset);
 
-  // In UTF-16 units, without the ending. Nothing if there is no such line.
+  // A line's length in UTF-16 units, without its line ending. Nothing if there is no such line.
   std::optional<uint32_t> LineLength(uint32_t line);
 
-  // As UTF-8, without the ending, from at most `max_bytes` of the text.
+  // A line as UTF-8, without its line ending. At most `max_bytes` of the text are decoded.
   std::string Line(uint32_t line, size_t max_bytes = std::string::npos);
 
  private:
   struct LineStart {
     uint32_t unit = 0;
     uint32_t byte = 0;
-    uint8_t ending_units = 0;  // These two are of the line before.
+    uint8_t ending_units = 0;  // These two give the length of the previous line's ending.
     uint8_t ending_bytes = 0;
   };
 
@@ -48,14 +49,15 @@ class ScriptText {
 
   std::string_view bytes_;
   bool is_escaped_;
-  bool is_scanned_ = false;        // Then the last start is the end of the text, and no line.
+  bool is_scanned_ = false;        // Once true, the last start marks the text's end, not a line.
   std::vector<LineStart> starts_;  // Never empty.
 };
 
-// One byte for each UTF-16 unit of `utf8`, so that columns index it. Beyond ASCII, all are 0x80.
+// Returns one byte for each UTF-16 unit of `utf8`, so that the result can be indexed by column.
+// ASCII is unchanged, and every other unit becomes 0x80.
 std::string OneBytePerUnit(std::string_view utf8);
 
-// Whether such a byte can be part of an identifier.
+// Whether a byte from OneBytePerUnit() can be part of an identifier.
 constexpr bool IsWordUnit(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
          c == '$' || static_cast<unsigned char>(c) >= 0x80;

@@ -22,10 +22,10 @@ class SourceFile {
   Origin origin() const { return origin_; }
   uint32_t line_count() const { return static_cast<uint32_t>(starts_.size()); }
 
-  // Counted from 1, and without its ending. Empty if there is no such line.
+  // Returns a line, counted from 1, without its line ending. Empty if there is no such line.
   std::string_view Line(uint32_t number) const;
 
-  // The offset of a line in the text. Lines after the last start at its end.
+  // The byte offset at which a line starts, or the size of the text if there is no such line.
   size_t LineStart(uint32_t number) const {
     return number - 1 < starts_.size() ? starts_[number - 1] : text_.size();
   }

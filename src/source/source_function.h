@@ -17,7 +17,7 @@ struct SourceFunction {
   uint32_t column = 0;
   FunctionKind kind = FunctionKind::kUnknown;
   Category category = Category::kUnknown;
-  Tier tier = Tier::kNone;  // Set only in a view that tells tiers apart.
+  Tier tier = Tier::kNone;  // Set only in a view at Detail::kTier.
 
   bool operator==(const SourceFunction&) const = default;
 };

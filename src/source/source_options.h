@@ -6,7 +6,7 @@
 
 namespace tickscope::internal {
 
-// Files that were recorded below `from` are now below `to`.
+// A --path-map option: files that were recorded below `from` are now below `to`.
 struct PathMapping {
   std::string from;
   std::string to;
@@ -14,9 +14,9 @@ struct PathMapping {
 
 // Where to look for source text and source maps.
 struct SourceOptions {
-  const Files* files = nullptr;  // Without them, only what the profile holds is used.
+  const Files* files = nullptr;  // If null, only text and maps inside the profile are used.
   bool use_source_maps = true;
-  std::vector<std::string> source_maps;  // Files that win over any map that would be found.
+  std::vector<std::string> source_maps;  // From --source-map. These override other maps.
   std::vector<PathMapping> path_mappings;
 };
 

@@ -7,8 +7,9 @@
 namespace tickscope::internal {
 namespace {
 
-// A machine frame returns to the instruction after the call, which may start the next statement.
-// An interpreted frame stays on the call's own bytecode.
+// Returns a code offset inside the instruction that the frame is executing. A caller in machine
+// code holds a return address, which is just past the call and may belong to the next statement. An
+// interpreted caller holds the offset of the call itself.
 uint64_t RunningOffset(const Frame& frame, const Code& code) {
   const bool is_past_call = frame.is_caller && code.tier != Tier::kInterpreted && frame.offset > 0;
   return frame.offset - (is_past_call ? 1 : 0);
@@ -16,8 +17,9 @@ uint64_t RunningOffset(const Frame& frame, const Code& code) {
 
 SourceReader::Point PointWithoutLine(NoLine cause) { return {.cause = cause}; }
 
-// Without a column, a generated line says something only if its segments come from a few
-// neighbouring lines. Nothing if it has no original at all.
+// Maps a generated line whose column is unknown. That works only if all its segments come from a
+// few neighbouring lines of one file; otherwise the point is unplaced. Returns nothing if no
+// segment of the line has an original.
 std::optional<SourceReader::Point> TranslateWholeLine(const PlacedMap& placed, uint32_t line) {
   constexpr uint32_t kWidestSpread = 3;
   std::optional<SourceReader::Point> point;
@@ -69,7 +71,8 @@ void SourceReader::ListCalls(FrameId frame_id, bool with_inlined, bool with_offs
   }
 }
 
-// An inlined function that cannot be identified is left out, so its time goes to its caller.
+// Follows the chain of inlined calls outwards from `position`, and lists them outermost first. An
+// inlined function that cannot be identified is left out, so its time goes to its caller.
 void SourceReader::AppendCalls(CodeId id, PositionTable::Position position, bool with_inlined,
                                std::vector<Call>& calls) {
   constexpr int kDeepest = 256;  // A damaged table may hold a cycle.
@@ -133,7 +136,7 @@ SourceReader::Point SourceReader::PointOf(FrameId frame_id, const Call& call) {
              : PointWithoutLine(NoLine::kNotKept);
 }
 
-// A function that starts and ends on one line needs no table.
+// Places code that has no position table, which is possible if its function is all on one line.
 SourceReader::Point SourceReader::PointOfOneLiner(const Code& code) {
   if (code.source.start <= 0 || code.source.end <= code.source.start)
     return PointWithoutLine(NoLine::kNotKept);
@@ -199,9 +202,9 @@ SourceFunctionId SourceReader::Add(SourceFunction function) {
   return functions_.Add(function);
 }
 
-// A log that was trimmed, or began late, can lack the record that names an inlined function and its
-// script. The function is taken to be in its caller's script if each of its offsets falls on the
-// start of a token there.
+// Identifies an inlined function whose own record is missing, as in a log that was trimmed or began
+// late. The function is assumed to be in its caller's script if each of its offsets falls on the
+// start of a token there. Otherwise the result is kNo.
 SourceFunctionId SourceReader::DescribeUnnamed(CodeId id, int32_t function_index) {
   auto [known, is_new] = unnamed_.try_emplace({id, function_index}, kNo<SourceFunctionId>);
   if (!is_new) return known->second;
@@ -225,6 +228,7 @@ SourceFunctionId SourceReader::DescribeUnnamed(CodeId id, int32_t function_index
   return known->second;
 }
 
+// Replaces the generated name and position of `function` with the original ones, where known.
 SourceFunction SourceReader::MapFunction(ScriptCatalog::Entry& entry, SourceFunction function) {
   const auto unwrapped = entry.script.Unwrap({function.line, function.column});
   if (unwrapped) function.column = unwrapped->column;

@@ -18,14 +18,16 @@ namespace tickscope::internal {
 // bundles, share an id.
 enum class SourceFunctionId : uint32_t {};
 
-// Why some code has no line.
+// The reasons why a frame can have no source line.
 enum class NoLine : uint8_t {
   kNotInFormat,  // The input gives no line for this frame.
   kNotLogged,    // The log has no position table for the code.
   kNotKept,      // The table is empty, as it is for some baseline and Maglev code.
-  kNoText,       // Offsets are known, but not the text that they count in.
-  kNoColumn,     // A generated line is known, but it stands for many original ones.
-  kNoOriginal,   // A transpiler added the code, and its output has no name of its own.
+  kNoText,       // The script offset is known, but the script's text is not.
+  kNoColumn,     // Only the generated line is known, and it maps to many original lines.
+  // A transpiler added the code. Its output has the original file's name, so the generated position
+  // cannot be shown either.
+  kNoOriginal,
 };
 inline constexpr size_t kNoLineCount = 6;
 
@@ -44,7 +46,7 @@ struct SourcePlace {
 // last as long as it and the profile do.
 class SourceReader {
  public:
-  // One of the functions that are running in a frame. Inlining puts several in one frame.
+  // One of the functions that are active in a frame. A frame has several if calls were inlined.
   struct Call {
     FunctionId function{};
     ScriptId script = kNo<ScriptId>;
@@ -54,6 +56,7 @@ class SourceReader {
     SourceFunctionId unnamed = kNo<SourceFunctionId>;
   };
 
+  // The source position of a call, with source maps applied.
   struct Point {
     std::string_view file;
     LineColumn position;
@@ -66,24 +69,28 @@ class SourceReader {
   const Profile& profile() const { return profile_; }
   ScriptCatalog& scripts() { return catalog_; }
 
-  // Sets `calls` to the functions that are running in `frame`, outermost first, or to the outermost
-  // alone unless `with_inlined`. Without `with_offsets`, their script offsets may be left out.
+  // Sets `calls` to the functions that are active in `frame`, outermost first. Without
+  // `with_inlined` it lists only the outermost. Without `with_offsets` it may leave their script
+  // offsets unset, which saves parsing the position table.
   void ListCalls(FrameId frame, bool with_inlined, bool with_offsets, std::vector<Call>& calls);
 
-  // Where one of a frame's calls is.
+  // Returns the source position of a call that ListCalls() gave for `frame`.
   Point PointOf(FrameId frame, const Call& call);
 
+  // Returns the id of a function's original name and place, which function() then gives.
   SourceFunctionId Describe(FunctionId id);
   SourceFunctionId Describe(const Call& call) {
     return call.unnamed != kNo<SourceFunctionId> ? call.unnamed : Describe(call.function);
   }
   SourceFunction function(SourceFunctionId id) const { return functions_[id]; }
 
-  // Where a script offset in `code` lies. It is in the function that `inlining_id` names, or in the
-  // code's own function if that id is negative. The line is 0 if the script's text is not known.
+  // Returns the place of a script offset that was logged for `code`. The offset is in the inlined
+  // call `inlining_id`, or in the code's own function if that id is negative. The place's line is 0
+  // if the script's text is not known.
   SourcePlace PlaceOfOffset(CodeId code, int64_t inlining_id, int64_t script_offset);
 
-  // Where a line and column of the script that the engine ran lie. 0 means not known.
+  // Returns the place of a line and column in the generated script that holds `function`. Pass 0
+  // for a number that is not known.
   SourcePlace PlaceOfPosition(FunctionId function, uint32_t line, uint32_t column);
 
  private:

@@ -14,13 +14,14 @@ bool StartsWithDrive(std::string_view path) {
   return path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
 }
 
-// With its colon; 0 if there is none. One letter is a drive.
+// The length of the URL scheme, colon included, or 0 if there is none. A single letter before the
+// colon is a Windows drive, not a scheme.
 size_t SchemeLength(std::string_view name) {
   const size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.");
   return end != kNowhere && end > 1 && name[end] == ':' ? end + 1 : 0;
 }
 
-// The length of what no ".." can remove: a scheme and host, or a drive.
+// The length of the prefix that ".." cannot climb out of: a scheme and host, or a drive.
 size_t OriginLength(std::string_view name) {
   const size_t scheme = SchemeLength(name);
   if (scheme == 0) return StartsWithDrive(name) ? 2 : 0;
@@ -49,7 +50,7 @@ std::string WithoutDotFolders(std::string_view name) {
   return result;
 }
 
-// ".../node_modules/NAME/", or nothing.
+// The prefix of `path` that ends in its last "node_modules/NAME/"; empty if there is none.
 std::string_view PackageFolder(std::string_view path) {
   constexpr std::string_view kModules = "node_modules/";
   size_t end = path.rfind(kModules);
@@ -60,14 +61,16 @@ std::string_view PackageFolder(std::string_view path) {
   return end == kNowhere ? std::string_view() : path.substr(0, end + 1);
 }
 
-// "webpack://app/./src/a.ts?1f2e" is src/a.ts.
+// Turns a bundler's URL into a path: "webpack://app/./src/a.ts?1f2e" gives "src/a.ts". Returns
+// nothing for any other name.
 std::optional<std::string> BundlerPath(std::string_view url) {
   if (!url.starts_with("webpack://") && !url.starts_with("webpack-internal://") &&
       !url.starts_with("turbopack://") && !url.starts_with("rollup://")) {
     return std::nullopt;
   }
   url = WithoutQuery(url);
-  // The namespace can be a scoped package's name, so a dot folder is the surer end of it.
+  // The namespace ("app" above) has a slash in it if it is a scoped package's name, so end it at
+  // "/./" or "/../" where there is one.
   const size_t dots = std::min(url.find("/./"), url.find("/../"));
   url.remove_prefix(std::min(url.size(), (dots != kNowhere ? dots : OriginLength(url)) + 1));
   ConsumePrefix(url, "[project]/");

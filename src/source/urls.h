@@ -8,25 +8,29 @@
 
 namespace tickscope::internal {
 
-// Profiles and source maps name files by path, of any system, or by URL.
+// Converts between the ways in which profiles and source maps name files: POSIX paths, Windows
+// paths and URLs.
 
 std::string PercentDecode(std::string_view text);
 
-// A file: URL as a path, and a Windows path with forward slashes. Anything else is left as it is.
+// Normalises a name: a file: URL becomes a path, and a Windows path gets forward slashes. Any other
+// name is returned unchanged.
 std::string PathOrUrl(std::string_view name);
 
-// What `reference` means in a file called `base`, in the form of PathOrUrl().
+// Resolves `reference` relative to the file `base`. The result is normalised as by PathOrUrl().
 std::string ResolveUrl(std::string_view base, std::string_view reference);
 
-// The name to show for a source that the map at `map_url` lists. Bundlers' made-up URLs become
-// paths from the project's root, and the sources of an installed package stay inside it.
+// Returns the name to show for a source that the map at `map_url` lists. A bundler's own URL, such
+// as webpack://..., becomes a path from the project's root. The sources of an installed package are
+// kept inside its folder, so that they still count for that package.
 std::string ResolveSource(std::string_view map_url, std::string_view source);
 
-// Where the file is on this machine, after the longest mapping that applies. Nothing for other
-// URLs than file: ones, unless a mapping makes them local.
+// Returns the file's path on this machine, after applying the longest matching --path-map. Returns
+// nothing for a URL other than a file: URL, unless a mapping makes it local.
 std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options);
 
-// Nothing unless the name leads to a local, regular file of a size that a script can have.
+// Reads the file at LocalPath(). Returns nothing if it is missing, is not a regular file, or is too
+// large to be a script.
 std::optional<std::string> ReadLocalFile(std::string_view name, const SourceOptions& options);
 
 }  // namespace tickscope::internal

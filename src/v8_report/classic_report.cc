@@ -26,7 +26,9 @@ bool IsClassicIc(const Profile& profile, const Code& code) {
   return type == "CallIC" || type == "LoadIC" || type == "StoreIC";
 }
 
-// The frames of a tick that the 2008 tool resolved, leaf first; none if the tick is unaccounted.
+// Returns the frames of a tick that the 2008 tool would have resolved, leaf first, or none if it
+// would have counted the tick as unaccounted. A caller that was read from a register or the top of
+// the stack, not from a frame, is kept only if `with_closure` is set.
 std::vector<Frame> ClassicStack(const Profile& profile, const ReportTicks& ticks,
                                 const ReportTicks::Kept& tick, const ReportOptions& options,
                                 bool with_closure) {
@@ -114,6 +116,7 @@ class ClassicWriter {
     stacks_[stack] += weight;
   }
 
+  // A tick counts as cumulative for every region that holds it, and as flat for the narrowest.
   void CountRegions(const Code& code, uint64_t offset, uint64_t weight, Row& row) const {
     const CodeRegion* narrowest = nullptr;
     std::set<StringId> counted;

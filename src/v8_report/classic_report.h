@@ -5,11 +5,13 @@
 
 namespace tickscope::internal {
 
-// V8's tick report of 2008: a row for each code object, code regions, and a call profile.
+// Writes `report --classic`, the format of V8's tick processor of 2008: a row for each code object,
+// code regions, and a call profile.
 void WriteClassicReport(const Profile& profile, const ReportTicks& ticks,
                         const ReportOptions& options, Sink& out);
 
-// Its --call-graph-json: function names in order of first use, and each tick's stack.
+// Writes that tool's --call-graph-json: function names in order of first use, then each tick's
+// stack.
 void WriteClassicCallGraph(const Profile& profile, const ReportTicks& ticks,
                            const ReportOptions& options, Sink& out);
 

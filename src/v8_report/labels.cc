@@ -62,7 +62,7 @@ std::string LabelOf(const Profile& profile, const Code& code) {
 }
 
 bool Utf16Less(std::string_view a, std::string_view b) {
-  // Characters beyond the basic plane start with a surrogate, which lies below U+E000.
+  // In UTF-16, a character above U+FFFF starts with a surrogate, and so sorts before U+E000.
   const auto rank = [](char32_t c) { return c >= 0xe000 && c <= 0xffff ? c + 0x200000 : c; };
   while (!a.empty() && !b.empty() && a.front() == b.front() && (a.front() & 0x80) == 0) {
     a.remove_prefix(1);

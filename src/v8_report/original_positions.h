@@ -9,8 +9,9 @@
 
 namespace tickscope::internal {
 
-// For outputs that read no view: gives "file:line:column" in the original source for a row of the
-// profile's functions, or nothing if no source map moves it.
+// Returns the function for ReportOptions::original_position. Given a row of `profile.functions`
+// (the row itself, not a copy), it returns "file:line:column" in the original source, or an empty
+// string if no source map applies. Problems with source maps are added to `notes`.
 std::function<std::string(const Function&)> OriginalPositions(const Profile& profile,
                                                               const SourceOptions& options,
                                                               Notes& notes);

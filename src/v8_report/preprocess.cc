@@ -35,7 +35,8 @@ class PreprocessWriter {
           deopts_[deopt.code] = &deopt;
       }
     }
-    // Scripts are listed at their ids, which several logs would share.
+    // The output lists each script at the index of its V8 id. Scripts are renumbered if the ids of
+    // several logs could collide, or if an id is missing or would make the list huge.
     constexpr int64_t kLargestScriptId = 10'000'000;
     keeps_script_ids_ =
         profile.threads.size() == 1 &&
@@ -155,7 +156,7 @@ class PreprocessWriter {
     json.EndArray();
   }
 
-  // Most of the output is frames, so the text of each is made once.
+  // Returns a frame's JSON, with a leading comma. It is cached, since most of the output is frames.
   const std::string& TextOf(FrameId id) {
     if (frame_texts_.empty()) frame_texts_.Resize(profile_.frames.size());
     const Frame& frame = profile_.frames[id];
@@ -207,16 +208,17 @@ class PreprocessWriter {
 
   const Profile& profile_;
   Sink& out_;
-  Table<CodeId, int64_t> indexes_;
+  Table<CodeId, int64_t> indexes_;  // Each code object's index in the output; -1 if it is left out.
   Table<CodeId, const Deopt*> deopts_;
   std::map<FunctionKey, ListedFunction> functions_;
   Table<FrameId, std::string> frame_texts_;
   bool keeps_script_ids_ = false;
-  bool has_old_baseline_name_ = false;  // The tool of Node 16 and 18 (before V8 11) does.
+  // Before V8 11 (Node 16 and 18), V8's tool writes the kind "Baseline" instead of "Sparkplug".
+  bool has_old_baseline_name_ = false;
 };
 
-// The output spells out each tick with its whole stack. That is as large as the input where it has
-// a record for each tick, but a count in folded stacks or pprof can be of any size.
+// The output repeats the whole stack for every tick. For a V8 log that is about the size of the
+// input, but one line of folded stacks or one pprof sample can stand for any number of ticks.
 void RefuseTooManyRepeats(const Profile& profile, const ReportTicks& ticks) {
   uint64_t frames = 0;
   for (const ReportTicks::Kept& tick : ticks.kept) {

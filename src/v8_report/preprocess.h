@@ -5,7 +5,8 @@
 
 namespace tickscope::internal {
 
-// The JSON of `node --prof-process --preprocess`. Needs a profile that kept all its code.
+// Writes the JSON of `node --prof-process --preprocess`. The profile must have been loaded with all
+// of its code, including code that was never sampled.
 void WritePreprocessed(const Profile& profile, const ReportTicks& ticks, Sink& out);
 
 }  // namespace tickscope::internal

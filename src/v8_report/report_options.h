@@ -8,14 +8,17 @@
 
 namespace tickscope::internal {
 
-// The flags of `node --prof-process`. Its habits live in this folder and nowhere else.
+// The options of `report`, which mirror the flags of `node --prof-process`. Only this folder
+// imitates that tool's behaviour.
 struct ReportOptions {
   std::string title;  // The log's name, as the user gave it.
-  Filter filter;      // Ticks outside its threads and range count nowhere; others are "excluded".
+  // Ticks outside the filter's threads and range are not counted at all. Ticks that its other
+  // members drop are reported as "excluded".
+  Filter filter;
   std::optional<std::string> runtime_timer;
-  double distortion_micros = 0;  // Added by each tick and timer event.
-  bool timed_range = false;
-  bool pairwise_timed_range = false;
+  double distortion_micros = 0;       // The logging overhead of each tick and timer event.
+  bool timed_range = false;           // Keep only ticks between the first and last Date.now().
+  bool pairwise_timed_range = false;  // Keep only ticks within each pair of Date.now() calls.
 
   bool ignore_unknown = false;
   bool separate_ic = true;
@@ -24,9 +27,9 @@ struct ReportOptions {
   bool separate_stubs = true;
   bool only_summary = false;
   size_t call_graph_size = 5;
-  size_t limit = 0;  // Rows of each section; 0 for all.
+  size_t limit = 0;  // The most rows in each section; 0 for no limit.
 
-  // If set, gives "file:line:column" in the original source, or nothing.
+  // If set, returns a function's "file:line:column" in the original source, or an empty string.
   std::function<std::string(const Function&)> original_position;
 };
 

@@ -5,7 +5,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Follows the events among a thread's ticks.
+// Steps through a thread's events alongside its ticks, and tracks what they change: the timed
+// range, the accumulated distortion and the current runtime timer.
 class EventFollower {
  public:
   EventFollower(const Thread& thread, const ReportOptions& options, Notes& notes)
@@ -53,7 +54,8 @@ class EventFollower {
   StringId runtime_timer_{};
 };
 
-// The verdict of the patterns on every stack; empty if there are no patterns.
+// Returns the Patterns::Verdict bits of every stack, or an empty table if there are no patterns.
+// Also fills `ticks.is_hidden`.
 Table<StackId, uint8_t> JudgeStacks(const Profile& profile, Patterns& patterns,
                                     ReportTicks& ticks) {
   ticks.is_hidden.Resize(profile.functions.size());

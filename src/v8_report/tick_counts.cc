@@ -14,7 +14,8 @@ bool MentionsIc(std::string_view text) {
   return Contains(text, "CallIC") || Contains(text, "LoadIC") || Contains(text, "StoreIC");
 }
 
-// V8's tool searches the whole label, and so also hides a function named myLoadIC.
+// Whether code is an inline cache or a handler. V8's tool searches the whole label instead, and so
+// wrongly hides a JavaScript function named myLoadIC too.
 bool IsIc(std::string_view type, std::string_view name) {
   if (type == "LoadGlobalIC" || type.ends_with("Handler") || MentionsIc(type)) return true;
   if (type == "Builtin") return MentionsIc(name);
@@ -51,7 +52,7 @@ class TickCounter {
   }
 
  private:
-  static constexpr size_t kTicksAhead = 16;
+  static constexpr size_t kTicksAhead = 16;  // How far ahead stacks are prefetched.
 
   struct Entry {
     LabelId label = kNo<LabelId>;
@@ -59,15 +60,16 @@ class TickCounter {
     bool is_hidden = false;
   };
 
-  // A tick on its way from the leaf to the root.
+  // A cursor that moves along one tick's stack, from the leaf to the root.
   struct Walk {
-    LabelId label;  // Of the frame that it has reached; kNo after the last.
-    StackId callers;
+    LabelId label;    // The label of the current frame; kNo after the last frame.
+    StackId callers;  // The frames that are still to be visited.
     uint32_t ticks;
-    CallerNodeId node = CallerTree::kRoot;  // Of the frames before that one.
+    CallerNodeId node = CallerTree::kRoot;  // The tree node for the frames already visited.
   };
 
-  // Code that is no function's and shares its name with other such code.
+  // Finds the "namesakes": code objects that belong to no function, such as stubs, and share their
+  // name with another such object. Also marks the frames and stacks that hold one.
   void FindNamesakes() {
     const auto is_numbered = [](const Code& code) {
       return code.label.type != StringId::kEmpty && code.label.sfi == kNo<SfiId>;
@@ -91,8 +93,8 @@ class TickCounter {
     }
   }
 
-  // Namesakes are numbered " {1}", " {2}" in the order in which V8's tool first looks them up, at
-  // whatever depth that is.
+  // V8's tool appends " {1}", " {2}" and so on to namesakes, in the order in which it first looks
+  // them up, at any depth of a stack. Look them up in the same order to get the same numbers.
   void NumberNamesakes(const ReportTicks::Kept& tick) {
     if (tick.sample->stack_top != kNo<CodeId>) EntryOf(tick.sample->stack_top);
     for (StackId stack = tick.stack; has_namesake_[stack] != 0;
@@ -126,6 +128,7 @@ class TickCounter {
                                (section == ReportSection::kJavaScript && IsFolded(code))};
   }
 
+  // Whether a --separate-* flag hides this code, so that its ticks go to its caller.
   bool IsFolded(const Code& code) const {
     const std::string_view type = TypeOf(profile_, code);
     return (!options_.separate_ic && IsIc(type, NameOf(profile_, code))) ||
@@ -134,7 +137,7 @@ class TickCounter {
            (!options_.separate_stubs && type == "Stub");
   }
 
-  // Goes on to the next frame that the report shows.
+  // Moves the walk outwards to the next frame that the report shows.
   void Advance(Walk& walk) {
     walk.label = kNo<LabelId>;
     for (; walk.label == kNo<LabelId> && walk.callers != StackTree::kRoot;
@@ -157,8 +160,8 @@ class TickCounter {
     return walk;
   }
 
-  // Builds the tree a level at a time, and drops the walks that have left what a report can show.
-  // Most do at once, which spares a large profile a tree of a million nodes.
+  // Builds the bottom-up tree one level at a time, and drops each walk as soon as its node is too
+  // small to be shown. Most are dropped at once, which saves a million nodes on a large profile.
   void CountCallers(std::vector<Walk> walks) {
     const auto is_too_small = [](uint64_t part, uint64_t whole) { return part < whole / 101; };
     uint64_t accounted = 0;
@@ -188,7 +191,8 @@ class TickCounter {
     }
   }
 
-  // The outermost symbol of the run of native frames at the top, if something else called it.
+  // For a tick in native code, counts its C++ entry point: the outermost symbol of the innermost
+  // run of C++ frames, provided that some other frame called it.
   void CountEntryPoint(const ReportTicks::Kept& tick) {
     const ReportSection leaf = EntryAt(tick.stack).section;
     if (leaf != ReportSection::kCpp && leaf != ReportSection::kLibrary) return;

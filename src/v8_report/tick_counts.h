@@ -20,14 +20,15 @@ struct LabelCounts {
   ReportSection section = ReportSection::kUnknown;
   FunctionId function{};
   uint64_t self = 0;
-  uint64_t as_entry_point = 0;
+  uint64_t as_entry_point = 0;  // Ticks in C++ code that was entered through this symbol.
 };
 
-// The numbers in V8's report.
+// The counts that the report of `node --prof-process` prints.
 struct TickCounts {
   Table<LabelId, LabelCounts> labels;
-  CallerTree
-      callers;  // Leaf first. It may lack what is under 1% of its parent, or too deep to show.
+  // The bottom-up tree: running functions, with their callers as children. Nodes that are under 1%
+  // of their parent, or too deep to be shown, may be missing.
+  CallerTree callers;
   Table<CallerNodeId, uint64_t> caller_ticks;
   uint64_t unaccounted = 0;
 };

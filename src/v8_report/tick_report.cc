@@ -11,13 +11,15 @@
 namespace tickscope::internal {
 namespace {
 
-// JavaScript's toFixed(1). Its exact ties, which are the odd quarters, round up.
+// Formats as JavaScript's toFixed(1) does. That rounds exact ties (x.25 and x.75) up, whereas fmt
+// rounds them to even.
 std::string ToFixed(double percent) {
   if (std::isnan(percent)) return "NaN";
   if (std::isinf(percent)) return "Infinity";
   return fmt::format("{:.1f}", std::fmod(percent * 4, 2) == 1 ? percent + 0.01 : percent);
 }
 
+// Divides as JavaScript does: a divisor of 0 gives NaN or infinity.
 double Quotient(double dividend, uint64_t divisor) {
   if (divisor == 0) return dividend == 0 ? NAN : INFINITY;
   return dividend / static_cast<double>(divisor);
@@ -127,7 +129,7 @@ class TickReportWriter {
     return counts_.labels[counts_.callers.label(node)];
   }
 
-  // The children that are shown, for each node that is shown.
+  // For each node that is shown, its children that have at least 1% of its ticks, heaviest first.
   Table<CallerNodeId, std::vector<CallerNodeId>> ShownChildren() const {
     Table<CallerNodeId, std::vector<CallerNodeId>> children(counts_.callers.size());
     Table<CallerNodeId, bool> is_shown(counts_.callers.size());

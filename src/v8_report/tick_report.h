@@ -5,11 +5,12 @@
 
 namespace tickscope::internal {
 
-// What `node --prof-process` prints, byte for byte wherever that tool is right.
+// Writes what `node --prof-process` prints, byte for byte, except for the errors of that tool that
+// docs/report.md lists.
 void WriteTickReport(const Profile& profile, const ReportTicks& ticks, const ReportOptions& options,
                      Sink& out);
 
-// Its header and flat rows as JSON.
+// Writes the counts of that report's header, and its flat rows, as JSON.
 void WriteTickReportJson(const Profile& profile, const ReportTicks& ticks,
                          const ReportOptions& options, Sink& out);
 

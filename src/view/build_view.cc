@@ -27,7 +27,8 @@ class ViewBuilder {
     view.owner_depths.Resize(profile_.frames.size());
   }
 
-  // The view's lists of samples must have room for all of the thread's, so that none ever moves.
+  // The caller must have reserved room in `view_.samples` and `view_.left_out`, because each
+  // ViewThread keeps spans into them.
   void AddThread(ThreadId id) {
     const Thread& row = profile_.threads[id];
     const TimeRange range = filter_.range;
@@ -40,7 +41,8 @@ class ViewBuilder {
     const size_t first_left_out = view_.left_out.size();
     const bool infers_callers =
         filter_.infer_gc_callers && row.has_times && !row.gc_callers_are_known;
-    // What ran just before a collection is likely what asked for it, unless that was long before.
+    // A GC sample without a stack borrows the callers of the sample before the collection, its
+    // donor, which probably triggered it. After a long silence that is no longer a fair guess.
     const Micros longest_silence = 10 * row.interval;
     const Sample* donor = nullptr;
     Micros previous_time = 0;
@@ -70,15 +72,16 @@ class ViewBuilder {
   }
 
  private:
-  // A stack as a path, and what the filter's patterns say about its frames.
+  // A stack's path in the view, and the union of the Patterns::Verdict bits of its frames.
   struct Mapped {
     PathId path;
     uint8_t verdict;
   };
 
-  // Whether the position in the frame below this one is out of date. V8 stores an interpreted
-  // frame's position only when it makes a call, so it is old while a bytecode handler runs. And a
-  // helper of baseline code has no frame, so the stack walk can skip the function that called it.
+  // Whether the position in the caller of the stack's innermost frame is out of date. That happens
+  // in two cases. V8 stores an interpreted frame's position only when it makes a call, so it is old
+  // while a bytecode handler runs. And a helper of baseline code has no frame, so the stack walk
+  // can skip the function that called it.
   bool LeavesCallerStale(StackId stack) const {
     const Code& code = profile_.CodeOf(profile_.stacks.label(stack));
     const Function& function = profile_.functions[code.function];
@@ -102,7 +105,8 @@ class ViewBuilder {
     return {scripted, LeavesCallerStale(stack)};
   }
 
-  // Finds the profile's frame for the call that View::OwnerOf() gives.
+  // Records in `sample` the profile's frame that holds its owner: the innermost script call that is
+  // not hidden. It is the same call that View::OwnerOf() finds on the path.
   void SetOwner(Callers scripted, ViewSample& sample) {
     for (StackId at = scripted.stack; at != StackTree::kRoot;
          at = ScriptedPart(profile_, profile_.stacks.parent(at))) {
@@ -118,7 +122,8 @@ class ViewBuilder {
     }
   }
 
-  // The path of `scripted`, followed by the frames that `stack` has above `base`.
+  // Returns the path of `scripted`, extended by the frames that `stack` has beyond its prefix
+  // `base`. A stale position is marked as approximate.
   Mapped MapAround(Callers scripted, StackId base, StackId stack) {
     Mapped mapped = scripted.is_stale ? Extend(Map(profile_.stacks.parent(scripted.stack)),
                                                profile_.stacks.label(scripted.stack), true)
@@ -152,8 +157,8 @@ class ViewBuilder {
     if (is_selected) thread.total += added.weight();
   }
 
-  // V8 lists the native function that JavaScript called by its entry point. When that function
-  // itself is running, it would seem to call itself.
+  // When JavaScript calls a native function, V8 adds a frame at that function's entry point. If the
+  // tick is in that same function, it would seem to call itself, so one of the two is dropped.
   StackId WithoutOwnEntry(StackId stack) const {
     const StackId caller = profile_.stacks.parent(stack);
     if (caller == StackTree::kRoot) return stack;
@@ -166,7 +171,8 @@ class ViewBuilder {
                : stack;
   }
 
-  // Each stack is mapped once, by extending the path of its nearest mapped ancestor.
+  // Returns a stack's path. Results are cached, so only the frames beyond the nearest ancestor that
+  // is already mapped need any work.
   Mapped Map(StackId stack) {
     for (; paths_[stack] == kNo<PathId>; stack = profile_.stacks.parent(stack))
       unmapped_.push_back(stack);
@@ -221,7 +227,8 @@ class ViewBuilder {
   PathId hidden_ = kNo<PathId>;
 };
 
-// From the first start to the last end, among the threads that share a recorded run's clock.
+// The time from the first start to the last end of the threads that share the clock of a recorded
+// run, clipped to the filter's range.
 Micros WallTimeOnCommonClock(const View& view) {
   TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};
   for (const ViewThread& thread : view.threads) {
@@ -231,6 +238,7 @@ Micros WallTimeOnCommonClock(const View& view) {
   return view.filter.range.Overlap(extent.start, extent.end);
 }
 
+// Warns if the time without ticks is at least 100 ms and 2% of the wall time.
 void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
   if (time.silenced < 100'000 || time.silenced < time.wall / 50) return;
   notes.Add(
@@ -259,7 +267,7 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   view.time.wall = std::max(view.time.wall, WallTimeOnCommonClock(view));
 
   NoteMapProblems(view, sources->scripts(), notes);
-  // A profile that lacks a part has a note of its own, which gives the cause.
+  // If part of the profile is known to be missing, another note already gives the cause.
   if (!profile.lacks_part) NoteSilencedTime(view.time, notes);
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");

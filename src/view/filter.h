@@ -21,8 +21,8 @@ struct Filter {
   std::vector<ThreadId> threads;
   std::bitset<kVmStateNames.size()> states;
   std::vector<std::string> focus;   // Keep samples with a frame that matches one of these.
-  std::vector<std::string> ignore;  // Drop such samples.
-  std::vector<std::string> hide;    // Drop such frames.
+  std::vector<std::string> ignore;  // Drop samples with a frame that matches one of these.
+  std::vector<std::string> hide;    // Remove matching frames, but keep their samples.
   bool expand_inlined = true;
   bool infer_gc_callers = true;
 
@@ -35,10 +35,11 @@ struct Filter {
 // a range for one without times.
 std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter);
 
-// A filter's regular expressions, compiled.
+// The compiled regular expressions of a filter's `focus`, `ignore` and `hide`.
 class Patterns {
  public:
-  // Bits, so that the verdict on a stack is the union of those on its frames.
+  // Which kinds of pattern match a function. They are bits, so the verdict on a stack is the union
+  // of the verdicts on its frames.
   enum Verdict : uint8_t { kFocused = 1, kIgnored = 2, kHidden = 4 };
 
   // Throws UsageError for an invalid expression.
@@ -48,6 +49,7 @@ class Patterns {
   ~Patterns();
 
   bool empty() const { return patterns_.empty(); }
+  // Returns the Verdict bits of the patterns that match a function's name or file.
   uint8_t Match(std::string_view name, std::string_view file);
   bool Keeps(uint8_t stack_verdict) const {
     return (stack_verdict & (kFocused | kIgnored)) == (has_focus_ ? kFocused : 0);

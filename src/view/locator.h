@@ -10,25 +10,29 @@
 
 namespace tickscope::internal {
 
-// Says where in the user's program a frame is, and adds those places to a view.
+// Maps the profile's frames to locations in the user's program, and adds those locations and their
+// functions to the view that is being built. Each frame is mapped once.
 class Locator {
  public:
   Locator(View& view, SourceReader& sources, Detail detail);
 
-  // The frame's locations, outermost first: several for inlined calls, and none for an inlined
-  // frame that is not to be shown. The result lasts until the next call.
+  // Returns the frame's locations, outermost first. There are several if calls were inlined into
+  // it, and none if it is itself an inlined frame and --no-inline is on. The span is valid until
+  // the next call.
   std::span<const LocationId> Locate(FrameId frame) {
     if (extents_[frame].begin == kNotLocated) AddExtent(frame);
     return {pool_.data() + extents_[frame].begin, extents_[frame].size};
   }
 
-  // The same place, but not to be trusted as exact.
+  // Returns the same location with its precision lowered from exact to approximate.
   LocationId Approximate(LocationId id);
 
+  // Adds a location for a made-up function such as "(hidden)". `name` must outlive the view.
   LocationId Marker(std::string_view name);
 
  private:
   static constexpr uint32_t kNotLocated = UINT32_MAX;
+  // The part of `pool_` that holds one frame's locations.
   struct Extent {
     uint32_t begin = kNotLocated;
     uint32_t size = 0;

@@ -6,8 +6,9 @@
 
 namespace tickscope::internal {
 
-// Moves from path to path through their common prefix, and reports each node left and entered.
-// Consecutive samples share most of their frames, so this is far cheaper than walking each stack.
+// Moves from one path to another by way of their common prefix, and reports each node that it
+// leaves or enters. Consecutive samples share most of their frames, so this is far cheaper than
+// walking each sample's whole path.
 class PathCursor {
  public:
   explicit PathCursor(const PathTree& paths) : paths_(paths) {}
@@ -15,6 +16,7 @@ class PathCursor {
   // Calls `leave(PathId)` innermost first, then `enter(PathId)` outermost first.
   template <typename Leave, typename Enter>
   void MoveTo(PathId target, const Leave& leave, const Enter& enter) {
+    // A parent's id is lower than its children's, so the end with the higher id must move up.
     for (PathId down = target; down != at_;) {
       if (at_ > down) {
         leave(at_);

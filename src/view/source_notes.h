@@ -6,12 +6,13 @@
 
 namespace tickscope::internal {
 
-// Notes the source maps that could not be used, the hottest script's first. Many packages name a
-// map that they do not ship, so a dependency counts only if it owns a tenth of the time.
+// Adds a note for each source map that could not be used, starting with the hottest script. Many
+// packages name a map that they do not ship, so a dependency is mentioned only if it has at least a
+// tenth of the view's total.
 void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes);
 
-// Notes the scripts that would have been read from disk, had they not changed, and the originals
-// that may have. For commands that show source text.
+// Adds a note for each script that has changed on disk since it ran, and for each original source
+// that was saved after the profile. Commands that show source text call this.
 void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes);
 
 }  // namespace tickscope::internal

@@ -6,8 +6,8 @@ namespace tickscope::internal {
 
 std::vector<Totals> Sum(const View& view, const Key& key) {
   const auto group_at = [&](PathId path) { return key.groups[view.paths.label(path)]; };
-  // A group's total is the weight that goes by between its first frame entering the stack and its
-  // last one leaving. That avoids a walk over each sample's whole stack.
+  // To avoid walking each sample's whole stack, keep a running sum, `passed`. A group's total is
+  // how much that sum grows while the group has at least one frame on the stack.
   std::vector<Totals> totals(key.group_count);
   std::vector<uint32_t> frames_on_stack(key.group_count);
   Weight passed;

@@ -7,12 +7,12 @@
 
 namespace tickscope::internal {
 
-// Every analysis adds weights up through these functions.
+// Adds up the weights of a view's samples: by function, by path, or by any other grouping.
 
 // The three weights of a function, or of any other group of frames.
 struct Totals {
   Weight self;   // The samples in which it was running.
-  Weight own;    // Those, and the samples that it owns; see View::OwnerOf().
+  Weight own;    // Those, plus the samples that it owns; see View::OwnerOf().
   Weight total;  // The samples that have it anywhere on their path. Recursion counts once.
 };
 
@@ -20,7 +20,8 @@ struct Totals {
 struct Key {
   size_t group_count = 0;
   Table<LocationId, uint32_t> groups;
-  // If set, it gives the group that a sample was running in, in place of its innermost frame's.
+  // If set, it decides which group a sample's self weight goes to. Otherwise that is the group of
+  // the sample's innermost frame.
   uint32_t (*running_group)(const ViewSample&) = nullptr;
 };
 
@@ -31,13 +32,14 @@ Key KeyOf(const View& view, size_t group_count, const GroupOf& group_of_location
   return key;
 }
 
+// Returns the totals of each of the key's groups, indexed by group number.
 std::vector<Totals> Sum(const View& view, const Key& key);
 
 using TotalsByFunction = Table<ViewFunctionId, Totals>;
 TotalsByFunction SumByFunction(const View& view);
 
-// The plain sum, for when callers do not matter: adds each sample to the row that `row_of(sample)`
-// names, or to none if that is kNo. It is much quicker than Sum().
+// A simpler and much faster sum than Sum(), for when callers do not matter. Adds each sample's
+// weight to the row `row_of(sample)`, or to no row if that is kNo.
 template <typename RowOf>
 auto SumSamples(const View& view, size_t row_count, const RowOf& row_of) {
   using Id = decltype(row_of(std::declval<ViewSample>()));

@@ -24,15 +24,15 @@ enum class PathId : uint32_t {};
 // How finely a view tells frames apart.
 enum class Detail : uint8_t {
   kFunction,  // One location for each function.
-  kTier,      // The same, but each tier of a function is a function of its own.
+  kTier,      // One function, and one location, for each tier of a function.
   kLine,      // One location for each line of a function.
 };
 
-// A place in a function. The members after the first are set only at Detail::kLine.
+// A place in a function. All members but `function` are set only at Detail::kLine.
 struct Location {
   ViewFunctionId function{};
   uint32_t line = 0;        // In `file`; 0 if unplaced.
-  bool is_inlined = false;  // Into the location before it on the path.
+  bool is_inlined = false;  // Whether it was inlined into the location before it on the path.
   Precision precision = Precision::kUnplaced;
   std::string_view file;  // The function's, unless a source map puts the line in another.
 };
@@ -48,13 +48,13 @@ struct ViewSample {
   const Sample* row = nullptr;
   PathId path{};  // Never the empty path.
   ThreadId thread{};
-  // The profile's frame that holds the sample's owner; see View::OwnerOf(). With it, a view of any
-  // detail can give the own time of lines without placing every caller.
+  // The profile's frame that holds the sample's owner (see View::OwnerOf()), or kNo. It lets a view
+  // of any detail give each line's own weight without working out the lines of all callers.
   FrameId owner_frame = kNo<FrameId>;
   Category category = Category::kUnknown;
-  uint32_t owner_is_stale : 1 = 0;   // The engine had not yet stored that frame's position.
-  uint32_t has_amount : 1 = 1;       // 0 if it is not busy, unless the filter asks for its state.
-  uint32_t donor_distance : 22 = 0;  // How many of the thread's samples back its donor is.
+  uint32_t owner_is_stale : 1 = 0;   // The position in that frame is out of date.
+  uint32_t has_amount : 1 = 1;       // 0 for an idle or logging sample, unless --state selects it.
+  uint32_t donor_distance : 22 = 0;  // How many samples back its donor is; 0 if it has none.
 
   Micros time() const { return row->time; }
   Amount amount() const { return has_amount != 0 ? row->amount : 0; }
@@ -68,13 +68,14 @@ struct ViewSample {
 };
 static_assert(sizeof(Sample) + sizeof(ViewSample) <= 56, "docs/inputs.md states this figure");
 
+// One selected thread, and its share of the view.
 struct ViewThread {
   ThreadId id{};
   const Thread* row = nullptr;
   TimeRange span;  // The part of the thread's life that lies in the filter's range.
   TimeBudget time;
   Weight total;
-  std::span<const ViewSample> samples;  // Its parts of the view's lists of these names.
+  std::span<const ViewSample> samples;  // This thread's parts of View::samples and View::left_out.
   std::span<const ViewSample> left_out;
 };
 
@@ -83,23 +84,25 @@ struct ViewThread {
 // It points into its profile. Its tables may hold rows that no sample uses.
 struct View {
   const Profile* profile = nullptr;
-  std::shared_ptr<const SourceReader> names;  // Only keeps alive the strings of source maps.
+  std::shared_ptr<const SourceReader> names;  // Keeps alive the strings from source maps.
   Measure measure;
   Filter filter;
 
   Table<ViewFunctionId, SourceFunction> functions;
   Table<LocationId, Location> locations;
   PathTree paths;
-  PathId unsampled_path{};  // A marker, for time that no sample explains.
-  // The row of each function that has one. It is empty at Detail::kTier, where rows are tiers.
+  PathId unsampled_path{};  // The path "(unsampled)", for time that no sample explains.
+  // Maps a SourceReader's function ids to `functions`. Ids that the view lacks map to kNo or lie
+  // beyond the end. It is empty at Detail::kTier, where a function can have several rows.
   Table<SourceFunctionId, ViewFunctionId> rows_of_functions;
-  // For each owner frame, which of its calls, counted from the outermost, is the owner.
+  // For each frame that is some sample's `owner_frame`: which of the frame's calls is the owner,
+  // counting from the outermost. A frame has several calls if some were inlined.
   Table<FrameId, uint16_t> owner_depths;
 
   std::vector<ViewThread> threads;  // By rising id.
   std::vector<ViewSample> samples;  // Thread by thread, each in the profile's order.
-  // In the same order, the samples in the range that --focus, --ignore or --state dropped. They
-  // count for nothing, but a stall must still be blamed on them.
+  // The samples in the range that --focus, --ignore or --state dropped, in the same order. They are
+  // in no total, but are kept so that a filter does not change what a stall is blamed on.
   std::vector<ViewSample> left_out;
   Weight total;
   TimeBudget time;
@@ -108,14 +111,15 @@ struct View {
   ViewFunctionId FunctionIdAt(PathId path) const { return LocationAt(path).function; }
   const SourceFunction& FunctionAt(PathId path) const { return functions[FunctionIdAt(path)]; }
 
-  // The innermost JavaScript or WebAssembly call on a path. It is called the owner, because the
-  // native code and garbage collection above it count as its own time. The root if there is none.
+  // Returns the innermost JavaScript or WebAssembly call on a path, or the root if there is none.
+  // That call is the sample's "owner": the native code and garbage collection that it causes count
+  // as its own time.
   PathId OwnerOf(PathId path) const {
     while (path != PathTree::kRoot && !IsScripted(FunctionAt(path).kind)) path = paths.parent(path);
     return path;
   }
 
-  // The function of that call, or kNo.
+  // The function of the path's owner, or kNo if it has none.
   ViewFunctionId OwnerFunctionOf(PathId path) const {
     const PathId owner = OwnerOf(path);
     return owner == PathTree::kRoot ? kNo<ViewFunctionId> : FunctionIdAt(owner);

@@ -21,7 +21,8 @@ extern "C" {
 
 typedef struct tickscope_sampler tickscope_sampler;
 
-/* A block of bytecode or a host function. Ids are never used twice. */
+/* Identifies a block (the bytecode of one function) or a host function (native code that the
+ * interpreter calls). Ids are never reused. */
 typedef uint32_t tickscope_block;
 
 enum {
@@ -54,20 +55,21 @@ typedef enum tickscope_activity {
 } tickscope_activity;
 
 typedef struct tickscope_counts {
-  uint64_t taken; /* Idle ones included. */
+  uint64_t taken; /* Samples taken, including idle ones. */
   uint64_t lost;  /* Due but not taken, mostly because the sampling thread got no processor. */
 } tickscope_counts;
 
 /* ---- Setting up ---- */
 
-/* The inline functions compile a sampler's layout into your program. This name changes with that
- * layout, so that the header of one release fails to link with the library of another. */
+/* The inline functions compile the sampler's memory layout into your program. The suffix of this
+ * name changes with that layout, so a header and a library that disagree fail to link. */
 #define tickscope_sampler_create tickscope_sampler_create_v1
 
 /* `engine` is shown in reports, such as "MyVM 1.2". Returns NULL if memory runs out. */
 tickscope_sampler* tickscope_sampler_create(const char* engine);
 
-/* Stops it if need be. No other thread may be using it. Accepts NULL. */
+/* Frees the sampler, and stops it first if it is running. No other thread may be using it.
+ * Accepts NULL. */
 void tickscope_sampler_destroy(tickscope_sampler* sampler);
 
 /* Names an opcode, before the first block that uses it. Returns 0 or an errno value. */
@@ -91,7 +93,8 @@ int tickscope_sampler_stop(tickscope_sampler* sampler, tickscope_counts* counts)
 
 /* ---- Publishing the position ---- */
 
-/* The instruction at `offset` in `block` is about to run. One relaxed 64-bit store. */
+/* Says that the instruction at `offset` in `block` is about to run. Costs one relaxed 64-bit
+ * store. */
 static inline void tickscope_at(tickscope_sampler* sampler, tickscope_block block, uint32_t offset);
 
 /* A call begins: the current position becomes a caller. */
@@ -100,10 +103,12 @@ static inline void tickscope_enter(tickscope_sampler* sampler);
 /* A call returns: its caller becomes the current position again. */
 static inline void tickscope_leave(tickscope_sampler* sampler);
 
-/* The current instruction calls host code, and is "in call" until tickscope_leave(). */
+/* Says that the current instruction calls host code. Reports show the time until
+ * tickscope_leave() as that instruction's time "in call". */
 static inline void tickscope_enter_host(tickscope_sampler* sampler, tickscope_block function);
 
-/* For exceptions: note the depth where one can be caught, and unwind to it when it is. */
+/* For exceptions: save tickscope_depth() on entering a try block, and pass it to
+ * tickscope_unwind() when that block catches an exception. */
 static inline uint32_t tickscope_depth(const tickscope_sampler* sampler);
 static inline void tickscope_unwind(tickscope_sampler* sampler, uint32_t depth);
 
@@ -116,10 +121,12 @@ typedef struct tickscope_frame {
   uint32_t offset; /* Of the running instruction; in a caller, that is the call. */
 } tickscope_frame;
 
-/* As tickscope_sampler_start(), but the thread only marks samples as due. */
+/* Like tickscope_sampler_start(), but the thread only marks samples as due. The engine must poll
+ * tickscope_sample_is_due(), and answer with tickscope_hand_over(). */
 int tickscope_sampler_start_polled(tickscope_sampler* sampler, const char* path, uint32_t hertz);
 
-/* One relaxed load. Ask after each instruction, before moving on, and before a host call ends. */
+/* Call this after each instruction, before the position changes, and before a host call ends.
+ * Costs one relaxed load. */
 static inline int tickscope_sample_is_due(const tickscope_sampler* sampler);
 
 /* Gives the stack, innermost frame first, for all samples that are due. */
@@ -131,9 +138,10 @@ enum { TICKSCOPE_PRIVATE_DEPTH = 1 << 14, TICKSCOPE_PRIVATE_HISTORY = 1 << 10 };
 
 /* A position is a block in the high half of a word and an offset in the low half.
  *
- * The reader never makes the interpreter wait and never waits for it to stand still, which would
- * favour long calls. It notes `top` and `position`, copies `callers` while they change, and then
- * undoes, from `history`, the calls made since. */
+ * The sampling thread never makes the interpreter wait. Nor does it wait for the stack to stop
+ * changing, which would bias samples towards long calls. Instead it reads `top` and `position`,
+ * copies `callers` even if they are changing, and then uses `history` to undo in its copy the
+ * calls that were made meanwhile. */
 struct tickscope_sampler {
   uint64_t position;
   uint64_t top; /* Calls so far << 32 | depth << 1 | whether `position` is being replaced. */

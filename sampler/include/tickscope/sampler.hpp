@@ -13,7 +13,7 @@ namespace tickscope {
 
 class Sampler {
  public:
-  // Lasts as long as a call does, whether that returns or throws.
+  // Publishes a call for as long as this object lives, so it also ends if the call throws.
   class Call {
    public:
     explicit Call(Sampler& sampler) : sampler_(sampler.get()) { tickscope_enter(sampler_); }

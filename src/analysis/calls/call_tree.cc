@@ -31,15 +31,16 @@ class CallTreeBuilder {
   }
 
  private:
-  // Samples of one path, on their way outwards through its frames.
+  // A cursor that moves outwards along one path, carrying the weight of consecutive samples with
+  // that path. Bottom-up trees are built by grouping strands by their current frame.
   struct Strand {
-    PathId leaf;
-    PathId at;
+    PathId leaf;  // The samples' whole path.
+    PathId at;    // The prefix that ends in the current frame.
     Weight weight;
-    Weight self;
+    Weight self;  // The part of `weight` in which the starting frame was running.
   };
 
-  // Returns kNo for a node too light to show.
+  // Adds a child to `parent` and returns it, or returns kNo if it is too light to show.
   CallNodeId Add(CallNodeId parent, ViewFunctionId function, Weight self, Weight total) {
     if (total.ticks == 0 || Share(total, view_.total) < options_.min_share) return kNo<CallNodeId>;
     const CallNodeId id = tree_.Add({function, self, total});
@@ -85,6 +86,7 @@ class CallTreeBuilder {
     return roots;
   }
 
+  // Cuts off the callers of each root frame, merges the paths that remain, and adds them top-down.
   void AddCalleesOfRoots() {
     const Table<PathId, PathId> roots = FindRoots();
     PathTree merged;
@@ -97,7 +99,7 @@ class CallTreeBuilder {
                                   [&](const ViewSample& sample) { return moved[sample.path]; }));
   }
 
-  // Each starts at its leaf, or at its root frame if roots were asked for.
+  // Returns strands for all samples. Each starts at its leaf or, with `is_root`, at its root frame.
   std::vector<Strand> Strands() const {
     const Table<PathId, PathId> roots = options_.is_root ? FindRoots() : Table<PathId, PathId>();
     std::vector<Strand> strands;
@@ -112,7 +114,8 @@ class CallTreeBuilder {
     return strands;
   }
 
-  // Adds a child of `parent` for each function that strands are at, and passes it on with them.
+  // Groups the strands by their current function. For each group, adds a child to `parent` and
+  // calls `visit(child, group)`.
   template <typename Visit>
   void Branch(CallNodeId parent, std::span<Strand> strands, const Visit& visit) {
     const auto label = [&](const Strand& strand) { return view_.paths.label(strand.at); };
@@ -153,6 +156,7 @@ class CallTreeBuilder {
     }
   }
 
+  // Under each root, lists its callees (or callers, if bottom-up) at any depth, each once.
   void AddFlatAroundRoots() {
     std::vector<Strand> all = Strands();
     Branch(kCallTreeTop, all, [&](CallNodeId root, std::span<Strand> strands) {

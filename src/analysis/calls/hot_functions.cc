@@ -8,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// What one hot function's own time went to.
+// One hot function's own time, divided by what it called and by which app function called it.
 struct Evidence {
   std::map<ViewFunctionId, Weight> callees;
   std::map<ViewFunctionId, Weight> regexps;
@@ -36,6 +36,7 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
     evidence.app_callers[view.FunctionIdAt(caller)] += sample.weight();
 }
 
+// The heaviest function in `weights` if it has over half of `whole`; otherwise kNo.
 ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>& weights,
                         Weight whole) {
   const auto heaviest =

@@ -15,23 +15,24 @@ inline constexpr double kSmallestFindingShare = 0.005;
 // The hottest function stands out if it has at least this share.
 inline constexpr double kOutstandingShare = 0.1;
 
-// A function worth looking at, with the two facts that say what to do about it.
+// A function with much own time, and hints about where that time goes and who causes it.
 struct HotFunction {
   ViewFunctionId function{};
   Totals totals;
   // The native function or regular expression that takes over half of its own time, if one does.
   ViewFunctionId mostly_in = kNo<ViewFunctionId>;
   bool mostly_gc = false;
-  // For code that is not the app's: the app function behind over half of its own time, if any.
+  // For a function outside the app: the app's function whose calls cause over half of its own time,
+  // if there is one.
   ViewFunctionId app_caller = kNo<ViewFunctionId>;
 };
 
-// Whether naming this callee would tell the user what a hot function spends its time in. V8's
-// generic entries into C++ would not, and neither would an unknown address.
+// Whether this callee is worth naming as what a hot function spends its time in. V8's generic
+// entries into C++ and unknown addresses would tell the user nothing.
 bool ExplainsCaller(const SourceFunction& callee);
 
-// The JavaScript and Wasm functions with the most own time, hottest first. If there are none, the
-// other functions stand in. `count` 0 means all.
+// Returns the `count` JavaScript and Wasm functions with the most own time, hottest first, or all
+// of them if `count` is 0. If the view has none, other kinds of function are listed instead.
 std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFunction& totals,
                                           size_t count);
 

@@ -8,6 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
+// Adds a row for each file or package.
 void AddNamedGroups(const View& view, TopTable& table) {
   HashMap<StringId, uint32_t> by_name;
   Table<ViewFunctionId, uint32_t> groups;
@@ -20,7 +21,7 @@ void AddNamedGroups(const View& view, TopTable& table) {
                              .kind = function.kind,
                              .category = function.category}});
     }
-    // Symbols of a library and the rest of it, or builtins and C++, are all native code.
+    // A native group can mix kinds, such as builtins and C++ symbols. Call the mixture native.
     if (SourceFunction& group = table.rows[at->second].what;
         group.kind != function.kind && group.category == Category::kNative) {
       group.kind = FunctionKind::kNative;
@@ -32,14 +33,15 @@ void AddNamedGroups(const View& view, TopTable& table) {
   for (size_t i = 0; i < totals.size(); ++i) table.rows[i].totals = totals[i];
 }
 
-// Idle and logging ticks get rows of their own, so that no tick is lost and no category is
-// inflated.
+// Adds a row for each category. Idle and logging ticks get rows of their own, so that every tick is
+// shown without inflating a category.
 void AddCategories(const View& view, TopTable& table) {
   using enum FunctionKind;
   constexpr std::array kKinds = {kJs,     kJs,     kJs,     kWasm,   kRegExp,
                                  kNative, kNative, kNative, kUnknown};
   constexpr auto kIdleGroup = static_cast<uint32_t>(kCategoryNames.size());
-  // A native frame counts for no category. The sample's state says whether it is "native" or "gc".
+  // Native frames are put in no group, because the same function can be "native" in one sample and
+  // "gc" in another. `running_group` takes that from the sample instead.
   constexpr uint32_t kNoGroup = kIdleGroup + 2;
   Key key = KeyOf(view, kNoGroup + 1, [&](const Location& location) {
     const SourceFunction& function = view.functions[location.function];

@@ -11,6 +11,8 @@
 
 namespace tickscope::internal {
 
+// The table of the `top` command: the weights of functions, or of groups of them.
+
 enum class Grouping : uint8_t { kFunction, kTier, kFile, kPackage, kCategory };
 inline constexpr std::array<std::string_view, 5> kGroupingNames = {"function", "tier", "file",
                                                                    "package", "category"};
@@ -19,13 +21,13 @@ enum class TopOrder : uint8_t { kSelf, kOwn, kTotal };
 inline constexpr std::array<std::string_view, 3> kTopOrderNames = {"self", "own", "total"};
 
 struct TopRow {
-  SourceFunction what;  // A group has a name, and what all its functions have in common.
+  SourceFunction what;  // For a group: its name, and the properties that its functions share.
   Totals totals;
 };
 
 struct TopTable {
   Grouping grouping = Grouping::kFunction;
-  StringPool names;
+  StringPool names;          // Owns the names of the groups.
   std::vector<TopRow> rows;  // Hottest first; only those that were sampled.
 };
 

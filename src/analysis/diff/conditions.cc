@@ -10,7 +10,7 @@ namespace {
 using Runs = std::span<const RunConditions>;
 using Words = std::set<std::string>;
 
-// The union over a side's runs. Nothing if `words_of` does not know them for one.
+// The union of `words_of(run)` over a side's runs. Nothing if it is unknown for any run.
 template <typename WordsOf>
 std::optional<Words> AllWords(Runs runs, const WordsOf& words_of) {
   Words all;
@@ -26,7 +26,8 @@ std::string Listed(const Words& words) {
   return words.empty() ? "none" : fmt::format("{}", fmt::join(words, ", "));
 }
 
-// Returns whether it warned.
+// Adds a warning if `words_of` is known for all runs but not the same for all. Returns whether it
+// added one.
 template <typename WordsOf>
 bool WarnIfDifferent(std::string_view what, Runs before, Runs after, const WordsOf& words_of,
                      std::vector<std::string>& warnings) {
@@ -48,9 +49,9 @@ std::optional<Words> UnlessEmpty(const Words& words) {
   return words.empty() ? std::nullopt : std::optional(words);
 }
 
-// The signs of an early end that every run has. They tell no run from another: a server is always
-// stopped by a signal, a linter that finds faults always fails, and a test may always crash a
-// child.
+// Returns the signs of failure that all runs of both sides share. Such signs do not mark any one
+// run as incomplete: a server is always stopped by a signal, a linter that finds faults always
+// fails, and a test may always crash a child.
 RunConditions SharedEnding(Runs before, Runs after) {
   RunConditions shared{.exit_status = before.front().exit_status, .has_crash = true};
   for (const Runs side : {before, after}) {
@@ -62,7 +63,7 @@ RunConditions SharedEnding(Runs before, Runs after) {
   return shared;
 }
 
-// Empty if there is no reason to think that it did only part of its work.
+// Says why `run` may have done only part of its work. Empty if there is no reason to think so.
 std::string WhyIncomplete(const RunConditions& run, const RunConditions& shared) {
   if (const int status = run.exit_status.value_or(0); status != 0 && status != shared.exit_status)
     return fmt::format("ended with exit status {}", status);
@@ -70,7 +71,7 @@ std::string WhyIncomplete(const RunConditions& run, const RunConditions& shared)
   return run.lacks_part ? "is partly missing" : "";
 }
 
-// Returns whether the side is understated.
+// Adds a warning if one of the side's runs is incomplete, and returns whether one is.
 bool WarnIfUnderstated(Runs runs, std::string_view side, const RunConditions& shared,
                        std::vector<std::string>& warnings) {
   for (const RunConditions& run : runs) {

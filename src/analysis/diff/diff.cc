@@ -8,7 +8,8 @@
 namespace tickscope::internal {
 namespace {
 
-// "Unchanged" is a claim too: the means must be close, and the runs able to show a real change.
+// The verdict "unchanged" needs evidence too. The means must be within 5% of each other, and the
+// runs must be steady enough to have revealed a change of 20%.
 constexpr double kUnchangedWithin = 0.05;
 constexpr double kUnchangedNeedsToShow = 0.20;
 
@@ -27,7 +28,8 @@ DiffSide DescribeSide(const RunSet& runs) {
   return side;
 }
 
-// A run's length is known to a tick, however well the runs agree.
+// A run's total is known only to within one tick, so use that as the minimum deviation, even when
+// the runs agree more closely.
 Estimate EstimateBusyTime(const RunSet& runs) {
   const Measurements busy = BusyTimeOf(runs);
   const double deviation = std::max(busy.Deviation(), static_cast<double>(runs.longest_tick()));
@@ -42,7 +44,7 @@ Estimate EstimateOwnTime(const Measurements& own, const RunSet& runs) {
   return {runs.busy_times().size(), mean, std::max(own.Deviation(), std::sqrt(mean * tick)) / mean};
 }
 
-// A row, and the functions of the two sides that it stands for.
+// A row, with its function's index in each side's RunSet::functions(), or kUnmatched.
 struct PairedRow {
   DiffRow row;
   size_t before = kUnmatched;
@@ -83,7 +85,8 @@ DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
   return identical || close ? DiffVerdict::kUnchanged : DiffVerdict::kInconclusive;
 }
 
-// A run that did only part of its work can still prove its own side slower, but nothing else.
+// Whether the verdict holds despite incomplete runs. An incomplete run makes its side look faster
+// than it is, so only a verdict that this side is the slower one can be trusted.
 bool Stands(DiffVerdict verdict, const Comparability& sides) {
   return (!sides.before_is_understated || verdict == DiffVerdict::kFaster) &&
          (!sides.after_is_understated || verdict == DiffVerdict::kSlower);
@@ -104,6 +107,7 @@ void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
   if (cause != pairs.end()) std::rotate(pairs.begin(), cause, cause + 1);
 }
 
+// Merges the call trees of both sides into one, in which matched functions share their nodes.
 std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
                                 const std::vector<PairedRow>& pairs) {
   using Tree = RunSet::Tree;

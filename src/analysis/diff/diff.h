@@ -22,6 +22,7 @@ constexpr std::string_view NameOf(DiffVerdict verdict) {
   return kNames[static_cast<size_t>(verdict)];
 }
 
+// The runs on one side of a comparison: before the change, or after it.
 struct DiffSide {
   std::vector<Amount> runs;  // The total of each run: its busy time, in a profile of time.
   std::vector<std::optional<int>> exit_statuses;
@@ -44,28 +45,28 @@ struct DiffRow {
   double change() const { return after - before; }
 };
 
-// A call path, with its total as the mean of a side's runs.
+// A call path, with its total amount on each side as the mean of that side's runs.
 struct DiffNode {
-  uint32_t parent = 0;
-  uint32_t row = 0;
+  uint32_t parent = 0;  // An index into Diff::tree.
+  uint32_t row = 0;     // The path's innermost function, as an index into Diff::rows.
   double before = 0;
   double after = 0;
 };
 
 // The comparison of two sets of runs. It owns its strings. docs/diff.md explains the statistics.
 struct Diff {
-  Measure measure;  // Of all the amounts in it.
+  Measure measure;  // What all the amounts below measure.
   DiffVerdict verdict = DiffVerdict::kInconclusive;
   DiffSide before;
   DiffSide after;
-  std::optional<Change> change;  // Absent if a side has no busy time.
-  bool spread_is_assumed = false;
+  std::optional<Change> change;       // Absent if a side's total is 0.
+  bool spread_is_assumed = false;     // A side has too few runs to measure their spread.
   bool counts_other_threads = false;  // The times include the CPU time of unsampled threads.
   bool is_withheld = false;  // The verdict is inconclusive only because a run is incomplete.
   std::vector<std::string> warnings;  // Why the sides may not be comparable.
 
-  // The largest change in the verdict's direction, then the others by size. Functions that only
-  // call others come last, with no time.
+  // The first row has the largest change in the verdict's direction, and the others follow by the
+  // size of their change. Functions that only call others come last, with amounts of 0.
   std::vector<DiffRow> rows;
 
   // Parents come first. Node 0 stands for the whole program and has neither parent nor row.

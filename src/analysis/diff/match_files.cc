@@ -12,18 +12,20 @@
 namespace tickscope::internal {
 namespace {
 
-// Paths are told apart by at most this many of their last parts.
+// At most this many trailing components of two paths are compared.
 constexpr size_t kDeepestEnding = 32;
 
+// A script's path, prepared for matching. A "depth" is a number of trailing path components: the
+// ending of /a/b/c.js at depth 2 is /b/c.js.
 struct ScriptPath {
-  std::string_view recorded;
-  const std::set<std::string_view>* names = nullptr;
-  std::string plain;       // Starts with a slash.
+  std::string_view recorded;                          // The path as the profile has it.
+  const std::set<std::string_view>* names = nullptr;  // The names of its sampled functions.
+  std::string plain;       // The normalised path, which starts with a slash.
   std::string owner;       // The package, "node:" for the runtime, or empty for the app.
-  size_t least_depth = 1;  // So many of its last parts name it within its owner.
+  size_t least_depth = 1;  // The shortest ending that may match: its whole path within a package.
   bool is_paired = false;
 
-  // The last `depth` parts with the slash before them, or nothing if there are fewer.
+  // The last `depth` components, with the slash before them. Empty if the path has fewer.
   std::string_view Ending(size_t depth) const {
     size_t at = plain.size();
     for (; depth > 0; --depth) {
@@ -32,6 +34,7 @@ struct ScriptPath {
     }
     return std::string_view{plain}.substr(at);
   }
+  // The rest of the path before that ending, with a final slash.
   std::string FolderAbove(size_t depth) const {
     return plain.substr(0, plain.size() - Ending(depth).size() + 1);
   }
@@ -70,6 +73,8 @@ size_t CountNamed(const std::set<std::string_view>& names) {
   return names.size() - names.count(kAnonymousName);
 }
 
+// Pairs files in several passes, from the most certain rule to the least. Each pass considers only
+// the files that are still unpaired.
 class FileMatcher {
  public:
   FileMatcher(const SampledFiles& from, const SampledFiles& to) {
@@ -77,6 +82,7 @@ class FileMatcher {
     for (const auto& [path, names] : to) to_.push_back(ParseScriptPath(path, names));
   }
 
+  // Both lists are sorted by path, so one merging pass finds the equal ones.
   void PairEqualPaths() {
     auto other = to_.begin();
     for (ScriptPath& script : from_) {
@@ -85,7 +91,8 @@ class FileMatcher {
     }
   }
 
-  // Pairs the files that are alone on each side in ending with the same `depth` parts.
+  // Pairs two files of one owner if they end in the same `depth` components, and no other unpaired
+  // file on either side does.
   void PairEqualEndings(size_t depth) {
     using Rivals = std::array<std::vector<ScriptPath*>, 2>;
     std::map<std::pair<std::string_view, std::string_view>, Rivals> groups;
@@ -103,7 +110,9 @@ class FileMatcher {
     }
   }
 
-  // Pairs files of one owner that have most of their function names in common, best first.
+  // Pairs files of one owner by their function names, starting with those that share the most. They
+  // must share half of the names of the file that has fewer or, if they share only one, half of the
+  // names of both. A name that many files have is no evidence, and is not counted.
   void PairRenamed() {
     std::map<std::pair<std::string_view, std::string_view>, std::vector<size_t>> holders;
     for (size_t j = 0; j < to_.size(); ++j) {
@@ -135,7 +144,8 @@ class FileMatcher {
     }
   }
 
-  // slow.js against fast.js.
+  // If the app has just one script on each side, pairs them whatever their names, so that slow.js
+  // can be compared with fast.js.
   void PairOnlyScripts() {
     ScriptPath* a = OnlyAppScript(from_);
     ScriptPath* b = OnlyAppScript(to_);
@@ -158,7 +168,9 @@ class FileMatcher {
       checkouts_.emplace(a.FolderAbove(depth), b.FolderAbove(depth));
   }
 
-  // Once /old and /new are known to correspond, /old/a/index.js is not /new/b/index.js.
+  // Whether two app files with the same ending lie in different subfolders of checkouts that are
+  // already known to correspond. Once /old matches /new, /old/a/index.js must not be paired with
+  // /new/b/index.js.
   bool AreElsewhereInCheckout(const ScriptPath& a, const ScriptPath& b, size_t depth) const {
     const std::pair folders(a.FolderAbove(depth), b.FolderAbove(depth));
     if (!a.owner.empty() || checkouts_.contains(folders)) return false;
@@ -169,7 +181,7 @@ class FileMatcher {
 
   std::vector<ScriptPath> from_;
   std::vector<ScriptPath> to_;
-  std::set<std::pair<std::string, std::string>> checkouts_;
+  std::set<std::pair<std::string, std::string>> checkouts_;  // Folders known to correspond.
   FilePairs pairs_;
 };
 

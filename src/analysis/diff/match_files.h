@@ -15,8 +15,9 @@ using FilePairs = std::map<std::string_view, std::string_view>;
 
 enum class Renames : uint8_t { kNotExpected, kFollowed };
 
-// Pairs files one to one, across checkout folders, package versions and Node's spellings of its own
-// modules. A renamed file is known by its functions. The result's keys are paths of `from`.
+// Pairs the files of two profiles one to one. Paths may differ in their checkout folder, in a
+// package's version, or in how Node spells its own modules. With Renames::kFollowed, a renamed file
+// is recognised by the names of its functions. The result's keys are paths of `from`.
 FilePairs MatchFiles(const SampledFiles& from, const SampledFiles& to, Renames renames);
 
 }  // namespace tickscope::internal

@@ -8,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// The functions of one name in one file, as indexes, in source order.
+// The functions that share one name in one file, as indexes into each side's list, in source order.
 struct Namesakes {
   std::vector<size_t> before;
   std::vector<size_t> after;
@@ -25,6 +25,9 @@ std::vector<size_t> InSourceOrder(std::span<const SampledFunction> functions) {
   return order;
 }
 
+// Matches the functions of a pair of files in two steps. A name that occurs once on each side
+// matches directly, and shows how many lines that part of the file has moved. The remaining
+// functions are then aligned in source order, with those movements as evidence.
 class FunctionAligner {
  public:
   FunctionAligner(std::span<const SampledFunction> before, std::span<const SampledFunction> after)
@@ -40,6 +43,7 @@ class FunctionAligner {
     }
     for (const auto& [name, group] : names) {
       if (HasOneCandidate(name, group)) continue;
+      // Align() needs a table with an entry for every pair, so it cannot take huge groups.
       constexpr size_t kMostPairs = size_t{1} << 22;
       group.before.size() * group.after.size() <= kMostPairs ? Align(group) : MatchInPlace(group);
     }
@@ -59,7 +63,10 @@ class FunctionAligner {
            (below != shifts_.begin() && std::prev(below)->second == shift);
   }
 
-  // The evidence that two namesakes are one function; 0 rules it out.
+  // Scores the evidence that two functions of the same name are the same function; 0 rules it out.
+  // The strongest sign is having moved as far as a neighbour did, followed by an equal column and
+  // an equal main caller. Nearness only breaks ties. `counts_agree` says that both sides have
+  // equally many functions of this name.
   float Likeness(const SampledFunction& a, const SampledFunction& b, bool counts_agree) const {
     const auto is_top_level = [](const SourceFunction& f) { return f.line == 1 && f.column == 1; };
     if (a.what.name == kAnonymousName && is_top_level(a.what) != is_top_level(b.what)) return 0;
@@ -72,7 +79,8 @@ class FunctionAligner {
     return static_cast<float>(1 + evidence) + 0.25F / (1 + distance);
   }
 
-  // The pairing with the most evidence among those that keep the order of both files.
+  // Finds the pairing with the highest total likeness among those that keep the source order of
+  // both files. It is the dynamic programme for a longest common subsequence, with weights.
   void Align(const Namesakes& group) {
     const size_t rows = group.before.size();
     const size_t columns = group.after.size();
@@ -96,6 +104,7 @@ class FunctionAligner {
     }
   }
 
+  // Pairs only the functions whose line and column have not changed.
   void MatchInPlace(const Namesakes& group) {
     std::map<std::pair<uint32_t, uint32_t>, size_t> places;
     for (const size_t j : group.after) places[{after_[j].what.line, after_[j].what.column}] = j;
@@ -108,7 +117,8 @@ class FunctionAligner {
   std::span<const SampledFunction> before_;
   std::span<const SampledFunction> after_;
   std::vector<size_t> partners_;
-  std::map<uint32_t, int64_t> shifts_;  // From a line before to how far its function moved.
+  // For each directly matched function: old line, lines moved.
+  std::map<uint32_t, int64_t> shifts_;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace {
 
 constexpr uint32_t kNotScripted = UINT32_MAX;
 
+// The marker function for samples of this category that have no JavaScript or Wasm frame.
 SourceFunction OutsideJavaScript(Category sample) {
   SourceFunction marker{
       .name = "(outside JavaScript)", .kind = FunctionKind::kMarker, .category = Category::kNative};
@@ -125,7 +126,9 @@ uint32_t RunSet::Intern(SourceFunction function) {
   return entry->second;
 }
 
-// The runs of a set share their source text, but each may have had a checkout folder of its own.
+// Adds the run's sampled script functions to `functions_`, and returns the index of each, or
+// kNotScripted. The runs of a set have the same source text, but each may have been recorded in a
+// different checkout folder, so files are first matched with those of the earlier runs.
 Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
                                                         const Table<PathId, Weight>& totals) {
   Table<ViewFunctionId, uint8_t> is_used(run.functions.size());
@@ -150,6 +153,7 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
   return labels;
 }
 
+// Adds one run's own amounts, given by tree node, to the functions and to the tree's totals.
 void RunSet::Charge(Table<NodeId, Micros> times) {
   std::vector<Micros> by_function(functions_.size());
   for (NodeId node : tree_.ids()) {

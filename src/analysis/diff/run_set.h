@@ -14,32 +14,36 @@
 
 namespace tickscope::internal {
 
-// Runs of one version of a program, reduced to what a comparison needs: JavaScript and Wasm frames,
-// and markers for the time that has none. It keeps nothing of the views or their profiles.
+// The runs of one version of a program, reduced to what a comparison needs: a call tree of
+// JavaScript and Wasm functions, with markers for the samples that have none. It keeps no pointer
+// into the views or their profiles, so runs can be loaded one at a time.
+//
+// The "times" here are amounts in the unit of measure(), which need not be a unit of time.
 class RunSet {
  public:
   enum class NodeId : uint32_t {};
   using Tree = PrefixTree<NodeId, uint32_t>;  // Labels index functions().
 
-  // Needs a view at Detail::kFunction. Throws Error if it measures something else than the runs
-  // before it.
+  // Adds one run, whose view must be at Detail::kFunction. Throws Error if it has a different
+  // measure from the runs before it.
   void Add(const View& run);
 
-  // Adds to each run the processor time of its unsampled threads, in two rows of their own, if
-  // every run of both sides recorded it and no filter chose part of their work. Call it once, after
-  // the last Add().
+  // Adds to each run the CPU time of its unsampled threads, as the rows "(thread pool)" and
+  // "(helper threads)". Does nothing unless every run of both sides recorded that time and no
+  // filter selected only part of its work. Call it once, after the last Add().
   friend void CountOtherThreadsIfKnown(RunSet& before, RunSet& after);
+  // Throws Error if the two sides measure different things.
   friend void RequireSameMeasure(const RunSet& before, const RunSet& after);
 
   const Measure& measure() const { return measure_; }
   bool counts_other_threads() const { return counts_other_threads_; }
 
   const std::vector<RunConditions>& conditions() const { return conditions_; }
-  const std::vector<Micros>& busy_times() const { return busy_times_; }
-  Micros longest_tick() const { return longest_tick_; }
+  const std::vector<Micros>& busy_times() const { return busy_times_; }  // One total for each run.
+  Micros longest_tick() const { return longest_tick_; }  // The largest sampling interval.
 
   const std::vector<SampledFunction>& functions() const { return functions_; }
-  Measurements OwnTime(size_t function) const;
+  Measurements OwnTime(size_t function) const;  // The function's own amount in each run.
 
   const Tree& tree() const { return tree_; }
   Micros TotalTime(NodeId node) const { return totals_[node]; }  // Summed over the runs.

@@ -16,7 +16,7 @@ struct LoggedPosition {
   uint32_t column = 0;
 };
 
-// "<file:line:column>"
+// Parses "<file:line:column>". The line is 0 if the text has another form.
 LoggedPosition ParseLoggedPosition(std::string_view text) {
   if (!ConsumePrefix(text, "<") || !text.ends_with('>')) return {};
   text.remove_suffix(1);
@@ -101,7 +101,7 @@ class DeoptCollector {
   }
 
  private:
-  // Null if the filter drops it.
+  // Finds or adds the site of `deopt`. Returns null if the filter drops it.
   DeoptSite* SiteFor(const Deopt& deopt) {
     DeoptSite site = SiteOfDeopt(sources_, deopt, view_.filter.expand_inlined);
     if (!filter_.Keeps(site.place, site.inlined_into)) return nullptr;

@@ -12,7 +12,8 @@
 
 namespace tickscope::internal {
 
-// The deoptimisations that have one place, kind and reason. Strings last as long as the view.
+// All deoptimisations with the same place, kind and reason. The strings live as long as the profile
+// and the SourceReader.
 struct DeoptSite {
   struct Occurrence {
     Micros time = 0;
@@ -20,16 +21,16 @@ struct DeoptSite {
   };
 
   SourcePlace place;  // Its line is 0 if the log gives none.
-  std::optional<SourceFunction>
-      inlined_into;       // The optimised function, if always the same other one.
+  // The optimised function that the place was inlined into, if that was the same every time.
+  std::optional<SourceFunction> inlined_into;
   std::string_view kind;  // As logged; empty before V8 5.9, as is the reason.
   std::string_view reason;
   std::vector<Occurrence> occurrences;  // Thread by thread, each in order of time.
-  // The most on one thread: once in each of many workers is no repetition. Code that is discarded
-  // together because of one change counts once.
+  // The highest count on any one thread, since happening once in each of many workers is not a
+  // repetition. Code objects that are discarded together because of one change count once.
   uint64_t repeats = 0;
   bool is_harmless = false;  // An exit for on-stack replacement, on the way to faster code.
-  Weight own;                // Of the function.
+  Weight own;                // The own time of the function that holds the place.
 
   bool is_repeat_offender() const { return !is_harmless && repeats > 1; }
   // Below this share of own time the summary leaves the site out: users cannot change the runtime.
@@ -46,18 +47,20 @@ inline auto IdentityOfSite(const DeoptSite& site) {
 // Whether the occurrence at `index` counts as a repeat of the one before it.
 bool IsRepeat(const DeoptSite& site, size_t index);
 
-// What the view's filter selects. Most repeated first, then by own time; harmless ones last.
+// Returns the sites that the view's filter selects: the most repeated first, then by own time, with
+// harmless ones last.
 std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
                                   const TotalsByFunction& totals);
 
-// The first three repeat offenders at most, without those in the runtime that cost no time.
+// Picks the sites for the summary: the first three repeat offenders, or `row_count` if that is
+// lower and not 0. Sites in the runtime's functions are skipped if those have under 1% of the time.
 std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites,
                                       size_t row_count);
 
-// Why the view's threads cannot say what was deoptimised.
+// What keeps the view's threads from saying what was deoptimised.
 enum class MissingDeopts : uint8_t {
   kNothing,
-  kLogDeoptFlag,  // No record, and no sign that the flag was given.
+  kLogDeoptFlag,  // There are no records, and no sign that --log-deopt was given.
   kDetails,       // Before V8 5.9, records have no place or reason.
   kEngine,        // Not a V8 log, or one of a version that needs timer events for them.
 };

@@ -16,7 +16,8 @@ class EventFilter {
   // The own time of the place's function in the view.
   Weight OwnTimeAt(const SourcePlace& place) const;
 
-  // --focus keeps the functions that match, and those that ran below one that does.
+  // Whether an event at `place` passes the filter. --focus keeps the functions that match, and also
+  // those that were sampled under a caller that matches.
   bool Keeps(const SourcePlace& place, const std::optional<SourceFunction>& inlined_into);
 
  private:

@@ -15,9 +15,10 @@ IcState StateOfMiss(const IcMiss& miss) {
   return miss.state == 'N' ? IcState::kMegamorphic : IcState::kGeneric;
 }
 
-// In optimised code V8 gives the outermost function, and a position that is missing or belongs to
-// one that was inlined. Such a miss nearly always repeats what the interpreter has logged with its
-// true place, and is left out if so.
+// Recognises "echoes": misses in optimised code that repeat one from unoptimised code. For
+// optimised code V8 logs the outermost function, with a position that is missing or belongs to an
+// inlined function. The interpreter has nearly always logged the same miss with its true place, so
+// the echo can be left out.
 class EchoFinder {
  public:
   EchoFinder(const Profile& profile, const Thread& thread) : profile_(profile) {

@@ -18,17 +18,19 @@ constexpr std::string_view NameOf(IcState state) {
   return kIcStateNames[static_cast<size_t>(state)];
 }
 
-// A property access whose inline cache has met several shapes. Strings last as long as the view.
+// A property access whose inline cache has seen several object shapes. The strings live as long as
+// the profile and the SourceReader.
 struct IcSite {
   SourcePlace place;
   std::string_view type;                  // As logged: "LoadIC", "KeyedStoreIC"...
   IcState state = IcState::kPolymorphic;  // The worst that it reached.
   std::vector<std::string_view> keys;     // The first few property names, in order of use.
-  uint64_t misses = 0;                    // Since it ceased to be monomorphic.
-  Weight own;                             // Of the function.
+  uint64_t misses = 0;                    // The cache's misses since it stopped being monomorphic.
+  Weight own;                             // The own time of the function that holds the access.
 };
 
-// What the view's filter selects: by the function's own time, then the worst first.
+// Returns the sites that the view's filter selects, ordered by their function's own time and then
+// by how bad their state is.
 std::vector<IcSite> FindIcSites(const View& view, SourceReader& sources);
 
 bool LogsIcs(const View& view);

@@ -9,8 +9,9 @@ namespace tickscope::internal {
 
 namespace {
 
-// The time in each function's own code, or in the interpreter on its behalf. Other builtins often
-// have no frame, and then seem to be called by the caller of the function that called them.
+// The time in each function's own code, or in the bytecode handlers that interpret it. Other
+// builtins are left out: they often have no frame, so the stack skips the function that called
+// them, and their time would go to the wrong function.
 Table<ViewFunctionId, Weight> RunningTimes(const View& view) {
   return SumSamples(view, view.functions.size(), [&](const ViewSample& sample) {
     const Code& leaf = view.profile->CodeOf(view.profile->stacks.label(sample.row->stack));

@@ -8,7 +8,8 @@
 namespace tickscope::internal {
 namespace {
 
-// A row for each frame that owns samples. A row whose line is not known has no file and no line.
+// Returns a row for each frame that owns samples, with no file and line 0 if its line is unknown.
+// Also adds to `outside_scripts` and `unplaced_by_cause` in `weights`.
 std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
                                     const FunctionChoice& wanted, LineWeights& weights) {
   std::vector<std::pair<FrameId, LineWeight>> owners;
@@ -43,7 +44,7 @@ std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
   return rows;
 }
 
-// Adds each row to the one before it if `same` holds for them. The heavier names the function.
+// Merges adjacent rows for which `same` holds. A merged row takes its heaviest part's function.
 template <typename Same>
 void JoinNeighbours(std::vector<LineWeight>& rows, const Same& same) {
   std::vector<LineWeight> joined;
@@ -77,6 +78,7 @@ LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionCh
     if (!OnSameLine(a, b)) return std::tie(a.line, a.file) < std::tie(b.line, b.file);
     return NamedBefore(view.functions[a.function], view.functions[b.function]);
   });
+  // Merge each function's rows on a line first, so that the second merge compares their sums.
   JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
     return OnSameLine(a, b) && a.function == b.function;
   });

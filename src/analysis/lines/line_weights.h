@@ -11,11 +11,11 @@
 
 namespace tickscope::internal {
 
-// The own time of one source line: its code, and the native code and GC that it asked for.
+// The own time of one source line: its code, plus the native code and GC that it caused.
 struct LineWeight {
   std::string_view file;
   uint32_t line = 0;
-  ViewFunctionId function{};  // Of those that share the line, the one with the most time there.
+  ViewFunctionId function{};  // If several functions share the line, the one with the most time.
   Weight own;
   Weight approximate;  // The part of `own` that may belong to another line of the function.
   Weight inferred_gc;  // The part of `own` that is GC charged to what ran just before.
@@ -27,12 +27,12 @@ struct UnplacedWeight {
   Weight own;
 };
 
-// The rows, `unplaced` and `outside_scripts` add up to the view's total.
+// A view's weight by source line. `rows`, `unplaced` and `outside_scripts` add up to its total.
 struct LineWeights {
   std::vector<LineWeight> rows;                    // One for each file and line, hottest first.
   std::vector<UnplacedWeight> unplaced_functions;  // Hottest first.
   Weight unplaced;
-  std::array<Weight, kNoLineCount> unplaced_by_cause{};
+  std::array<Weight, kNoLineCount> unplaced_by_cause{};  // `unplaced`, indexed by NoLine.
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
   Weight approximate;      // These two are sums over the rows.
   Weight inferred_gc;
@@ -40,7 +40,7 @@ struct LineWeights {
 
 using FunctionChoice = std::function<bool(const SourceFunction&)>;
 
-// The view may be of any detail. If `wanted` is set, the time of other functions is left out.
+// The view may be of any detail. If `wanted` is set, only the functions that it accepts count.
 LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionChoice& wanted = {});
 
 }  // namespace tickscope::internal

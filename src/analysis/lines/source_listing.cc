@@ -12,11 +12,12 @@
 namespace tickscope::internal {
 namespace {
 
-// Sorts a function's lines: those in its own file first, then by file and by number.
+// Whether the line is outside its function's file, then its file and number. Sorting by this key
+// puts the lines of the function's own file first.
 using LineKey = std::tuple<bool, std::string_view, uint32_t>;
 using FunctionLines = std::map<LineKey, SourceListing::Line>;
 
-// The lines of the wanted functions that are on some path, with their weights and nothing else.
+// Returns the lines of the wanted functions that appear in the view. Only their weights are set.
 std::map<ViewFunctionId, FunctionLines> WeighLinesOfFunctions(const View& view,
                                                               const FunctionChoice& wanted) {
   std::map<ViewFunctionId, FunctionLines> functions;
@@ -48,7 +49,8 @@ std::map<ViewFunctionId, FunctionLines> WeighLinesOfFunctions(const View& view,
   return functions;
 }
 
-// No profile says where an original function ends, but its indentation does.
+// Guesses the last line of the function that starts on line `first` from the indentation, because
+// no profile says where a function ends in its original source.
 uint32_t LastLineByIndent(const SourceFile& text, uint32_t first) {
   const size_t indent = text.Line(first).find_first_not_of(" \t");
   uint32_t last = first;
@@ -64,7 +66,8 @@ uint32_t LastLineByIndent(const SourceFile& text, uint32_t first) {
   return last;
 }
 
-// Adds the lines without samples that make the others readable.
+// Adds unsampled lines as context: all of a short function, and for a long one its first lines and
+// those around each sampled line.
 void AddColdLines(const SourceFunction& function, const SourceFile& text, FunctionLines& lines) {
   constexpr uint32_t kLongestWhole = 80;
   constexpr uint32_t kContext = 2;

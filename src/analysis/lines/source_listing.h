@@ -17,7 +17,7 @@ struct SourceListing {
     uint32_t number = 0;
     std::optional<std::string_view> text;
     Weight own;
-    Weight total;        // With all that the line called.
+    Weight total;        // `own`, plus the time in the functions that the line called.
     Weight approximate;  // The part of `own` that may belong to another line.
   };
 
@@ -25,13 +25,14 @@ struct SourceListing {
   Weight own;
   Weight total;
   Weight unplaced;  // The part of `own` that is on no line.
-  // In order, the function's own file first. A long function loses the lines far from any sample.
+  // In order, starting with the function's own file. A long function keeps only its first lines and
+  // those near a sample.
   std::vector<Line> lines;
   bool text_is_from_disk = false;
 };
 
-// The listings of those `wanted` functions that were sampled, most own time first. Needs a view at
-// Detail::kLine.
+// Returns a listing for each sampled function that `wanted` accepts, with the most own time first.
+// Needs a view at Detail::kLine.
 std::vector<SourceListing> ListFunctions(const View& view, ScriptCatalog& scripts,
                                          const FunctionChoice& wanted);
 

@@ -7,9 +7,10 @@
 namespace tickscope::internal {
 namespace {
 
-// A turn between two callbacks of setImmediate() takes a few hundredths of a sampling interval.
-// So each such turn that a tick lands on stands for dozens that none did. Drops the runs of a
-// callback that is seen to come straight back at least twice: that is work cut into short slices.
+// Removes runs that are really work cut into short slices by setImmediate(). A turn between two
+// slices takes a few hundredths of a sampling interval, so for each one that a tick lands on,
+// dozens go unseen. If a callback is seen to resume straight after a turn twice in a row, its runs
+// are therefore taken to be full of unseen turns.
 void DropSlicedWork(std::vector<BusyRun>& runs, Micros interval) {
   constexpr size_t kRunsThatProveSlices = 3;
   constexpr Micros kLongestTurnIntervals = 5;
@@ -22,7 +23,7 @@ void DropSlicedWork(std::vector<BusyRun>& runs, Micros interval) {
          runs[i].start - runs[chain.back()].end > kLongestTurnIntervals * interval)) {
       chain.clear();
     }
-    // A tick between two promise jobs can look like a turn, and is none.
+    // A tick between two promise jobs can look like a turn, so require a sign of immediates.
     if (!runs[i].has_immediates) chain.clear();
     chain.push_back(i);
     if (chain.size() < kRunsThatProveSlices) continue;
@@ -41,8 +42,8 @@ bool IsInStartup(std::span<const BusyRun> tick_runs, Micros time) {
   return run != tick_runs.end() && run->start <= time && run->is_startup;
 }
 
-// From the first recorded turn to the last, a run is the time between two turns, less the gaps in
-// which the loop waited or may have.
+// Adds the runs between the first recorded turn and the last. Each is the time between two turns,
+// without the gaps in which the loop waited or may have waited.
 void AddRunsBetweenTurns(const Thread& thread, ThreadId id, std::span<const BusyRun> tick_runs,
                          std::vector<BusyRun>& runs) {
   Micros start = thread.loop_turns.front().time;
@@ -62,8 +63,9 @@ void AddRunsBetweenTurns(const Thread& thread, ThreadId id, std::span<const Busy
   }
 }
 
-// Ticks still decide before the first turn, and after the last: the program may have ended, or been
-// stopped, in the middle of a stall.
+// Returns the runs of a thread whose loop turns were recorded. Before the first turn and after the
+// last, the runs found from ticks are still used: the program may have ended, or been stopped, in
+// the middle of a stall.
 std::vector<BusyRun> RunsOfWatchedLoop(const Thread& thread, ThreadId id,
                                        std::span<const BusyRun> tick_runs) {
   const Micros first_turn = thread.loop_turns.front().time;

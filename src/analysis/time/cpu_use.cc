@@ -8,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Between two readings, the time is taken to have been used evenly.
+// The CPU time that `part` had reached at `time`, interpolated linearly between two readings.
 Micros UsedBy(const std::vector<CpuReading>& readings, Micros CpuReading::*part, Micros time) {
   const auto after = std::partition_point(readings.begin(), readings.end(),
                                           [&](const CpuReading& at) { return at.time <= time; });

@@ -17,8 +17,9 @@ struct CpuUse {
   bool is_mostly_pool() const { return pool >= 50'000 && 5 * *pool >= 2 * (total - sampler); }
 };
 
-// Of the whole processes that the view's threads belong to, within its range. A view of a whole run
-// also counts the run's other programs, such as shells. Nothing unless it was recorded for all.
+// Returns the CPU time, within the view's range, of the whole processes that its threads belong to.
+// A view of a whole run also counts the run's other programs, such as shells. Returns nothing
+// unless CPU time was recorded for every one of those processes.
 std::optional<CpuUse> MeasureCpuUse(const View& view);
 
 }  // namespace tickscope::internal

@@ -14,8 +14,9 @@ struct Lateness {
 
 double FiringsIn(Micros time) { return static_cast<double>(time) / kLoopTimerPeriod; }
 
-// The recorder's timer runs only while the loop is active. For the rest of the time this works out
-// what the timer would have met: the busy runs, and between them no delay at all.
+// Lists the delays of a thread's repeating timer after start-up. The recorder's real timer runs
+// only while the loop is active. For the rest of the time, the delays are estimated: a busy run
+// delays the timer by its length, and between runs there is no delay.
 std::vector<Lateness> ListLateness(const Thread& thread, std::span<const BusyRun> runs,
                                    TimeRange range) {
   Micros serving_from = thread.start;
@@ -36,7 +37,7 @@ std::vector<Lateness> ListLateness(const Thread& thread, std::span<const BusyRun
     while (turn != thread.loop_turns.end() && turn->time < run.end) ++turn;
     const Micros length = range.Overlap(run.start, run.end);
     if (length == 0 || (turn != thread.loop_turns.end() && turn->due)) continue;
-    // Ticks give its start only to an interval, so that much of it may have been a wait.
+    // Ticks give a run's start only to within one interval, which may have been spent waiting.
     list.push_back(
         {std::max<Micros>(0, length - thread.interval), std::min(1.0, FiringsIn(length))});
     quiet -= length;

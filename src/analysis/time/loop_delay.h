@@ -18,9 +18,9 @@ struct LoopDelay {
 // Whether the recorder saw the loop of one of the view's threads turn.
 bool HasLoopTurns(const View& view);
 
-// The worst of the view's main threads, or of its workers if it has only those. Start-up is left
-// out. Nothing unless the recorder saw one of these loops turn. `runs` are all those of the view's
-// threads, however short.
+// Returns the worst delays among the view's main threads, or among its workers if it has no main
+// thread. Start-up is left out. Returns nothing unless turns were recorded for one of those
+// threads. `runs` must hold all busy runs of the view's threads, however short.
 std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs);
 
 }  // namespace tickscope::internal

@@ -27,7 +27,7 @@ StackEntries::Role EntryRoleOf(const Function& function, const StringPool& strin
     return kResponseEnd;
   if (is_top_level && (Contains(file, "internal/main/") || Contains(file, "internal/bootstrap/")))
     return kBootstrap;
-  // Before Node 12, start-up is one long function near the head of its file.
+  // Before Node 12, start-up is one long function, often anonymous, near the top of its file.
   const bool is_old_main = file == "node.js" || file.ends_with("bootstrap_node.js") ||
                            file == "internal/bootstrap/node.js";
   return is_old_main && (name == "bootstrapNodeJSCore" || (is_anonymous && function.line < 30))

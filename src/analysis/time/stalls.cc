@@ -24,7 +24,7 @@ std::pair<Id, Weight> Heaviest(const std::map<Id, Weight>& weights) {
 
 using SampleSpan = std::span<const ViewSample>;
 
-// Takes the run's samples from the front of `rest`, with all that come before them.
+// Returns the run's samples, and advances `rest` past them.
 SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
   const auto first = std::find_if(rest.begin(), rest.end(), [&](const ViewSample& sample) {
     return std::pair(sample.thread, sample.time()) >= std::pair(run.thread, run.first_tick);
@@ -37,6 +37,7 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
   return taken;
 }
 
+// Fills in the stall's weights, and the function, stack and line to blame.
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
   for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
   HashMap<PathId, Weight> owned;  // By path, since a stall may hold millions of samples.

@@ -26,24 +26,24 @@ inline Weight BlockingWeight(const ViewSample& sample) {
 // Whether a gap adds to the silent part of a stall.
 inline bool IsSilence(const Gap& gap) { return gap.kind != Gap::Kind::kBlocked; }
 
-// A stretch in which the event loop could not turn, cut to the view's range. All of its ticks
-// explain it, including those that the view's filter left out.
+// A long stretch in which the event loop could not turn, clipped to the view's range. Its cause is
+// worked out from all of its ticks, including those that the view's filter left out.
 struct Stall {
   ThreadId thread{};
   Micros start = 0;
-  Micros duration = 0;  // On the clock.
+  Micros duration = 0;  // Wall time.
   bool is_startup = false;
-  bool may_be_sliced = false;  // The loop may have turned in it, unseen. See BusyRun::slice.
+  bool may_be_sliced = false;  // The loop may have turned unseen. See BusyRun::slice.
   Micros silent = 0;           // The part of `duration` with no ticks.
   Weight total;                // Its busy ticks, and those in Atomics.wait.
   Weight gc;
   Weight waiting;   // In Atomics.wait.
-  Weight selected;  // What passes the filter.
+  Weight selected;  // The part of `total` that passes the filter.
 
-  // The function with most own time. With no JavaScript in the stall, the hottest native one. If
-  // the stall has too few ticks to tell, the marker "(unsampled)".
+  // The function with the most own time, or the hottest native function if no JavaScript ran. It is
+  // the marker "(unsampled)" if the stall has too few ticks to tell.
   ViewFunctionId function{};
-  Weight own;
+  Weight own;      // The own time of `function` within the stall.
   PathId stack{};  // The heaviest path that ends in `function`.
 
   LocationId hottest_line = kNo<LocationId>;  // Needs Detail::kLine, and logged positions.
@@ -56,12 +56,13 @@ struct Stall {
   bool is_mostly_waiting() const { return Share(waiting, total) > kWaitingShare; }
 };
 
-// Longest first. A stall of which the filter keeps no tick is left out.
+// Returns the stalls of at least `min_duration`, longest first. A stall is left out if the filter
+// drops all of its ticks.
 std::vector<Stall> FindStalls(const View& view, Micros min_duration = kDefaultMinStall);
 
-// The three longest for the summary, or fewer if `row_count` is lower and not 0. A worker that
-// sleeps in Atomics.wait is not among them, since that is how pools of workers wait for tasks.
-// `runs` are those of the view's threads, and may include short ones.
+// Returns the stalls for the summary: the longest three, or `row_count` if that is lower and not 0.
+// Workers that sleep in Atomics.wait are left out, since that is how worker pools wait for tasks.
+// `runs` are the busy runs of the view's threads, and may include short ones.
 std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs, size_t row_count);
 
 }  // namespace tickscope::internal

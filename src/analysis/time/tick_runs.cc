@@ -23,7 +23,15 @@ std::vector<TimeRange> OutermostExecutions(const Profile& profile, const Thread&
   return spans;
 }
 
-// Cuts one thread's ticks into runs.
+// Cuts one thread's ticks into runs. It goes through the ticks in order, and adds each to the open
+// run unless one of these closes the run first:
+// 1. The tick is in the event loop itself (IsInEventLoop).
+// 2. The sampler was silenced for so long that the loop may have turned.
+// 3. The tick shows that the loop turned since the previous one (ReturnedBefore).
+//
+// A "root" is a stack's outermost script function, and a "callback" is its outermost function from
+// outside the runtime (see StackEntries). An "execution" is the index of a span of the V8.Execute
+// timer.
 class RunCutter {
  public:
   RunCutter(const Profile& profile, const StackEntries& entries, ThreadId id)
@@ -64,21 +72,22 @@ class RunCutter {
 
  private:
   using Role = StackEntries::Role;
-  static constexpr size_t kOutside = SIZE_MAX;
+  static constexpr size_t kOutside = SIZE_MAX;  // In no execution, or timers were not logged.
 
   struct OpenRun {
     BusyRun span;
-    Micros sampled = 0;    // What its ticks weigh.
-    Micros in_slices = 0;  // The part of that in which CouldBeSlice().
-    Micros bridged = 0;    // Silence in it that the profile counts as idle.
+    Micros sampled = 0;    // The total weight of its ticks.
+    Micros in_slices = 0;  // The part of `sampled` for which CouldBeSlice() holds.
+    Micros bridged = 0;    // Gaps that count as idle, but were taken for sampler delays.
     size_t execution = kOutside;
-    StackId stack = StackTree::kRoot;     // The last one that reached its root.
-    StackId callback = StackTree::kRoot;  // The last one seen.
-    bool callback_returned = false;
+    StackId stack = StackTree::kRoot;     // The latest stack that was walked to its root.
+    StackId callback = StackTree::kRoot;  // The latest callback seen.
+    bool callback_returned = false;       // A later tick showed that `callback` had returned.
   };
 
-  // Until the runtime's main script ends there is no loop to return to. Silences in that time are
-  // certainly the sampler's delays, and so show how loaded the machine was.
+  // Finds the ticks of the runtime's bootstrap, and the longest gap between them. Until the
+  // runtime's main script ends there is no event loop to wait in, so such a gap must be a delay of
+  // the sampler, and shows how loaded the machine was.
   void MeasureBootstrap() {
     Micros longest = 0;
     bool has_run_script = false;  // From V8 14, an isolate is idle while it is being set up.
@@ -97,19 +106,23 @@ class RunCutter {
     return root != kNo<FunctionId> && entries_.RoleOf(root) == role;
   }
 
-  // Node enters JavaScript through its own functions, except to run a promise job.
+  // Whether the stack is a promise job or a next-tick callback. Node enters JavaScript through its
+  // own functions except to run a promise job, so a root in the program's code means a job too.
+  // That rule is used only if Node's bootstrap was seen.
   bool IsJob(StackId stack) const {
     return HasRoot(stack, Role::kJobQueue) ||
            (bootstrap_ticks_ > 0 &&
             (HasRoot(stack, Role::kUser) || HasRoot(stack, Role::kTopLevel)));
   }
 
-  // Work yields to the loop through setImmediate(), directly or by awaiting it. Deno's stacks do
-  // not tell such a job from any other callback.
+  // Whether the stack may be a slice of work that yields to the loop through setImmediate(),
+  // directly or by awaiting it. On Deno any stack may be, because its stacks do not tell such a job
+  // from other callbacks.
   bool CouldBeSlice(StackId stack) const {
     return HasRoot(stack, Role::kImmediates) || IsJob(stack) || thread_.runtime == "deno";
   }
 
+  // The execution that holds `time`, or kOutside. Calls must come in order of time.
   size_t ExecutionAt(Micros time) {
     while (next_execution_ < executions_.size() && executions_[next_execution_].end < time)
       ++next_execution_;
@@ -132,9 +145,13 @@ class RunCutter {
            kind == FunctionKind::kMarker;
   }
 
+  // Whether the thread went back to the event loop between the open run's last tick and tick `i`.
+  // V8's timers settle that if both ticks lie in an execution. Otherwise the signs are a wait, a
+  // new root, the end of an HTTP response, or a second call of the same callback.
   bool ReturnedBefore(size_t i, size_t execution) {
     if (execution != kOutside && run_->execution != kOutside) return execution != run_->execution;
-    // With no idle tick to end it, this counts as idle only because the engine marks no waits.
+    // No idle tick ended this gap, or the run would be closed. It counts as idle only because this
+    // engine does not mark waits, so it may really be a delay of the sampler.
     if (const Micros wait = GapsBefore(i, Gap::Kind::kIdle); wait > 0) {
       if (!IsSamplerDelay(i, wait)) return true;
       run_->bridged += wait;
@@ -148,13 +165,17 @@ class RunCutter {
            entries_.FunctionAt(callback) == entries_.FunctionAt(run_->callback);
   }
 
-  // A saturated server spends far longer writing responses than in the loop between requests, so
-  // this is often the only sign of a return that a tick lands on.
+  // Whether the stack is in response.end(), called by a request handler. A saturated server spends
+  // far longer writing responses than in the loop between requests, so leaving this call is often
+  // the only sign of a turn that ticks can show.
   bool EndsResponse(StackId stack) const {
     return HasRoot(stack, Role::kHttpParser) && entries_.Holds(stack, Role::kResponseEnd);
   }
 
-  // False where the stack walk may have ended early, as it does while a frame is being built.
+  // Whether the root of tick `i` can be trusted. V8's stack walk can end early, for example while a
+  // frame is being built, and an inner function then looks like a new root. So a new root is
+  // doubted if the run's last stack holds it, or if it is the only script frame and the next tick
+  // does not confirm it.
   bool ReachesRoot(size_t i) const {
     const FunctionId root = entries_[samples_[i].stack].root;
     if (root == kNo<FunctionId>) return false;
@@ -174,8 +195,9 @@ class RunCutter {
     return length;
   }
 
-  // A timer that repeats its work also resumes with the same stack. So the silence must be as short
-  // as delays are known to be, or a small part of the work around it.
+  // Whether the silence before tick `i` was a late sampler and not a wait. The same callback must
+  // resume after it. A repeating timer does that too, so the silence must also be as short as the
+  // sampler's known delays, or small compared with the work around it.
   bool IsSamplerDelay(size_t i, Micros silence) const {
     constexpr Micros kUsualDelayIntervals = 4;
     constexpr Micros kWorkPerSilence = 8;
@@ -192,7 +214,8 @@ class RunCutter {
     return work >= wanted;
   }
 
-  // Whether the first stack from tick `i` on is in the same callback as the run's last.
+  // Whether the first stack with a root, from tick `i` on, is in the same callback as the run's
+  // last stack.
   bool ResumesAt(size_t i) const {
     if (samples_[i].state == VmState::kGc && samples_[i - 1].state == VmState::kGc) return true;
     constexpr size_t kLookAhead = 16;
@@ -206,6 +229,7 @@ class RunCutter {
            entries_.FunctionAt(before.callback) == entries_.FunctionAt(after.callback);
   }
 
+  // Adds tick `i` to the open run, and opens one if there is none.
   void Add(size_t i, size_t execution) {
     const Sample& sample = samples_[i];
     if (!run_) {
@@ -221,7 +245,7 @@ class RunCutter {
     run_->span.has_immediates |= HasRoot(sample.stack, Role::kImmediates);
     const StackId callback = entries_[sample.stack].callback;
     if (callback == StackTree::kRoot) {
-      // Deno's start-up has no main script to know it by.
+      // Deno has no bootstrap script to recognise, so all before the program's code is start-up.
       run_->span.is_startup |= !has_run_program_ && thread_.runtime == "deno";
       run_->callback_returned = run_->callback_returned || HasLeftCallback(sample.stack);
       return;
@@ -230,7 +254,8 @@ class RunCutter {
     run_->callback = callback;
     run_->callback_returned = false;
     if (executions_.empty() && CouldBeSlice(sample.stack)) run_->in_slices += sample.amount;
-    // A module that goes on after an `await` is being called by the loop like any other code.
+    // Top-level code is start-up, unless it is resuming after an `await`: the loop then calls it
+    // like any other callback.
     if (entries_.RoleOf(entries_.FunctionAt(callback)) == Role::kTopLevel && !IsJob(sample.stack)) {
       run_->span.is_startup |= !has_served_;
     } else if (!run_->span.is_startup) {
@@ -238,7 +263,8 @@ class RunCutter {
     }
   }
 
-  // The sampler can miss the innermost frame, so the callback's caller must be gone as well.
+  // Whether a stack without a callback shows that the run's callback has returned. The sampler can
+  // miss the innermost frame, so the callback's caller must be gone as well.
   bool HasLeftCallback(StackId stack) const {
     if (run_->callback == StackTree::kRoot) return false;
     const StackId caller = ScriptedPart(profile_, profile_.stacks.parent(run_->callback));
@@ -251,14 +277,14 @@ class RunCutter {
   const Thread& thread_;
   const std::vector<Sample>& samples_;
   std::vector<TimeRange> executions_;
-  size_t bootstrap_ticks_ = 0;
-  Micros known_delay_ = 0;
+  size_t bootstrap_ticks_ = 0;  // How many of the first ticks belong to the runtime's bootstrap.
+  Micros known_delay_ = 0;      // The longest gap between those ticks.
 
   std::optional<OpenRun> run_;
   size_t next_execution_ = 0;
   size_t next_gap_ = 0;
-  bool has_run_program_ = false;
-  bool has_served_ = false;  // The loop has called the program, so start-up is over.
+  bool has_run_program_ = false;  // A tick has shown code from outside the runtime.
+  bool has_served_ = false;       // The loop has called the program, so start-up is over.
 };
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 namespace tickscope::internal {
 
-// All of a thread's busy runs as far as its ticks show them, in order of time. A run ends where a
-// tick shows a return to the event loop; docs/time.md lists those signs.
+// Infers all of a thread's busy runs from its ticks alone, in order of time. A run ends where a
+// tick shows a return to the event loop; docs/time.md lists the signs of that.
 std::vector<BusyRun> CutTicksIntoRuns(const Profile& profile, const StackEntries& entries,
                                       ThreadId thread);
 

@@ -6,7 +6,7 @@
 namespace tickscope::internal {
 namespace {
 
-// "KeyedLoadIC_Megamorphic", "StorePolymorphicIC".
+// Whether the name has "IC" after a lower-case letter, as "KeyedLoadIC_Megamorphic" does.
 bool NamesInlineCache(std::string_view name) {
   const size_t at = name.find("IC");
   return at != std::string_view::npos && at > 0 && name[at - 1] >= 'a' && name[at - 1] <= 'z';

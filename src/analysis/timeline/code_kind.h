@@ -20,8 +20,8 @@ enum class CodeKind : uint8_t {
   kBuiltin,
   kStub,
   kInlineCache,
-  kRuntime,   // Native code in the engine's service.
-  kExternal,  // Native code in the embedder's.
+  kRuntime,   // Native code that runs for the engine.
+  kExternal,  // Native code that runs for the embedder, such as Node.
   kUnknown,
   kNone,  // No frame at all.
 };
@@ -29,8 +29,8 @@ inline constexpr std::array<std::string_view, 13> kCodeKindNames = {
     "interpreted", "baseline", "mid-tier",     "optimized", "js",       "wasm",   "regexp",
     "builtin",     "stub",     "inline-cache", "runtime",   "external", "unknown"};
 
-// The kind of each function of a view at Detail::kTier. Native functions are all kRuntime here:
-// only a sample's state says when they are external.
+// Returns the kind of each function of a view at Detail::kTier. All native functions get kRuntime,
+// because only a sample's VM state can show that one ran as kExternal.
 Table<ViewFunctionId, CodeKind> CodeKindsOf(const View& view);
 
 }  // namespace tickscope::internal

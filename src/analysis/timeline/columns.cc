@@ -10,7 +10,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Calls `visit(column, share of it)` for each column that `span` touches.
+// Calls `visit(column, share)` for each column that `span` touches, where `share` is the fraction
+// of the column that it covers.
 template <typename Visit>
 void VisitColumns(Interval span, Interval range, size_t column_count, const Visit& visit) {
   const double scale = static_cast<double>(column_count) / range.length();

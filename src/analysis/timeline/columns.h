@@ -7,8 +7,8 @@
 
 namespace tickscope::internal {
 
-// A timeline reduced to columns, be they pixels or characters, so that a picture's size follows its
-// width and not the log.
+// Reduces a timeline to columns of pixels or characters, so that the size of a picture depends on
+// its width and not on the length of the log.
 
 inline constexpr int kFullColumn = 8;
 
@@ -21,14 +21,15 @@ struct LaneColumns {
   std::vector<uint8_t> levels;
 };
 
-// Lanes of one label become one. Empty lanes are left out, and beyond a few dozen the lightest
-// share a lane.
+// Reduces a thread's lanes to columns. Lanes with the same label are merged and empty ones are left
+// out. If more than 32 remain, the lightest are merged into one.
 std::vector<LaneColumns> LanesInColumns(const ThreadTimeline& plot, size_t column_count);
 
-// For each column, the kind that took most time at `depth`, which is 0 for the running code.
+// For each column, the kind of code that took the most time at `depth` in the stack. Depth 0 is the
+// running code, 1 its caller, and so on.
 std::vector<CodeKind> KindsInColumns(const ThreadTimeline& plot, size_t depth, size_t column_count);
 
-// The threads to draw, in order: the `most` with the most busy time.
+// Returns the threads to draw: up to `most` with the most busy time, in the order of their ids.
 std::vector<const ThreadTimeline*> BusiestThreads(const Timeline& timeline, size_t most);
 
 }  // namespace tickscope::internal

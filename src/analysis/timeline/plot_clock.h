@@ -7,7 +7,7 @@
 
 namespace tickscope::internal {
 
-// Milliseconds on a timeline.
+// A span of time on a timeline, in milliseconds.
 struct Interval {
   double start = 0;
   double end = 0;
@@ -18,8 +18,9 @@ struct Interval {
   }
 };
 
-// One thread's times with the cost of logging taken out: each tick, timer and deoptimisation
-// record adds `distortion_ms` to an offset that is subtracted from its time.
+// Converts one thread's times to milliseconds on the plot, with the overhead of logging removed.
+// Each tick, timer and deoptimisation record is assumed to have cost `distortion_ms`. A record's
+// offset is the cost of all records up to it, and is subtracted from its time.
 class PlotClock {
  public:
   PlotClock(const Thread& thread, double distortion_ms);
@@ -31,7 +32,7 @@ class PlotClock {
     return distortion_ms_ *
            static_cast<double>(thread_.events[index].samples_before + costly_events_[index + 1]);
   }
-  // For a time that is no record's: the offset is that of the first tick not before it.
+  // Converts any time, using the offset of the first tick at or after it.
   double Of(Micros time) const;
 
   // From the first record to the last.
@@ -42,7 +43,7 @@ class PlotClock {
 
   const Thread& thread_;
   double distortion_ms_;
-  std::vector<size_t> costly_events_;  // How many of the first N events add to the offset.
+  std::vector<size_t> costly_events_;  // Element N: how many of the first N events have a cost.
 };
 
 }  // namespace tickscope::internal

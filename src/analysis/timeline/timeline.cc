@@ -60,7 +60,7 @@ class ThreadPlotter {
     }
   }
 
-  // A tick stands for the time since the one before it, less any silence.
+  // The span that a tick stands for: from the previous tick, or from the end of a gap between them.
   Interval SpanOfSample(size_t index) {
     const Sample& sample = thread_.samples[index];
     Micros start = index > 0 ? thread_.samples[index - 1].time : thread_.start;
@@ -102,7 +102,9 @@ class ThreadPlotter {
     }
   }
 
-  // Most versions of V8 time no scavenge, so there the ticks must say when the collector ran.
+  // Adds the lanes that come from ticks and gaps. VM states get lanes only if no timers were
+  // logged. GC is the exception: most versions of V8 have no timer for scavenges, so ticks must
+  // show them.
   void AddSampledLanes() {
     const bool has_timers = !plot_.lanes.empty();
     if (!times_scavenges_) AddSampledPauses(states_[static_cast<size_t>(VmState::kGc)]);
@@ -130,7 +132,7 @@ class ThreadPlotter {
           {name, std::string(name), kind, true, std::move(lane.spans), lane.total_ms});
   }
 
-  // Those that no timer has measured.
+  // Adds a pause for each run of GC ticks that overlaps no GC pause measured by a timer.
   void AddSampledPauses(const Lane& gc) {
     const size_t timed = plot_.pauses.size();
     size_t next = 0;

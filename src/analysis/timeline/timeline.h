@@ -12,13 +12,14 @@
 
 namespace tickscope::internal {
 
-inline constexpr size_t kTimelineFrames = 8;
+inline constexpr size_t kTimelineFrames = 8;  // How many callers of the running code are shown.
 inline constexpr size_t kLabelledPauses = 7;
 
-// When one timer ran; or, if sampled, when the ticks were in one VM state.
+// One row of the timeline. It shows when a V8 timer ran or, if `is_sampled`, when the ticks were in
+// one VM state or were absent.
 struct Lane {
   enum class Kind : uint8_t { kWork, kBackground, kSilence };
-  std::string_view name;  // A timer's as logged, or a state's.
+  std::string_view name;  // The timer's name as logged, or the state's name.
   std::string label;
   Kind kind = Kind::kWork;
   bool is_sampled = false;
@@ -26,7 +27,7 @@ struct Lane {
   double total_ms = 0;
 };
 
-// A tick's kinds: of the running code, then of its innermost callers.
+// The kinds of code on the stack during a span: the running code first, then its callers.
 struct KindStack {
   Interval span;
   std::array<CodeKind, 1 + kTimelineFrames> kinds;
@@ -42,13 +43,13 @@ struct StallMark {
   Stall stall;
 };
 
-// Everything is cut to `range`.
+// One thread's timeline. Everything in it is clipped to `range`.
 struct ThreadTimeline {
   ThreadId thread{};
   Interval range;
   std::vector<Lane> lanes;
   std::vector<KindStack> ticks;
-  std::array<double, kCodeKindNames.size()> kind_ms{};  // Of the running code.
+  std::array<double, kCodeKindNames.size()> kind_ms{};  // The time in each kind of running code.
   std::vector<Pause> pauses;                            // Longest first, like the stalls.
   std::vector<StallMark> stalls;
   std::vector<DeoptMark> deopts;
@@ -57,18 +58,18 @@ struct ThreadTimeline {
 };
 
 struct Timeline {
-  Interval range;                 // Holds those of all threads.
-  bool has_common_clock = false;  // Only then do several threads share one range.
+  Interval range;                 // Covers the ranges of all threads.
+  bool has_common_clock = false;  // If so, all threads are drawn over the same range.
   std::vector<ThreadTimeline> threads;
 };
 
 struct TimelineOptions {
-  TimeRange range;           // On the corrected clock. An open end is that of the data.
+  TimeRange range;  // In PlotClock's corrected time. An open end means the end of the data.
   double distortion_ms = 0;  // See PlotClock.
 };
 
-// Needs a view at Detail::kTier, whose filter shapes the sampled parts; timers and silences are
-// always whole. Threads without times are left out.
+// Needs a view at Detail::kTier. The view's filter applies to the parts that come from samples, but
+// not to timers and silences. Threads without times are left out.
 Timeline BuildTimeline(const View& view, const TimelineOptions& options);
 
 }  // namespace tickscope::internal

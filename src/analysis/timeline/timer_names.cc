@@ -63,7 +63,7 @@ TimerMeaning MeaningOfTimer(std::string_view logged_name) {
   TimerMeaning meaning{.rank = static_cast<size_t>(known - kTimerLabels.begin()),
                        .is_known = known != kTimerLabels.end()};
   meaning.label = meaning.is_known ? known->second : logged_name;
-  // V8.GCScavengerBackground is a collection on the main thread, in a page that nobody sees.
+  // V8.GCScavengerBackground does run on the main thread: its "background" is a hidden page.
   meaning.is_background = meaning.label == "recompile async" ||
                           (Contains(name, "Background") && !name.starts_with("GC"));
   if (!meaning.is_background) meaning.pause = PauseOfTimer(name);

@@ -8,7 +8,7 @@ namespace tickscope::internal {
 
 // What a timer's logged name says about it, in any version of V8.
 struct TimerMeaning {
-  std::string label;  // For people. V8 logs some timers twice, and both have one label.
+  std::string label;  // The name to show. Timers that V8 logs under two names share a label.
   size_t rank = 0;    // The order of lanes. Unknown timers come last.
   bool is_known = false;
   bool is_background = false;

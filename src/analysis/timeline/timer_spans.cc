@@ -9,8 +9,8 @@
 namespace tickscope::internal {
 namespace {
 
-constexpr double kLeastStepMs = 0.0005;
-constexpr double kPauseJoinMs = 0.005;
+constexpr double kLeastStepMs = 0.0005;  // Each event moves the clock on by at least this.
+constexpr double kPauseJoinMs = 0.005;   // Pauses that are this close are merged.
 
 class TimerReplay {
  public:
@@ -25,7 +25,7 @@ class TimerReplay {
     const TimerMeaning& meaning = result_.timers[at->second].meaning;
     Track& track = TrackOf(at->second);
     Advance(track, time);
-    // A timer that is not known is a part of whatever it runs within.
+    // An unknown timer counts towards the pause of the timer around it, if there is one.
     const bool inherits = !meaning.is_known && meaning.pause.empty() && !track.open.empty();
     track.open.push_back({at->second, inherits ? track.open.back().pause : meaning.pause});
     ++open_counts_[at->second];
@@ -52,6 +52,7 @@ class TimerReplay {
     size_t timer;
     std::string_view pause;
   };
+  // A stack of running timers. There is one for the thread itself and one for background work.
   struct Track {
     std::vector<OpenTimer> open;
     double now = -std::numeric_limits<double>::infinity();
@@ -61,6 +62,7 @@ class TimerReplay {
     return tracks_[result_.timers[timer].meaning.is_background ? 1 : 0];
   }
 
+  // Moves the track's clock to `time`, and charges the time that passed to its innermost timer.
   void Advance(Track& track, double time) {
     const Interval span{track.now, std::max(time, track.now + kLeastStepMs)};
     track.now = span.end;
@@ -85,10 +87,11 @@ class TimerReplay {
   std::map<StringId, size_t> indexes_;
   std::vector<size_t> open_counts_;
   std::array<Track, 2> tracks_;
-  std::map<std::string_view, double> causes_;  // Of the last pause.
+  std::map<std::string_view, double> causes_;  // The time by cause within the latest pause.
 };
 
-// V8 3.15 logs a timer once it is over, so inner timers come before outer ones.
+// V8 3.15 logs each timer as one record when it ends, so inner timers come before outer ones. This
+// sorts such spans, and replays them as starts and ends.
 void ReplayWholeSpans(std::vector<std::pair<Interval, StringId>> spans, TimerReplay& replay) {
   std::stable_sort(spans.begin(), spans.end(), [](const auto& a, const auto& b) {
     return std::tie(a.first.start, b.first.end) < std::tie(b.first.start, a.first.end);

@@ -9,10 +9,11 @@
 
 namespace tickscope::internal {
 
+// A stretch in which the engine stopped the program to collect garbage, parse or compile.
 struct Pause {
   Interval span;
-  std::string_view cause;  // "gc", "parse" or "compile": whichever took most of it.
-  bool is_sampled = false;
+  std::string_view cause;   // "gc", "parse" or "compile": whichever took most of it.
+  bool is_sampled = false;  // It was found from ticks, and not measured by a timer.
 };
 
 struct TimerSpans {
@@ -25,8 +26,8 @@ struct TimerSpans {
   std::vector<Pause> pauses;  // In order of time.
 };
 
-// Replays a thread's timer events. An end without a start is ignored, and a timer that is never
-// ended lasts as long as the timer around it, or to `end_ms`.
+// Turns a thread's timer events into spans and pauses. An end without a start is ignored. A timer
+// that never ends lasts as long as the timer around it, or until `end_ms`.
 TimerSpans ReplayTimers(const Profile& profile, const Thread& thread, const PlotClock& clock,
                         double end_ms);
 

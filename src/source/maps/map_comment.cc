@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view kMapMarker = "sourceMappingURL=";
 
-// The same words in a string or a template of the program do not count.
+// Returns the URL after the marker at offset `marker`, or an empty view if the marker is not in a
+// real comment. Build tools have the same words in their string and template literals.
 std::string_view UrlOfComment(std::string_view text, size_t marker, bool is_escaped) {
   std::string_view before = text.substr(0, marker);
   while (before.ends_with(' ') || before.ends_with('\t')) before.remove_suffix(1);
@@ -43,7 +44,8 @@ std::string_view FindMapUrl(std::string_view text, bool is_escaped) {
   const size_t tail = text.size() - std::min(text.size(), kWindowBytes);
   const std::string_view url = LastUrlBetween(text, tail, text.size(), is_escaped);
   if (!url.empty()) return url;
-  // The tail may lie within an inline map.
+  // An inline map can be far longer than the window. Skip back over the characters that a data: URL
+  // can hold, and search again around the place where they start.
   size_t start = tail;
   while (start > 0 &&
          (Base64Digit(text[start - 1]) >= 0 || Contains("%.=!~*()'", text.substr(start - 1, 1)))) {

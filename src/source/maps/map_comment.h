@@ -6,8 +6,9 @@
 
 namespace tickscope::internal {
 
-// The URL in the sourceMappingURL comment at the end of a script, as a part of `text`; empty if
-// there is none. The time taken follows the URL's length and not the script's.
+// Returns the URL in the sourceMappingURL comment at the end of a script, as a view into `text`, or
+// an empty view if there is none. `is_escaped` says that `text` has the escapes of a V8 log. The
+// cost depends on the length of the URL, not on that of the script.
 std::string_view FindMapUrl(std::string_view text, bool is_escaped);
 
 // The contents of a data: URL. Nothing if it is damaged.

@@ -25,7 +25,8 @@ std::string MapUrlOf(LoadedScript& script) {
   return text->is_escaped() ? Unescape(url) : std::string(url);
 }
 
-// Where the script's map was when the program ran.
+// Returns the path or URL that the script's map had when the program ran. If `map_url` names no
+// file, that is the script's own name plus ".map".
 std::string RecordedMapPlace(std::string_view script_url, std::string_view map_url) {
   if (map_url.empty() || map_url.starts_with("data:")) {
     const std::string script = PathOrUrl(script_url);
@@ -43,7 +44,8 @@ std::unique_ptr<PlacedMap> PlaceMap(SourceMap map, std::string_view place) {
   return placed;
 }
 
-// Without what a loader or a deployment may add or remove at either end.
+// Strips what a loader or a deployment may add to or remove from a script, so that two copies can
+// be compared: a byte-order mark, a #! line, the sourceMappingURL comment and outer white space.
 std::string_view CodeOfScript(std::string_view text) {
   text = WithoutByteOrderMark(text);
   if (text.starts_with("#!")) text.remove_prefix(std::min(text.size(), text.find('\n')));
@@ -54,7 +56,8 @@ std::string_view CodeOfScript(std::string_view text) {
   return Trim(text);
 }
 
-// A map on disk describes the script on disk, which a later build may have replaced.
+// Whether the script on disk is no longer the one that ran. A map on disk then probably belongs to
+// the later build too.
 bool WasRebuilt(LoadedScript& script, const SourceOptions& options) {
   if (script.has_changed_on_disk()) return true;
   if (!script.is_logged()) return false;
@@ -109,7 +112,9 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOp
   return {PlaceMap(std::move(map), place)};
 }
 
-// Node, which blanks types out and so keeps positions, ends such a script with a sourceURL comment.
+// Whether the script may be Deno's output for a TypeScript or JSX file. Node runs TypeScript too,
+// but needs no map, because it replaces types with spaces. Its output is recognised by the
+// sourceURL comment at the end.
 bool MayBeTranspiledByDeno(LoadedScript& script) {
   const ScriptFacts& facts = script.facts();
   const std::string_view ending = facts.url.substr(facts.url.rfind('.') + 1);
@@ -126,7 +131,8 @@ std::string DenoFolder(const Files& files) {
   return files.Variable("DENO_DIR").value_or(caches + "/deno");
 }
 
-// Deno runs its output under the original's name and without the map, which stays in its cache.
+// Deno runs transpiled code under the original file's name, with the map removed. The copy in
+// Deno's cache still has the map inline, so use that copy if it is the code that ran.
 MapSearch ReadDenosMap(LoadedScript& script, const SourceOptions& options) {
   const std::string logged = script.text()->Decode();
   const auto has_run = [&](std::string_view file) {
@@ -147,13 +153,14 @@ std::string_view StemOf(std::string_view path) {
   return path.substr(0, path.find('.'));
 }
 
-// How strongly names suggest that the map at `path` is the script's.
+// Signs that a map belongs to a script, from the weakest to the strongest. They are bits, and their
+// sum ranks the scripts.
 enum MapClue : uint8_t {
-  kOutsidePackages = 1,
-  kNamesAMap = 2,
-  kNamedLikeASource = 4,
-  kSameName = 8,
-  kSamePlace = 16,
+  kOutsidePackages = 1,   // The script is not in node_modules.
+  kNamesAMap = 2,         // The script has a sourceMappingURL.
+  kNamedLikeASource = 4,  // One of the map's sources has the script's name, extensions aside.
+  kSameName = 8,          // The map's file name, or its "file" key, matches the script.
+  kSamePlace = 16,        // The map is where the script says it is, or beside the script.
 };
 
 int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) {
@@ -174,6 +181,8 @@ int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) 
   return clues;
 }
 
+// Returns the script with the best clues among those whose text fits the map, or null. A script
+// without text cannot be checked, so it needs a matching name or the best clues outright.
 LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
                            std::span<LoadedScript* const> scripts) {
   std::vector<std::pair<int, LoadedScript*>> ranked;
@@ -181,7 +190,8 @@ LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const auto& a, const auto& b) { return a.first > b.first; });
   for (const auto& [clues, script] : ranked) {
-    // A map that is named for one script is not tried on the others.
+    // If the map's name matches some script, try only such scripts. Otherwise try any script that
+    // is outside node_modules.
     const bool is_free = ranked.front().first < kSameName && (clues & kOutsidePackages) != 0;
     if (clues < kSameName && !is_free) continue;
     const bool is_rivalled = ranked.size() > 1 && ranked[1].first >= clues;
@@ -217,7 +227,8 @@ MapSearch MatchMap(const Files& files, const std::string& path,
           .problem = fmt::format(
               "--source-map {}: it fits no sampled script, so it may be of another build", path)};
     }
-    // A map that was copied elsewhere still names its sources from where it was built.
+    // A map's sources are relative to the folder where it was built. If none is found from where
+    // the map is now, it was copied, so resolve them from where the script expected its map.
     const bool is_at_home =
         std::any_of(map.sources().begin(), map.sources().end(), [&](const auto& source) {
           return ReadLocalFile(ResolveSource(place, source.url), {.files = &files}).has_value();

@@ -11,23 +11,25 @@
 
 namespace tickscope::internal {
 
-// A map, and the names of its sources.
+// A source map whose sources have been resolved to the file names that reports show.
 struct PlacedMap {
   SourceMap map;
   std::vector<std::string> files;  // One for each of the map's sources.
 };
 
-// At most one member is set. Neither is for a script that has no map and names none.
+// The result of looking for a map. At most one member is set, and neither is set for a script that
+// has no map and does not name one.
 struct MapSearch {
   std::unique_ptr<PlacedMap> found;
   std::string problem;  // The cause, and the remedy if there is one.
 };
 
-// Looks where the script's comment points, then beside the script. Reads only local files.
+// Looks for the map where the script's sourceMappingURL comment points, and then beside the script
+// under its name plus ".map". Reads only local files.
 MapSearch FindMap(LoadedScript& script, const SourceOptions& options);
 
-// Reads a map that the user named, and sets `chosen` to the one of `scripts` that it was made for.
-// Of those that are equally likely, that is the first.
+// Reads the map that the user named with --source-map, and sets `chosen` to the one of `scripts`
+// that it was made for. If several are equally likely, the first is chosen.
 MapSearch MatchMap(const Files& files, const std::string& path,
                    std::span<LoadedScript* const> scripts, LoadedScript*& chosen);
 

@@ -5,7 +5,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Real maps have a few strays, such as a segment for the line after the last.
+// Whether the last segment lies within its line on at least 95% of the mapped lines. Correct maps
+// have a few stray segments too, such as one for the line after the last.
 bool StaysWithinLines(std::span<const SourceMap::Segment> segments, ScriptText& text) {
   size_t lines = 0;
   size_t overlong = 0;
@@ -19,6 +20,8 @@ bool StaysWithinLines(std::span<const SourceMap::Segment> segments, ScriptText& 
   return overlong * 20 <= lines;
 }
 
+// Whether segments start at word boundaries, judging by a sample of up to 1000. It fails only if at
+// least three, and more than a tenth, start inside a word.
 bool StartsAtWords(std::span<const SourceMap::Segment> segments, ScriptText& text) {
   constexpr size_t kProbes = 1000;
   size_t probed = 0;
@@ -27,7 +30,7 @@ bool StartsAtWords(std::span<const SourceMap::Segment> segments, ScriptText& tex
   std::string units;
   for (size_t i = 1; i < segments.size(); i += segments.size() / kProbes + 1) {
     const LineColumn at = segments[i].generated;
-    // Some tools write a segment for every character.
+    // Some tools write a segment for every character, which says nothing about the fit.
     if (segments[i - 1].generated == LineColumn{at.line, at.column - 1}) continue;
     if (std::exchange(line, at.line) != at.line) units = OneBytePerUnit(text.Line(line));
     ++probed;

@@ -5,8 +5,8 @@
 
 namespace tickscope::internal {
 
-// Whether `map` can have been made for `text`. A map holds no checksum, but one for other code has
-// segments that start beyond the ends of lines, or in the middle of words.
+// Whether `map` could have been made for `text`. A map holds no checksum, so this is a heuristic: a
+// map of other code has segments that start past the ends of lines, or in the middle of words.
 bool MapFits(const SourceMap& map, ScriptText& text);
 
 }  // namespace tickscope::internal

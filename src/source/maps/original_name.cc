@@ -13,7 +13,8 @@ bool EndsWithWord(std::string_view text, std::string_view word) {
          (text.size() == word.size() || !IsWordUnit(text[text.size() - word.size() - 1]));
 }
 
-// Where `word` starts, if `before` ends as in "function word", "word = async" or "word: function*".
+// Returns the index of `word` if `before`, the text up to a function's parameters, ends in a
+// declaration of it, such as "function word", "word = async" or "word: function*".
 std::optional<size_t> FindDeclaredWord(std::string_view before, std::string_view word) {
   constexpr int kMostTokens = 12;
   for (int i = 0; i < kMostTokens && !before.empty(); ++i) {
@@ -28,7 +29,8 @@ std::optional<size_t> FindDeclaredWord(std::string_view before, std::string_view
   return std::nullopt;
 }
 
-// A constructor has the name of its class: "class word" or "word=class", some way before it.
+// The engine names a constructor after its class. Returns the index of `word` in the nearest "class
+// word" or "word=class" before the constructor.
 std::optional<size_t> FindClassWord(std::string_view before, std::string_view word) {
   constexpr size_t kReach = 20'000;
   const size_t skipped = before.size() - std::min(before.size(), kReach);
@@ -45,12 +47,15 @@ std::optional<size_t> FindClassWord(std::string_view before, std::string_view wo
   return std::nullopt;
 }
 
+// Finds the words of a function's name on its generated line, and looks up their original names in
+// the source map. An empty result means that none was found.
 class NameFinder {
  public:
   NameFinder(const SourceMap& map, LineColumn position, std::string_view line_units)
       : map_(map), position_(position), units_(line_units) {}
 
-  // The original of the word that names the function, and where that word starts.
+  // Returns the original of `word`, the last part of the function's name ("total" in "Cart.total").
+  // Sets `start` to that word's index in the line if it is found there.
   std::string_view FindLast(std::string_view word, size_t& start) const {
     if (units_.empty()) return FindWithoutText(word);
     const std::string_view before = units_.substr(0, position_.column - 1);
@@ -64,7 +69,8 @@ class NameFinder {
     return found ? NameAt(*found) : "";
   }
 
-  // The original of `word`, if it begins the chain of properties that leads up to `end`.
+  // Returns the original of `word`, the first part of the name ("Cart" in "Cart.total"), if it
+  // begins the chain of properties that leads up to index `end`.
   std::string_view FindFirst(std::string_view word, size_t end) const {
     size_t start = end;
     while (start > 0 && (IsWordUnit(units_[start - 1]) || units_[start - 1] == '.')) --start;
@@ -79,7 +85,8 @@ class NameFinder {
     return segment != nullptr && segment->generated == at ? map_.NameOf(*segment) : "";
   }
 
-  // Minified code has no spare spaces, so the name is at one of a few distances.
+  // Without the text, guess where the name starts. Minified code has no spare spaces, so it is at
+  // one of a few fixed distances before the parameters.
   std::string_view FindWithoutText(std::string_view word) const {
     for (std::string_view between : {"", "=", "=function"}) {
       const size_t distance = word.size() + between.size();
@@ -99,7 +106,8 @@ class NameFinder {
 
 std::string OriginalName(const SourceMap& map, std::string_view name, LineColumn position,
                          std::string_view line_units) {
-  // V8 also gives names such as "get size" and "Cart.total".
+  // V8 also gives compound names such as "get size" and "Cart.total". Their last part and the part
+  // before the first dot are translated separately.
   const size_t last = name.find_last_of(". ") + 1;
   if (last == name.size() || position.column == 0) return std::string(name);
   const NameFinder finder(map, position, line_units);

@@ -7,13 +7,14 @@
 
 namespace tickscope::internal {
 
-// What the function that the engine calls `name` was called before it was minified; `name` itself
-// if the map does not say. Engines place a function at its parameters, which start at `position`.
-// `line_units` is that generated line from OneBytePerUnit(), or empty if the text cannot be had.
+// Returns the name that a function had before it was minified, or the engine's `name` for it if the
+// map does not say. `position` is where the engine places the function: at the start of its
+// parameters in the generated code. `line_units` is that generated line as OneBytePerUnit() returns
+// it, or empty if the text is unknown.
 std::string OriginalName(const SourceMap& map, std::string_view name, LineColumn position,
                          std::string_view line_units);
 
-// Whether a token of JavaScript can start at `index` of such a line.
+// Whether a JavaScript token could start at `index` of a line from OneBytePerUnit().
 bool StartsToken(std::string_view line_units, size_t index);
 
 // The ASCII name in "function name(", if `index` is at that bracket; otherwise empty.

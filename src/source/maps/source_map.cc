@@ -27,7 +27,8 @@ constexpr std::array<int8_t, 256> kBase64Digits = [] {
   return digits;
 }();
 
-// Servers may put a line that starts with )]}' before a map, so that no page can run it.
+// Removes a byte-order mark, and the line starting with )]}' that some servers put before a map so
+// that no page can run it as a script.
 std::string WithoutMapPreamble(std::string json) {
   if (json.starts_with(kByteOrderMark)) json.erase(0, kByteOrderMark.size());
   if (json.starts_with(")]}")) json.erase(0, json.find('\n'));
@@ -39,14 +40,14 @@ bool GeneratedBefore(const Segment& a, const Segment& b) {
          std::tie(b.generated.line, b.generated.column);
 }
 
-// The part of a table that one map, or one section, added.
+// The range of `sources_` or `names_` that belongs to one map, or to one section of a map.
 struct IndexSpan {
   size_t first = 0;
   size_t count = 0;
 };
 
-// Reads the `mappings` string: lines between semicolons, segments between commas, and in each
-// segment one, four or five base64 VLQ numbers, each relative to the one before it.
+// Decodes a map's "mappings" string. Semicolons separate lines and commas separate segments. A
+// segment is one, four or five base64 VLQ numbers, each relative to its previous value.
 class MappingsReader {
  public:
   MappingsReader(std::string_view text, LineColumn start, IndexSpan sources, IndexSpan names)
@@ -100,7 +101,7 @@ class MappingsReader {
     if (field(1) >= sources_.count) Fail("a source that is not listed");
     segment.source = static_cast<uint32_t>(sources_.first + field(1));
     segment.original = {field(2) + 1, field(3) + 1};
-    // Tools that drop the list of names leave their numbers behind.
+    // Ignore a name that is not listed: some tools drop the list of names but keep the indexes.
     if (count == 5 && field(4) < names_.count)
       segment.name = static_cast<uint32_t>(names_.first + field(4));
     return segment;

@@ -18,11 +18,11 @@ class SourceMap {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   struct Source {
-    std::string url;  // With the sourceRoot before it, but not resolved.
+    std::string url;  // Prefixed with the map's sourceRoot, but not yet resolved.
     std::optional<std::string_view> content;
   };
 
-  // Covers the generated line from its column up to the next segment.
+  // Maps a piece of a generated line, from this column up to the next segment, to its original.
   struct Segment {
     LineColumn generated;
     uint32_t source = kNone;  // kNone if the code has no original.
@@ -30,7 +30,7 @@ class SourceMap {
     uint32_t name = kNone;
   };
 
-  // Throws Error, which says what is wrong with the map called `name`.
+  // Throws Error if the map is invalid. `name` identifies the map in the message.
   SourceMap(std::string json, std::string_view name);
 
   std::string_view file() const { return document_.root()["file"].String().value_or(""); }
@@ -57,7 +57,7 @@ class SourceMap {
   std::vector<Segment> segments_;
 };
 
-// The value of a base64 digit, in either alphabet; -1 for any other character.
+// The value of a digit of base64 or its URL-safe variant; -1 for any other character.
 int Base64Digit(char c);
 
 }  // namespace tickscope::internal

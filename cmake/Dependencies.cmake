@@ -22,6 +22,7 @@ function(tickscope_dependency name package header)
   target_link_libraries(tickscope_dep_${name} INTERFACE ${TICKSCOPE_${name}_LIBRARY})
 endfunction()
 
+tickscope_dependency(boost libboost1.81-dev boost/math/distributions/students_t.hpp)
 tickscope_dependency(fmt libfmt-dev fmt/core.h)
 tickscope_dependency(protozero libprotozero-dev protozero/pbf_reader.hpp)
 tickscope_dependency(rapidjson rapidjson-dev rapidjson/document.h)

@@ -1,8 +1,8 @@
 #include "analysis/diff/statistics.h"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <numbers>
 
 namespace tickscope::internal {
 namespace {
@@ -42,28 +42,11 @@ Change EstimateChange(const Estimate& before, const Estimate& after) {
   return {ratio - 1, ratio / factor - 1, ratio * factor - 1, factor - 1};
 }
 
-// With t = sqrt(degrees) * tan(angle), the density is proportional to cos(angle)^(degrees - 1) on
-// a finite range. Its integral is concave, so Newton's method closes in from below.
 double StudentCriticalValue(double degrees, double confidence) {
-  degrees = std::min(degrees, 1e6);
-  const auto density = [&](double angle) { return std::pow(std::cos(angle), degrees - 1); };
-  const auto simpson = [&](double from, double to) {
-    constexpr int kSteps = 16;
-    const double step = (to - from) / kSteps;
-    double sum = density(from) + density(to);
-    for (int i = 1; i < kSteps; ++i) sum += density(from + i * step) * (i % 2 == 1 ? 4 : 2);
-    return sum * step / 3;
-  };
-  int sign = 0;
-  const double gammas = lgamma_r(degrees / 2, &sign) - lgamma_r((degrees + 1) / 2, &sign);
-  double missing = confidence * std::sqrt(std::numbers::pi) * std::exp(gammas) / 2;
-  double angle = 0;
-  for (double step = 1; step > angle * 1e-7;) {
-    step = missing / density(angle);
-    missing -= simpson(angle, angle + step);
-    angle += step;
-  }
-  return std::sqrt(degrees) * std::tan(angle);
+  // By default Boost works in long double, whose precision differs between processors.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const boost::math::students_t_distribution<double, InDoubles> distribution(degrees);
+  return boost::math::quantile(distribution, (1 + confidence) / 2);
 }
 
 }  // namespace tickscope::internal

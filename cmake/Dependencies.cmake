@@ -23,6 +23,7 @@ function(tickscope_dependency name package header)
 endfunction()
 
 tickscope_dependency(boost libboost1.81-dev boost/math/distributions/students_t.hpp)
+tickscope_dependency(fast_float libfast-float-dev fast_float/fast_float.h)
 tickscope_dependency(fmt libfmt-dev fmt/core.h)
 tickscope_dependency(protozero libprotozero-dev protozero/pbf_reader.hpp)
 tickscope_dependency(rapidjson rapidjson-dev rapidjson/document.h)

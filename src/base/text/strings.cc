@@ -1,16 +1,18 @@
 #include "base/text/strings.h"
 
+#include <fast_float/fast_float.h>
 #include <charconv>
 #include <cmath>
 
 namespace tickscope::internal {
 namespace {
 
-template <typename Number, typename... Base>
-std::optional<Number> ParseWhole(std::string_view text, Base... base) {
+// `parse` has the form of std::from_chars, and must take all of the text.
+template <typename Number, typename Parse>
+std::optional<Number> ParseWhole(std::string_view text, const Parse& parse) {
   Number value{};
   const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, base...);
+  const auto result = parse(text.data(), end, value);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
 }
@@ -36,32 +38,18 @@ std::string_view BaseName(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
-// A log has millions of short numbers, for which these loops take half the time of from_chars.
 std::optional<int64_t> ParseInteger(std::string_view text) {
-  if (text.empty() || text.size() > 18 || text.front() == '-') return ParseWhole<int64_t>(text, 10);
-  int64_t value = 0;
-  for (char c : text) {
-    if (!IsDigit(c)) return std::nullopt;
-    value = value * 10 + (c - '0');
-  }
-  return value;
+  return ParseWhole<int64_t>(text, [](auto&&... range) { return std::from_chars(range..., 10); });
 }
 
 std::optional<uint64_t> ParseHex(std::string_view text) {
   ConsumePrefix(text, "0x");
-  if (text.empty() || text.size() > 16) return ParseWhole<uint64_t>(text, 16);
-  uint64_t value = 0;
-  bool all_digits = true;
-  for (char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    all_digits &= (byte - unsigned{'0'} < 10) != ((byte | 0x20U) - unsigned{'a'} < 6);
-    value = value << 4 | ((byte & 0xfU) + 9 * (byte >> 6));
-  }
-  return all_digits ? std::optional(value) : std::nullopt;
+  return ParseWhole<uint64_t>(text, [](auto&&... range) { return std::from_chars(range..., 16); });
 }
 
 std::optional<double> ParseNumber(std::string_view text) {
-  const auto value = ParseWhole<double>(text);
+  const auto value =
+      ParseWhole<double>(text, [](auto&&... range) { return fast_float::from_chars(range...); });
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 

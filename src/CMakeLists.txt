@@ -14,7 +14,7 @@ function(tickscope_layer name)
   set_property(GLOBAL APPEND PROPERTY TICKSCOPE_LAYERS tickscope_${name})
 endfunction()
 
-tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd fast_float)
+tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd fast_float utfcpp utf8proc)
 tickscope_layer(os USES base)
 tickscope_layer(model USES base)
 tickscope_layer(symbols USES base)

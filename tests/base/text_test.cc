@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
+#include "base/io/input.h"
 #include "base/notes.h"
 #include "base/text/json_reader.h"
 #include "base/text/json_writer.h"
@@ -20,6 +21,22 @@ TEST(Unicode, ClipsByColumnsAndNeverInsideACharacter) {
   EXPECT_EQ(ClipEnd("日本語です", 6), "日本…");
   EXPECT_EQ(ClipStart("/very/long/path.js", 8), "…path.js");
   EXPECT_EQ(ClipEnd("fits", 4), "fits");
+}
+
+TEST(Unicode, WidthsComeFromTheWholeOfUnicode) {
+  EXPECT_EQ(DisplayWidth("⚡"), 2);
+  EXPECT_EQ(DisplayWidth("\u0e01\u0e34"), 1);  // A Thai letter, and the vowel above it.
+}
+
+TEST(Unicode, Utf16KeepsPairsAcrossPiecesAndMarksLoneSurrogates) {
+  std::string bytes = "\xff\xfe";
+  std::string expected;
+  for (int i = 0; i < 40'000; ++i) {  // After the mark, each piece ends inside a pair.
+    bytes += "\x3d\xd8\x25\xdd";
+    expected += "🔥";
+  }
+  bytes.append("\x3d\xd8\n\0z\0", 6);
+  EXPECT_TRUE(Input("test", bytes).ReadAll() == expected + "\uFFFD\nz");
 }
 
 TEST(Strings, NumbersAreWholeOrRefused) {

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include <iconv.h>
+#include <cstring>
 #include "base/error.h"
 #include "base/io/decompress.h"
 #include "base/limits.h"
@@ -41,40 +43,41 @@ class MemorySource final : public ByteSource {
   std::string_view rest_;
 };
 
+// Converts UTF-16 that starts with a byte-order mark to UTF-8.
 class Utf16Source final : public PieceSource {
  public:
-  Utf16Source(std::unique_ptr<ByteSource> source, bool big_endian)
-      : source_(std::move(source)), big_endian_(big_endian) {}
+  Utf16Source(std::unique_ptr<ByteSource> source, const std::string& name)
+      : source_(std::move(source)), converter_(iconv_open("UTF-8", "UTF-16")) {
+    if (reinterpret_cast<intptr_t>(converter_) == -1)
+      throw Error(name + ": this system cannot read UTF-16; save the file as UTF-8");
+  }
+  ~Utf16Source() override { iconv_close(converter_); }
 
  private:
   bool MakePiece(std::string& piece) override {
     const size_t count = source_->Read(bytes_.data() + held_, bytes_.size() - held_);
-    const size_t size = held_ + count;
-    for (size_t at = 0; at + 1 < size; at += 2) {
-      const char32_t first = static_cast<unsigned char>(bytes_[at]);
-      const char32_t second = static_cast<unsigned char>(bytes_[at + 1]);
-      Append(big_endian_ ? first << 8 | second : second << 8 | first, piece);
+    held_ += count;
+    char* from = bytes_.data();
+    while (true) {
+      char* to = converted_.data();
+      size_t room = converted_.size();
+      iconv(converter_, &from, &held_, &to, &room);
+      piece.append(converted_.data(), to);
+      // The conversion stops at a character that this piece cuts short, or at a lone surrogate.
+      if (held_ < 4) break;
+      AppendUtf8(kReplacementCharacter, piece);
+      from += 2;
+      held_ -= 2;
     }
-    held_ = size % 2;
-    if (held_ != 0) bytes_[0] = bytes_[size - 1];
+    std::memmove(bytes_.data(), from, held_);
     return count != 0;
   }
 
-  void Append(char32_t unit, std::string& piece) {
-    if (high_ != 0 && IsLowSurrogate(unit)) {
-      unit = JoinSurrogates(high_, unit);
-    } else if (high_ != 0) {
-      AppendUtf8(kReplacementCharacter, piece);
-    }
-    high_ = IsHighSurrogate(unit) ? unit : 0;
-    if (high_ == 0) AppendUtf8(unit, piece);
-  }
-
   std::unique_ptr<ByteSource> source_;
-  bool big_endian_;
+  iconv_t converter_;
   std::array<char, 1 << 16> bytes_{};
-  size_t held_ = 0;
-  char32_t high_ = 0;
+  std::array<char, 2 << 16> converted_{};
+  size_t held_ = 0;  // The bytes at the start of `bytes_` that are not converted yet.
 };
 
 }  // namespace
@@ -132,9 +135,7 @@ void Input::Start(std::unique_ptr<ByteSource> source) {
     AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, cut_short_); });
   }
   if (const std::string mark(Peek(2)); mark == "\xff\xfe" || mark == "\xfe\xff") {
-    AddDecoder([&](auto inner) {
-      return std::make_unique<Utf16Source>(std::move(inner), mark == "\xfe\xff");
-    });
+    AddDecoder([&](auto inner) { return std::make_unique<Utf16Source>(std::move(inner), name_); });
   }
   if (Peek(kByteOrderMark.size()) == kByteOrderMark) source_->Skip(kByteOrderMark.size());
 }

@@ -1,62 +1,32 @@
 #include "base/text/unicode.h"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
+#include <utf8proc.h>
 
 namespace tickscope::internal {
 namespace {
 
 constexpr bool Within(char32_t c, char32_t first, char32_t last) { return c >= first && c <= last; }
 
-size_t ColumnsOf(char32_t c) {
-  if (c < 0x300) return 1;
-  if (c < 0x370 || Within(c, 0x200b, 0x200d) || Within(c, 0xfe00, 0xfe0f)) return 0;
-  const bool wide = Within(c, 0x1100, 0x115f) || Within(c, 0x2e80, 0xa4cf) ||
-                    Within(c, 0xac00, 0xd7a3) || Within(c, 0xf900, 0xfaff) ||
-                    Within(c, 0xfe30, 0xfe6f) || Within(c, 0xff00, 0xff60) ||
-                    Within(c, 0x1f300, 0x1faff) || Within(c, 0x20000, 0x3fffd);
-  return wide ? 2 : 1;
-}
+size_t ColumnsOf(char32_t c) { return utf8proc_charwidth(static_cast<int32_t>(c)); }
 
 }  // namespace
 
 void AppendUtf8(char32_t code_point, std::string& out) {
-  if (code_point > 0x10ffff || Within(code_point, 0xd800, 0xdfff))
-    code_point = kReplacementCharacter;
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const int trailing = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xff80 >> trailing) | (code_point >> (6 * trailing)));
-  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-    out += static_cast<char>(0x80 | ((code_point >> shift) & 0x3f));
-  }
+  const bool is_valid = utf8proc_codepoint_valid(static_cast<int32_t>(code_point));
+  utf8::append(is_valid ? code_point : kReplacementCharacter, out);
 }
 
 char32_t TakeCodePoint(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const size_t trailing = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < trailing) return kReplacementCharacter;
-  char32_t value = lead & (0x3f >> trailing);
-  for (size_t i = 0; i < trailing; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return kReplacementCharacter;
-    value = value << 6 | (text[i] & 0x3f);
-  }
-  const char32_t smallest = trailing == 1 ? 0x80 : trailing == 2 ? 0x800 : 0x10000;
-  if (!Within(value, smallest, 0x10ffff) || Within(value, 0xd800, 0xdfff))
-    return kReplacementCharacter;
-  text.remove_prefix(trailing);
-  return value;
+  int32_t code_point = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                       std::ssize(text), &code_point);
+  text.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? code_point : kReplacementCharacter;
 }
 
-std::string ValidUtf8(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  while (!text.empty()) AppendUtf8(TakeCodePoint(text), out);
-  return out;
-}
+std::string ValidUtf8(std::string_view text) { return utf8::replace_invalid(text); }
 
 std::string Printable(std::string_view text) {
   std::string out;

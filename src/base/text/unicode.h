@@ -25,7 +25,7 @@ void AppendUtf8(char32_t code_point, std::string& out);
 // Removes one character from non-empty `text`. An invalid byte is taken alone, as U+FFFD.
 char32_t TakeCodePoint(std::string_view& text);
 
-// `text` with every invalid byte replaced by U+FFFD.
+// `text` with every invalid sequence replaced by U+FFFD.
 std::string ValidUtf8(std::string_view text);
 
 // `text` made safe for a terminal: controls and direction overrides become visible escapes.

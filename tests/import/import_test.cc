@@ -5,6 +5,7 @@
 #include <protozero/pbf_writer.hpp>
 
 #include "base/error.h"
+#include "import/v8/preprocessed/preprocessed_import.h"
 #include "support/log_text.h"
 #include "view/build_view.h"
 
@@ -153,6 +154,26 @@ TEST(PreprocessedImport, ReadsPastNodesWarning) {
   EXPECT_EQ(ImportedStacks("Testing v8 version different from logging version\n" +
                            PreprocessedWith(R"({"tm":1,"vm":0,"s":[0,1,-1,7,1,2]})")),
             "get a;(unknown);Add\n");
+}
+
+TEST(PreprocessedImport, CorrectsStatesAsForALogUnlessAskedNotTo) {
+  const auto states_of = [](bool correct_states) {
+    const JsonDocument json(R"x({"code":[{"name":"f node:net:1:1","type":"JS"},
+        {"name":"node::TLSWrap::Cycle()","type":"CPP"},{"name":"epoll_pwait","type":"CPP"},
+        {"name":"v8::internal::LogFile::Close()","type":"CPP"}],"functions":[],"ticks":[
+        {"tm":1000,"vm":8,"s":[1,4]},{"tm":2000,"vm":8,"s":[2,4]},{"tm":3000,"vm":0,"s":[3,4]}]})x",
+                            "test");
+    Notes notes;
+    const Profile profile = ImportPreprocessed(
+        json.root(), Origin("test", ImportOptions{.correct_states = correct_states}, notes));
+    std::vector<VmState> states;
+    for (const Sample& sample : profile.threads[ThreadId{0}].samples)
+      states.push_back(sample.state);
+    return states;
+  };
+  using enum VmState;
+  EXPECT_THAT(states_of(true), testing::ElementsAre(kExternal, kIdle, kLogging));
+  EXPECT_THAT(states_of(false), testing::ElementsAre(kIdle, kIdle, kJs));
 }
 
 TEST(PreprocessedImport, NamesThePlaceOfEachFault) {

@@ -31,7 +31,7 @@ Dialect GuessDialect(Json code, Json ticks) {
     has_bytecode |= code[i]["kind"].String() == "BytecodeHandler";
     if (code[i]["type"].String() != "JS") continue;
     const std::string_view name = TextOrEmpty(code[i]["name"]);
-    if (Contains(name, " node:")) return {};
+    if (Contains(name, " node:")) return {.embedder = "-node"};
     has_old_scripts |= Contains(name, " native ") || Contains(name, " internal/");
   }
   int64_t highest_state = 0;
@@ -61,7 +61,9 @@ class PreprocessedReader {
   Profile Read() && {
     for (size_t i = 0; i < ticks_.size(); ++i) AddTick(i);
     AddDeopts();
-    AddDeoptEvents(std::move(thread_).Finish({.marks_waits = dialect_.marks_waits()}));
+    AddDeoptEvents(std::move(thread_).Finish({.marks_waits = dialect_.marks_waits(),
+                                              .corrects_states = origin_.options().correct_states,
+                                              .idles_between_callbacks = dialect_.is_node()}));
     return std::move(builder_).Finish();
   }
 

@@ -57,16 +57,6 @@ std::string EscapedName(std::string_view name) {
 
 std::string EscapedFile(std::string_view file) { return PercentEscape(file, "", ";("); }
 
-// Removes ":<number>" from the end of `text`.
-std::optional<uint32_t> TakeColonNumber(std::string_view& text) {
-  const size_t colon = text.find_last_not_of("0123456789");
-  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
-  const auto number = ParseInteger(text.substr(colon + 1));
-  if (!number || *number > UINT32_MAX) return std::nullopt;
-  text = text.substr(0, colon);
-  return *number;
-}
-
 void TakeKind(std::string_view& label, LabelledFunction& function) {
   const size_t open = label.rfind(" [");
   if (open == std::string_view::npos || !label.ends_with(']')) return;
@@ -115,6 +105,15 @@ bool EndsSafely(std::string_view label) {
 }
 
 }  // namespace
+
+std::optional<uint32_t> TakeColonNumber(std::string_view& text, uint32_t limit) {
+  const size_t colon = text.find_last_not_of("0123456789");
+  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
+  const auto number = ParseInteger(text.substr(colon + 1));
+  if (!number || *number > limit) return std::nullopt;
+  text = text.substr(0, colon);
+  return *number;
+}
 
 LabelledFunction ParseFunctionLabel(std::string_view label) {
   LabelledFunction function;

@@ -3,22 +3,13 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
+#include "formats/function_label.h"
 #include "import/v8/scan/framing.h"
 
 namespace tickscope::internal {
 namespace {
 
 bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
-// Removes ":<number>" from the end of `text`.
-std::optional<uint32_t> TakeTrailingNumber(std::string_view& text) {
-  const size_t colon = text.find_last_not_of("0123456789");
-  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
-  const auto number = ParseInteger(text.substr(colon + 1));
-  if (!number || *number > INT32_MAX) return std::nullopt;
-  text = text.substr(0, colon);
-  return *number;
-}
 
 bool StartsLikeScript(std::string_view text) {
   if (text.starts_with('/') || text.starts_with("\\\\") || text.starts_with("native ")) return true;
@@ -48,7 +39,7 @@ CodeName DecodeFunctionName(std::string_view type, int32_t kind, std::string_vie
     text.remove_prefix(1);
   }
   std::string_view head = text;
-  const auto last = TakeTrailingNumber(head);
+  const auto last = TakeColonNumber(head, INT32_MAX);
   if (!last) {
     const bool is_wasm = kind >= 4 && kind <= 7;
     const bool is_script = !is_wasm && (type == "Script" || type == "Eval");
@@ -57,7 +48,7 @@ CodeName DecodeFunctionName(std::string_view type, int32_t kind, std::string_vie
     (is_script ? name.file : name.function) = name.label;
     return name;
   }
-  const auto line = TakeTrailingNumber(head);
+  const auto line = TakeColonNumber(head, INT32_MAX);
   name.line = line.value_or(*last);
   name.column = line ? *last : 0;
   const size_t space = FindScriptSeparator(head, urls);

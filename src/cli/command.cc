@@ -8,27 +8,9 @@
 namespace tickscope::internal {
 
 std::span<const Command> AllCommands() {
-  static const std::vector<Command> commands = {
-      // clang-format off
-      SummaryCommand(),
-      RunCommand(),
-      TopCommand(),
-      TreeCommand(),
-      LinesCommand(),
-      TimelineCommand(),
-      StallsCommand(),
-      FlameCommand(),
-      HtmlCommand(),
-      BytecodeCommand(),
-      DeoptsCommand(),
-      IcsCommand(),
-      ReportCommand(),
-      DiffCommand(),
-      ExportCommand(),
-      RewriteCommand(),
-      SymbolsCommand(),
-      // clang-format on
-  };
+#define TICKSCOPE_DESCRIBE(describe) describe(),
+  static const std::vector<Command> commands = {TICKSCOPE_COMMANDS(TICKSCOPE_DESCRIBE)};
+#undef TICKSCOPE_DESCRIBE
   return commands;
 }
 

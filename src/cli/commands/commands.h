@@ -2,25 +2,31 @@
 
 #include "cli/command.h"
 
+// The table of commands, in the order of the help page. The first is the default. Each row names a
+// function that describes the command, which is defined in a file of its own in this folder.
+#define TICKSCOPE_COMMANDS(ROW) \
+  ROW(SummaryCommand)           \
+  ROW(RunCommand)               \
+  ROW(TopCommand)               \
+  ROW(TreeCommand)              \
+  ROW(LinesCommand)             \
+  ROW(TimelineCommand)          \
+  ROW(StallsCommand)            \
+  ROW(FlameCommand)             \
+  ROW(HtmlCommand)              \
+  ROW(BytecodeCommand)          \
+  ROW(DeoptsCommand)            \
+  ROW(IcsCommand)               \
+  ROW(ReportCommand)            \
+  ROW(DiffCommand)              \
+  ROW(ExportCommand)            \
+  ROW(RewriteCommand)           \
+  ROW(SymbolsCommand)
+
 namespace tickscope::internal {
 
-// Each is defined in the file of its name.
-Command BytecodeCommand();
-Command DeoptsCommand();
-Command DiffCommand();
-Command ExportCommand();
-Command FlameCommand();
-Command HtmlCommand();
-Command IcsCommand();
-Command LinesCommand();
-Command ReportCommand();
-Command RewriteCommand();
-Command RunCommand();
-Command StallsCommand();
-Command SummaryCommand();
-Command SymbolsCommand();
-Command TimelineCommand();
-Command TopCommand();
-Command TreeCommand();
+#define TICKSCOPE_DECLARE(describe) Command describe();
+TICKSCOPE_COMMANDS(TICKSCOPE_DECLARE)
+#undef TICKSCOPE_DECLARE
 
 }  // namespace tickscope::internal

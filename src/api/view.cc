@@ -30,8 +30,9 @@ internal::Filter ModelFilter(const Filter& filter, size_t thread_count) {
   return model;
 }
 
-Weight PublicWeight(internal::Weight weight) {
-  return {weight.ticks, std::chrono::microseconds(weight.amount)};
+// If the profile measures something else than time, the ticks hold the amount.
+Weight PublicWeight(const internal::View& view, internal::Weight weight) {
+  return {weight.ticks, std::chrono::microseconds(view.measure.is_time() ? weight.amount : 0)};
 }
 
 Function PublicFunction(const internal::SourceFunction& function) {
@@ -62,11 +63,14 @@ View::View(const Profile& profile, const Filter& filter) {
   });
   for (const internal::SourceFunction& function : state->model.functions)
     state->functions.Add(PublicFunction(function));
+  if (const internal::Measure& measure = state->model.measure; !measure.is_time())
+    notes.Add("not-time", "the profile measures " + measure.name +
+                              ": each weight's ticks are the amount, and its time is 0");
   state->warnings = internal::WarningsOf(notes);
   state_ = std::move(state);
 }
 
-Weight View::total() const { return PublicWeight(state_->model.total); }
+Weight View::total() const { return PublicWeight(state_->model, state_->model.total); }
 const std::vector<std::string>& View::warnings() const { return state_->warnings; }
 
 std::vector<FunctionTotals> View::Functions() const {
@@ -75,8 +79,9 @@ std::vector<FunctionTotals> View::Functions() const {
   std::vector<FunctionTotals> rows;
   rows.reserve(top.rows.size());
   for (const auto& [function, totals] : top.rows) {
-    rows.push_back({PublicFunction(function), PublicWeight(totals.self), PublicWeight(totals.own),
-                    PublicWeight(totals.total)});
+    rows.push_back({PublicFunction(function), PublicWeight(state_->model, totals.self),
+                    PublicWeight(state_->model, totals.own),
+                    PublicWeight(state_->model, totals.total)});
   }
   return rows;
 }
@@ -96,8 +101,8 @@ void View::WalkTree(const std::function<bool(const CallNode&)>& visit,
     const auto [id, depth] = pending.back();
     pending.pop_back();
     const internal::CallNode& node = tree[id];
-    if (visit({state_->functions[node.function], depth, PublicWeight(node.self),
-               PublicWeight(node.total)}))
+    if (visit({state_->functions[node.function], depth, PublicWeight(state_->model, node.self),
+               PublicWeight(state_->model, node.total)}))
       queue_children(node, depth + 1);
   }
 }

@@ -18,8 +18,9 @@ enum class CallNodeId : uint32_t {};
 enum class CallFrameId : uint32_t {};  // The view's functions, then the made-up ones.
 using CallNodes = PrefixTree<CallNodeId, CallFrameId>;
 
-// Readers charge a sample the time until the next. So each tick is given exactly its weight, as
-// near to its time as the ticks before it allow, and an (idle) sample fills each gap.
+// Programs that read a .cpuprofile charge each sample with the time until the next one. So ticks
+// are spaced by exactly their weights, each as near to its real time as the ticks before it allow,
+// and an (idle) sample fills each gap.
 class CpuprofileWriter {
  public:
   CpuprofileWriter(const View& view, Sink& out)
@@ -144,7 +145,8 @@ class CpuprofileWriter {
     cursor_ = end;
   }
 
-  // DevTools also shares the whole duration out by hit counts, so the gaps need theirs.
+  // DevTools also divides the whole duration among the nodes by their hit counts. The (idle) node
+  // therefore needs as many hits as would have fallen in the gaps.
   void AddHitsOfGaps() {
     if (gap_time_ == 0 || view_.total.amount == 0) return;
     uint64_t busy_ticks = 0;
@@ -239,6 +241,7 @@ class CpuprofileWriter {
 }  // namespace
 
 void ExportCpuprofile(const View& view, Sink& out, Notes& notes) {
+  RequireTime(view, "cpuprofile");
   if (view.total.ticks > kMaxListedTicks) {
     throw Error(fmt::format(
         "a cpuprofile lists each tick, and {} are more than the limit of {}; export as pprof",

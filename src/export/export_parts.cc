@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 
@@ -11,6 +12,14 @@ std::string ThreadTitle(const ViewThread& thread) {
   const std::string_view name = thread.row->name;
   return fmt::format("thread {}: {}", Index(thread.id),
                      name.empty() ? BaseName(thread.row->input) : name);
+}
+
+void RequireTime(const View& view, std::string_view format) {
+  if (view.measure.is_time()) return;
+  throw Error(
+      fmt::format("{}: it measures {}, and a {} can hold only time; export it as pprof, "
+                  "speedscope, folded or ndjson",
+                  view.profile->threads[ThreadId{0}].input, view.measure.name, format));
 }
 
 std::string JsonString(std::string_view text) {

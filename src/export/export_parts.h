@@ -17,6 +17,9 @@ namespace tickscope::internal {
 // "thread 0: v8.log", with the number that --thread takes.
 std::string ThreadTitle(const ViewThread& thread);
 
+// For the formats that can hold only time. Throws Error if the view measures something else.
+void RequireTime(const View& view, std::string_view format);
+
 // `text` as a JSON string, and a count as JSON with null for 0.
 std::string JsonString(std::string_view text);
 std::string JsonCountOrNull(uint64_t count);
@@ -28,8 +31,9 @@ inline void WriteInteger(int64_t number, Sink& out) {
   out.Write({digits.data(), static_cast<size_t>(end - digits.data())});
 }
 
-// Spells paths as their functions' texts, outermost first. Only the frames that differ from the
-// previous path are copied, which is most of the speed of the exports that repeat whole stacks.
+// Turns a path into text: a piece for each function, outermost first, with separators between them.
+// It copies only the frames that differ from the previous path, which makes the exports that repeat
+// whole stacks much faster.
 class PathSpeller {
  public:
   template <typename TextOf>

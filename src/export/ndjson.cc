@@ -41,8 +41,7 @@ class NdjsonWriter {
     for (const ViewSample& sample : selected.samples) {
       out_.Write(start);
       thread.has_times ? WriteFractionalMs(sample.time(), out_) : out_.Write("null");
-      out_.Write(R"(,"duration_ms":)");
-      WriteFractionalMs(sample.amount(), out_);
+      WriteAmount(sample.amount());
       out_.Print(R"(,"ticks":{},"state":"{}","category":"{}",)", sample.ticks(),
                  NameOf(sample.state()), NameOf(sample.category));
       out_.Write(functions_[view_.FunctionIdAt(sample.path)]);
@@ -54,6 +53,14 @@ class NdjsonWriter {
   }
 
  private:
+  void WriteAmount(Amount amount) {
+    if (!view_.measure.is_time())
+      return out_.Print(R"(,"{}":{})", view_.measure.unit == Unit::kBytes ? "bytes" : "count",
+                        amount);
+    out_.Write(R"(,"duration_ms":)");
+    WriteFractionalMs(amount, out_);
+  }
+
   void WriteOwner(PathId owner) {
     if (owner == PathTree::kRoot) return out_.Write(R"(,"owner":null,"position":null)");
     const Location& location = view_.LocationAt(owner);

@@ -58,8 +58,10 @@ class PprofWriter {
 
   int64_t StringIndex(std::string_view text) { return Index(strings_.Intern(text)); }
 
-  // Saturates, as 292 years do not fit.
-  static int64_t Nanos(Micros time) { return std::min(time, INT64_MAX / 1000) * 1000; }
+  // pprof counts time in nanoseconds. The result saturates, because 292 years of them do not fit.
+  int64_t ValueOf(Amount amount) const {
+    return view_.measure.is_time() ? std::min(amount, INT64_MAX / 1000) * 1000 : amount;
+  }
 
   void WriteField(uint32_t field, std::string_view bytes) {
     field_.clear();
@@ -76,17 +78,20 @@ class PprofWriter {
   }
 
   void WriteHeader() {
-    WriteValueType(pprof::profile::kSampleType, "samples", "count");
-    WriteValueType(pprof::profile::kSampleType, "cpu", "nanoseconds");
-    WriteValueType(pprof::profile::kPeriodType, "cpu", "nanoseconds");
+    const Measure& measure = view_.measure;
+    if (measure.is_time()) WriteValueType(pprof::profile::kSampleType, "samples", "count");
+    constexpr std::array<std::string_view, 3> kUnits = {"nanoseconds", "bytes", "count"};
+    for (const uint32_t field : {pprof::profile::kSampleType, pprof::profile::kPeriodType})
+      WriteValueType(field, measure.is_time() ? "cpu" : measure.name,
+                     kUnits[static_cast<size_t>(measure.unit)]);
     const Thread none;
     const Thread& first = view_.threads.empty() ? none : *view_.threads[0].row;
     std::string bytes;
     pbf_writer profile(bytes);
-    profile.add_int64(pprof::profile::kPeriod, Nanos(first.interval));
-    profile.add_int64(pprof::profile::kDurationNanos, Nanos(view_.time.wall));
+    profile.add_int64(pprof::profile::kPeriod, ValueOf(first.interval));
+    profile.add_int64(pprof::profile::kDurationNanos, ValueOf(view_.time.wall));
     {
-      // It tells pprof that there is nothing left to look up in a binary.
+      // A mapping with all these flags set tells pprof that it need not look for a binary.
       using namespace pprof::mapping;  // NOLINT(google-build-using-namespace)
       pbf_writer mapping(profile, pprof::profile::kMapping);
       mapping.add_uint64(kId, kOnlyMapping);
@@ -140,9 +145,11 @@ class PprofWriter {
     message_.clear();
     pbf_writer sample(message_);
     sample.add_bytes(pprof::sample::kLocationId, packed_);
+    // Only a profile of time has a count of samples beside the amount.
     const std::array<int64_t, 2> values = {static_cast<int64_t>(weight.ticks),
-                                           Nanos(weight.amount)};
-    sample.add_packed_int64(pprof::sample::kValue, values.begin(), values.end());
+                                           ValueOf(weight.amount)};
+    sample.add_packed_int64(pprof::sample::kValue,
+                            values.begin() + (view_.measure.is_time() ? 0 : 1), values.end());
     WriteField(pprof::profile::kSample, message_.append(labels));
   }
 
@@ -171,8 +178,8 @@ class PprofWriter {
     pbf_writer message(bytes);
     message.add_uint64(pprof::function::kId, at->second);
     message.add_int64(pprof::function::kName, StringIndex(DistinctName(function)));
-    // It holds the column and kind. That it differs from the name also keeps pprof from taking
-    // the name for C++ and cutting what stands in brackets.
+    // The system name carries the column and the kind. It must also differ from the name, or pprof
+    // takes the name for a C++ one and cuts out whatever stands in brackets.
     message.add_int64(pprof::function::kSystemName, StringIndex(FullLabel(function)));
     message.add_int64(pprof::function::kFilename, file);
     message.add_int64(pprof::function::kStartLine, function.line);

@@ -20,10 +20,12 @@ void WriteSpeedscopeFrames(const View& view, Sink& out) {
 }
 
 // A sampled profile has weights and no clock, so time between the ticks simply is not in it.
-void WriteSpeedscopeThread(const ViewThread& thread, PathSpeller& speller, Sink& out) {
+void WriteSpeedscopeThread(const ViewThread& thread, Unit unit, PathSpeller& speller, Sink& out) {
+  constexpr std::array<std::string_view, 3> kUnits = {"microseconds", "bytes", "none"};
   const std::span<const ViewSample> samples = thread.samples;
-  out.Print(R"({{"type":"sampled","name":{},"unit":"microseconds","startValue":0,"endValue":{},)",
-            JsonString(ThreadTitle(thread)), thread.total.amount);
+  out.Print(R"({{"type":"sampled","name":{},"unit":"{}","startValue":0,"endValue":{},)",
+            JsonString(ThreadTitle(thread)), kUnits[static_cast<size_t>(unit)],
+            thread.total.amount);
   out.Write("\n\"samples\":[");
   for (const ViewSample& sample : samples) {
     out.Write(&sample == samples.data() ? "[" : ",[");
@@ -51,7 +53,7 @@ void ExportSpeedscope(const View& view, Sink& out, Notes& /*notes*/) {
   PathSpeller speller(view, ',', [](ViewFunctionId id) { return std::to_string(Index(id)); });
   for (const ViewThread& thread : view.threads) {
     if (&thread != view.threads.data()) out.Write(",\n");
-    WriteSpeedscopeThread(thread, speller, out);
+    WriteSpeedscopeThread(thread, view.measure.unit, speller, out);
   }
   out.Write("]}\n");
 }

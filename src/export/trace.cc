@@ -20,8 +20,9 @@ struct CallSlice {
   ViewFunctionId function{};
 };
 
-// Joins the busy samples of a thread into slices, callers before callees. They stay on the clock,
-// beside the timers, so a tick lasts from the tick before it unless the sampler was silent longer.
+// Joins the busy samples of a thread into slices, callers before callees. Slices keep their real
+// times, so that they line up with the timers. A tick covers the time since the tick before it,
+// unless the sampler was silent for much longer than the tick's weight.
 std::vector<CallSlice> SliceSamples(const View& view, const ViewThread& selected) {
   const Thread& thread = *selected.row;
   const std::span<const ViewSample> samples = selected.samples;
@@ -191,6 +192,7 @@ class TraceWriter {
 }  // namespace
 
 void ExportTrace(const View& view, Sink& out, Notes& notes) {
+  RequireTime(view, "trace");
   for (const ViewThread& selected : view.threads) {
     const Thread& thread = *selected.row;
     if (!thread.has_times && !thread.samples.empty()) {

@@ -55,6 +55,19 @@ test('round trips keep the ticks and the totals of every function', () => {
   }
 });
 
+test('a heap profile is exported in bytes, or refused by a format that holds only time', () => {
+  const heap = path.join(projectRoot, 'tests/golden/inputs/heap.pprof');
+  const inBytes = (file) => pprofTop(file, '-sample_index=space', '-unit=B');
+  assert.deepEqual(inBytes(heap).get('load'), [24000, 24512]);
+  assert.deepEqual(inBytes(exported('a.pprof', heap)), inBytes(heap));
+  const [{ unit, endValue }] = readJson(exported('a.speedscope.json', heap)).profiles;
+  assert.deepEqual([unit, endValue], ['bytes', 2 ** 20 + 24512]);
+  const lines = tickscope(['export', heap, '--format', 'ndjson']).trim().split('\n').map((line) => JSON.parse(line));
+  assert.equal(sum(lines.map((line) => line.bytes)), endValue);
+  for (const format of ['cpuprofile', 'trace'])
+    assert.match(attempt(['export', heap, '--format', format]).stderr, /heap\.pprof: it measures space.*only time/);
+});
+
 test("Go's pprof agrees with top, in ticks and in time", () => {
   const file = exported('a.pb.gz', log);
   const counts = pprofTop(file, '-sample_index=samples');

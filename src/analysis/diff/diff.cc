@@ -13,32 +13,32 @@ namespace {
 constexpr double kUnchangedWithin = 0.05;
 constexpr double kUnchangedNeedsToShow = 0.20;
 
-Measurements BusyTimeOf(const RunSet& runs) {
-  Measurements busy{.count = runs.busy_times().size()};
-  for (const Micros time : runs.busy_times()) busy.Add(static_cast<double>(time));
-  return busy;
+Measurements RunTotalsOf(const RunSet& runs) {
+  Measurements totals{.count = runs.busy_times().size()};
+  for (const Amount total : runs.busy_times()) totals.Add(static_cast<double>(total));
+  return totals;
 }
 
 DiffSide DescribeSide(const RunSet& runs) {
-  const Measurements busy = BusyTimeOf(runs);
+  const Measurements totals = RunTotalsOf(runs);
   DiffSide side{.runs = runs.busy_times(),
-                .mean = busy.Mean(),
-                .spread = busy.sum > 0 ? busy.Deviation() / busy.Mean() : 0};
+                .mean = totals.Mean(),
+                .spread = totals.sum > 0 ? totals.Deviation() / totals.Mean() : 0};
   for (const RunConditions& run : runs.conditions()) side.exit_statuses.push_back(run.exit_status);
   return side;
 }
 
 // A run's total is known only to within one tick, so use that as the minimum deviation, even when
 // the runs agree more closely.
-Estimate EstimateBusyTime(const RunSet& runs) {
-  const Measurements busy = BusyTimeOf(runs);
-  const double deviation = std::max(busy.Deviation(), static_cast<double>(runs.longest_tick()));
-  return {busy.count, busy.Mean(), std::min(1.0, deviation / busy.Mean())};
+Estimate EstimateRunTotal(const RunSet& runs) {
+  const Measurements totals = RunTotalsOf(runs);
+  const double deviation = std::max(totals.Deviation(), static_cast<double>(runs.longest_tick()));
+  return {totals.count, totals.Mean(), std::min(1.0, deviation / totals.Mean())};
 }
 
 // Sampling is random, so a count of n ticks varies by about the square root of n. That is the least
 // spread, even if the runs agree more closely.
-Estimate EstimateOwnTime(const Measurements& own, const RunSet& runs) {
+Estimate EstimateOwnAmount(const Measurements& own, const RunSet& runs) {
   const auto tick = static_cast<double>(runs.longest_tick());
   const double mean = std::max(own.Mean(), tick);
   return {runs.busy_times().size(), mean, std::max(own.Deviation(), std::sqrt(mean * tick)) / mean};
@@ -69,9 +69,9 @@ std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
     const Measurements is = j == kUnmatched ? Measurements() : after.OwnTime(j);
     row.before = was.Mean();
     row.after = is.Mean();
-    row.is_beyond_noise =
-        row.change() != 0 &&
-        EstimateChange(EstimateOwnTime(was, before), EstimateOwnTime(is, after)).is_beyond_noise();
+    const Estimate old_own = EstimateOwnAmount(was, before);
+    const Estimate new_own = EstimateOwnAmount(is, after);
+    row.is_beyond_noise = row.change() != 0 && EstimateChange(old_own, new_own).is_beyond_noise();
   }
   return pairs;
 }
@@ -113,7 +113,7 @@ std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
   using Tree = RunSet::Tree;
   Tree joined;
   std::vector<DiffNode> nodes(1);
-  const auto add = [&](const RunSet& runs, size_t PairedRow::*function, double DiffNode::*time) {
+  const auto add = [&](const RunSet& runs, size_t PairedRow::*function, double DiffNode::*amount) {
     std::vector<uint32_t> rows(runs.functions().size());
     for (uint32_t row = 0; row < pairs.size(); ++row) {
       if (pairs[row].*function != kUnmatched) rows[pairs[row].*function] = row;
@@ -126,7 +126,7 @@ std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
         places[node] = joined.Intern(parent, row);
         if (joined.size() > nodes.size()) nodes.push_back({Index(parent), row});
       }
-      nodes[Index(places[node])].*time =
+      nodes[Index(places[node])].*amount =
           static_cast<double>(runs.TotalTime(node)) / static_cast<double>(runs.busy_times().size());
     }
   };
@@ -145,7 +145,7 @@ Diff Compare(const RunSet& before, const RunSet& after) {
       std::min(diff.before.runs.size(), diff.after.runs.size()) < kRunsToMeasureSpread;
   std::vector<PairedRow> pairs = PairRows(before, after);
   if (diff.before.mean > 0 && diff.after.mean > 0) {
-    diff.change = EstimateChange(EstimateBusyTime(before), EstimateBusyTime(after));
+    diff.change = EstimateChange(EstimateRunTotal(before), EstimateRunTotal(after));
     diff.verdict = Judge(*diff.change, pairs);
   }
   const Comparability sides = CompareConditions(before.conditions(), after.conditions());

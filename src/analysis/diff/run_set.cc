@@ -39,12 +39,12 @@ void RequireSameMeasure(const RunSet& before, const RunSet& after) {
 
 void RunSet::Add(const View& run) {
   const std::string input = run.threads.empty() ? "" : run.threads.front().row->input;
-  if (busy_times_.empty()) {
+  if (run_totals_.empty()) {
     measure_ = run.measure;
     first_input_ = input;
   }
   if (run.measure != measure_) RefuseMeasures(first_input_, measure_, input, run.measure);
-  busy_times_.push_back(run.total.amount);
+  run_totals_.push_back(run.total.amount);
   conditions_.push_back(ConditionsOf(run));
   if (!run.filter.drops_samples() && run.filter.threads.empty()) {
     if (const auto cpu = MeasureCpuUse(run)) other_threads_.push_back(*cpu);
@@ -63,7 +63,7 @@ void RunSet::Add(const View& run) {
   }
 
   std::map<Category, NodeId> markers;
-  Table<NodeId, Micros> own_times(tree_.size() + kCategoryNames.size());
+  Table<NodeId, Amount> own_amounts(tree_.size() + kCategoryNames.size());
   for (const ViewSample& sample : run.samples) {
     if (sample.amount() == 0) continue;
     NodeId node = nodes[sample.path];
@@ -73,15 +73,15 @@ void RunSet::Add(const View& run) {
         marker = tree_.Intern(Tree::kRoot, Intern(OutsideJavaScript(sample.category)));
       node = marker;
     }
-    own_times[node] += sample.amount();
+    own_amounts[node] += sample.amount();
   }
-  Charge(std::move(own_times));
+  Charge(std::move(own_amounts));
   FindMainCallers();
 }
 
 void CountOtherThreadsIfKnown(RunSet& before, RunSet& after) {
   const auto knows = [](const RunSet& runs) {
-    return runs.other_threads_.size() == runs.busy_times_.size();
+    return runs.other_threads_.size() == runs.run_totals_.size();
   };
   if (!knows(before) || !knows(after)) return;
   before.CountOtherThreads();
@@ -97,19 +97,19 @@ void RunSet::CountOtherThreads() {
   const NodeId pool = node_of("(thread pool)");
   const NodeId helpers = node_of("(helper threads)");
   for (size_t run = 0; run < other_threads_.size(); ++run) {
-    Table<NodeId, Micros> times(tree_.size());
-    times[pool] = other_threads_[run].pool.value_or(0);
-    times[helpers] = other_threads_[run].helpers;
-    busy_times_[run] += times[pool] + times[helpers];
-    Charge(std::move(times));
+    Table<NodeId, Amount> amounts(tree_.size());
+    amounts[pool] = other_threads_[run].pool.value_or(0);
+    amounts[helpers] = other_threads_[run].helpers;
+    run_totals_[run] += amounts[pool] + amounts[helpers];
+    Charge(std::move(amounts));
   }
   counts_other_threads_ = true;
 }
 
 Measurements RunSet::OwnTime(size_t function) const {
-  Measurements time = own_times_[function];
-  time.count = busy_times_.size();
-  return time;
+  Measurements own = own_amounts_[function];
+  own.count = run_totals_.size();
+  return own;
 }
 
 uint32_t RunSet::Intern(SourceFunction function) {
@@ -121,7 +121,7 @@ uint32_t RunSet::Intern(SourceFunction function) {
     function.name = strings_[name];
     function.file = strings_[file];
     functions_.push_back({function});
-    own_times_.emplace_back();
+    own_amounts_.emplace_back();
   }
   return entry->second;
 }
@@ -154,29 +154,29 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
 }
 
 // Adds one run's own amounts, given by tree node, to the functions and to the tree's totals.
-void RunSet::Charge(Table<NodeId, Micros> times) {
-  std::vector<Micros> by_function(functions_.size());
+void RunSet::Charge(Table<NodeId, Amount> amounts) {
+  std::vector<Amount> by_function(functions_.size());
   for (NodeId node : tree_.ids()) {
-    if (node != Tree::kRoot) by_function[tree_.label(node)] += times[node];
+    if (node != Tree::kRoot) by_function[tree_.label(node)] += amounts[node];
   }
   for (size_t i = 0; i < by_function.size(); ++i)
-    own_times_[i].Add(static_cast<double>(by_function[i]));
+    own_amounts_[i].Add(static_cast<double>(by_function[i]));
 
-  times = SubtreeTotals(tree_, std::move(times));
-  totals_.Resize(tree_.size());
-  for (NodeId node : tree_.ids()) totals_[node] += times[node];
+  amounts = SubtreeTotals(tree_, std::move(amounts));
+  node_totals_.Resize(tree_.size());
+  for (NodeId node : tree_.ids()) node_totals_[node] += amounts[node];
 }
 
 void RunSet::FindMainCallers() {
-  HashMap<std::tuple<uint32_t, uint32_t>, Micros> calls;
-  std::vector<Micros> heaviest(functions_.size());
+  HashMap<std::tuple<uint32_t, uint32_t>, Amount> calls;
+  std::vector<Amount> heaviest(functions_.size());
   for (NodeId node : tree_.ids()) {
     if (node == Tree::kRoot || tree_.parent(node) == Tree::kRoot) continue;
     const uint32_t callee = tree_.label(node);
     const uint32_t caller = tree_.label(tree_.parent(node));
-    const Micros time = calls[{caller, callee}] += totals_[node];
-    if (caller == callee || time <= heaviest[callee]) continue;
-    heaviest[callee] = time;
+    const Amount amount = calls[{caller, callee}] += node_totals_[node];
+    if (caller == callee || amount <= heaviest[callee]) continue;
+    heaviest[callee] = amount;
     functions_[callee].main_caller = functions_[caller].what.name;
   }
 }

@@ -39,36 +39,36 @@ class RunSet {
   bool counts_other_threads() const { return counts_other_threads_; }
 
   const std::vector<RunConditions>& conditions() const { return conditions_; }
-  const std::vector<Micros>& busy_times() const { return busy_times_; }  // One total for each run.
-  Micros longest_tick() const { return longest_tick_; }  // The largest sampling interval.
+  const std::vector<Amount>& busy_times() const { return run_totals_; }  // One total for each run.
+  Amount longest_tick() const { return longest_tick_; }  // The largest sampling interval.
 
   const std::vector<SampledFunction>& functions() const { return functions_; }
   Measurements OwnTime(size_t function) const;  // The function's own amount in each run.
 
   const Tree& tree() const { return tree_; }
-  Micros TotalTime(NodeId node) const { return totals_[node]; }  // Summed over the runs.
+  Amount TotalTime(NodeId node) const { return node_totals_[node]; }  // Summed over the runs.
 
  private:
   void CountOtherThreads();
   uint32_t Intern(SourceFunction function);
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
                                                   const Table<PathId, Weight>& totals);
-  void Charge(Table<NodeId, Micros> times);
+  void Charge(Table<NodeId, Amount> amounts);
   void FindMainCallers();
 
   Measure measure_;
   std::string first_input_;
   StringPool strings_;
-  std::vector<Micros> busy_times_;
+  std::vector<Amount> run_totals_;
   std::vector<RunConditions> conditions_;
   std::vector<CpuUse> other_threads_;
   bool counts_other_threads_ = false;
-  Micros longest_tick_ = 1;
+  Amount longest_tick_ = 1;
   std::vector<SampledFunction> functions_;
-  std::vector<Measurements> own_times_;
+  std::vector<Measurements> own_amounts_;
   std::map<std::tuple<StringId, StringId, uint32_t, uint32_t>, uint32_t> function_index_;
   Tree tree_;
-  Table<NodeId, Micros> totals_;
+  Table<NodeId, Amount> node_totals_;
 };
 
 }  // namespace tickscope::internal

@@ -25,8 +25,7 @@ SourceFile::SourceFile(std::string text, Origin origin) : text_(std::move(text))
 
 std::string_view SourceFile::Line(uint32_t number) const {
   if (number == 0 || number > starts_.size()) return {};
-  const size_t end = number < starts_.size() ? starts_[number] : text_.size();
-  const std::string_view line = text().substr(0, end).substr(starts_[number - 1]);
+  const std::string_view line = text().substr(0, LineStart(number + 1)).substr(LineStart(number));
   for (std::string_view ending : {"\r\n", "\n", "\r", "\u2028", "\u2029"}) {
     if (line.ends_with(ending)) return line.substr(0, line.size() - ending.size());
   }

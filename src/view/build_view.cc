@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
-#include <algorithm>
 #include "view/locator.h"
 #include "view/source_notes.h"
 

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include <string>
 #include "view/sum.h"
 #include "view/view.h"
 

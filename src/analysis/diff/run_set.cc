@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/hash_map.h"
-#include "view/filter.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {

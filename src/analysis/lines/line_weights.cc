@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "source/source_reader.h"
-
 namespace tickscope::internal {
 namespace {
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text/strings.h"
-#include "source/source_reader.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {

@@ -1,13 +1,12 @@
 #include "analysis/time/stalls.h"
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <tuple>
 #include <utility>
 
-#include <map>
 #include "base/hash_map.h"
-#include "view/filter.h"
 
 namespace tickscope::internal {
 namespace {

@@ -44,8 +44,9 @@ class FunctionAligner {
     for (const auto& [name, group] : names) {
       if (HasOneCandidate(name, group)) continue;
       // Align() needs a table with an entry for every pair, so it cannot take huge groups.
-      constexpr size_t kMostPairs = size_t{1} << 22;
-      group.before.size() * group.after.size() <= kMostPairs ? Align(group) : MatchInPlace(group);
+      constexpr uint64_t kMostPairs = uint64_t{1} << 22;
+      const uint64_t pairs = uint64_t{group.before.size()} * group.after.size();
+      pairs <= kMostPairs ? Align(group) : MatchInPlace(group);
     }
   }
 

@@ -95,8 +95,8 @@ std::vector<CodeKind> KindsInColumns(const ThreadTimeline& plot, size_t depth,
   }
   std::vector<CodeKind> kinds;
   for (const Shares& shares : columns) {
-    const auto* most = std::max_element(shares.begin(), shares.end());
-    kinds.push_back(*most > 0 ? static_cast<CodeKind>(most - shares.begin()) : CodeKind::kNone);
+    const size_t most = std::max_element(shares.begin(), shares.end()) - shares.begin();
+    kinds.push_back(shares[most] > 0 ? static_cast<CodeKind>(most) : CodeKind::kNone);
   }
   return kinds;
 }

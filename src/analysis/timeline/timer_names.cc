@@ -1,6 +1,5 @@
 #include "analysis/timeline/timer_names.h"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -58,11 +57,10 @@ TimerMeaning MeaningOfTimer(std::string_view logged_name) {
   for (const std::string_view suffix : {"MicroSeconds", "Foreground"}) {
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
   }
-  const auto* known = std::find_if(kTimerLabels.begin(), kTimerLabels.end(),
-                                   [&](const auto& entry) { return entry.first == name; });
-  TimerMeaning meaning{.rank = static_cast<size_t>(known - kTimerLabels.begin()),
-                       .is_known = known != kTimerLabels.end()};
-  meaning.label = meaning.is_known ? known->second : logged_name;
+  size_t rank = 0;
+  while (rank < kTimerLabels.size() && kTimerLabels[rank].first != name) ++rank;
+  TimerMeaning meaning{.rank = rank, .is_known = rank < kTimerLabels.size()};
+  meaning.label = meaning.is_known ? kTimerLabels[rank].second : logged_name;
   // V8.GCScavengerBackground does run on the main thread: its "background" is a hidden page.
   meaning.is_background = meaning.label == "recompile async" ||
                           (Contains(name, "Background") && !name.starts_with("GC"));

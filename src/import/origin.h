@@ -15,8 +15,6 @@ class Origin {
  public:
   Origin(std::string name, ImportOptions options, Notes& notes)
       : name_(std::move(name)), options_(std::move(options)), notes_(notes) {}
-  Origin(std::string name, bool strict, Notes& notes)
-      : Origin(std::move(name), {.strict = strict, .correct_states = false}, notes) {}
 
   const std::string& name() const { return name_; }
   const ImportOptions& options() const { return options_; }

@@ -8,7 +8,7 @@
 #include "import/jsc/listing.h"
 #include "load/load.h"
 #include "model/build/merge.h"
-#include "present/results/bytecode_output.h"
+#include "present/results/results.h"
 #include "record/engines/listing_filter.h"
 #include "view/build_view.h"
 
@@ -31,8 +31,9 @@ void ReportOnBytecode(std::string_view data) {
   const View view = BuildView(profile, {}, Detail::kLine, notes, sources);
   const BytecodeReport report = BuildBytecodeReport(view, *sources, listings);
   StringSink out;
-  WriteBytecodeText(view, *sources, report, std::nullopt, {}, out);
-  WriteBytecodeJson(view, report, 0, out);
+  for (const bool is_json : {false, true})
+    WriteResult({is_json}, out,
+                [&](ResultWriter& to) { WriteBytecode(view, *sources, report, to); });
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 #include "import/v8/import.h"
 #include "import/v8/rewrite.h"
 #include "model/build/merge.h"
-#include "present/results/top_output.h"
+#include "present/results/results.h"
 #include "v8_report/classic_report.h"
 #include "v8_report/tick_report.h"
 #include "view/build_view.h"
@@ -28,7 +28,8 @@ std::string Outputs(std::string_view log, size_t chunk_bytes) {
   WriteTickReport(profile, ticks, {}, out);
   WriteClassicReport(profile, ticks, {.separate_ic = false}, out);
   const View view = BuildView(profile, {}, Detail::kTier, notes);
-  WriteTopText(view, BuildTop(view, Grouping::kTier, TopOrder::kSelf), 0, {}, out);
+  const TopTable top = BuildTop(view, Grouping::kTier, TopOrder::kSelf);
+  WriteResult({.limit = 0}, out, [&](ResultWriter& to) { WriteTop(view, top, to); });
   for (const Note& note : notes.all()) out.Write(Describe(note));
   return out.text();
 }

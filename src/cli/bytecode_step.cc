@@ -4,7 +4,7 @@
 #include "base/text/strings.h"
 #include "import/jsc/listing.h"
 #include "os/files/real_files.h"
-#include "present/results/bytecode_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 
@@ -33,15 +33,11 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
   return listings;
 }
 
-void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out) {
+void PrintBytecodeReport(Session& session, const View& view, Stream stream) {
   const BytecodeReport report =
       BuildBytecodeReport(view, session.sources(), LoadListings(session, *view.profile));
-  if (session.wants_json()) {
-    WriteBytecodeJson(view, report, session.Limit(0), out);
-  } else {
-    WriteBytecodeText(view, session.sources(), report, session.arguments().Count("--limit"), style,
-                      out);
-  }
+  session.Print([&](ResultWriter& out) { WriteBytecode(view, session.sources(), report, out); },
+                stream);
 }
 
 }  // namespace tickscope::internal

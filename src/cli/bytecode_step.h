@@ -5,11 +5,12 @@
 
 namespace tickscope::internal {
 
-// Those of --listing, and bytecode-NAME.txt beside JavaScriptCore's traces in NAME.json.
+// Reads JavaScriptCore's bytecode listings: the files that --listing names, and the file
+// bytecode-NAME.txt beside each of the profile's traces NAME.json.
 ListingsByHash LoadListings(Session& session, const Profile& profile);
 
-// Finds the listings that belong to `view`, which is at Detail::kLine, and writes its bytecode
-// report as text or JSON.
-void WriteBytecodeReport(Session& session, const View& view, const TextStyle& style, Sink& out);
+// Prints the bytecode report of `view`, which must be at Detail::kLine. It serves both `bytecode`
+// and `run --bytecode`.
+void PrintBytecodeReport(Session& session, const View& view, Stream stream);
 
 }  // namespace tickscope::internal

@@ -139,6 +139,18 @@ TextStyle Session::output_style() const {
   return StyleFor(writes_to_file() ? std::nullopt : std::optional(Stream::kOutput));
 }
 
+ResultOptions Session::result_options(Stream stream) const {
+  return {wants_json(), arguments_.Count("--limit"),
+          stream == Stream::kOutput ? output_style() : StyleFor(stream)};
+}
+
+void Session::Print(const Result& result, Stream stream) {
+  if (stream == Stream::kOutput) return WriteResult(result_options(), output(), result);
+  const auto error = OpenStandardError();
+  WriteResult(result_options(stream), *error, result);
+  error->Close();
+}
+
 void Session::CloseOutput() {
   if (output_) std::exchange(output_, nullptr)->Close();
 }

@@ -10,7 +10,8 @@
 #include "cli/arguments.h"
 #include "import/import_options.h"
 #include "load/tolerance.h"
-#include "present/tables/style.h"
+#include "os/terminal.h"
+#include "present/tables/result_writer.h"
 #include "source/source_reader.h"
 #include "symbols/symbol_source.h"
 #include "view/filter.h"
@@ -28,10 +29,12 @@ class Session {
   Notes& notes() { return notes_; }
   bool wants_json() const { return arguments_.Has("--json"); }
 
-  // --limit, or else all rows for JSON and `text_rows` for text. 0 means all.
-  size_t Limit(size_t text_rows) const {
-    return arguments_.Count("--limit").value_or(wants_json() ? 0 : text_rows);
-  }
+  // What --json, --limit and the terminal ask of a result that goes to `stream`.
+  ResultOptions result_options(Stream stream = Stream::kOutput) const;
+  size_t Limit(size_t usual_rows) const { return result_options().Limit(usual_rows); }
+
+  // Writes a result in the format that the user asked for, to output() or to standard error.
+  void Print(const Result& result, Stream stream = Stream::kOutput);
 
   // The shared filters. Throws UsageError, so ask before anything slow.
   const Filter& filter();

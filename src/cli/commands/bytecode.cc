@@ -5,8 +5,7 @@ namespace tickscope::internal {
 namespace {
 
 int RunBytecode(Session& session) {
-  const View view = session.LoadView(Detail::kLine);
-  WriteBytecodeReport(session, view, session.output_style(), session.output());
+  PrintBytecodeReport(session, session.LoadView(Detail::kLine), Stream::kOutput);
   return 0;
 }
 

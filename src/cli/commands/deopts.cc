@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/results/deopts_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -10,11 +10,7 @@ int RunDeopts(Session& session) {
   const std::vector<DeoptSite> sites = FindDeopts(view, session.sources(), SumByFunction(view));
   if (const MissingDeopts missing = WhatDeoptsLack(view); missing != MissingDeopts::kNothing)
     session.notes().Add("deopts-not-logged", Explain(missing));
-  if (session.wants_json()) {
-    WriteDeoptsJson(view, sites, session.Limit(0), session.output());
-  } else {
-    WriteDeoptsText(view, sites, session.Limit(25), session.output_style(), session.output());
-  }
+  session.Print([&](ResultWriter& out) { WriteDeopts(view, sites, out); });
   return 0;
 }
 

@@ -14,6 +14,7 @@
 #include "os/files/real_files.h"
 #include "present/pictures/diff_flames.h"
 #include "present/results/diff_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -73,7 +74,7 @@ int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
 int RunDiff(Session& session) {
   const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
-  const size_t limit = session.Limit(15);
+  session.Limit(0);
   session.filter();  // Wrong usage is reported before anything is read.
   const auto before_runs = GroupIntoRuns(RealFiles(), before_paths, session.notes());
   const auto after_runs = GroupIntoRuns(RealFiles(), after_paths, session.notes());
@@ -85,22 +86,20 @@ int RunDiff(Session& session) {
   CountOtherThreadsIfKnown(before, after);
   const Diff diff = Compare(before, after);
 
-  // The text has the warnings beside its verdict.
-  if (session.wants_json() || page || OutputEnding(session.arguments()) == ".svg") {
+  const bool is_picture = !session.wants_json() && OutputEnding(session.arguments()) == ".svg";
+  // Text has the warnings beside its verdict. With any other output they go to standard error.
+  if (session.wants_json() || page || is_picture) {
     for (const std::string& warning : diff.warnings) session.notes().Add(warning, warning);
   }
-  if (session.wants_json()) {
-    WriteDiffJson(diff, limit, session.output());
-  } else if (page) {
+  if (page) {
     DeliverPage(session, *page, &diff, session.arguments().Value("--output").value_or("-"));
-    PrintDiagnostic(DescribeVerdict(diff));
-  } else if (OutputEnding(session.arguments()) == ".svg") {
+  } else if (is_picture) {
     WriteFlameGraph(FlameGraphOf(diff, kDefaultPictureWidth, session.output_style().working_folder),
                     kDefaultPictureWidth, session.output());
-    PrintDiagnostic(DescribeVerdict(diff));
   } else {
-    WriteDiffText(diff, limit, session.output_style(), session.output());
+    session.Print([&](ResultWriter& out) { WriteDiff(diff, out); });
   }
+  if (page || is_picture) PrintDiagnostic(DescribeVerdict(diff));
   return allowed_percent ? StatusFor(diff, *allowed_percent, session.notes()) : 0;
 }
 

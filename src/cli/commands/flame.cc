@@ -5,7 +5,7 @@
 #include "cli/session.h"
 #include "os/terminal.h"
 #include "present/pictures/profile_flames.h"
-#include "present/results/tree_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -27,7 +27,7 @@ int RunFlame(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const CallTree tree = BuildCallTree(view, options);
   if (session.wants_json()) {
-    WriteTreeJson(view, tree, session.output());
+    session.Print([&](ResultWriter& out) { WriteTree(view, tree, out); });
   } else {
     WriteFlameGraph(
         FlameGraphOf(view, tree, options.bottom_up, session.output_style().working_folder), width,

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/results/ics_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -13,11 +13,7 @@ int RunIcs(Session& session) {
                         "no inline cache is logged; record with `tickscope run --ics`, or add "
                         "--log-ic to --prof (--trace-ic on Node 8 to 14)");
   }
-  if (session.wants_json()) {
-    WriteIcsJson(view, sites, session.Limit(0), session.output());
-  } else {
-    WriteIcsText(view, sites, session.Limit(25), session.output_style(), session.output());
-  }
+  session.Print([&](ResultWriter& out) { WriteIcs(view, sites, out); });
   return 0;
 }
 

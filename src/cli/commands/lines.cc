@@ -1,20 +1,10 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/results/lines_output.h"
-#include "present/results/source_listing_output.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 
 namespace tickscope::internal {
 namespace {
-
-// Adds all members but the listings.
-void WriteLinesJson(const View& view, SourceReader& sources, const LineWeights& lines, size_t limit,
-                    JsonOutput& json) {
-  json.TimeFields(view);
-  json.WeightFields("outside_scripts", lines.outside_scripts);
-  json.WeightFields("inferred_gc", lines.inferred_gc);
-  WriteLineFields(view, sources, lines, "rows", limit, json);
-}
 
 void NoteWhyNoLines(const View& view, const LineWeights& lines, Session& session) {
   session.NoteChangedSources(view);
@@ -27,14 +17,7 @@ void ShowHottestLines(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const LineWeights lines = WeighLines(view, session.sources());
   NoteWhyNoLines(view, lines, session);
-  if (!session.wants_json()) {
-    WriteLinesText(view, session.sources(), lines, session.Limit(25), session.output_style(),
-                   session.output());
-    return;
-  }
-  JsonOutput json(session.output());
-  WriteLinesJson(view, session.sources(), lines, session.Limit(0), json);
-  json.End();
+  session.Print([&](ResultWriter& out) { WriteLines(view, session.sources(), lines, out); });
 }
 
 void NoteListingProblems(const View& view, const std::vector<SourceListing>& listings,
@@ -64,16 +47,9 @@ void ShowListings(Session& session, const std::string& name) {
   const LineWeights lines = WeighLines(view, session.sources(), wanted);
   NoteWhyNoLines(view, lines, session);
   NoteListingProblems(view, listings, name, session);
-  if (!session.wants_json()) {
-    WriteSourceListingsText(view, listings, session.Limit(3), session.output_style(),
-                            session.output());
-    return;
-  }
-  JsonOutput json(session.output());
-  WriteLinesJson(view, session.sources(), lines, session.Limit(0), json);
-  json.Key("functions");
-  WriteSourceListingArray(view, listings, session.Limit(0), json);
-  json.End();
+  session.Print([&](ResultWriter& out) {
+    WriteSourceListings(view, session.sources(), lines, listings, out);
+  });
 }
 
 int RunLines(Session& session) {

@@ -12,7 +12,7 @@
 #include "load/find_inputs.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
-#include "present/results/summary_output.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 #include "record/recorder.h"
 
@@ -48,27 +48,19 @@ void SummarizeRun(Session& session, const std::string& folder) {
     AddToPage(session, profile, "", page);
     DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
   }
-  if (session.arguments().Has("--bytecode")) {
-    const auto out = OpenStandardError();
-    WriteBytecodeReport(session, session.ViewOf(profile, Detail::kLine), StyleFor(Stream::kError),
-                        *out);
-    return out->Close();
-  }
+  if (session.arguments().Has("--bytecode"))
+    return PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), Stream::kError);
   const View view = session.ViewOf(profile, Detail::kFunction);
   const Summary summary = Summarize(view, session.sources(), session.Limit(8),
                                     ScanOptionsFrom(session.arguments()).jobs);
-  const auto out = OpenStandardError();
-  if (session.wants_json()) {
-    WriteSummaryJson(view, session.sources(), summary, *out);
-  } else {
-    out->Write('\n');
-    const bool is_found_by_itself = !session.arguments().Has("--output");
-    WriteSummaryText(view, session.sources(), summary,
-                     is_found_by_itself ? "" : QuoteForShell(folder), StyleFor(Stream::kError),
-                     *out);
-    out->Write('\n');
-  }
-  out->Close();
+  const std::string inputs = session.arguments().Has("--output") ? QuoteForShell(folder) : "";
+  session.Print(
+      [&](ResultWriter& out) {
+        out.Say("");
+        WriteSummary(view, session.sources(), summary, inputs, out);
+        out.Say("");
+      },
+      Stream::kError);
 }
 
 int RunAndRecord(Session& session) {

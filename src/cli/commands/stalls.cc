@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/require_times.h"
 #include "cli/session.h"
-#include "present/results/stalls_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -19,12 +19,8 @@ int RunStalls(Session& session) {
         "several shorter turns");
   }
   const std::vector<Stall> stalls = FindStalls(view, least);
-  if (session.wants_json()) {
-    WriteStallsJson(view, stalls, session.Limit(0), session.output());
-  } else {
-    WriteStallsText(view, session.sources(), stalls, least, session.Limit(10),
-                    session.output_style(), session.output());
-  }
+  session.Print(
+      [&](ResultWriter& out) { WriteStalls(view, session.sources(), stalls, least, out); });
   return 0;
 }
 

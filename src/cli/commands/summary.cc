@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
-#include "present/results/summary_output.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 
 namespace tickscope::internal {
@@ -21,12 +21,9 @@ int RunSummary(Session& session) {
   const Summary summary = Summarize(view, session.sources(), session.Limit(8),
                                     ScanOptionsFrom(session.arguments()).jobs);
   session.NoteChangedSources(view);
-  if (session.wants_json()) {
-    WriteSummaryJson(view, session.sources(), summary, session.output());
-  } else {
-    WriteSummaryText(view, session.sources(), summary, InputsForSuggestions(session.arguments()),
-                     session.output_style(), session.output());
-  }
+  session.Print([&](ResultWriter& out) {
+    WriteSummary(view, session.sources(), summary, InputsForSuggestions(session.arguments()), out);
+  });
   return 0;
 }
 

@@ -3,7 +3,6 @@
 
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/tables/json_fields.h"
 #include "symbols/maps/perf_map.h"
 
 namespace tickscope::internal {
@@ -38,17 +37,16 @@ int RunSymbols(Session& session) {
     WritePerfMap(symbols, session.output());
     return 0;
   }
-  JsonOutput json(session.output());
-  json.Key("rows").BeginArray();
-  for (const Symbol& symbol : symbols) {
-    json.BeginObject()
-        .Field("name", symbol.name)
-        .Field("start", fmt::format("0x{:x}", symbol.start))
-        .Field("size", symbol.size)
-        .EndObject();
-  }
-  json.EndArray();
-  json.End();
+  session.Print([&](ResultWriter& out) {
+    ResultTable table(out, {.key = "rows"});
+    for (const Symbol& symbol : symbols) {
+      table.Row()
+          .Field("name", symbol.name)
+          .Field("start", fmt::format("0x{:x}", symbol.start))
+          .Field("size", symbol.size);
+    }
+    table.End();
+  });
   return 0;
 }
 

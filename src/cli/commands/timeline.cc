@@ -6,6 +6,7 @@
 #include "present/pictures/flame_graph.h"
 #include "present/pictures/timeline/layout.h"
 #include "present/pictures/timeline/writers.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -36,18 +37,19 @@ int RunTimeline(Session& session) {
   const TimelineFormat format = TimelineFormatFrom(session);
   const int width = PixelsFrom(arguments, "--width", 600, kDefaultPictureWidth);
   const int height = arguments.Has("--height") ? PixelsFrom(arguments, "--height", 100, 0) : 0;
-  const size_t pause_limit = session.Limit(format == TimelineFormat::kJson ? 0 : kLabelledPauses);
+  ResultOptions result = session.result_options();
+  result.is_json = format == TimelineFormat::kJson;
   Filter filter = session.filter();
   const TimelineOptions options{filter.range, DistortionMsFrom(arguments)};
-  // The range is then on the corrected clock, which the filter does not know.
+  // With --distortion the range is on the corrected clock, so the timeline applies it, not the
+  // filter.
   if (options.distortion_ms > 0) filter.range = {};
   const View view = session.ViewOf(session.Load(session.InputFiles()), filter, Detail::kTier);
   RequireTimes(view, session.notes());
   const Timeline timeline = BuildTimeline(view, options);
-  if (format == TimelineFormat::kJson) {
-    WriteTimelineJson(view, timeline, pause_limit, session.output());
-  } else if (format == TimelineFormat::kText) {
-    WriteTimelineText(view, timeline, pause_limit, session.output_style(), session.output());
+  if (format == TimelineFormat::kJson || format == TimelineFormat::kText) {
+    WriteResult(result, session.output(),
+                [&](ResultWriter& out) { WriteTimeline(view, timeline, out); });
   } else {
     const TimelineScene scene = LayOutTimeline(view, timeline, width, height);
     if (height != 0 && scene.height > height)

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/results/top_output.h"
+#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
@@ -13,11 +13,7 @@ int RunTop(Session& session) {
   const View view =
       session.LoadView(grouping == Grouping::kTier ? Detail::kTier : Detail::kFunction);
   const TopTable top = BuildTop(view, grouping, order);
-  if (session.wants_json()) {
-    WriteTopJson(view, top, session.Limit(0), session.output());
-  } else {
-    WriteTopText(view, top, session.Limit(25), session.output_style(), session.output());
-  }
+  session.Print([&](ResultWriter& out) { WriteTop(view, top, out); });
   return 0;
 }
 

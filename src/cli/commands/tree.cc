@@ -2,7 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/session.h"
-#include "present/results/tree_output.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 
 namespace tickscope::internal {
@@ -33,11 +33,7 @@ int RunTree(Session& session) {
       session.notes().Find("unmatched-root") == nullptr) {
     session.notes().Add("all-pruned", "every node is below --min-percent; 0 shows all");
   }
-  if (session.wants_json()) {
-    WriteTreeJson(view, tree, session.output());
-  } else {
-    WriteTreeText(view, tree, session.output_style(), session.output());
-  }
+  session.Print([&](ResultWriter& out) { WriteTree(view, tree, out); });
   return 0;
 }
 

@@ -27,11 +27,8 @@ std::vector<double> DiffWidths(const std::vector<DiffNode>& tree) {
 
 FlameBox DiffBox(const DiffNode& node, double width) {
   const double change = node.after - node.before;
-  const std::string relative = node.before == 0  ? "new"
-                               : node.after == 0 ? "gone"
-                                                 : FormatChange(change / node.before);
-  return {.tooltip =
-              fmt::format("{} -> {} ({})", FormatMs(node.before), FormatMs(node.after), relative),
+  return {.tooltip = fmt::format("{} -> {} ({})", FormatMs(node.before), FormatMs(node.after),
+                                 DescribeChange(node.before, node.after)),
           .weight = width,
           .fill = Blend(kSameTimeColor, change > 0 ? kLongerColor : kShorterColor,
                         width > 0 ? std::min(1.0, std::abs(change) / width) : 0)};

@@ -1,27 +1,17 @@
-#include "present/results/bytecode_output.h"
+// The result of `bytecode`: blocks, their instructions and lines, and opcodes.
 
 #include <algorithm>
-#include <span>
 
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
-#include "present/tables/json_fields.h"
-#include "present/tables/text_table.h"
+#include "present/results/results.h"
 #include "present/words/bytecode_caveats.h"
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
-#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
-
-template <typename Row>
-std::span<const Row> AtMost(size_t limit, const std::vector<Row>& rows) {
-  return std::span(rows).first(limit == 0 ? rows.size() : std::min(limit, rows.size()));
-}
-
-std::string CountOrBlank(uint64_t count) { return count == 0 ? "" : FormatCount(count); }
 
 std::string TierShares(const BytecodeBlock& block) {
   std::string text;
@@ -34,238 +24,179 @@ std::string TierShares(const BytecodeBlock& block) {
   return text;
 }
 
-class BytecodePrinter {
- public:
-  BytecodePrinter(const View& view, SourceReader& sources, const BytecodeReport& report,
-                  std::optional<size_t> limit, const TextStyle& style, Sink& out)
-      : view_(view), sources_(sources), report_(report), limit_(limit), style_(style), out_(out) {}
+void WriteBytecodeHeading(std::string_view title, const std::string& detail, ResultWriter& out) {
+  out.Heading(ClipEnd(Printable(title), out.style().width / 2), {{"   " + detail}});
+}
 
-  void Write() {
-    constexpr size_t kListedBlocks = 10;
-    out_.Print("{}{}\n", DescribeTime(view_),
-               report_.lost_ticks > 0 ? ", " + FormatCount(report_.lost_ticks) + " lost" : "");
-    if (view_.total.ticks >= kFewestBytecodeSamples) {
-      const std::span<const BytecodeBlock> blocks = ShownBlocks();
-      WriteBlocks(blocks);
-      for (size_t i = 0; i < blocks.size() && i < kListedBlocks; ++i)
-        WriteDetails(i + 1, blocks[i]);
-      WriteOpcodes();
+std::string OfAllSamples(const View& view, Weight part, std::string_view what) {
+  return fmt::format("{} of {} {}", FormatCount(part.ticks),
+                     FormatCount(view.total.ticks, "sample"), what);
+}
+
+std::span<const BytecodeBlock> ShownBlocks(const BytecodeReport& report, const ResultWriter& out) {
+  if (out.options().limit || !out.is_for_people())
+    return FirstRows(report.blocks, out.options().Limit(0));
+  const auto is_large = [&](auto& block) { return Share(block.weight, report.placed) >= 0.01; };
+  return std::span(report.blocks)
+      .first(std::count_if(report.blocks.begin(), report.blocks.end(), is_large));
+}
+
+void WriteBlockRanking(const View& view, const BytecodeReport& report, ResultWriter& out) {
+  WriteBytecodeHeading("Blocks", OfAllSamples(view, report.placed, "are placed in a block"), out);
+  const bool has_tiers = std::any_of(report.by_sampler.begin(), report.by_sampler.end(),
+                                     [](auto& engine) { return engine.compiled.ticks > 0; });
+  const std::span<const BytecodeBlock> blocks = ShownBlocks(report, out);
+  ResultTable table(out,
+                    {.is_indented = true, .more = blocks.empty() ? "small block" : "more block"});
+  table.LeaveOut(report.blocks.size() - blocks.size());
+  uint64_t rank = 0;
+  for (const BytecodeBlock& block : blocks) {
+    const SourceFunction& function = view.functions[block.function];
+    table.Row().Cell("#", ++rank).Cell("samples", cell::Samples{block.weight});
+    out.Cell("of placed", cell::Percent{block.weight, report.placed, true});
+    out.Cell("of all", cell::Percent{block.weight, view.total, true});
+    out.Cell("block", cell::Name{function}).Cell("", cell::Definition{function}, Ink::kDim);
+    out.Words(
+        has_tiers ? "tiers" : "", [&] { return has_tiers ? TierShares(block) : ""; }, Ink::kDim);
+  }
+  table.End();
+}
+
+// In a long listing, text shows only the instructions that are near a sampled one.
+bool IsWorthListing(const BytecodeBlock& block, size_t index, const ResultWriter& out) {
+  constexpr size_t kShortListing = 40;
+  constexpr size_t kContext = 2;
+  if (!out.is_for_people() || out.options().limit == 0U || block.rows.size() <= kShortListing)
+    return true;
+  const size_t end = std::min(index + kContext + 1, block.rows.size());
+  return std::any_of(block.rows.begin() + index - std::min(index, kContext),
+                     block.rows.begin() + end, [](auto& row) { return row.weight.all.ticks > 0; });
+}
+
+void WriteInstructions(const BytecodeBlock& block, ResultWriter& out) {
+  ResultTable table(out, {.key = "instructions", .is_indented = true, .hides_zeros = true});
+  const auto add = [&](CallSplit weight, uint32_t line, const cell::Value& offset,
+                       std::string_view text, Ink ink) {
+    table.Row()
+        .Cell("samples", cell::Samples{weight.all}, ink)
+        .Cell("", cell::Percent{weight.all, block.weight}, ink);
+    out.Cell("in call", cell::Samples{weight.in_call}).Cell("line", cell::OrNull(line), Ink::kDim);
+    out.Cell("offset", offset, Ink::kDim).Cell("instruction", cell::Text{text}, ink);
+  };
+  for (size_t i = 0; i < block.rows.size(); ++i) {
+    if (!IsWorthListing(block, i, out)) {
+      if (i == 0 || IsWorthListing(block, i - 1, out)) add({}, 0, {}, "...", Ink::kDim);
+      continue;
     }
-    for (const std::string& caveat : BytecodeCaveats(view_, report_)) WriteParagraph(caveat);
+    const auto& [instruction, weight] = block.rows[i];
+    const Ink ink = Share(weight.all, block.weight) >= 0.1 ? Ink::kBold
+                    : weight.all.ticks > 0                 ? Ink::kPlain
+                                                           : Ink::kDim;
+    add(weight, instruction.line, instruction.offset,
+        instruction.text.empty() ? "(not listed)" : std::string_view(instruction.text), ink);
+    out.Field("offset", instruction.offset).Field("line", cell::OrNull(instruction.line));
+    out.Field("opcode", cell::OrNull(instruction.opcode))
+        .Field("text", cell::OrNull(instruction.text));
+    out.Field("ticks", weight.all).Field("in_call", weight.in_call);
   }
+  if (!block.rows.empty() && block.without_instruction.ticks > 0)
+    add({block.without_instruction}, 0, {}, "(at no known instruction)", Ink::kPlain);
+  table.End();
+}
 
- private:
-  using Layout = TextTable::Layout;
-
-  std::span<const BytecodeBlock> ShownBlocks() const {
-    if (limit_) return AtMost(*limit_, report_.blocks);
-    const auto end = std::find_if(report_.blocks.begin(), report_.blocks.end(), [&](auto& block) {
-      return Share(block.weight, report_.placed) < 0.01;
-    });
-    return {report_.blocks.begin(), end};
-  }
-
-  void WriteHeading(std::string_view title, std::string_view detail) {
-    out_.Print("\n{}   {}\n", style_.Paint(ClipEnd(Printable(title), style_.width / 2), Ink::kBold),
-               Printable(detail));
-  }
-
-  void WriteLeftOut(size_t count, std::string_view noun) {
-    if (count == 0) return;
-    out_.Print("  {}\n",
-               style_.Paint(FormatCount(count, noun) + "; --limit 0 shows all", Ink::kDim));
-  }
-
-  std::string OfAllSamples(Weight part, std::string_view what) const {
-    return fmt::format("{} of {} {}", FormatCount(part.ticks),
-                       FormatCount(view_.total.ticks, "sample"), what);
-  }
-
-  void WriteBlocks(std::span<const BytecodeBlock> blocks) {
-    WriteHeading("Blocks", OfAllSamples(report_.placed, "are placed in a block"));
-    if (blocks.empty()) return WriteLeftOut(report_.blocks.size(), "small block");
-    const bool has_tiers = std::any_of(report_.by_sampler.begin(), report_.by_sampler.end(),
-                                       [](auto& engine) { return engine.compiled.ticks > 0; });
-    TextTable table({Layout::kNumber, Layout::kNumber, Layout::kNumber, Layout::kNumber,
-                     Layout::kName, Layout::kPath, Layout::kName});
-    table.AddHeader({"#", "samples", "of placed", "of all", "block", "", has_tiers ? "tiers" : ""});
-    size_t rank = 0;
-    for (const BytecodeBlock& block : blocks) {
-      const SourceFunction& function = view_.functions[block.function];
-      table.Add({std::to_string(++rank),
-                 FormatCount(block.weight.ticks),
-                 FormatPercent(Share(block.weight, report_.placed)),
-                 FormatPercent(Share(block.weight, view_.total)),
-                 {ShortName(function), InkOf(function.category)},
-                 {ShortPlace(function, style_.working_folder), Ink::kDim},
-                 {has_tiers ? TierShares(block) : "", Ink::kDim}});
-    }
-    table.Write(style_, out_, 2);
-    WriteLeftOut(report_.blocks.size() - blocks.size(), "more block");
-  }
-
-  void WriteDetails(size_t rank, const BytecodeBlock& block) {
-    if (block.rows.empty() && block.lines.empty()) return;
-    const SourceFunction& function = view_.functions[block.function];
-    WriteHeading(fmt::format("#{} {}", rank, ShortName(function)),
-                 fmt::format("{}   {}", ShortPlace(function, style_.working_folder),
-                             FormatCount(block.weight.ticks, "sample")));
-    WriteListing(block);
-    if (!block.rows.empty() && !block.lines.empty()) out_.Write('\n');
-    WriteLines(block);
-  }
-
-  bool IsWorthListing(const BytecodeBlock& block, size_t index) const {
-    constexpr size_t kShortListing = 40;
-    constexpr size_t kContext = 2;
-    if (limit_ == 0 || block.rows.size() <= kShortListing) return true;
-    const size_t end = std::min(index + kContext + 1, block.rows.size());
-    return std::any_of(block.rows.begin() + index - std::min(index, kContext),
-                       block.rows.begin() + end,
-                       [](auto& row) { return row.weight.all.ticks > 0; });
-  }
-
-  void WriteListing(const BytecodeBlock& block) {
-    if (block.rows.empty()) return;
-    TextTable table({Layout::kNumber, Layout::kNumber, Layout::kNumber, Layout::kNumber,
-                     Layout::kNumber, Layout::kName});
-    table.AddHeader({"samples", "", "in call", "line", "offset", "instruction"});
-    for (size_t i = 0; i < block.rows.size(); ++i) {
-      if (!IsWorthListing(block, i)) {
-        if (i == 0 || IsWorthListing(block, i - 1))
-          table.Add({"", "", "", "", "", {"...", Ink::kDim}});
-        continue;
-      }
-      const auto& [instruction, weight] = block.rows[i];
-      const double share = Share(weight.all, block.weight);
-      const Ink ink = share >= 0.1 ? Ink::kBold : weight.all.ticks > 0 ? Ink::kPlain : Ink::kDim;
-      table.Add({{CountOrBlank(weight.all.ticks), ink},
-                 {weight.all.ticks > 0 ? FormatWholePercent(share) : "", ink},
-                 CountOrBlank(weight.in_call.ticks),
-                 {instruction.line != 0 ? std::to_string(instruction.line) : "", Ink::kDim},
-                 {std::to_string(instruction.offset), Ink::kDim},
-                 {instruction.text.empty() ? "(not listed)" : instruction.text, ink}});
-    }
-    if (const Weight rest = block.without_instruction; rest.ticks > 0) {
-      table.Add({FormatCount(rest.ticks), FormatWholePercent(Share(rest, block.weight)), "", "", "",
-                 "(at no known instruction)"});
-    }
-    table.Write(style_, out_, 2);
-  }
-
-  void WriteLines(const BytecodeBlock& block) {
-    if (block.lines.empty()) return;
-    const SourceFile* source = sources_.scripts().TextOf(view_.functions[block.function].file);
-    TextTable table({Layout::kNumber, Layout::kNumber, Layout::kNumber, Layout::kName});
-    table.AddHeader({"samples", "", "line", source != nullptr ? "source" : ""});
-    const auto add = [&](Weight weight, std::string line, std::string_view text) {
-      table.Add({FormatCount(weight.ticks), FormatWholePercent(Share(weight, block.weight)),
-                 std::move(line), std::string(text.substr(0, 4 * style_.width))});
-    };
-    for (const auto& [line, weight] : block.lines)
-      add(weight, std::to_string(line), source != nullptr ? Trim(source->Line(line)) : "");
-    if (block.without_line.ticks > 0) add(block.without_line, "", "(on no known line)");
-    table.Write(style_, out_, 2);
-  }
-
-  void WriteOpcodes() {
-    WriteHeading("Opcodes", OfAllSamples(report_.with_opcode, "have a known opcode"));
-    if (report_.opcodes.empty()) return;
-    TextTable table({Layout::kNumber, Layout::kNumber, Layout::kNumber, Layout::kNumber,
-                     Layout::kNumber, Layout::kName});
-    table.AddHeader({"samples", "in call", "of opcodes", "of all", "in call, of all", "opcode"});
-    const std::span<const OpcodeRow> rows = AtMost(limit_.value_or(0), report_.opcodes);
-    const auto if_known = [&](const std::string& text) {
-      return report_.knows_in_call ? text : "?";
-    };
-    for (const auto& [name, weight] : rows) {
-      table.Add({FormatCount(weight.all.ticks), if_known(FormatCount(weight.in_call.ticks)),
-                 FormatPercent(Share(weight.all, report_.with_opcode)),
-                 FormatPercent(Share(weight.all, view_.total)),
-                 if_known(FormatPercent(Share(weight.in_call, view_.total))), name});
-    }
-    table.Write(style_, out_, 2);
-    WriteLeftOut(report_.opcodes.size() - rows.size(), "more opcode");
-  }
-
-  void WriteParagraph(std::string_view text) {
-    size_t column = style_.width;
-    for (std::string_view word : Split(text, ' ')) {
-      const bool fits = column + 1 + word.size() <= style_.width;
-      out_.Print("{}{}", fits ? ' ' : '\n', word);
-      column = (fits ? column + 1 : 0) + word.size();
-    }
-    out_.Write('\n');
-  }
-
-  const View& view_;
-  SourceReader& sources_;
-  const BytecodeReport& report_;
-  std::optional<size_t> limit_;
-  const TextStyle& style_;
-  Sink& out_;
-};
-
-void WriteBlockJson(const View& view, const BytecodeBlock& block, JsonOutput& json) {
-  json.BeginObject();
-  json.FunctionFields(view.functions[block.function]);
-  json.WeightFields("ticks", block.weight);
-  json.Key("tiers").BeginArray();
-  for (size_t tier = 1; tier < kTierNames.size(); ++tier) {
-    if (block.tiers[tier].ticks == 0) continue;
-    json.BeginObject().Field("name", kTierNames[tier]);
-    json.WeightFields("ticks", block.tiers[tier]);
-    json.EndObject();
-  }
-  json.EndArray().Key("instructions").BeginArray();
-  for (const auto& [instruction, weight] : block.rows) {
-    json.BeginObject().Field("offset", instruction.offset);
-    json.FieldOrNull("opcode", instruction.opcode).FieldOrNull("text", instruction.text);
-    json.FieldOrNull("line", instruction.line);
-    json.WeightFields("ticks", weight.all);
-    json.WeightFields("in_call", weight.in_call);
-    json.EndObject();
-  }
-  json.EndArray().Key("lines").BeginArray();
+// `source` may be null.
+void WriteBlockLines(const BytecodeBlock& block, const SourceFile* source, ResultWriter& out) {
+  ResultTable table(out, {.key = "lines", .is_indented = true});
   for (const auto& [line, weight] : block.lines) {
-    json.BeginObject().Field("line", line);
-    json.WeightFields("ticks", weight);
-    json.EndObject();
+    table.Row()
+        .Column("samples", "ticks", cell::Samples{weight})
+        .Cell("", cell::Percent{weight, block.weight});
+    const std::string_view text = source != nullptr ? Trim(source->Line(line)) : "";
+    out.Column("line", "line", line)
+        .Cell(source != nullptr ? "source" : "", cell::Text{text.substr(0, 4 * out.style().width)});
   }
-  json.EndArray();
-  json.WeightFields("without_instruction", block.without_instruction);
-  json.WeightFields("without_line", block.without_line);
-  json.EndObject();
+  if (const Weight rest = block.without_line; !block.lines.empty() && rest.ticks > 0) {
+    table.Row().Cell("", cell::Samples{rest}).Cell("", cell::Percent{rest, block.weight});
+    out.Cell("", {}).Cell("", "(on no known line)");
+  }
+  table.End();
+}
+
+void WriteBlockTiers(const BytecodeBlock& block, ResultWriter& out) {
+  ResultTable table(out, {.key = "tiers"});
+  for (size_t tier = 1; tier < kTierNames.size(); ++tier) {
+    if (block.tiers[tier].ticks > 0)
+      table.Row().Field("name", kTierNames[tier]).Field("ticks", block.tiers[tier]);
+  }
+  table.End();
+}
+
+// Text gives the details of the ten hottest blocks, and JSON those of all.
+void WriteBlockDetails(const View& view, SourceReader& sources, const BytecodeReport& report,
+                       ResultWriter& out) {
+  ResultTable table(out, {.key = "blocks"});
+  size_t rank = 0;
+  for (const BytecodeBlock& block :
+       FirstRows(ShownBlocks(report, out), out.is_for_people() ? 10 : 0)) {
+    const SourceFunction& function = view.functions[block.function];
+    table.Row().Field("name", cell::Name{function}).Field("ticks", block.weight);
+    out.Field("without_instruction", block.without_instruction)
+        .Field("without_line", block.without_line);
+    ++rank;
+    const SourceFile* source = nullptr;
+    if (out.is_for_people() && !(block.rows.empty() && block.lines.empty())) {
+      WriteBytecodeHeading(fmt::format("#{} {}", rank, ShortName(function)),
+                           ShortPlace(function, out.style().working_folder) + "   " +
+                               FormatCount(block.weight.ticks, "sample"),
+                           out);
+      source = sources.scripts().TextOf(function.file);
+    }
+    WriteBlockTiers(block, out);
+    WriteInstructions(block, out);
+    WriteBlockLines(block, source, out);
+  }
+  table.End();
+}
+
+void WriteOpcodes(const View& view, const BytecodeReport& report, ResultWriter& out) {
+  WriteBytecodeHeading("Opcodes", OfAllSamples(view, report.with_opcode, "have a known opcode"),
+                       out);
+  ResultTable table(out, {.key = "opcodes", .is_indented = true, .more = "more opcode"});
+  for (const auto& [name, weight] : table.Limit(report.opcodes, 0)) {
+    const cell::Samples in_call =
+        report.knows_in_call ? cell::Samples{weight.in_call} : cell::Samples{};
+    table.Row()
+        .Column("samples", "ticks", cell::Samples{weight.all})
+        .Column("in call", "in_call", in_call);
+    out.Cell("of opcodes", cell::Percent{weight.all, report.with_opcode, true});
+    out.Cell("of all", cell::Percent{weight.all, view.total, true});
+    out.Cell("in call, of all", in_call.weight
+                                    ? cell::Value(cell::Percent{weight.in_call, view.total, true})
+                                    : in_call);
+    out.Column("opcode", "name", cell::Text{name});
+  }
+  table.End();
 }
 
 }  // namespace
 
-void WriteBytecodeText(const View& view, SourceReader& sources, const BytecodeReport& report,
-                       std::optional<size_t> limit, const TextStyle& style, Sink& out) {
-  BytecodePrinter(view, sources, report, limit, style, out).Write();
-}
-
-void WriteBytecodeJson(const View& view, const BytecodeReport& report, size_t limit, Sink& out) {
-  JsonOutput json(out);
-  json.TimeFields(view);
-  json.WeightFields("placed", report.placed);
-  json.Field("lost_samples", report.lost_ticks).Key("opcodes").BeginArray();
-  for (const auto& [name, weight] : AtMost(limit, report.opcodes)) {
-    json.BeginObject().Field("name", name);
-    json.WeightFields("ticks", weight.all);
-    if (report.knows_in_call) {
-      json.WeightFields("in_call", weight.in_call);
-    } else {
-      json.Key("in_call").Null().Key("in_call_ms").Null();
-    }
-    json.EndObject();
+void WriteBytecode(const View& view, SourceReader& sources, const BytecodeReport& report,
+                   ResultWriter& out) {
+  out.Begin(view).Field("placed", report.placed).Field("lost_samples", report.lost_ticks);
+  out.Say(DescribeTime(view) +
+          (report.lost_ticks > 0 ? ", " + FormatCount(report.lost_ticks) + " lost" : ""));
+  if (view.total.ticks >= kFewestBytecodeSamples || !out.is_for_people()) {
+    if (out.is_for_people()) WriteBlockRanking(view, report, out);
+    WriteBlockDetails(view, sources, report, out);
+    WriteOpcodes(view, report, out);
   }
-  json.EndArray().Key("blocks").BeginArray();
-  for (const BytecodeBlock& block : AtMost(limit, report.blocks)) WriteBlockJson(view, block, json);
-  json.EndArray().Key("caveats").BeginArray();
-  for (const std::string& caveat : BytecodeCaveats(view, report)) json.Value(caveat);
-  json.EndArray();
-  json.End();
+  const std::vector<std::string> caveats = BytecodeCaveats(view, report);
+  out.List("caveats", caveats);
+  for (const std::string& caveat : caveats) {
+    const std::vector<std::string_view> words = Split(caveat, ' ');
+    out.Say("");
+    out.Flow(std::vector<std::string>(words.begin(), words.end()), {}, 1);
+  }
 }
 
 }  // namespace tickscope::internal

@@ -1,19 +1,17 @@
-#include "present/results/deopts_output.h"
+// The result of `deopts`: where optimised code was thrown away, why, and how often.
 
 #include <algorithm>
 #include <array>
 
 #include "base/text/strings.h"
-#include "present/tables/site_fields.h"
-#include "present/tables/text_table.h"
-#include "present/words/names.h"
+#include "present/results/results.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {
 namespace {
 
-// A part of V8's commonest reasons, and what each means.
+// V8's commonest reasons, each known by a part of its text, and what they mean.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kDeoptMeanings = {{
     {"wrong map", "an object had a shape that the code had not met; build objects alike"},
     {"no type feedback",
@@ -36,13 +34,9 @@ std::string ShortReason(const DeoptSite& site) {
   return reason.empty() ? "not logged" : std::string(reason);
 }
 
-std::string ShortKind(std::string_view kind) {
+std::string_view ShortKind(std::string_view kind) {
   ConsumePrefix(kind, "deopt-");
-  return std::string(kind == "dependency-change" ? "change" : kind);
-}
-
-std::span<const DeoptSite> FirstDeoptSites(std::span<const DeoptSite> sites, size_t limit) {
-  return limit == 0 ? sites : sites.first(std::min(limit, sites.size()));
+  return kind == "dependency-change" ? "change" : kind;
 }
 
 uint64_t CountDeopts(std::span<const DeoptSite> sites) {
@@ -51,39 +45,33 @@ uint64_t CountDeopts(std::span<const DeoptSite> sites) {
   return count;
 }
 
-void WriteDeoptTable(const View& view, std::span<const DeoptSite> sites, const TextStyle& style,
-                     Sink& out) {
-  using enum TextTable::Layout;
-  TextTable table({kNumber, kNumber, kNumber, kName, kPath, kFixed, kName});
-  table.AddHeader({"count", "own", "", "function", "where", "kind", "reason"});
-  for (const DeoptSite& site : sites) {
-    table.Add({{FormatCount(site.occurrences.size()) + "x",
-                site.is_repeat_offender() ? Ink::kWarning : Ink::kPlain},
-               FormatDuration(site.own.amount),
-               {FormatWholePercent(Share(site.own, view.total)), Ink::kDim},
-               {ShortName(site.place.function), InkOf(site.place.function.category)},
-               ShortSite(site.place, style),
-               {ShortKind(site.kind), Ink::kDim},
-               ShortReason(site)});
-  }
-  out.Write('\n');
-  table.Write(style, out);
+void AddDeoptCount(std::string_view title, const DeoptSite& site, Ink ink, ResultWriter& row) {
+  row.Cell(title, cell::Text{FormatCount(site.occurrences.size()) + "x", cell::Layout::kNumber},
+           ink);
 }
 
-void WriteDeoptMeanings(std::span<const DeoptSite> sites, const TextStyle& style, Sink& out) {
-  TextTable table({TextTable::Layout::kFixed, TextTable::Layout::kName});
-  bool has_rows = false;
+void AddDeoptFields(const DeoptSite& site, ResultWriter& row) {
+  const auto [first, last] =
+      std::minmax_element(site.occurrences.begin(), site.occurrences.end(),
+                          [](const auto& a, const auto& b) { return a.time < b.time; });
+  AddSiteFields(site.place, row);
+  row.Field("kind", cell::OrNull(site.kind)).Field("reason", cell::OrNull(site.reason));
+  row.Field("count", cell::Count{site.occurrences.size()}).Field("own", site.own);
+  row.Field("repeated", site.is_repeat_offender()).Field("harmless", site.is_harmless);
+  row.Field("inlined_into", cell::OrNull(site.inlined_into ? site.inlined_into->name : ""));
+  row.Field("first_ms", cell::Time{first->time}).Field("last_ms", cell::Time{last->time});
+}
+
+void WriteDeoptMeanings(std::span<const DeoptSite> sites, ResultWriter& out) {
+  ResultTable table(out, {.is_indented = true});
   for (const auto& entry : kDeoptMeanings) {
     const auto has_it = [&](const DeoptSite& site) {
       return Contains(ShortReason(site), entry.first) || ShortKind(site.kind) == entry.first;
     };
-    if (std::none_of(sites.begin(), sites.end(), has_it)) continue;
-    table.Add({{std::string(entry.first), Ink::kDim}, {std::string(entry.second), Ink::kDim}});
-    has_rows = true;
+    if (std::any_of(sites.begin(), sites.end(), has_it))
+      table.Row().Cell("", entry.first, Ink::kDim).Cell("", cell::Text{entry.second}, Ink::kDim);
   }
-  if (!has_rows) return;
-  out.Write('\n');
-  table.Write(style, out, 2);
+  table.End();
 }
 
 }  // namespace
@@ -103,78 +91,66 @@ std::string_view Explain(MissingDeopts missing) {
   }
 }
 
-void WriteDeoptsText(const View& view, std::span<const DeoptSite> sites, size_t limit,
-                     const TextStyle& style, Sink& out) {
-  out.Print("{}\n\n", style.Paint(DescribeTime(view), Ink::kDim));
-  const auto is_harmful = [](const DeoptSite& site) { return !site.is_harmless; };
-  const auto harmful = sites.first(std::count_if(sites.begin(), sites.end(), is_harmful));
-  const auto shown = FirstDeoptSites(harmful, limit);
-  if (harmful.empty()) {
-    out.Print("No deoptimisations{}.\n",
-              WhatDeoptsLack(view) == MissingDeopts::kNothing ? "" : " are logged");
-  } else {
-    const auto offenders = std::count_if(
-        harmful.begin(), harmful.end(), [](const auto& site) { return site.is_repeat_offender(); });
-    out.Print("{}, with {}\n", FormatCount(CountDeopts(harmful), "deoptimisation"),
-              FormatCount(offenders, "repeat offender"));
-    WriteDeoptTable(view, shown, style, out);
-    WriteDeoptMeanings(shown, style, out);
+void AddSiteCells(const SourcePlace& place, ResultWriter& row) {
+  row.Cell("function", cell::Name{place.function});
+  row.Cell("where", place.line == 0 ? cell::Value(cell::Definition{place.function})
+                                    : cell::Place{place.file, place.line, place.column});
+}
+
+void AddSiteFields(const SourcePlace& place, ResultWriter& row) {
+  row.Field("name", place.function.name).Field("file", cell::OrNull(place.file));
+  row.Field("line", cell::OrNull(place.line)).Field("column", cell::OrNull(place.column));
+  row.Field("category", NameOf(place.function.category));
+}
+
+void WriteDeopts(const View& view, std::span<const DeoptSite> sites, ResultWriter& out) {
+  const bool is_recorded = WhatDeoptsLack(view) == MissingDeopts::kNothing;
+  out.Begin(view).Field("recorded", is_recorded).Say(DescribeTime(view), Ink::kDim);
+  // Harmless sites come last. Text only counts them.
+  const auto harmful = sites.first(
+      std::count_if(sites.begin(), sites.end(), [](auto& site) { return !site.is_harmless; }));
+  const auto offenders = std::count_if(sites.begin(), sites.end(),
+                                       [](auto& site) { return site.is_repeat_offender(); });
+  out.Paragraph(harmful.empty()
+                    ? fmt::format("No deoptimisations{}.", is_recorded ? "" : " are logged")
+                    : fmt::format("{}, with {}",
+                                  FormatCount(CountDeopts(harmful), "deoptimisation"),
+                                  FormatCount(offenders, "repeat offender")));
+
+  ResultTable table(out, {.key = "rows", .more = ""});
+  const auto shown = table.Limit(out.is_for_people() ? harmful : sites, 25);
+  for (const DeoptSite& site : shown) {
+    AddDeoptFields(site, table.Row());
+    AddDeoptCount("count", site, site.is_repeat_offender() ? Ink::kWarning : Ink::kPlain, out);
+    AddSiteCells(site.place, out.WeightAndShare("own", "", site.own));
+    out.Cell("kind", ShortKind(site.kind), Ink::kDim).Words("reason", [&] {
+      return ShortReason(site);
+    });
   }
-  const auto remark = [&](const std::string& text) {
-    out.Print("\n{}\n", style.Paint(text, Ink::kDim));
-  };
-  if (shown.size() < harmful.size())
-    remark(FormatCount(harmful.size() - shown.size(), "more row") + "; --limit 0 shows all");
+  table.End();
+  if (!out.is_for_people()) return;
+  WriteDeoptMeanings(shown, out);
+  out.Paragraph(table.DescribeLeftOut("more row"), Ink::kDim);
   if (const uint64_t exits = CountDeopts(sites.subspan(harmful.size())); exits > 0)
-    remark("Not counted: " + FormatCount(exits, "harmless exit") + " for on-stack replacement.");
+    out.Paragraph(
+        "Not counted: " + FormatCount(exits, "harmless exit") + " for on-stack replacement.",
+        Ink::kDim);
 }
 
-void WriteDeoptsJson(const View& view, std::span<const DeoptSite> sites, size_t limit, Sink& out) {
-  JsonOutput json(out);
-  json.TimeFields(view);
-  json.Field("recorded", WhatDeoptsLack(view) == MissingDeopts::kNothing).Key("rows");
-  WriteDeoptArray(FirstDeoptSites(sites, limit), json);
-  json.End();
-}
-
-void WriteRepeatedDeopts(const View& view, std::span<const DeoptSite> sites, const TextStyle& style,
-                         Sink& out) {
-  using enum TextTable::Layout;
-  if (sites.empty()) {
-    if (view.samples.empty() || WhatDeoptsLack(view) != MissingDeopts::kLogDeoptFlag) return;
-    out.Print("\n{}\n",
-              style.Paint("To see deoptimisations, record with `run --deopts` or --log-deopt.",
-                          Ink::kDim));
-    return;
+void WriteRepeatedDeopts(const View& view, std::span<const DeoptSite> sites, ResultWriter& out) {
+  if (!sites.empty()) {
+    out.Heading("Repeated deoptimisations", {});
+  } else if (!view.samples.empty() && WhatDeoptsLack(view) == MissingDeopts::kLogDeoptFlag) {
+    out.Paragraph("To see deoptimisations, record with `run --deopts` or --log-deopt.", Ink::kDim);
   }
-  TextTable table({kName, kNumber, kName, kPath});
+  ResultTable table(out, {.key = "deopts", .is_indented = true});
   for (const DeoptSite& site : sites) {
-    const SourcePlace& place = site.place;
-    table.Add({{ShortName(place.function), InkOf(place.function.category)},
-               FormatCount(site.occurrences.size()) + "x",
-               ShortReason(site),
-               ShortPlace(place.file, place.line, style.working_folder)});
+    AddDeoptFields(site, table.Row());
+    AddDeoptCount("", site, Ink::kPlain, out.Cell("", cell::Name{site.place.function}));
+    out.Words("", [&] { return ShortReason(site); })
+        .Cell("", cell::Place{site.place.file, site.place.line});
   }
-  out.Print("\n{}\n", style.Paint("Repeated deoptimisations", Ink::kBold));
-  table.Write(style, out, 2);
-}
-
-void WriteDeoptArray(std::span<const DeoptSite> sites, JsonOutput& json) {
-  json.BeginArray();
-  for (const DeoptSite& site : sites) {
-    json.BeginObject();
-    WriteSiteFields(site.place, json);
-    json.FieldOrNull("kind", site.kind).FieldOrNull("reason", site.reason);
-    json.Field("count", site.occurrences.size()).Field("repeated", site.is_repeat_offender());
-    json.Field("harmless", site.is_harmless);
-    json.FieldOrNull("inlined_into", site.inlined_into ? site.inlined_into->name : "");
-    json.WeightFields("own", site.own);
-    const auto [first, last] =
-        std::minmax_element(site.occurrences.begin(), site.occurrences.end(),
-                            [](const auto& a, const auto& b) { return a.time < b.time; });
-    json.Field("first_ms", ToMs(first->time)).Field("last_ms", ToMs(last->time)).EndObject();
-  }
-  json.EndArray();
+  table.End();
 }
 
 }  // namespace tickscope::internal

@@ -1,12 +1,8 @@
 #include "present/results/diff_output.h"
 
-#include <algorithm>
 #include <cmath>
 
-#include "base/text/unicode.h"
-#include "present/tables/json_fields.h"
-#include "present/tables/text_table.h"
-#include "present/words/names.h"
+#include "present/results/results.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {
@@ -23,58 +19,55 @@ std::string DescribeRuns(const DiffSide& side, std::string_view when) {
   return text;
 }
 
-std::string DescribeRowChange(const DiffRow& row) {
-  if (row.before == 0) return "new";
-  return row.after == 0 ? "gone" : FormatChange(row.change() / row.before);
-}
-
-void WriteChangedRows(const Diff& diff, size_t limit, const TextStyle& style, Sink& out) {
-  using enum TextTable::Layout;
-  TextTable table({kNumber, kNumber, kFixed, kNumber, kNumber, kName, kPath});
-  table.AddHeader({"own time", "", "", "before", "after", "function"});
-  size_t changed = 0;
-  bool any_in_noise = false;
+void WriteDiffRows(const Diff& diff, ResultWriter& out) {
+  // Text lists the functions that changed, and JSON all that have an amount of their own.
+  std::vector<const DiffRow*> rows;
   for (const DiffRow& row : diff.rows) {
-    if (row.change() == 0 || (++changed > limit && limit != 0)) continue;
-    any_in_noise |= !row.is_beyond_noise;
-    const Ink ink = row.is_beyond_noise ? Ink::kBold : Ink::kDim;
-    table.Add(
-        {{(row.change() > 0 ? "+" : "") + FormatMs(row.change()), ink},
-         {DescribeRowChange(row), ink},
-         {row.is_beyond_noise ? "" : "~", Ink::kDim},
-         FormatMs(row.before),
-         FormatMs(row.after),
-         {ShortName(row.function()), InkOf(row.function().category)},
-         {IsScripted(row.function().kind) ? ShortPlace(row.function(), style.working_folder) : "",
-          Ink::kDim}});
+    if ((out.is_for_people() ? row.change() : row.before + row.after) != 0) rows.push_back(&row);
   }
-  if (changed == 0) {
-    if (diff.change) out.Write("\nEvery function took the same time on both sides.\n");
-    return;
+  if (rows.empty() && diff.change)
+    out.Paragraph("Every function took the same time on both sides.");
+  ResultTable table(out, {.key = "rows", .more = ""});
+  bool any_in_noise = false;
+  for (const DiffRow* row : table.Limit(rows, 15)) {
+    const SourceFunction& function = row->function();
+    table.Row().Field("name", cell::Name{function});
+    any_in_noise |= !row->is_beyond_noise;
+    if (out.is_for_people()) {
+      const Ink ink = row->is_beyond_noise ? Ink::kBold : Ink::kDim;
+      const std::string change =
+          (row->change() > 0 ? "+" : "") + out.Format(std::llround(row->change()));
+      out.Cell("own time", cell::Text{change, cell::Layout::kNumber}, ink);
+      out.Cell("", cell::Text{DescribeChange(row->before, row->after), cell::Layout::kNumber}, ink);
+    }
+    out.Cell("", row->is_beyond_noise ? "" : "~", Ink::kDim)
+        .Field("beyond_noise", row->is_beyond_noise);
+    out.Column("before", "before", cell::Mean{row->before})
+        .Column("after", "after", cell::Mean{row->after});
+    out.Cell("function", cell::Name{function});
+    out.Cell("", IsScripted(function.kind) ? cell::Definition{function} : cell::Value(), Ink::kDim);
   }
-  out.Write('\n');
-  table.Write(style, out);
-  std::string footer = any_in_noise ? "~ could be noise. " : "";
-  if (limit != 0 && changed > limit)
-    footer += FormatCount(changed - limit, "more row") + "; --limit 0 shows all. ";
-  if (footer.empty()) return;
-  footer.pop_back();
-  out.Print("\n{}\n", style.Paint(footer, Ink::kDim));
+  table.End();
+  std::string footer = any_in_noise ? "~ could be noise." : "";
+  if (const std::string more = table.DescribeLeftOut("more row"); !more.empty())
+    footer += (footer.empty() ? "" : " ") + more + ".";
+  out.Paragraph(footer, Ink::kDim);
 }
 
-void WriteRunsJson(const std::string& when, const DiffSide& side, JsonOutput& json) {
-  json.Key(when + "_runs_ms").BeginArray();
-  for (const Amount amount : side.runs) json.Value(ToMs(amount));
-  json.EndArray().Key(when + "_exit_statuses").BeginArray();
+void AddSideFields(const std::string& when, const DiffSide& side, ResultWriter& out) {
+  std::vector<cell::Value> runs;
+  std::vector<cell::Value> statuses;
+  for (const Amount amount : side.runs)
+    runs.emplace_back(out.AmountInJson(static_cast<double>(amount)));
   for (const std::optional<int> status : side.exit_statuses)
-    status ? json.Value(*status) : json.Null();
-  json.EndArray();
+    statuses.emplace_back(status ? static_cast<double>(*status) : NAN);
+  out.Field(when, cell::Mean{side.mean}).Array(out.AmountKey(when + "_runs"), runs);
+  out.Array(when + "_exit_statuses", statuses);
 }
 
-void WriteChangeJson(const Diff& diff, JsonOutput& json) {
-  const Change unknown{NAN, NAN, NAN, NAN};  // Written as null.
-  const Change change = diff.change.value_or(unknown);
-  json.Field("change_percent", 100 * change.measured)
+void AddChangeFields(const Diff& diff, ResultWriter& out) {
+  const Change change = diff.change.value_or(Change{NAN, NAN, NAN, NAN});  // Written as null.
+  out.Field("change_percent", 100 * change.measured)
       .Field("change_low_percent", 100 * change.low)
       .Field("change_high_percent", 100 * change.high)
       .Field("smallest_detectable_percent", 100 * change.smallest_detectable)
@@ -82,10 +75,16 @@ void WriteChangeJson(const Diff& diff, JsonOutput& json) {
       .Field("spread_assumed", diff.spread_is_assumed);
 }
 
-}  // namespace
-
+// A change as a share of the amount before it: "+4.2%", "-51%".
 std::string FormatChange(double share) {
   return (share > 0 ? "+" : share < 0 ? "-" : "") + FormatChangeSize(share);
+}
+
+}  // namespace
+
+std::string DescribeChange(double before, double after) {
+  if (before == 0) return "new";
+  return after == 0 ? "gone" : FormatChange((after - before) / before);
 }
 
 std::string FormatMs(double micros) { return FormatDuration(std::llround(micros)); }
@@ -132,39 +131,17 @@ std::string DescribeEvidenceBriefly(const Diff& diff) {
                      FormatChange(diff.change->smallest_detectable));
 }
 
-void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink& out) {
-  const Ink ink = diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold;
-  out.Print("{}\n\n", style.Paint(DescribeVerdict(diff), ink));
-  for (const std::string& warning : diff.warnings)
-    out.Print("{}\n", style.Paint(Printable(warning), Ink::kWarning));
-  for (const std::string& line : DescribeEvidence(diff)) out.Print("{}\n", line);
-  WriteChangedRows(diff, limit, style, out);
-}
-
-void WriteDiffJson(const Diff& diff, size_t limit, Sink& out) {
-  JsonOutput json(out);
-  json.Field("verdict", NameOf(diff.verdict))
-      .Field("before_ms", diff.before.mean / 1000)
-      .Field("after_ms", diff.after.mean / 1000);
-  WriteChangeJson(diff, json);
-  WriteRunsJson("before", diff.before, json);
-  WriteRunsJson("after", diff.after, json);
-  json.Field("counts_other_threads", diff.counts_other_threads).Key("warnings").BeginArray();
-  for (const std::string& warning : diff.warnings) json.Value(warning);
-  json.EndArray();
-  json.Key("rows").BeginArray();
-  size_t written = 0;
-  for (const DiffRow& row : diff.rows) {
-    if (row.before + row.after == 0 || (limit != 0 && written++ == limit)) break;
-    json.BeginObject();
-    json.FunctionFields(row.function());
-    json.Field("before_ms", row.before / 1000)
-        .Field("after_ms", row.after / 1000)
-        .Field("beyond_noise", row.is_beyond_noise)
-        .EndObject();
-  }
-  json.EndArray();
-  json.End();
+void WriteDiff(const Diff& diff, ResultWriter& out) {
+  out.Field("verdict", NameOf(diff.verdict));
+  AddChangeFields(diff, out);
+  AddSideFields("before", diff.before, out);
+  AddSideFields("after", diff.after, out);
+  out.Field("counts_other_threads", diff.counts_other_threads).List("warnings", diff.warnings);
+  out.Say(DescribeVerdict(diff), diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold);
+  out.Say("");
+  for (const std::string& warning : diff.warnings) out.Say(warning, Ink::kWarning);
+  for (const std::string& line : DescribeEvidence(diff)) out.Say(line);
+  WriteDiffRows(diff, out);
 }
 
 }  // namespace tickscope::internal

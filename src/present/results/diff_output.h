@@ -4,22 +4,21 @@
 #include <vector>
 
 #include "analysis/diff/diff.h"
-#include "base/io/sink.h"
-#include "present/tables/style.h"
+
+// The sentences about a comparison that its text, its flame graph and its page share.
 
 namespace tickscope::internal {
 
-// "Faster: 2.10 s -> 1.02 s of busy time (-51%)"
+// For example "Faster: 2.10 s -> 1.02 s of busy time (-51%)"
 std::string DescribeVerdict(const Diff& diff);
 
 // Sentences on how far the verdict can be trusted.
 std::vector<std::string> DescribeEvidence(const Diff& diff);
 std::string DescribeEvidenceBriefly(const Diff& diff);  // As one line.
 
-std::string FormatChange(double share);  // "+4.2%", "-51%"
-std::string FormatMs(double micros);     // As FormatDuration().
+// "+4.2%" or "-51%", or "new" or "gone" if one of the amounts is 0.
+std::string DescribeChange(double before, double after);
 
-void WriteDiffText(const Diff& diff, size_t limit, const TextStyle& style, Sink& out);
-void WriteDiffJson(const Diff& diff, size_t limit, Sink& out);
+std::string FormatMs(double micros);  // As FormatDuration().
 
 }  // namespace tickscope::internal

@@ -1,11 +1,9 @@
-#include "present/results/lines_output.h"
+// The result of `lines`: source lines ranked by their own weight, and what is on no line.
 
 #include <algorithm>
-#include <span>
 
-#include "base/text/strings.h"
 #include "base/text/unicode.h"
-#include "present/tables/text_table.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
@@ -14,13 +12,10 @@
 namespace tickscope::internal {
 namespace {
 
-std::span<const LineWeight> HottestLines(const LineWeights& lines, size_t limit) {
-  return std::span(lines.rows).first(std::min(limit == 0 ? SIZE_MAX : limit, lines.rows.size()));
-}
-
 std::string SnippetOf(const View& view, SourceReader& sources, const LineWeight& row) {
   constexpr uint32_t kFarColumn = 200;
-  // The start of such a line belongs to some other function.
+  // If the function starts far into the line, the line's first characters are some other
+  // function's.
   if (const SourceFunction& function = view.functions[row.function];
       function.line == row.line && function.column > kFarColumn)
     return fmt::format("(minified; {} starts at column {})", ShortName(function), function.column);
@@ -31,8 +26,12 @@ std::string SnippetOf(const View& view, SourceReader& sources, const LineWeight&
 
 bool IsMostlyApproximate(const LineWeight& row) { return Share(row.approximate, row.own) > 0.5; }
 
-std::string ShareOfLine(const View& view, const LineWeight& row) {
-  return (IsMostlyApproximate(row) ? "~" : "") + FormatWholePercent(Share(row.own, view.total));
+void AddLineFields(const View& view, SourceReader& sources, const LineWeight& line,
+                   ResultWriter& row) {
+  row.Field("file", cell::OrNull(line.file)).Field("line", line.line);
+  row.Field("name", view.functions[line.function].name).Field("own", line.own);
+  row.Field("approximate", line.approximate).Field("inferred_gc", line.inferred_gc);
+  row.Field("text", cell::OrNull(sources.scripts().LineOf(line.file, line.line)));
 }
 
 NoLine MainCauseOfUnplaced(const LineWeights& lines) {
@@ -51,25 +50,23 @@ std::string NamesOfUnplaced(const View& view, const LineWeights& lines) {
   return lines.unplaced_functions.size() > kMostNamed ? names + " and others" : names;
 }
 
-void WriteLineCaveats(const View& view, const LineWeights& lines, const TextStyle& style,
-                      Sink& out) {
-  using enum TextTable::Layout;
-  TextTable table({kNumber, kNumber, kFixed, kName});
-  const auto add = [&](Weight weight, const char* what, const std::string& why) {
-    if (weight.amount == 0) return;
-    table.Add({FormatDuration(weight.amount),
-               {FormatWholePercent(Share(weight, view.total)), Ink::kDim},
-               what,
-               {why, Ink::kDim}});
+void WriteLineCaveats(const View& view, const LineWeights& lines, ResultWriter& out) {
+  ResultTable table(out, {});
+  const auto add = [&](Weight weight, std::string_view what, std::string_view why) {
+    if (weight.amount > 0)
+      table.Row()
+          .WeightAndShare("", "", weight)
+          .Cell("", what)
+          .Cell("", cell::Text{why}, Ink::kDim);
   };
   add(lines.unplaced, "unplaced", NamesOfUnplaced(view, lines));
-  if (lines.unplaced.amount > 0) table.Add({"", "", "", {ExplainUnplaced(view, lines), Ink::kDim}});
+  if (lines.unplaced.amount > 0)
+    table.Row().Cell("", {}).Cell("", {}).Cell("", {}).Cell(
+        "", cell::Text{ExplainUnplaced(view, lines)}, Ink::kDim);
   add(lines.approximate, "approximate", "~ may belong to a later line; `run --all-lines` can help");
   add(lines.inferred_gc, "inferred", "garbage collection, charged to the line that ran before it");
   add(lines.outside_scripts, "outside", "no JavaScript was on the stack");
-  if ((lines.unplaced + lines.approximate + lines.inferred_gc + lines.outside_scripts).amount > 0)
-    out.Write('\n');
-  table.Write(style, out);
+  table.End();
 }
 
 }  // namespace
@@ -102,85 +99,55 @@ std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
   return {};
 }
 
-void WriteLinesText(const View& view, SourceReader& sources, const LineWeights& lines, size_t limit,
-                    const TextStyle& style, Sink& out) {
-  using enum TextTable::Layout;
-  out.Print("{}\n", DescribeTime(view));
-  const std::span<const LineWeight> rows = HottestLines(lines, limit);
-  if (!rows.empty()) {
-    TextTable table({kNumber, kNumber, kPath, kName, kName});
-    table.AddHeader({"own", "", "line", "function", "source"});
-    for (const LineWeight& row : rows) {
-      const SourceFunction& function = view.functions[row.function];
-      table.Add({FormatDuration(row.own.amount),
-                 {ShareOfLine(view, row), Ink::kDim},
-                 ShortPlace(row.file, row.line, style.working_folder),
-                 {ShortName(function), InkOf(function.category)},
-                 {SnippetOf(view, sources, row), Ink::kDim}});
-    }
-    out.Write('\n');
-    table.Write(style, out);
+void WriteLines(const View& view, SourceReader& sources, const LineWeights& lines,
+                ResultWriter& out) {
+  out.Begin(view).Say(DescribeTime(view));
+  out.Field("outside_scripts", lines.outside_scripts).Field("inferred_gc", lines.inferred_gc);
+  out.Field("unplaced", lines.unplaced).Field("approximate", lines.approximate);
+  ResultTable table(out, {.key = "rows"});
+  for (const LineWeight& line : table.Limit(lines.rows, 25)) {
+    AddLineFields(view, sources, line, table.Row());
+    out.WeightAndShare("own", "", line.own, IsMostlyApproximate(line));
+    out.Cell("line", cell::Place{line.file, line.line})
+        .Cell("function", cell::Name{view.functions[line.function]});
+    out.Words(
+        "source", [&] { return SnippetOf(view, sources, line); }, Ink::kDim);
   }
-  if (rows.size() < lines.rows.size()) {
-    const std::string more = FormatCount(lines.rows.size() - rows.size(), "more row");
-    out.Print("\n{}\n", style.Paint(more + "; --limit 0 shows all", Ink::kDim));
-  }
-  WriteLineCaveats(view, lines, style, out);
-}
-
-void WriteLineFields(const View& view, SourceReader& sources, const LineWeights& lines,
-                     std::string_view rows_key, size_t limit, JsonOutput& json) {
-  json.WeightFields("unplaced", lines.unplaced);
-  json.WeightFields("approximate", lines.approximate);
-  json.Key(rows_key).BeginArray();
-  for (const LineWeight& row : HottestLines(lines, limit)) {
-    json.BeginObject().FieldOrNull("file", row.file).Field("line", row.line);
-    json.Field("name", view.functions[row.function].name);
-    json.WeightFields("own", row.own);
-    json.WeightFields("approximate", row.approximate);
-    json.WeightFields("inferred_gc", row.inferred_gc);
-    json.FieldOrNull("text", sources.scripts().LineOf(row.file, row.line));
-    json.EndObject();
-  }
-  json.EndArray();
+  table.End();
+  WriteLineCaveats(view, lines, out);
 }
 
 void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& lines,
-                   const TextStyle& style, Sink& out) {
-  using enum TextTable::Layout;
-  constexpr size_t kMostShown = 5;
-  constexpr double kSmallestShare = 0.01;
-  constexpr double kLargeShare = 0.1;
-  const auto write_dim = [&](const std::string& text) {
-    out.Print("{}\n", style.Paint(ClipEnd(text, style.width), Ink::kDim));
-  };
-  if (lines.rows.empty()) {
-    if (lines.unplaced.amount == 0 || MainCauseOfUnplaced(lines) == NoLine::kNotInFormat) return;
-    out.Write('\n');
-    write_dim("No hot lines: " + ExplainUnplaced(view, lines));
-    return;
-  }
-  const double unplaced = Share(lines.unplaced, view.total);
-  const bool explains = unplaced >= kLargeShare;
-  TextTable table({kFixed, kNumber, kNumber, kName});
-  table.Add({{"Hot lines", Ink::kBold}, {"own", Ink::kDim}});
-  for (const LineWeight& row : HottestLines(lines, kMostShown - (explains ? 1 : 0))) {
-    if (Share(row.own, view.total) < kSmallestShare && &row - lines.rows.data() >= 3) break;
-    const std::string place = Printable(ShortPlace(row.file, row.line, style.working_folder));
-    table.Add({{"  " + ClipStart(place, style.width * 2 / 5 - 2),
-                InkOf(CategoryOfFunction(FunctionKind::kJs, row.file))},
-               FormatDuration(row.own.amount),
-               ShareOfLine(view, row),
-               {SnippetOf(view, sources, row), Ink::kDim}});
+                   ResultWriter& out) {
+  const TextStyle& style = out.style();
+  if (lines.rows.empty() && lines.unplaced.amount > 0 &&
+      MainCauseOfUnplaced(lines) != NoLine::kNotInFormat)
+    out.Paragraph(ClipEnd("No hot lines: " + ExplainUnplaced(view, lines), style.width), Ink::kDim);
+  out.Field("unplaced", lines.unplaced).Field("approximate", lines.approximate);
+  // Text has five rows at most. If much is unplaced, the last of them says why.
+  const bool explains = !lines.rows.empty() && Share(lines.unplaced, view.total) >= 0.1;
+  ResultTable table(out, {.key = "lines", .title = "Hot lines"});
+  for (size_t i = 0; i < lines.rows.size(); ++i) {
+    const LineWeight& line = lines.rows[i];
+    AddLineFields(view, sources, line, table.Row());
+    if (i >= (explains ? 4U : 5U) || (i >= 3 && Share(line.own, view.total) < 0.01)) continue;
+    const std::string place = Printable(ShortPlace(line.file, line.line, style.working_folder));
+    out.Cell("", ClipStart(place, style.width * 2 / 5 - 2),
+             InkOf(CategoryOfFunction(FunctionKind::kJs, line.file)));
+    out.Cell("own", line.own)
+        .Cell("", cell::Percent{line.own, view.total, false, IsMostlyApproximate(line)});
+    out.Words(
+        "", [&] { return SnippetOf(view, sources, line); }, Ink::kDim);
   }
   if (explains) {
-    table.Add({{"  unplaced", Ink::kDim},
-               FormatDuration(lines.unplaced.amount),
-               FormatWholePercent(unplaced),
-               {ExplainUnplaced(view, lines), Ink::kDim}});
+    table.Row()
+        .Cell("", "unplaced", Ink::kDim)
+        .Cell("", lines.unplaced)
+        .Cell("", cell::Percent{lines.unplaced, view.total});
+    out.Words(
+        "", [&] { return ExplainUnplaced(view, lines); }, Ink::kDim);
   }
-  out.Write('\n');
-  table.Write(style, out);
+  table.End();
 }
 
 }  // namespace tickscope::internal

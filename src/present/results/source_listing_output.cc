@@ -1,12 +1,8 @@
-#include "present/results/source_listing_output.h"
+// The result of `lines --function`: the source of functions, with the weight of each line.
 
-#include <algorithm>
-
-#include "base/text/unicode.h"
-#include "present/tables/text_table.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 #include "present/words/time_line.h"
-#include "present/words/units.h"
 
 namespace tickscope::internal {
 namespace {
@@ -14,113 +10,76 @@ namespace {
 // Minified code has whole programs on one line.
 constexpr size_t kLongestListedLineBytes = 1000;
 
-std::span<const SourceListing> FirstListings(std::span<const SourceListing> listings,
-                                             size_t limit) {
-  return listings.first(std::min(limit == 0 ? SIZE_MAX : limit, listings.size()));
-}
-
 std::string WithSpacesForTabs(std::string_view text) {
   std::string spaced;
-  for (const char c : text.substr(0, kLongestListedLineBytes))
-    spaced.append(c == '\t' ? 2 : 1, c == '\t' ? ' ' : c);
+  for (const char c : text) spaced.append(c == '\t' ? 2 : 1, c == '\t' ? ' ' : c);
   return spaced;
 }
 
-std::vector<TextTable::Cell> CellsOfListedLine(const View& view, const SourceListing::Line& line) {
-  const auto time = [](Weight weight) {
-    return weight.ticks == 0 ? std::string() : FormatDuration(weight.amount);
-  };
-  const std::string share = (Share(line.approximate, line.own) > 0.5 ? "~" : "") +
-                            FormatWholePercent(Share(line.own, view.total));
-  return {
-      time(line.own),
-      {line.own.ticks == 0 ? "" : share, Ink::kDim},
-      time(line.total),
-      {std::to_string(line.number), Ink::kDim},
-      {WithSpacesForTabs(line.text.value_or("")), line.own.ticks == 0 ? Ink::kDim : Ink::kPlain}};
-}
-
-void WriteSourceListingHeading(const View& view, const SourceListing& listing,
-                               const TextStyle& style, Sink& out) {
+void WriteSourceListingHeading(const View& view, const SourceListing& listing, ResultWriter& out) {
   const SourceFunction& function = view.functions[listing.function];
-  out.Print("\n{}   {}{}\n", style.Paint(Printable(ShortName(function)), Ink::kBold),
-            Printable(ShortPlace(function, style.working_folder)),
-            listing.text_is_from_disk ? "   (as it is on disk now)" : "");
-  out.Print("own {}, total {}", FormatDuration(listing.own.amount),
-            FormatDuration(listing.total.amount));
+  out.Heading(ShortName(function),
+              {{"   " + ShortPlace(function, out.style().working_folder)},
+               {listing.text_is_from_disk ? "   (as it is on disk now)" : ""}});
   Weight approximate;
   for (const SourceListing::Line& line : listing.lines) approximate += line.approximate;
-  if (approximate.amount > 0) out.Print("; {} approximate (~)", FormatDuration(approximate.amount));
+  std::string figures = fmt::format("own {}, total {}", out.Format(listing.own.amount),
+                                    out.Format(listing.total.amount));
+  if (approximate.amount > 0) figures += "; " + out.Format(approximate.amount) + " approximate (~)";
   if (listing.unplaced.amount > 0)
-    out.Print("; {} unplaced", FormatDuration(listing.unplaced.amount));
-  out.Write('\n');
+    figures += "; " + out.Format(listing.unplaced.amount) + " unplaced";
+  out.Say(figures);
   const bool is_v8 = view.threads.front().row->sampler == SamplerKind::kV8;
   if (is_v8 && Share(listing.unplaced + approximate, listing.own) > 0.5)
-    out.Print("{}\n", style.Paint("For better lines, try `tickscope run --all-lines`.", Ink::kDim));
+    out.Say("For better lines, try `tickscope run --all-lines`.", Ink::kDim);
 }
 
-void WriteSourceListing(const View& view, const SourceListing& listing, const TextStyle& style,
-                        Sink& out) {
-  using enum TextTable::Layout;
-  WriteSourceListingHeading(view, listing, style, out);
-  if (listing.lines.empty()) return;
-  TextTable table({kNumber, kNumber, kNumber, kNumber, kName});
-  table.AddHeader({"own", "", "total", "line"});
+void WriteListedLines(const View& view, const SourceListing& listing, ResultWriter& out) {
+  ResultTable table(out, {.key = "lines", .hides_zeros = true});
+  const auto row_without_weights = [&]() -> ResultWriter& {
+    return table.Row().Cell("", {}).Cell("", {}).Cell("", {});
+  };
   std::string_view file = view.functions[listing.function].file;
-  uint32_t next = listing.lines.front().number;
+  uint32_t next = listing.lines.empty() ? 0 : listing.lines.front().number;
   for (const SourceListing::Line& line : listing.lines) {
     if (line.file != file) {
-      table.Add({"", "", "", "", {ShortPath(line.file, style.working_folder), Ink::kBold}});
+      row_without_weights().Cell("", {}).Cell(
+          "", cell::Text{ShortPath(line.file, out.style().working_folder)}, Ink::kBold);
     } else if (line.number != next && line.text) {
-      table.Add({"", "", "", {"...", Ink::kDim}});
+      row_without_weights().Cell("", "...", Ink::kDim);
     }
-    table.Add(CellsOfListedLine(view, line));
+    const std::string_view text = line.text.value_or("").substr(0, kLongestListedLineBytes);
+    table.Row().WeightAndShare("own", "own", line.own, Share(line.approximate, line.own) > 0.5);
+    out.Column("total", "total", line.total).Column("line", "line", line.number, Ink::kDim);
+    out.Words(
+        "", [&] { return WithSpacesForTabs(text); }, line.own.ticks == 0 ? Ink::kDim : Ink::kPlain);
+    out.Field("file", cell::OrNull(line.file)).Field("approximate", line.approximate);
+    out.Field("text", line.text ? text : cell::Value());
     file = line.file;
     next = line.number + 1;
   }
-  out.Write('\n');
-  table.Write(style, out);
+  table.End();
 }
 
 }  // namespace
 
-void WriteSourceListingsText(const View& view, std::span<const SourceListing> listings,
-                             size_t limit, const TextStyle& style, Sink& out) {
-  out.Print("{}\n", DescribeTime(view));
-  const std::span<const SourceListing> shown = FirstListings(listings, limit);
-  for (const SourceListing& listing : shown) WriteSourceListing(view, listing, style, out);
-  if (shown.size() < listings.size()) {
-    const std::string more = FormatCount(listings.size() - shown.size(), "more function");
-    out.Print("\n{}\n",
-              style.Paint(more + "; --limit 0 shows all, and FILE:LINE names one", Ink::kDim));
+void WriteSourceListings(const View& view, SourceReader& sources, const LineWeights& lines,
+                         std::span<const SourceListing> listings, ResultWriter& out) {
+  if (out.is_for_people()) {
+    out.Begin(view).Say(DescribeTime(view));
+  } else {
+    WriteLines(view, sources, lines, out);
   }
-}
-
-void WriteSourceListingArray(const View& view, std::span<const SourceListing> listings,
-                             size_t limit, JsonOutput& json) {
-  json.BeginArray();
-  for (const SourceListing& listing : FirstListings(listings, limit)) {
-    json.BeginObject();
-    json.FunctionFields(view.functions[listing.function]);
-    json.WeightFields("own", listing.own);
-    json.WeightFields("total", listing.total);
-    json.WeightFields("unplaced", listing.unplaced);
-    json.Key("lines").BeginArray();
-    for (const SourceListing::Line& line : listing.lines) {
-      json.BeginObject().FieldOrNull("file", line.file).Field("line", line.number);
-      json.WeightFields("own", line.own);
-      json.WeightFields("total", line.total);
-      json.WeightFields("approximate", line.approximate);
-      if (line.text) {
-        json.Field("text", line.text->substr(0, kLongestListedLineBytes));
-      } else {
-        json.Key("text").Null();
-      }
-      json.EndObject();
-    }
-    json.EndArray().EndObject();
+  ResultTable table(out, {.key = "functions", .more = ""});
+  for (const SourceListing& listing : table.Limit(listings, 3)) {
+    table.Row().Field("name", cell::Name{view.functions[listing.function]});
+    out.Field("own", listing.own).Field("total", listing.total).Field("unplaced", listing.unplaced);
+    WriteSourceListingHeading(view, listing, out);
+    WriteListedLines(view, listing, out);
   }
-  json.EndArray();
+  table.End();
+  if (const std::string more = table.DescribeLeftOut("more function"); !more.empty())
+    out.Paragraph(more + ", and FILE:LINE names one", Ink::kDim);
 }
 
 }  // namespace tickscope::internal

@@ -4,16 +4,16 @@
 
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
-#include "present/tables/text_table.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
-#include "source/source_reader.h"
 
 namespace tickscope::internal {
 namespace {
 
-// The callers worth naming, outermost first: the user's own, with recursion shown once.
+// The frames of `stack` that are worth naming, outermost first, with direct recursion shown once.
+// They are the user's callers, or all named callers if there are none, and the innermost frame.
 std::vector<ViewFunctionId> NotableFrames(const View& view, PathId stack) {
   std::vector<ViewFunctionId> all;
   for (LocationId location : view.paths.Labels(stack)) {
@@ -32,16 +32,12 @@ std::vector<ViewFunctionId> NotableFrames(const View& view, PathId stack) {
   return notable;
 }
 
-// "handle > … > login > validateEmail". The end says what ran and the start why, so the middle
-// goes.
+// A stack on one line, such as "handle > … > login > validateEmail". If it is too wide, the middle
+// is left out, because the end says what ran and the start says why.
 std::string StackChain(const View& view, PathId stack, size_t width) {
   std::vector<std::string> names;
-  for (ViewFunctionId id : NotableFrames(view, stack)) {
-    const SourceFunction& function = view.functions[id];
-    const bool by_place = function.name == kAnonymousName && !function.file.empty();
-    names.push_back(Printable(by_place ? ShortPlace(BaseName(function.file), function.line, "")
-                                       : ShortName(function)));
-  }
+  for (ViewFunctionId id : NotableFrames(view, stack))
+    names.push_back(Printable(NameOrPlace(view.functions[id])));
   std::string tail = names.back();
   for (size_t i = names.size() - 1; i-- > 0;) {
     const std::string head = i == 0 ? "" : ClipEnd(names.front(), width / 3) + " > … > ";
@@ -55,7 +51,8 @@ std::string StackChain(const View& view, PathId stack, size_t width) {
   return ClipEnd(tail, width);
 }
 
-// Whole milliseconds that hold the stall, unless that would take in much else.
+// The options that select this stall. The range is widened to whole milliseconds, unless the stall
+// is so short that this would take in much else.
 std::string ZoomOptions(const View& view, const Stall& stall) {
   std::string options =
       stall.duration >= 20'000
@@ -65,7 +62,8 @@ std::string ZoomOptions(const View& view, const Stall& stall) {
   return options;
 }
 
-// The chain leads to the function with most own time, which must not pass for the whole cause.
+// A stall's cause in one line. Its stack leads to the function with the most own time, and is shown
+// only if that function took enough of the stall to be called its cause.
 std::string CauseOfStall(const View& view, const Stall& stall, size_t width) {
   if (!stall.has_known_cause()) return "cause unknown: it has almost no ticks";
   const double share = Share(stall.own, stall.total);
@@ -90,91 +88,68 @@ std::string_view StallSourceLine(SourceReader& sources, const Location& line) {
   return source == nullptr ? "" : Trim(source->Line(line.line)).substr(0, kMostBytes);
 }
 
-void AddCauseRows(const View& view, SourceReader& sources, const Stall& stall,
-                  const TextStyle& style, TextTable& table) {
-  const auto share = [&](Weight part) { return FormatWholePercent(Share(part, stall.total)); };
-  const SourceFunction& function = view.functions[stall.function];
-  const size_t room = std::max<size_t>(style.width, 40) - 12;
-  table.Add(
-      {{"stack", Ink::kDim}, {StackChain(view, stall.stack, room), InkOf(function.category)}});
-  table.Add(
-      {{"function", Ink::kDim},
-       fmt::format(
-           "{:>4}  {}  {}", share(stall.own), ClipEnd(Printable(ShortName(function)), room / 2),
-           ClipStart(Printable(ShortPlace(function, style.working_folder)), room / 2 - 8))});
-  if (stall.hottest_line != kNo<LocationId>) {
-    const Location& line = view.locations[stall.hottest_line];
-    table.Add(
-        {{"line", Ink::kDim},
-         fmt::format(
-             "{:>4}  {}{}  {}", share(stall.line_own),
-             line.precision == Precision::kApproximate ? "near " : "",
-             ClipStart(Printable(ShortPlace(line.file, line.line, style.working_folder)), room / 2),
-             StallSourceLine(sources, line))});
-  }
-  table.Add({{"gc", Ink::kDim},
-             fmt::format("{:>4}  {}", share(stall.gc), FormatDuration(stall.gc.amount))});
-  if (stall.selected != stall.total) {
-    table.Add({{"selected", Ink::kDim},
-               fmt::format("{:>4}  {} passes the filters", share(stall.selected),
-                           FormatDuration(stall.selected.amount))});
-  }
-}
-
-void WriteStall(const View& view, SourceReader& sources, const Stall& stall, const TextStyle& style,
-                Sink& out) {
-  using enum TextTable::Layout;
+// Writes a table of labelled lines, which say what ran during the stall.
+void WriteStallDetails(const View& view, SourceReader& sources, const Stall& stall,
+                       ResultWriter& out) {
   const std::string labels = StallLabels(view, stall);
-  out.Print("\n{} at {}{}\n", style.Paint(FormatDuration(stall.duration), Ink::kBold),
-            FormatDuration(stall.start), labels.empty() ? "" : " (" + labels + ")");
-  TextTable table({kFixed, kName});
-  if (stall.has_known_cause()) AddCauseRows(view, sources, stall, style, table);
-  if (stall.may_be_sliced) {
-    table.Add(
-        {{"caution", Ink::kDim},
-         "ticks miss work that yields with setImmediate; `run` sees it on Node 16 and later"});
+  out.Heading(FormatDuration(stall.duration), {{" at " + FormatDuration(stall.start)},
+                                               {labels.empty() ? "" : " (" + labels + ")"}});
+  ResultTable table(out, {.is_indented = true});
+  const auto add = [&](std::string_view label, std::string_view text, Ink ink = Ink::kPlain) {
+    table.Row().Cell("", label, Ink::kDim).Cell("", cell::Text{text}, ink);
+  };
+  const auto add_part = [&](std::string_view label, double share, std::string_view text) {
+    add(label, fmt::format("{:>4}  {}", FormatWholePercent(share), text));
+  };
+  if (stall.has_known_cause()) {
+    const SourceFunction& function = view.functions[stall.function];
+    const std::string& folder = out.style().working_folder;
+    const size_t room = std::max<size_t>(out.style().width, 40) - 12;
+    add("stack", StackChain(view, stall.stack, room), InkOf(function.category));
+    add_part("function", Share(stall.own, stall.total),
+             ClipEnd(Printable(ShortName(function)), room / 2) + "  " +
+                 ClipStart(Printable(ShortPlace(function, folder)), room / 2 - 8));
+    if (stall.hottest_line != kNo<LocationId>) {
+      const Location& line = view.locations[stall.hottest_line];
+      add_part("line", Share(stall.line_own, stall.total),
+               fmt::format("{}{}  {}", line.precision == Precision::kApproximate ? "near " : "",
+                           ClipStart(Printable(ShortPlace(line.file, line.line, folder)), room / 2),
+                           StallSourceLine(sources, line)));
+    }
+    add_part("gc", Share(stall.gc, stall.total), FormatDuration(stall.gc.amount));
+    if (stall.selected != stall.total)
+      add_part("selected", Share(stall.selected, stall.total),
+               FormatDuration(stall.selected.amount) + " passes the filters");
   }
-  if (stall.silent * 10 >= stall.duration && stall.silent > 0) {
-    table.Add({{"no ticks", Ink::kDim},
-               fmt::format("{:>4}  {}; overload, the logging of a script, or another CPU profiler",
-                           FormatWholePercent(static_cast<double>(stall.silent) /
-                                              static_cast<double>(stall.duration)),
-                           FormatDuration(stall.silent))});
-  }
-  table.Add({{"zoom", Ink::kDim}, ZoomOptions(view, stall)});
-  table.Write(style, out, 2);
+  if (stall.may_be_sliced)
+    add("caution",
+        "ticks miss work that yields with setImmediate; `run` sees it on Node 16 and later");
+  if (stall.silent * 10 >= stall.duration && stall.silent > 0)
+    add_part("no ticks", Share({stall.silent}, {stall.duration}),
+             FormatDuration(stall.silent) +
+                 "; overload, the logging of a script, or another CPU profiler");
+  add("zoom", ZoomOptions(view, stall));
+  table.End();
 }
 
-void WriteStallObject(const View& view, const Stall& stall, JsonOutput& json) {
-  json.BeginObject()
-      .Field("start_ms", ToMs(stall.start))
-      .Field("duration_ms", ToMs(stall.duration));
-  json.Field("thread", Index(stall.thread)).Field("startup", stall.is_startup);
-  json.FunctionFields(view.functions[stall.function]);
-  json.Key("stack").BeginArray();
+void AddStallFields(const View& view, const Stall& stall, ResultWriter& row) {
+  row.Field("start_ms", cell::Time{stall.start}).Field("duration_ms", cell::Time{stall.duration});
+  row.Field("thread", Index(stall.thread)).Field("startup", stall.is_startup);
+  row.Field("name", cell::Name{view.functions[stall.function]});
+  std::vector<cell::Value> stack;
   for (LocationId location : view.paths.Labels(stall.stack))
-    json.Value(view.functions[view.locations[location].function].name);
-  json.EndArray();
-  json.WeightFields("ticks", stall.total);
-  json.WeightFields("own", stall.own);
-  json.WeightFields("gc", stall.gc);
-  json.WeightFields("waiting", stall.waiting);
-  json.WeightFields("selected", stall.selected);
-  json.Field("may_be_sliced", stall.may_be_sliced);
-  json.Field("silent_ms", ToMs(stall.silent)).Key("hottest_line");
+    stack.emplace_back(view.functions[view.locations[location].function].name);
+  row.Array("stack", stack);
+  row.Field("ticks", stall.total).Field("own", stall.own).Field("gc", stall.gc);
+  row.Field("waiting", stall.waiting).Field("selected", stall.selected);
+  row.Field("may_be_sliced", stall.may_be_sliced).Field("silent_ms", cell::Time{stall.silent});
   if (stall.hottest_line == kNo<LocationId>) {
-    json.Null();
+    row.Field("hottest_line", {});
   } else {
     const Location& line = view.locations[stall.hottest_line];
-    json.BeginObject().FieldOrNull("file", line.file).Field("line", line.line);
-    json.WeightFields("own", stall.line_own);
-    json.EndObject();
+    row.Object("hottest_line",
+               {{"file", cell::OrNull(line.file)}, {"line", line.line}, {"own", stall.line_own}});
   }
-  json.EndObject();
-}
-
-std::span<const Stall> FirstStalls(std::span<const Stall> stalls, size_t limit) {
-  return limit == 0 ? stalls : stalls.first(std::min(limit, stalls.size()));
 }
 
 }  // namespace
@@ -187,60 +162,46 @@ std::vector<std::string_view> RemarksOn(const Stall& stall) {
   return remarks;
 }
 
-void WriteStallsText(const View& view, SourceReader& sources, std::span<const Stall> stalls,
-                     Micros min_duration, size_t limit, const TextStyle& style, Sink& out) {
-  out.Print("{}\n\n", style.Paint(DescribeTime(view), Ink::kDim));
-  if (stalls.empty()) {
-    out.Print("No stall of {} or more; --min sets that length.\n", FormatDuration(min_duration));
-    return;
-  }
+void WriteStalls(const View& view, SourceReader& sources, std::span<const Stall> stalls,
+                 Micros min_duration, ResultWriter& out) {
+  out.Begin(view).Say(DescribeTime(view), Ink::kDim);
+  const std::string least = FormatDuration(min_duration);
   Micros blocked = 0;
   for (const Stall& stall : stalls) blocked += stall.duration;
-  out.Print("{} of {} or more, {} in all\n", FormatCount(stalls.size(), "stall"),
-            FormatDuration(min_duration), FormatDuration(blocked));
-  if (view.threads.size() > 1 &&
+  out.Paragraph(stalls.empty()
+                    ? fmt::format("No stall of {} or more; --min sets that length.", least)
+                    : fmt::format("{} of {} or more, {} in all",
+                                  FormatCount(stalls.size(), "stall"), least,
+                                  FormatDuration(blocked)));
+  if (!stalls.empty() && view.threads.size() > 1 &&
       view.AnyThread([](const Thread& thread) { return !thread.has_common_clock; }))
-    out.Print("{}\n", style.Paint("Each thread's times are on its own clock.", Ink::kDim));
-  const std::span<const Stall> shown = FirstStalls(stalls, limit);
-  for (const Stall& stall : shown) WriteStall(view, sources, stall, style, out);
-  if (shown.size() < stalls.size())
-    out.Print("\n{}\n", style.Paint(FormatCount(stalls.size() - shown.size(), "shorter stall") +
-                                        "; --limit 0 shows all",
-                                    Ink::kDim));
+    out.Say("Each thread's times are on its own clock.", Ink::kDim);
+  ResultTable table(out, {.key = "rows", .more = "shorter stall"});
+  for (const Stall& stall : table.Limit(stalls, 10)) {
+    AddStallFields(view, stall, table.Row());
+    if (out.is_for_people()) WriteStallDetails(view, sources, stall, out);
+  }
+  table.End();
 }
 
-void WriteStallsJson(const View& view, std::span<const Stall> stalls, size_t limit, Sink& out) {
-  JsonOutput json(out);
-  json.TimeFields(view);
-  json.Key("rows");
-  WriteStallArray(view, FirstStalls(stalls, limit), json);
-  json.End();
-}
-
-void WriteLongestStalls(const View& view, std::span<const Stall> stalls, const TextStyle& style,
-                        Sink& out) {
-  using enum TextTable::Layout;
-  if (stalls.empty()) return;
+void WriteLongestStalls(const View& view, std::span<const Stall> stalls, ResultWriter& out) {
+  if (!stalls.empty()) out.Heading("Longest stalls", {});
   size_t label_width = 0;
   for (const Stall& stall : stalls)
     label_width = std::max(label_width, StallLabels(view, stall).size());
   constexpr size_t kTimesWidth = 30;
-  const size_t room = std::max<size_t>(style.width, 72) - kTimesWidth - label_width;
-  TextTable table({kFixed, kName, kFixed});
+  const size_t room = std::max<size_t>(out.style().width, 72) - kTimesWidth - label_width;
+  ResultTable table(out, {.key = "stalls", .is_indented = true});
   for (const Stall& stall : stalls) {
-    table.Add(
-        {fmt::format("at {} for {}", FormatDuration(stall.start), FormatDuration(stall.duration)),
-         {CauseOfStall(view, stall, room), InkOf(view.functions[stall.function].category)},
-         {StallLabels(view, stall), Ink::kDim}});
+    AddStallFields(view, stall, table.Row());
+    out.Cell("", fmt::format("at {} for {}", FormatDuration(stall.start),
+                             FormatDuration(stall.duration)));
+    out.Words(
+        "", [&] { return CauseOfStall(view, stall, room); },
+        InkOf(view.functions[stall.function].category));
+    out.Cell("", StallLabels(view, stall), Ink::kDim);
   }
-  out.Print("\n{}\n", style.Paint("Longest stalls", Ink::kBold));
-  table.Write(style, out, 2);
-}
-
-void WriteStallArray(const View& view, std::span<const Stall> stalls, JsonOutput& json) {
-  json.BeginArray();
-  for (const Stall& stall : stalls) WriteStallObject(view, stall, json);
-  json.EndArray();
+  table.End();
 }
 
 }  // namespace tickscope::internal

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <span>
 
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
-#include "present/tables/json_fields.h"
+#include "present/results/results.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
 
@@ -16,14 +15,14 @@ namespace {
 
 constexpr size_t kLaneLabelColumns = 21;
 constexpr size_t kLaneHeadColumns = kLaneLabelColumns + 9;
-constexpr std::string_view kKindLetters = "ibmOjwxBscre? ";
+constexpr std::string_view kKindLetters = "ibmOjwxBscre? ";  // In the order of CodeKind.
 
 std::string FormatPlotTime(double ms) {
   if (ms > 0 && ms < 0.095) return fmt::format("{:.0f} µs", ms * 1000);
   return FormatDuration(std::llround(ms * 1000));
 }
 
-// No more digits than the clock has.
+// Rounds to nanoseconds, so that JSON has no digits that come only from floating-point error.
 double RoundedMs(double ms) { return std::round(ms * 1e6) / 1e6; }
 
 void WriteLaneRow(std::string_view label, std::string_view share, std::string_view cells, Ink ink,
@@ -32,18 +31,20 @@ void WriteLaneRow(std::string_view label, std::string_view share, std::string_vi
             share, style.Paint(cells, ink));
 }
 
+size_t TextColumnOf(const ThreadTimeline& plot, double time, size_t columns) {
+  return std::min(columns - 1, static_cast<size_t>(plot.ShareOf(time - plot.range.start) *
+                                                   static_cast<double>(columns)));
+}
+
 void WriteStallRow(const ThreadTimeline& plot, size_t columns, const TextStyle& style, Sink& out) {
   if (plot.stalls.empty()) return;
   std::string cells(columns, ' ');
   double total_ms = 0;
-  for (const StallMark& mark : plot.stalls) {
-    const auto column = [&](double time) {
-      return std::min(columns - 1, static_cast<size_t>(plot.ShareOf(time - plot.range.start) *
-                                                       static_cast<double>(columns)));
-    };
-    std::fill(cells.begin() + column(mark.span.start), cells.begin() + column(mark.span.end) + 1,
-              mark.stall.is_startup ? '-' : '=');
-    total_ms += mark.span.length();
+  for (const auto& [span, stall] : plot.stalls) {
+    std::fill(cells.begin() + TextColumnOf(plot, span.start, columns),
+              cells.begin() + TextColumnOf(plot, span.end, columns) + 1,
+              stall.is_startup ? '-' : '=');
+    total_ms += span.length();
   }
   WriteLaneRow("stalls", FormatPercent(plot.ShareOf(total_ms)), cells, Ink::kWarning, style, out);
 }
@@ -51,9 +52,7 @@ void WriteStallRow(const ThreadTimeline& plot, size_t columns, const TextStyle& 
 void WriteDeoptRow(const ThreadTimeline& plot, size_t columns, const TextStyle& style, Sink& out) {
   if (plot.deopts.empty()) return;
   std::string cells(columns, ' ');
-  for (const DeoptMark& mark : plot.deopts)
-    cells[std::min(columns - 1, static_cast<size_t>(plot.ShareOf(mark.time - plot.range.start) *
-                                                    static_cast<double>(columns)))] = '!';
+  for (const DeoptMark& mark : plot.deopts) cells[TextColumnOf(plot, mark.time, columns)] = '!';
   WriteLaneRow("deoptimisations", FormatCount(plot.deopts.size()), cells, Ink::kWarning, style,
                out);
 }
@@ -73,31 +72,7 @@ void WriteTextAxis(Interval range, size_t columns, const TextStyle& style, Sink&
   out.Print("{}{}\n", std::string(kLaneHeadColumns, ' '), style.Paint(line, Ink::kDim));
 }
 
-// Writes `items` after a heading, on as few lines as fit.
-void WriteTimelineList(std::string_view heading, const std::vector<std::string>& items,
-                       const TextStyle& style, Sink& out) {
-  constexpr size_t kHeadingColumns = 12;
-  if (items.empty()) return;
-  out.Write(style.Paint(fmt::format("{:{}}", heading, kHeadingColumns), Ink::kDim));
-  size_t used = kHeadingColumns;
-  for (const std::string& item : items) {
-    if (used > kHeadingColumns && used + 3 + DisplayWidth(item) > style.width) {
-      out.Print("\n{:{}}", "", kHeadingColumns);
-      used = kHeadingColumns;
-    }
-    const std::string text = (used > kHeadingColumns ? "   " : "") + item;
-    out.Write(text);
-    used += DisplayWidth(text);
-  }
-  out.Write('\n');
-}
-
-size_t PausesToShow(const ThreadTimeline& plot, size_t limit) {
-  return limit == 0 ? plot.pauses.size() : std::min(limit, plot.pauses.size());
-}
-
-void WriteThreadLanes(const ThreadTimeline& plot, size_t pause_limit, const TextStyle& style,
-                      Sink& out) {
+void DrawThreadLanes(const ThreadTimeline& plot, const TextStyle& style, Sink& out) {
   constexpr std::array<std::string_view, kFullColumn + 1> kBars = {" ", "▁", "▂", "▃", "▄",
                                                                    "▅", "▆", "▇", "█"};
   const size_t columns = std::max<size_t>(style.width, 50) - kLaneHeadColumns - 1;
@@ -114,7 +89,9 @@ void WriteThreadLanes(const ThreadTimeline& plot, size_t pause_limit, const Text
   WriteLaneRow("running code ~", "", letters, Ink::kPlain, style, out);
   WriteDeoptRow(plot, columns, style, out);
   WriteTextAxis(plot.range, columns, style, out);
+}
 
+void WriteKindsAndPauses(const ThreadTimeline& plot, ResultWriter& out) {
   std::vector<std::string> kinds;
   const double busy_ms = std::accumulate(plot.kind_ms.begin(), plot.kind_ms.end(), 0.0);
   for (size_t i = 0; i < plot.kind_ms.size(); ++i) {
@@ -122,106 +99,81 @@ void WriteThreadLanes(const ThreadTimeline& plot, size_t pause_limit, const Text
       kinds.push_back(fmt::format("{} {} {}", kKindLetters[i], kCodeKindNames[i],
                                   FormatWholePercent(plot.kind_ms[i] / busy_ms)));
   }
-  WriteTimelineList("Code", kinds, style, out);
+  out.Flow(kinds, {"Code        ", Ink::kDim});
   std::vector<std::string> pauses;
-  for (size_t i = 0; i < PausesToShow(plot, pause_limit); ++i)
-    pauses.push_back(DescribePause(plot.pauses[i]) + " at " +
-                     FormatPlotTime(plot.pauses[i].span.start));
-  WriteTimelineList("Pauses", pauses, style, out);
+  for (const Pause& pause : FirstRows(plot.pauses, out.options().Limit(kLabelledPauses)))
+    pauses.push_back(DescribePause(pause) + " at " + FormatPlotTime(pause.span.start));
+  out.Flow(pauses, {"Pauses      ", Ink::kDim});
 }
 
-void WriteRangeField(Interval range, JsonOutput& json) {
-  json.Key("range_ms")
-      .BeginArray()
-      .Value(RoundedMs(range.start))
-      .Value(RoundedMs(range.end))
-      .EndArray();
+void AddRangeField(Interval range, ResultWriter& out) {
+  out.Array("range_ms", {RoundedMs(range.start), RoundedMs(range.end)});
 }
 
-void WriteTimerArray(const Timeline& timeline, JsonOutput& json) {
-  json.Key("timers").BeginArray();
+void WriteTimelineThreads(const Timeline& timeline, ResultWriter& out) {
+  ResultTable threads(out, {.key = "threads"});
   for (const ThreadTimeline& plot : timeline.threads) {
-    for (const Lane& lane : plot.lanes) {
-      json.BeginObject()
-          .Field("name", lane.name)
-          .Field("percent", RoundedMs(plot.ShareOf(lane.total_ms) * 100));
-      json.Field("total_ms", RoundedMs(lane.total_ms)).Field("thread", Index(plot.thread));
-      json.Field("sampled", lane.is_sampled)
-          .Field("background", lane.kind == Lane::Kind::kBackground)
-          .EndObject();
+    AddRangeField(plot.range, threads.Row().Field("thread", Index(plot.thread)));
+    ResultTable kinds(out, {.key = "code_kinds"});
+    for (size_t i = 0; i < plot.kind_ms.size(); ++i) {
+      if (plot.kind_ms[i] > 0)
+        kinds.Row().Field("name", kCodeKindNames[i]).Field("total_ms", RoundedMs(plot.kind_ms[i]));
+    }
+    kinds.End();
+  }
+  threads.End();
+}
+
+// One table of what all threads have: `rows_of` gives a thread's items, and `add` an item's fields.
+template <typename RowsOf, typename Add>
+void WriteAcrossThreads(const Timeline& timeline, std::string_view key, ResultWriter& out,
+                        const RowsOf& rows_of, const Add& add) {
+  ResultTable table(out, {.key = key});
+  for (const ThreadTimeline& plot : timeline.threads) {
+    for (const auto& item : std::invoke(rows_of, plot)) {
+      table.Row().Field("thread", Index(plot.thread));
+      add(plot, item);
     }
   }
-  json.EndArray();
+  table.End();
 }
 
-void WritePauseArray(const Timeline& timeline, size_t limit, JsonOutput& json) {
-  json.Key("pauses").BeginArray();
-  for (const ThreadTimeline& plot : timeline.threads) {
-    for (const Pause& pause : std::span(plot.pauses).first(PausesToShow(plot, limit))) {
-      json.BeginObject()
-          .Field("start_ms", RoundedMs(pause.span.start))
-          .Field("duration_ms", RoundedMs(pause.span.length()));
-      json.Field("cause", pause.cause)
-          .Field("thread", Index(plot.thread))
-          .Field("sampled", pause.is_sampled)
-          .EndObject();
-    }
-  }
-  json.EndArray();
-}
-
-void WriteDeoptArray(const View& view, const Timeline& timeline, JsonOutput& json) {
-  json.Key("deopts").BeginArray();
-  for (const ThreadTimeline& plot : timeline.threads) {
-    for (const auto& [time, deopt] : plot.deopts) {
-      json.BeginObject().Field("time_ms", RoundedMs(time)).Field("code_bytes", deopt->code_size);
-      json.FieldOrNull("reason", view.profile->strings[deopt->reason])
-          .Field("thread", Index(plot.thread))
-          .EndObject();
-    }
-  }
-  json.EndArray();
+void WriteTimelineTables(const View& view, const Timeline& timeline, ResultWriter& out) {
+  AddRangeField(timeline.range, out.Field("common_clock", timeline.has_common_clock));
+  WriteTimelineThreads(timeline, out);
+  WriteAcrossThreads(timeline, "timers", out, &ThreadTimeline::lanes,
+                     [&](const ThreadTimeline& plot, const Lane& lane) {
+                       out.Field("name", lane.name).Field("total_ms", RoundedMs(lane.total_ms));
+                       out.Field("percent", RoundedMs(plot.ShareOf(lane.total_ms) * 100));
+                       out.Field("sampled", lane.is_sampled)
+                           .Field("background", lane.kind == Lane::Kind::kBackground);
+                     });
+  const auto pauses_of = [&](auto& plot) { return FirstRows(plot.pauses, out.options().Limit(0)); };
+  WriteAcrossThreads(timeline, "pauses", out, pauses_of, [&](auto& /*plot*/, const Pause& pause) {
+    out.Field("start_ms", RoundedMs(pause.span.start)).Field("cause", pause.cause);
+    out.Field("duration_ms", RoundedMs(pause.span.length())).Field("sampled", pause.is_sampled);
+  });
+  WriteAcrossThreads(
+      timeline, "deopts", out, &ThreadTimeline::deopts, [&](auto& /*plot*/, const DeoptMark& mark) {
+        out.Field("time_ms", RoundedMs(mark.time)).Field("code_bytes", mark.deopt->code_size);
+        out.Field("reason", cell::OrNull(view.profile->strings[mark.deopt->reason]));
+      });
 }
 
 }  // namespace
 
-void WriteTimelineText(const View& view, const Timeline& timeline, size_t pause_limit,
-                       const TextStyle& style, Sink& out) {
-  out.Print("{}\n", style.Paint(DescribeTime(view), Ink::kDim));
+void WriteTimeline(const View& view, const Timeline& timeline, ResultWriter& out) {
+  if (!out.is_for_people()) return WriteTimelineTables(view, timeline, out);
+  out.Say(DescribeTime(view), Ink::kDim);
   for (const ThreadTimeline* plot : BusiestThreads(timeline, kMostTimelineThreads)) {
-    out.Write('\n');
+    out.Say("");
     if (timeline.threads.size() > 1)
-      out.Print("{}\n", style.Paint(ClipEnd(Printable(DescribeThread(view, timeline, plot->thread)),
-                                            style.width),
-                                    Ink::kBold));
-    WriteThreadLanes(*plot, pause_limit, style, out);
+      out.Say(ClipEnd(Printable(DescribeThread(view, timeline, plot->thread)), out.style().width),
+              Ink::kBold);
+    DrawThreadLanes(*plot, out.style(), *out.Canvas());
+    WriteKindsAndPauses(*plot, out);
   }
-  if (const std::string footnote = TimelineFootnote(timeline); !footnote.empty())
-    out.Print("\n{}\n", style.Paint(footnote, Ink::kDim));
-}
-
-void WriteTimelineJson(const View& view, const Timeline& timeline, size_t pause_limit, Sink& out) {
-  JsonOutput json(out);
-  WriteRangeField(timeline.range, json);
-  json.Field("common_clock", timeline.has_common_clock).Key("threads").BeginArray();
-  for (const ThreadTimeline& plot : timeline.threads) {
-    json.BeginObject().Field("thread", Index(plot.thread));
-    WriteRangeField(plot.range, json);
-    json.Key("code_kinds").BeginArray();
-    for (size_t i = 0; i < plot.kind_ms.size(); ++i) {
-      if (plot.kind_ms[i] > 0)
-        json.BeginObject()
-            .Field("name", kCodeKindNames[i])
-            .Field("total_ms", RoundedMs(plot.kind_ms[i]))
-            .EndObject();
-    }
-    json.EndArray().EndObject();
-  }
-  json.EndArray();
-  WriteTimerArray(timeline, json);
-  WritePauseArray(timeline, pause_limit, json);
-  WriteDeoptArray(view, timeline, json);
-  json.End();
+  out.Paragraph(TimelineFootnote(timeline), Ink::kDim);
 }
 
 std::string DescribeThread(const View& view, const Timeline& timeline, ThreadId id) {

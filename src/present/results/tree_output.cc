@@ -1,11 +1,11 @@
-#include "present/results/tree_output.h"
+// The result of `tree`: a call tree, drawn with guide lines or nested in JSON.
 
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/text/unicode.h"
-#include "present/tables/json_fields.h"
+#include "present/results/results.h"
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
@@ -14,7 +14,7 @@ namespace tickscope::internal {
 namespace {
 
 // Visits every node depth first. `enter` gets the node, its parent, and its rank among its
-// siblings.
+// siblings. `leave` is called after the node's last descendant.
 template <typename Enter, typename Leave>
 void WalkCallTree(const CallTree& tree, const Enter& enter, const Leave& leave) {
   struct Visit {
@@ -36,19 +36,17 @@ void WalkCallTree(const CallTree& tree, const Enter& enter, const Leave& leave) 
   }
 }
 
-}  // namespace
-
-void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& style, Sink& out) {
+void DrawCallTree(const View& view, const CallTree& tree, const ResultWriter& result, Sink& out) {
   constexpr size_t kNumbersWidth = 30;
   constexpr size_t kNarrowestName = 32;
-  out.Print("{}\n", DescribeTime(view));
+  const TextStyle& style = result.style();
   if (tree[kCallTreeTop].children.empty()) return;
   out.Print("\n{}\n", style.Paint(fmt::format("{:>9} {:>6}  {:>9}   function", "total", "", "self"),
                                   Ink::kDim));
 
-  // An only child stays in its parent's column, so that a long chain of calls keeps to the screen.
+  // An only child stays in its parent's column, so that a long chain of calls fits the screen.
   std::vector<std::string> guides = {""};
-  // A function that calls only itself, level after level, takes two lines.
+  // A long run of direct recursion is folded into two lines: its first call, and all the others.
   const auto only_recurses = [&](const CallNode& node) {
     return node.children.size() == 1 && tree[node.children[0]].function == node.function;
   };
@@ -75,10 +73,10 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
                                          : Printable(ShortPlace(function, style.working_folder));
     const std::string name =
         ClipEnd(Printable(ShortName(function)), room - std::min(room / 3, DisplayWidth(place)) - 2);
-    out.Print("{:>9} {}  {:>9}   {}{}", FormatDuration(folded_total.amount),
+    out.Print("{:>9} {}  {:>9}   {}{}", result.Format(folded_total.amount),
               style.Paint(fmt::format("{:>6}", FormatPercent(Share(folded_total, view.total))),
                           Ink::kDim),
-              node.self.ticks > 0 && levels == 1 ? FormatDuration(node.self.amount) : "",
+              node.self.ticks > 0 && levels == 1 ? result.Format(node.self.amount) : "",
               style.Paint(lead, Ink::kDim), style.Paint(name, InkOf(function.category)));
     if (!place.empty())
       out.Print("  {}", style.Paint(ClipStart(place, room - DisplayWidth(name) - 2), Ink::kDim));
@@ -87,20 +85,23 @@ void WriteTreeText(const View& view, const CallTree& tree, const TextStyle& styl
   WalkCallTree(tree, enter, [&] { guides.pop_back(); });
 }
 
-void WriteTreeJson(const View& view, const CallTree& tree, Sink& out) {
-  JsonOutput json(out);
-  json.TimeFields(view);
-  json.Key("roots").BeginArray();
+}  // namespace
+
+void WriteTree(const View& view, const CallTree& tree, ResultWriter& out) {
+  out.Begin(view).Say(DescribeTime(view));
+  if (Sink* canvas = out.Canvas()) return DrawCallTree(view, tree, out, *canvas);
+  std::vector<ResultTable> levels = {ResultTable(out, {.key = "roots"})};
   const auto enter = [&](const CallNode& node, const CallNode& /*parent*/, size_t /*rank*/) {
-    json.BeginObject();
-    json.FunctionFields(view.functions[node.function]);
-    json.WeightFields("self", node.self);
-    json.WeightFields("total", node.total);
-    json.Key("children").BeginArray();
+    levels.back().Row().Field("name", cell::Name{view.functions[node.function]});
+    out.Field("self", node.self).Field("total", node.total);
+    levels.emplace_back(out, TableOptions{.key = "children"});
   };
-  WalkCallTree(tree, enter, [&] { json.EndArray().EndObject(); });
-  json.EndArray();
-  json.End();
+  const auto leave = [&] {
+    levels.back().End();
+    levels.pop_back();
+  };
+  WalkCallTree(tree, enter, leave);
+  leave();
 }
 
 }  // namespace tickscope::internal

@@ -1,27 +1,19 @@
 #pragma once
 
-#include <string_view>
-
 #include "base/text/json_writer.h"
-#include "view/view.h"
 
 namespace tickscope::internal {
 
-// One command's JSON: an object with the schema's number, ended by a newline.
+// The frame around every command's JSON: one object that holds the schema's number and is followed
+// by a newline.
 class JsonOutput : public JsonWriter {
  public:
-  explicit JsonOutput(Sink& out);
-  void End();
+  explicit JsonOutput(Sink& out) : JsonWriter(out), sink_(out) { BeginObject().Field("schema", 1); }
 
-  // `key` as ticks, and its twin `key`_ms.
-  void WeightFields(std::string_view key, Weight weight);
-
-  // name, file, line, column, kind and category.
-  void FunctionFields(const SourceFunction& function);
-
-  // ticks, ticks_ms, and the time that is not busy.
-  void TimeFields(const View& view);
-  void BudgetFields(const TimeBudget& time);
+  void End() {
+    EndObject();
+    sink_.Write('\n');
+  }
 
  private:
   Sink& sink_;

@@ -8,7 +8,14 @@
 
 namespace tickscope::internal {
 
+// The colours and emphases of text in a terminal.
 enum class Ink : uint8_t { kPlain, kBold, kDim, kApp, kDependency, kWarning };
+
+// A piece of text in one ink.
+struct Phrase {
+  std::string text;
+  Ink ink = Ink::kPlain;
+};
 
 // How text for people is laid out.
 struct TextStyle {
@@ -16,11 +23,12 @@ struct TextStyle {
   size_t width = 100;
   std::string working_folder;  // Paths below it are shown relative to it.
 
-  // `text` must already be printable.
+  // Wraps `text`, which must already be printable, in the escape codes of `ink` if colour is on.
   std::string Paint(std::string_view text, Ink ink) const;
 };
 
-// The app's own code stands out; what the user cannot change recedes.
+// The ink for a function's name. The app's code and its dependencies are coloured, because those
+// are what the user can change.
 Ink InkOf(Category category);
 
 }  // namespace tickscope::internal

@@ -9,40 +9,29 @@
 namespace tickscope::internal {
 namespace {
 
+using cell::Layout;
+
 constexpr size_t kColumnGap = 2;
 
-// Drops whole folders where it can.
+// Clips the start of a path, and drops the rest of a folder's name that the cut went through.
 std::string ClipPath(std::string_view path, size_t width) {
   const std::string clipped = ClipStart(path, width);
   const size_t slash = clipped.find_first_of("/\\");
   return clipped == path || slash == std::string::npos ? clipped : "…" + clipped.substr(slash);
 }
 
-}  // namespace
-
-TextTable::Cell::Cell(std::string cell_text, Ink cell_ink)
-    : text(std::move(cell_text)), ink(cell_ink) {
-  text = Printable(text);
-}
-TextTable::Cell::Cell(const char* cell_text, Ink cell_ink)
-    : Cell(std::string(cell_text), cell_ink) {}
-
-void TextTable::AddHeader(const std::vector<std::string>& titles) {
-  std::vector<Cell>& row = rows_.emplace_back();
-  for (const std::string& title : titles) row.emplace_back(title, Ink::kDim);
-}
-
-// Takes room from the widest column that may be clipped, until all fit.
-std::vector<size_t> TextTable::FitColumns(size_t room) const {
+// The width of each column. While the table is wider than `room`, the widest column that may be
+// clipped is narrowed.
+std::vector<size_t> FitColumns(const TextTable& table, size_t room) {
   constexpr size_t kNarrowest = 12;
-  std::vector<size_t> widths(columns_.size());
-  for (const std::vector<Cell>& row : rows_) {
+  std::vector<size_t> widths(table.columns.size());
+  for (const std::vector<Phrase>& row : table.rows) {
     for (size_t i = 0; i < row.size(); ++i)
       widths[i] = std::max(widths[i], DisplayWidth(row[i].text));
   }
   const std::vector<size_t> whole = widths;
   const auto clippable_width = [&](size_t i) {
-    return columns_[i] >= Layout::kName ? widths[i] : 0;
+    return table.columns[i] >= Layout::kName ? widths[i] : 0;
   };
   for (size_t i = 0; i < widths.size(); ++i) {
     if (clippable_width(i) > room) widths[i] = room;
@@ -57,33 +46,37 @@ std::vector<size_t> TextTable::FitColumns(size_t room) const {
     if (clippable_width(widest) <= kNarrowest) break;
     --widths[widest];
   }
-  // A path loses whole folders, and so may not fill its column. Names get what it leaves.
+  // A clipped path loses whole folders, so it may not fill its column. The room that it leaves goes
+  // to the columns of names.
   for (size_t i = 0; i < widths.size(); ++i) {
-    if (columns_[i] != Layout::kPath || widths[i] == whole[i]) continue;
+    if (table.columns[i] != Layout::kPath || widths[i] == whole[i]) continue;
     size_t filled = 0;
-    for (const std::vector<Cell>& row : rows_) {
+    for (const std::vector<Phrase>& row : table.rows) {
       if (i < row.size()) filled = std::max(filled, DisplayWidth(ClipPath(row[i].text, widths[i])));
     }
     widths[i] = filled;
   }
   for (size_t i = 0; i < widths.size() && used() < room; ++i) {
-    if (columns_[i] == Layout::kName) widths[i] = std::min(whole[i], widths[i] + room - used());
+    if (table.columns[i] == Layout::kName)
+      widths[i] = std::min(whole[i], widths[i] + room - used());
   }
   return widths;
 }
 
-void TextTable::Write(const TextStyle& style, Sink& out, size_t indent) const {
-  const std::vector<size_t> widths = FitColumns(style.width - std::min(indent, style.width));
-  for (const std::vector<Cell>& row : rows_) {
+}  // namespace
+
+void WriteTextTable(const TextTable& table, const TextStyle& style, size_t indent, Sink& out) {
+  const std::vector<size_t> widths = FitColumns(table, style.width - std::min(indent, style.width));
+  for (const std::vector<Phrase>& row : table.rows) {
     size_t owed = indent;  // Spaces are written only before text, so no line ends with any.
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string text = columns_[i] == Layout::kPath ? ClipPath(row[i].text, widths[i])
-                                                            : ClipEnd(row[i].text, widths[i]);
+      const std::string text = table.columns[i] == Layout::kPath ? ClipPath(row[i].text, widths[i])
+                                                                 : ClipEnd(row[i].text, widths[i]);
       const size_t padding = widths[i] - std::min(widths[i], DisplayWidth(text));
-      if (columns_[i] == Layout::kNumber) owed += padding;
+      if (table.columns[i] == Layout::kNumber) owed += padding;
       if (!text.empty())
         out.Write(std::string(std::exchange(owed, 0), ' ') + style.Paint(text, row[i].ink));
-      owed += kColumnGap + (columns_[i] == Layout::kNumber ? 0 : padding);
+      owed += kColumnGap + (table.columns[i] == Layout::kNumber ? 0 : padding);
     }
     out.Write('\n');
   }

@@ -54,6 +54,16 @@ std::string ShortName(const SourceFunction& function) {
   return std::string(function.name);
 }
 
+std::string NameOrPlace(const SourceFunction& function) {
+  if (function.name != kAnonymousName || function.file.empty()) return ShortName(function);
+  return ShortPlace(BaseName(function.file), function.line, "");
+}
+
+std::string EngineLabel(const Thread& thread) {
+  return thread.runtime + (thread.runtime.empty() || thread.engine.empty() ? "" : ", ") +
+         thread.engine;
+}
+
 std::string ShortPath(std::string_view file, std::string_view working_folder) {
   ConsumePrefix(file, "file://");
   constexpr std::string_view kModules = "node_modules";

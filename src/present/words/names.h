@@ -16,6 +16,13 @@ std::string ShortSignature(std::string_view signature);
 // The function's name, with signatures shortened and regular expressions between slashes.
 std::string ShortName(const SourceFunction& function);
 
+// ShortName(), except that an anonymous function is named by its place, such as "cart.ts:88".
+// AnswersTo() accepts either.
+std::string NameOrPlace(const SourceFunction& function);
+
+// The runtime and the engine that ran a thread, as far as they are known.
+std::string EngineLabel(const Thread& thread);
+
 // Relative to `working_folder`, or from the package's name on.
 std::string ShortPath(std::string_view file, std::string_view working_folder);
 

@@ -10,6 +10,7 @@
 #include "base/text/strings.h"
 #include "model/build/profile_builder.h"
 #include "present/results/diff_output.h"
+#include "present/results/results.h"
 #include "view/build_view.h"
 
 namespace tickscope::internal {
@@ -57,7 +58,7 @@ Diff CompareOnce(const std::vector<StackTicks>& was, const std::vector<StackTick
 
 std::string DiffText(const Diff& diff) {
   StringSink out;
-  WriteDiffText(diff, 0, {}, out);
+  WriteResult({.limit = 0}, out, [&](ResultWriter& to) { WriteDiff(diff, to); });
   return out.text();
 }
 

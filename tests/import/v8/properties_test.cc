@@ -5,7 +5,7 @@
 #include "analysis/calls/top.h"
 #include "import/v8/rewrite.h"
 #include "import/v8/scan/vector_text.h"
-#include "present/results/top_output.h"
+#include "present/results/results.h"
 #include "support/log_text.h"
 #include "support/random_log.h"
 #include "support/report_text.h"
@@ -28,7 +28,8 @@ std::string TopRowsOf(const Profile& profile, const Filter& filter = {}) {
   Notes notes;
   const View view = BuildView(profile, filter, Detail::kTier, notes);
   StringSink out;
-  WriteTopJson(view, BuildTop(view, Grouping::kTier, TopOrder::kSelf), 0, out);
+  const TopTable top = BuildTop(view, Grouping::kTier, TopOrder::kSelf);
+  WriteResult({.is_json = true}, out, [&](ResultWriter& to) { WriteTop(view, top, to); });
   return out.text().substr(out.text().find("\"rows\""));
 }
 

@@ -98,7 +98,7 @@ test('workers and children are recorded however they are started, on one clock',
   const names = functionsIn(where);
   for (const name of ['inWorker', 'inWorkerWithArgv', 'inFork', 'inSpawnByName', 'inSpawnByPath', 'inShell']) assert.ok(names.includes(name), name);
 
-  // The last child began after the first had ended, which their own clocks cannot show.
+  // The last child began after the first had ended. Only the run's common clock can show that.
   const lines = fs.readFileSync(path.join(where.cwd, 'out/tickscope-run.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
   const lastStart = lines.findLast((line) => line.process).started_ms - lines[0].started_ms;
   const hasTicks = (range) => tickscopeJson(['summary', 'out', '--range', range], where).threads.map((thread) => thread.ticks > 0);
@@ -166,7 +166,7 @@ test('a script that names Node by its path, and a version manager that looks on 
   assert.ok(functionsIn(managed).includes('busy'));
 });
 
-// It stops slowly, so that a signal that is delivered twice shows.
+// This server is slow to stop, so a signal that is delivered twice shows in its output.
 const server = `${busy}
   const server = require('http').createServer().listen(0, '127.0.0.1', () => console.log('ready'));
   if (process.argv[2]) process.on(process.argv[2], (name) => { console.log(name); setTimeout(() => server.close(), 300); });`;

@@ -25,5 +25,15 @@ TEST(JscListingRecogniser, PassesOnlyTheProgramsOwnLines) {
   EXPECT_EQ(passed, "[   0] mine||  also = mine|[   1] and this|");
 }
 
+TEST(JscListingRecogniser, SeparatesAHeadingFromTheProgramsUnfinishedLine) {
+  JscListingRecogniser recogniser;
+  std::string_view line = "step #1 at:[0x1]: 2 instructions (or so)";
+  EXPECT_FALSE(recogniser.IsListing(line));
+  EXPECT_EQ(line, "step #1 at:[0x1]: 2 instructions (or so)");
+  line = "Working... f#AbCdEf:[0x1]: 2 instructions (0 16-bit instructions)";
+  EXPECT_TRUE(recogniser.IsListing(line));
+  EXPECT_EQ(line, "f#AbCdEf:[0x1]: 2 instructions (0 16-bit instructions)");
+}
+
 }  // namespace
 }  // namespace tickscope::internal

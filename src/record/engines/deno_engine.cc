@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/text/strings.h"
@@ -25,8 +27,7 @@ RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tool
   const std::string listing = V8FlagListing(launch.program, "--v8-flags=--help", tools);
   const std::vector<std::string> flags = V8RecordingFlags(listing, options, own_flags, tools);
   if (!Contains(inherited, tools.logs())) {
-    std::string list;
-    for (const std::string& flag : flags) list.append(list.empty() ? "" : ",").append(flag);
+    const std::string list = fmt::format("{}", fmt::join(flags, ","));
     launch.environment.emplace_back("DENO_V8_FLAGS",
                                     inherited.empty() ? list : list + "," + inherited);
   }

@@ -1,6 +1,6 @@
 #include "record/engines/v8_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -56,10 +56,9 @@ std::string V8FlagListing(const std::string& program, const std::string& argumen
   if (auto cached = RealFiles().ReadWhole(cache)) return std::move(*cached);
   // Take the shims off PATH. The program may be a version manager's wrapper that searches PATH, and
   // this query must not be recorded.
-  std::string path;
-  for (const std::string& folder : SearchPath()) {
-    if (folder != tools.shims()) path.append(path.empty() ? "" : ":").append(folder);
-  }
+  std::vector<std::string> folders = SearchPath();
+  std::erase(folders, tools.shims());
+  const std::string path = fmt::format("{}", fmt::join(folders, ":"));
   std::string listing =
       WithDashes(OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}}));
   if (!ListsV8Flag(listing, "--prof")) {

@@ -1,6 +1,7 @@
 #include "os/files/disk_space.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -39,7 +40,7 @@ std::string WhyLogsCannotGrow(const std::string& folder) {
   const auto error = TryToWriteIn(folder, std::min<rlim_t>(kTrialBytes, size_limit.rlim_cur));
   if (error.value() == ENOSPC || error.value() == EDQUOT) return error.message();
   for (const std::string& name : NamesIn(folder)) {
-    const auto file = RealFiles().Status(folder + "/" + name);
+    const auto file = RealFiles().Status(fmt::format("{}/{}", folder, name));
     if (file && file->kind == FileStatus::Kind::kRegular && file->size_bytes == size_limit.rlim_cur)
       return "a log reached the file size limit, `ulimit -f`";
   }

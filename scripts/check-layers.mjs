@@ -19,14 +19,19 @@ const SYSTEM_HEADERS = ['cerrno', 'csignal', 'cstdio', 'filesystem', 'fstream', 
 // The headers of libraries and of the compiler, as whole names or folders. Any other header with a
 // dot or a slash in its name is taken for the operating system's.
 const LIBRARY_HEADERS = [
+  'boost/math/',
   'cxxabi.h',
   'emmintrin.h',
+  'fast_float/',
   'fmt/',
+  'iconv.h', // Part of the C library, also under Emscripten. It only converts text.
   'libdeflate.h',
   'protozero/',
   'rapidjson/',
   're2/',
   'tsl/',
+  'utf8cpp/',
+  'utf8proc.h',
   'zlib.h',
   'zstd.h',
 ];

@@ -30,9 +30,10 @@ std::vector<std::string> ProfilesInAndBelow(const Files& disk, const std::string
                                             Notes& notes) {
   if (path == "-" || !disk.Is(path, FileStatus::Kind::kFolder) || WasRecordedAsOneRun(disk, path))
     return ExpandFolders(disk, {path}, notes);
+  const std::string prefix = path.ends_with('/') ? path : path + '/';
   std::vector<std::string> listed = {path};
   for (const std::string& name : disk.List(path, FileStatus::Kind::kFolder)) {
-    if (!name.starts_with('.')) listed.push_back(path + (path.ends_with('/') ? "" : "/") + name);
+    if (!name.starts_with('.')) listed.push_back(prefix + name);
   }
   std::vector<std::string> files;
   RecordedRuns runs(disk);

@@ -5,49 +5,46 @@
 #include "present/words/names.h"
 #include "present/words/time_line.h"
 #include "present/words/units.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
 
-// The collector and the compilers are native functions, known by the state that they run in.
+// The category that colours each function. The garbage collector and the compilers are native
+// functions like any other, and can be told only by the category of most of their own samples.
 Table<ViewFunctionId, Category> FlameCategories(const View& view) {
-  struct Ticks {
-    uint64_t all = 0;
-    uint64_t gc = 0;
-    uint64_t compile = 0;
+  const auto self_weights = [&](std::optional<Category> only) {
+    return SumSamples(view, view.functions.size(), [&](const ViewSample& sample) {
+      return !only || sample.category == only ? view.FunctionIdAt(sample.path)
+                                              : kNo<ViewFunctionId>;
+    });
   };
-  Table<ViewFunctionId, Ticks> self(view.functions.size());
-  for (const ViewSample& sample : view.samples) {
-    Ticks& ticks = self[view.FunctionIdAt(sample.path)];
-    ticks.all += sample.ticks();
-    if (sample.category == Category::kGc) ticks.gc += sample.ticks();
-    if (sample.category == Category::kCompile) ticks.compile += sample.ticks();
-  }
+  const auto all = self_weights(std::nullopt);
   Table<ViewFunctionId, Category> categories;
-  for (ViewFunctionId id : view.functions.ids()) {
-    Category category = view.functions[id].category;
-    if (!IsScripted(view.functions[id].kind)) {
-      if (self[id].gc * 2 > self[id].all) category = Category::kGc;
-      if (self[id].compile * 2 > self[id].all) category = Category::kCompile;
+  for (const SourceFunction& function : view.functions) categories.Add(function.category);
+  for (const Category category : {Category::kGc, Category::kCompile}) {
+    const auto part = self_weights(category);
+    for (ViewFunctionId id : view.functions.ids()) {
+      if (!IsScripted(view.functions[id].kind) && part[id].ticks * 2 > all[id].ticks)
+        categories[id] = category;
     }
-    categories.Add(category);
   }
   return categories;
 }
 
 std::vector<LegendEntry> CategoryLegend(const View& view) {
-  std::array<Weight, kCategoryNames.size()> weights{};
-  for (const ViewSample& sample : view.samples)
-    weights[static_cast<size_t>(sample.category)] += sample.weight();
-  // A category may have no time of its own, and still colour callers.
+  const auto weights =
+      SumSamples(view, kCategoryNames.size(), [](const auto& sample) { return sample.category; });
+  // A category without samples of its own is listed too if it colours the box of some caller.
   std::array<bool, kCategoryNames.size()> is_used{};
   for (const SourceFunction& function : view.functions)
     is_used[static_cast<size_t>(function.category)] = true;
   std::vector<LegendEntry> legend;
   for (size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i].amount == 0 && !is_used[i]) continue;
+    const Weight weight = weights[static_cast<Category>(i)];
+    if (weight.amount == 0 && !is_used[i]) continue;
     legend.push_back(
-        {fmt::format("{} {}", kCategoryNames[i], FormatWholePercent(Share(weights[i], view.total))),
+        {fmt::format("{} {}", kCategoryNames[i], FormatWholePercent(Share(weight, view.total))),
          kCategoryColors[i]});
   }
   return legend;

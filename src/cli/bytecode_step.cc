@@ -36,8 +36,10 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
 void PrintBytecodeReport(Session& session, const View& view, Stream stream) {
   const BytecodeReport report =
       BuildBytecodeReport(view, session.sources(), LoadListings(session, *view.profile));
-  session.Print([&](ResultWriter& out) { WriteBytecode(view, session.sources(), report, out); },
-                stream);
+  session.PrintWithSource(
+      view,
+      [&](SourceReader& sources, ResultWriter& out) { WriteBytecode(view, sources, report, out); },
+      stream);
 }
 
 }  // namespace tickscope::internal

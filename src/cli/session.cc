@@ -17,7 +17,7 @@
 namespace tickscope::internal {
 namespace {
 
-// 0 if one of them is a pipe.
+// The size of all the files, for the progress bar. It is 0 if one has no known size, as a pipe.
 uint64_t TotalBytes(const std::vector<std::string>& files) {
   uint64_t total = 0;
   for (const std::string& file : files) {
@@ -28,7 +28,9 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
   return total;
 }
 
-// Whether or not the run is being read, and even if the file would only be mistaken for one of its.
+// Refuses an output whose name belongs to a recorded run. This holds even if that run is not being
+// read, and even if the file does not exist yet, because it would later be taken for part of the
+// run.
 void RefuseToWriteIntoRun(const std::string& output) {
   const std::string path = RealFiles().RealPath(output);
   const std::string_view name = BaseName(path);
@@ -46,7 +48,11 @@ Session::Session(Arguments arguments) : arguments_(std::move(arguments)) {}
 Session::~Session() = default;
 
 const Filter& Session::filter() {
-  if (!filter_) filter_ = FilterFrom(arguments_);
+  if (!filter_) {
+    filter_ = FilterFrom(arguments_);
+    arguments_.Count("--limit");
+    ScanOptionsFrom(arguments_);
+  }
   return *filter_;
 }
 
@@ -95,7 +101,6 @@ void Session::NoteChangedSources(const View& view) {
 
 View Session::LoadView(Detail detail) {
   filter();  // Wrong usage is reported before anything is read.
-  Limit(0);
   return ViewOf(Load(InputFiles()), detail);
 }
 
@@ -149,6 +154,11 @@ void Session::Print(const Result& result, Stream stream) {
   const auto error = OpenStandardError();
   WriteResult(result_options(stream), *error, result);
   error->Close();
+}
+
+void Session::PrintWithSource(const View& view, const SourceResult& result, Stream stream) {
+  NoteChangedSources(view);
+  Print([&](ResultWriter& out) { result(sources(), out); }, stream);
 }
 
 void Session::CloseOutput() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,7 +20,8 @@
 
 namespace tickscope::internal {
 
-// One run of one command: its arguments, and the steps that the shared options govern.
+// One invocation of one command. It holds the arguments and the notes, and carries out the steps
+// that the shared options govern: loading, filtering and printing.
 class Session {
  public:
   explicit Session(Arguments arguments);
@@ -36,7 +38,14 @@ class Session {
   // Writes a result in the format that the user asked for, to output() or to standard error.
   void Print(const Result& result, Stream stream = Stream::kOutput);
 
-  // The shared filters. Throws UsageError, so ask before anything slow.
+  // The same for a result that quotes source text. It gets the reader of that text, and the user is
+  // told of scripts that have changed since they were sampled.
+  using SourceResult = std::function<void(SourceReader&, ResultWriter&)>;
+  void PrintWithSource(const View& view, const SourceResult& result,
+                       Stream stream = Stream::kOutput);
+
+  // The filter that the shared options describe. The first call builds it, checks the other shared
+  // options too, and throws UsageError for a bad one. So call it before anything slow.
   const Filter& filter();
 
   // The files that the operands stand for, or those of the newest run in the working folder.
@@ -52,7 +61,7 @@ class Session {
     profiles_.clear();
   }
 
-  // Applies the shared filters. Without a profile, loads the input files first.
+  // Applies filter(), or the given filter, to a profile. LoadView() loads the input files first.
   View ViewOf(const Profile& profile, Detail detail);
   View LoadView(Detail detail);
   View ViewOf(const Profile& profile, const Filter& filter, Detail detail);
@@ -60,7 +69,7 @@ class Session {
   // The reader of source text and source maps for the profile that was viewed last.
   SourceReader& sources() { return *sources_; }
 
-  // Notes the sampled scripts that have changed on disk. For commands that show source text.
+  // Notes the sampled scripts that have changed on disk. PrintWithSource() does this itself.
   void NoteChangedSources(const View& view);
 
   Tolerance tolerance() const { return {arguments_.Operands(), arguments_.Has("--strict")}; }
@@ -69,6 +78,9 @@ class Session {
   // The --output file or standard output, opened on first use.
   Sink& output();
   TextStyle output_style() const;
+
+  // Throws OutputError if --output names one of `inputs`, a file that an option reads, or a file of
+  // a recorded run.
   void RefuseToOverwrite(const std::vector<std::string>& inputs) const;
 
   // Completes the output. Without this call, an output file never appears.

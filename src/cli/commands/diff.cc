@@ -40,7 +40,8 @@ std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments
   return sides;
 }
 
-// The first run also goes into `page`, if there is one.
+// Reads the runs of one side, one at a time so that only one profile is in memory. The first run
+// also goes into `page`, if there is one.
 RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs,
                 std::string side, std::optional<HtmlPage>& page) {
   if (runs.size() > 1) side += ", first run";
@@ -74,7 +75,6 @@ int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
 int RunDiff(Session& session) {
   const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
-  session.Limit(0);
   session.filter();  // Wrong usage is reported before anything is read.
   const auto before_runs = GroupIntoRuns(RealFiles(), before_paths, session.notes());
   const auto after_runs = GroupIntoRuns(RealFiles(), after_paths, session.notes());

@@ -6,9 +6,8 @@
 namespace tickscope::internal {
 namespace {
 
-void NoteWhyNoLines(const View& view, const LineWeights& lines, Session& session) {
-  session.NoteChangedSources(view);
-  Notes& notes = session.notes();
+// Call this after printing: if that noted a changed script, the note is explanation enough.
+void NoteWhyNoLines(const View& view, const LineWeights& lines, Notes& notes) {
   if (lines.rows.empty() && lines.unplaced.ticks > 0 && notes.Find("script-changed") == nullptr)
     notes.Add("no-lines", "no sample has a line: " + ExplainUnplaced(view, lines));
 }
@@ -16,8 +15,10 @@ void NoteWhyNoLines(const View& view, const LineWeights& lines, Session& session
 void ShowHottestLines(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const LineWeights lines = WeighLines(view, session.sources());
-  NoteWhyNoLines(view, lines, session);
-  session.Print([&](ResultWriter& out) { WriteLines(view, session.sources(), lines, out); });
+  session.PrintWithSource(view, [&](SourceReader& sources, ResultWriter& out) {
+    WriteLines(view, sources, lines, out);
+  });
+  NoteWhyNoLines(view, lines, session.notes());
 }
 
 void NoteListingProblems(const View& view, const std::vector<SourceListing>& listings,
@@ -45,11 +46,11 @@ void ShowListings(Session& session, const std::string& name) {
   const std::vector<SourceListing> listings =
       ListFunctions(view, session.sources().scripts(), wanted);
   const LineWeights lines = WeighLines(view, session.sources(), wanted);
-  NoteWhyNoLines(view, lines, session);
-  NoteListingProblems(view, listings, name, session);
-  session.Print([&](ResultWriter& out) {
-    WriteSourceListings(view, session.sources(), lines, listings, out);
+  session.PrintWithSource(view, [&](SourceReader& sources, ResultWriter& out) {
+    WriteSourceListings(view, sources, lines, listings, out);
   });
+  NoteWhyNoLines(view, lines, session.notes());
+  NoteListingProblems(view, listings, name, session);
 }
 
 int RunLines(Session& session) {

@@ -1,18 +1,15 @@
 
 #include <algorithm>
 
-#include "analysis/summary.h"
 #include "base/error.h"
 #include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
 #include "cli/session.h"
-#include "cli/shared_options.h"
+#include "cli/summary_step.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
-#include "present/results/results.h"
 #include "present/words/names.h"
 #include "record/recorder.h"
 
@@ -50,24 +47,14 @@ void SummarizeRun(Session& session, const std::string& folder) {
   }
   if (session.arguments().Has("--bytecode"))
     return PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), Stream::kError);
-  const View view = session.ViewOf(profile, Detail::kFunction);
-  const Summary summary = Summarize(view, session.sources(), session.Limit(8),
-                                    ScanOptionsFrom(session.arguments()).jobs);
+  // Without --output the run is the newest in the working folder, which commands read by default.
   const std::string inputs = session.arguments().Has("--output") ? QuoteForShell(folder) : "";
-  session.Print(
-      [&](ResultWriter& out) {
-        out.Say("");
-        WriteSummary(view, session.sources(), summary, inputs, out);
-        out.Say("");
-      },
-      Stream::kError);
+  PrintSummary(session, session.ViewOf(profile, Detail::kFunction), inputs, Stream::kError);
 }
 
 int RunAndRecord(Session& session) {
   const Arguments& arguments = session.arguments();
   session.filter();  // Wrong usage is reported before the command runs.
-  ScanOptionsFrom(arguments);
-  session.Limit(0);
   const auto [folder, ending] =
       RecordCommand(CommandToRecord(arguments), RecordOptionsFrom(arguments),
                     arguments.Value("--output"), session.notes());

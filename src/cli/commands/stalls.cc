@@ -11,7 +11,6 @@ int RunStalls(Session& session) {
   const Micros least = session.arguments().Duration("--min").value_or(kDefaultMinStall);
   const View view = session.LoadView(Detail::kLine);
   RequireTimes(view, session.notes());
-  session.NoteChangedSources(view);
   if (least < 2 * kLoopTimerPeriod && HasLoopTurns(view)) {
     session.notes().Add(
         "short-stalls",
@@ -19,8 +18,9 @@ int RunStalls(Session& session) {
         "several shorter turns");
   }
   const std::vector<Stall> stalls = FindStalls(view, least);
-  session.Print(
-      [&](ResultWriter& out) { WriteStalls(view, session.sources(), stalls, least, out); });
+  session.PrintWithSource(view, [&](SourceReader& sources, ResultWriter& out) {
+    WriteStalls(view, sources, stalls, least, out);
+  });
   return 0;
 }
 

@@ -1,14 +1,12 @@
-#include "analysis/summary.h"
 #include "cli/commands/commands.h"
-#include "cli/session.h"
-#include "cli/shared_options.h"
-#include "present/results/results.h"
+#include "cli/summary_step.h"
 #include "present/words/names.h"
 
 namespace tickscope::internal {
 namespace {
 
-// The inputs as the user named them, if that is short enough to suggest again.
+// The inputs as the user named them, for the commands that the summary suggests. A placeholder
+// stands in for a long list, and for standard input, which cannot be read again.
 std::string InputsForSuggestions(const Arguments& arguments) {
   std::string words;
   for (const std::string& operand : arguments.Operands())
@@ -17,13 +15,8 @@ std::string InputsForSuggestions(const Arguments& arguments) {
 }
 
 int RunSummary(Session& session) {
-  const View view = session.LoadView(Detail::kFunction);
-  const Summary summary = Summarize(view, session.sources(), session.Limit(8),
-                                    ScanOptionsFrom(session.arguments()).jobs);
-  session.NoteChangedSources(view);
-  session.Print([&](ResultWriter& out) {
-    WriteSummary(view, session.sources(), summary, InputsForSuggestions(session.arguments()), out);
-  });
+  PrintSummary(session, session.LoadView(Detail::kFunction),
+               InputsForSuggestions(session.arguments()), Stream::kOutput);
   return 0;
 }
 

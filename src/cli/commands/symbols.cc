@@ -8,6 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
+// The native symbols that the profile's ticks were resolved to, by address and each once.
 std::vector<Symbol> SampledSymbols(const Profile& profile) {
   std::vector<Symbol> symbols;
   for (const Code& code : profile.code) {

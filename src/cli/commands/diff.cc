@@ -55,7 +55,9 @@ RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& r
     if (page && set.busy_times().size() == 1) AddToPage(session, profile, side, *page);
     session.ForgetProfiles();
     if (set.busy_times().back() == 0) {
-      session.notes().Add("empty-run", "this run has no busy time; it counts as 0 ms",
+      session.notes().Add("empty-run",
+                          set.measure().is_time() ? "this run has no busy time; it counts as 0 ms"
+                                                  : "this run is empty; it counts as 0",
                           {first_files[i]});
     }
   });

@@ -25,9 +25,9 @@ std::vector<double> DiffWidths(const std::vector<DiffNode>& tree) {
   return widths;
 }
 
-FlameBox DiffBox(const DiffNode& node, double width) {
+FlameBox DiffBox(const Diff& diff, const DiffNode& node, double width) {
   const double change = node.after - node.before;
-  return {.tooltip = fmt::format("{} -> {} ({})", FormatMs(node.before), FormatMs(node.after),
+  return {.tooltip = fmt::format("{} ({})", DescribeAmounts(diff, node.before, node.after),
                                  DescribeChange(node.before, node.after)),
           .weight = width,
           .fill = Blend(kSameTimeColor, change > 0 ? kLongerColor : kShorterColor,
@@ -37,11 +37,12 @@ FlameBox DiffBox(const DiffNode& node, double width) {
 }  // namespace
 
 FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working_folder) {
-  FlameGraph graph{
-      .title = DescribeVerdict(diff),
-      .subtitle = DescribeEvidenceBriefly(diff),
-      .legend = {
-          {"less time", kShorterColor}, {"the same", kSameTimeColor}, {"more time", kLongerColor}}};
+  const bool is_time = diff.measure.is_time();
+  FlameGraph graph{.title = DescribeVerdict(diff),
+                   .subtitle = DescribeEvidenceBriefly(diff),
+                   .legend = {{is_time ? "less time" : "less", kShorterColor},
+                              {"the same", kSameTimeColor},
+                              {is_time ? "more time" : "more", kLongerColor}}};
 
   const std::vector<double> widths = DiffWidths(diff.tree);
   std::vector<std::vector<uint32_t>> children(diff.tree.size());
@@ -51,7 +52,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
   }
 
   std::vector<uint32_t> nodes = {0};  // One for each box.
-  graph.boxes.push_back(DiffBox(diff.tree[0], widths[0]));
+  graph.boxes.push_back(DiffBox(diff, diff.tree[0], widths[0]));
   graph.boxes[0].label = "all";
   for (uint32_t parent = 0; parent < nodes.size(); ++parent) {
     std::vector<uint32_t>& siblings = children[nodes[parent]];
@@ -59,7 +60,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
                      [&](uint32_t a, uint32_t b) { return widths[a] > widths[b]; });
     for (const uint32_t node : siblings) {
       const SourceFunction& function = diff.rows[diff.tree[node].row].function();
-      FlameBox& box = graph.boxes.emplace_back(DiffBox(diff.tree[node], widths[node]));
+      FlameBox& box = graph.boxes.emplace_back(DiffBox(diff, diff.tree[node], widths[node]));
       box.label = ShortName(function);
       if (IsScripted(function.kind)) box.place = ShortPlace(function, working_folder);
       box.parent = parent;

@@ -50,11 +50,12 @@ std::vector<LegendEntry> CategoryLegend(const View& view) {
   return legend;
 }
 
-std::string FlameFigures(const CallNode& node, Weight whole, bool with_self) {
-  std::string text =
-      fmt::format("{} ({}), {}", FormatDuration(node.total.amount),
-                  FormatPercent(Share(node.total, whole)), FormatCount(node.total.ticks, "sample"));
-  if (with_self && node.self.amount > 0) text += "; self " + FormatDuration(node.self.amount);
+std::string FlameFigures(const View& view, const CallNode& node, bool with_self) {
+  const Unit unit = view.measure.unit;
+  std::string text = fmt::format("{} ({})", FormatAmount(node.total.amount, unit),
+                                 FormatPercent(Share(node.total, view.total)));
+  if (view.measure.is_time()) text += ", " + FormatCount(node.total.ticks, "sample");
+  if (with_self && node.self.amount > 0) text += "; self " + FormatAmount(node.self.amount, unit);
   return text;
 }
 
@@ -69,7 +70,7 @@ FlameGraph FlameGraphOf(const View& view, const CallTree& tree, bool is_bottom_u
                    .legend = CategoryLegend(view)};
   const Table<ViewFunctionId, Category> categories = FlameCategories(view);
   graph.boxes.push_back({.label = "all",
-                         .tooltip = FlameFigures(tree[kCallTreeTop], view.total, false),
+                         .tooltip = FlameFigures(view, tree[kCallTreeTop], false),
                          .weight = Share(view.total, view.total),
                          .fill = kRuleColor});
   std::vector<CallNodeId> nodes = {kCallTreeTop};
@@ -78,9 +79,8 @@ FlameGraph FlameGraphOf(const View& view, const CallTree& tree, bool is_bottom_u
       const CallNode& node = tree[id];
       const SourceFunction& function = view.functions[node.function];
       graph.boxes.push_back({ShortName(function), ShortPlace(function, working_folder),
-                             FlameFigures(node, view.total, !is_bottom_up),
-                             Share(node.total, view.total), ColorOf(categories[node.function]),
-                             parent});
+                             FlameFigures(view, node, !is_bottom_up), Share(node.total, view.total),
+                             ColorOf(categories[node.function]), parent});
       nodes.push_back(id);
     }
   }

@@ -28,9 +28,20 @@ void WriteBytecodeHeading(std::string_view title, const std::string& detail, Res
   out.Heading(ClipEnd(Printable(title), out.style().width / 2), {{"   " + detail}});
 }
 
-std::string OfAllSamples(const View& view, Weight part, std::string_view what) {
-  return fmt::format("{} of {} {}", FormatCount(part.ticks),
-                     FormatCount(view.total.ticks, "sample"), what);
+// Bytecode is weighed in samples, unless the profile measures something other than time.
+std::string_view SamplesTitle(const ResultWriter& out) {
+  return out.measures_time() ? "samples" : "amount";
+}
+
+std::string DescribeSamples(Weight weight, const ResultWriter& out) {
+  return out.measures_time() ? FormatCount(weight.ticks, "sample") : out.Format(weight.amount);
+}
+
+std::string OfAllSamples(const View& view, Weight part, std::string_view what,
+                         const ResultWriter& out) {
+  return fmt::format("{} of {} {}",
+                     out.measures_time() ? FormatCount(part.ticks) : out.Format(part.amount),
+                     DescribeSamples(view.total, out), what);
 }
 
 std::span<const BytecodeBlock> ShownBlocks(const BytecodeReport& report, const ResultWriter& out) {
@@ -42,7 +53,8 @@ std::span<const BytecodeBlock> ShownBlocks(const BytecodeReport& report, const R
 }
 
 void WriteBlockRanking(const View& view, const BytecodeReport& report, ResultWriter& out) {
-  WriteBytecodeHeading("Blocks", OfAllSamples(view, report.placed, "are placed in a block"), out);
+  WriteBytecodeHeading("Blocks", OfAllSamples(view, report.placed, "are placed in a block", out),
+                       out);
   const bool has_tiers = std::any_of(report.by_sampler.begin(), report.by_sampler.end(),
                                      [](auto& engine) { return engine.compiled.ticks > 0; });
   const std::span<const BytecodeBlock> blocks = ShownBlocks(report, out);
@@ -52,7 +64,7 @@ void WriteBlockRanking(const View& view, const BytecodeReport& report, ResultWri
   uint64_t rank = 0;
   for (const BytecodeBlock& block : blocks) {
     const SourceFunction& function = view.functions[block.function];
-    table.Row().Cell("#", ++rank).Cell("samples", cell::Samples{block.weight});
+    table.Row().Cell("#", ++rank).Cell(SamplesTitle(out), cell::Samples{block.weight});
     out.Cell("of placed", cell::Percent{block.weight, report.placed, true});
     out.Cell("of all", cell::Percent{block.weight, view.total, true});
     out.Cell("block", cell::Name{function}).Cell("", cell::Definition{function}, Ink::kDim);
@@ -78,7 +90,7 @@ void WriteInstructions(const BytecodeBlock& block, ResultWriter& out) {
   const auto add = [&](CallSplit weight, uint32_t line, const cell::Value& offset,
                        std::string_view text, Ink ink) {
     table.Row()
-        .Cell("samples", cell::Samples{weight.all}, ink)
+        .Cell(SamplesTitle(out), cell::Samples{weight.all}, ink)
         .Cell("", cell::Percent{weight.all, block.weight}, ink);
     out.Cell("in call", cell::Samples{weight.in_call}).Cell("line", cell::OrNull(line), Ink::kDim);
     out.Cell("offset", offset, Ink::kDim).Cell("instruction", cell::Text{text}, ink);
@@ -109,7 +121,7 @@ void WriteBlockLines(const BytecodeBlock& block, const SourceFile* source, Resul
   ResultTable table(out, {.key = "lines", .is_indented = true});
   for (const auto& [line, weight] : block.lines) {
     table.Row()
-        .Column("samples", "ticks", cell::Samples{weight})
+        .Column(SamplesTitle(out), "ticks", cell::Samples{weight})
         .Cell("", cell::Percent{weight, block.weight});
     const std::string_view text = source != nullptr ? Trim(source->Line(line)) : "";
     out.Column("line", "line", line)
@@ -147,7 +159,7 @@ void WriteBlockDetails(const View& view, SourceReader& sources, const BytecodeRe
     if (out.is_for_people() && !(block.rows.empty() && block.lines.empty())) {
       WriteBytecodeHeading(fmt::format("#{} {}", rank, ShortName(function)),
                            ShortPlace(function, out.style().working_folder) + "   " +
-                               FormatCount(block.weight.ticks, "sample"),
+                               DescribeSamples(block.weight, out),
                            out);
       source = sources.scripts().TextOf(function.file);
     }
@@ -159,14 +171,14 @@ void WriteBlockDetails(const View& view, SourceReader& sources, const BytecodeRe
 }
 
 void WriteOpcodes(const View& view, const BytecodeReport& report, ResultWriter& out) {
-  WriteBytecodeHeading("Opcodes", OfAllSamples(view, report.with_opcode, "have a known opcode"),
-                       out);
+  WriteBytecodeHeading("Opcodes",
+                       OfAllSamples(view, report.with_opcode, "have a known opcode", out), out);
   ResultTable table(out, {.key = "opcodes", .is_indented = true, .more = "more opcode"});
   for (const auto& [name, weight] : table.Limit(report.opcodes, 0)) {
     const cell::Samples in_call =
         report.knows_in_call ? cell::Samples{weight.in_call} : cell::Samples{};
     table.Row()
-        .Column("samples", "ticks", cell::Samples{weight.all})
+        .Column(SamplesTitle(out), "ticks", cell::Samples{weight.all})
         .Column("in call", "in_call", in_call);
     out.Cell("of opcodes", cell::Percent{weight.all, report.with_opcode, true});
     out.Cell("of all", cell::Percent{weight.all, view.total, true});

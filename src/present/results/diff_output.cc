@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "present/results/results.h"
+#include "present/words/time_line.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {
@@ -26,7 +27,8 @@ void WriteDiffRows(const Diff& diff, ResultWriter& out) {
     if ((out.is_for_people() ? row.change() : row.before + row.after) != 0) rows.push_back(&row);
   }
   if (rows.empty() && diff.change)
-    out.Paragraph("Every function took the same time on both sides.");
+    out.Paragraph(fmt::format("Every function {} on both sides.",
+                              out.measures_time() ? "took the same time" : "has the same amount"));
   ResultTable table(out, {.key = "rows", .more = ""});
   bool any_in_noise = false;
   for (const DiffRow* row : table.Limit(rows, 15)) {
@@ -37,7 +39,8 @@ void WriteDiffRows(const Diff& diff, ResultWriter& out) {
       const Ink ink = row->is_beyond_noise ? Ink::kBold : Ink::kDim;
       const std::string change =
           (row->change() > 0 ? "+" : "") + out.Format(std::llround(row->change()));
-      out.Cell("own time", cell::Text{change, cell::Layout::kNumber}, ink);
+      out.Cell(out.measures_time() ? "own time" : "own", cell::Text{change, cell::Layout::kNumber},
+               ink);
       out.Cell("", cell::Text{DescribeChange(row->before, row->after), cell::Layout::kNumber}, ink);
     }
     out.Cell("", row->is_beyond_noise ? "" : "~", Ink::kDim)
@@ -87,20 +90,33 @@ std::string DescribeChange(double before, double after) {
   return after == 0 ? "gone" : FormatChange((after - before) / before);
 }
 
-std::string FormatMs(double micros) { return FormatDuration(std::llround(micros)); }
+std::string DescribeAmounts(const Diff& diff, double before, double after) {
+  return FormatAmount(std::llround(before), diff.measure.unit) + " -> " +
+         FormatAmount(std::llround(after), diff.measure.unit);
+}
 
 std::string DescribeVerdict(const Diff& diff) {
-  std::string text =
-      fmt::format("{}: {} -> {} of busy time{}", NameOf(diff.verdict), FormatMs(diff.before.mean),
-                  FormatMs(diff.after.mean), diff.counts_other_threads ? " on all threads" : "");
+  const bool is_time = diff.measure.is_time();
+  std::string_view verdict = NameOf(diff.verdict);
+  if (!is_time && diff.verdict == DiffVerdict::kFaster) verdict = "less";
+  if (!is_time && diff.verdict == DiffVerdict::kSlower) verdict = "more";
+  std::string text = fmt::format("{}: {} of {}{}", verdict,
+                                 DescribeAmounts(diff, diff.before.mean, diff.after.mean),
+                                 is_time ? "busy time" : MeasureLabel(diff.measure),
+                                 diff.counts_other_threads ? " on all threads" : "");
   text[0] = static_cast<char>(text[0] - 'a' + 'A');
   if (diff.change) text += fmt::format(" ({})", FormatChange(diff.change->measured));
   return text;
 }
 
 std::vector<std::string> DescribeEvidence(const Diff& diff) {
-  if (diff.is_withheld) return {"A run is incomplete, so these times prove nothing."};
-  if (!diff.change) return {"A side has no busy time, so these runs could have shown no change."};
+  const bool is_time = diff.measure.is_time();
+  if (diff.is_withheld)
+    return {fmt::format("A run is incomplete, so these {} prove nothing.",
+                        is_time ? "times" : "figures")};
+  if (!diff.change)
+    return {fmt::format("A side {}, so these runs could have shown no change.",
+                        is_time ? "has no busy time" : "is empty")};
   const Change& change = *diff.change;
   std::vector<std::string> lines = {fmt::format("{}, {}.", DescribeRuns(diff.before, "before"),
                                                 DescribeRuns(diff.after, "after"))};
@@ -132,11 +148,12 @@ std::string DescribeEvidenceBriefly(const Diff& diff) {
 }
 
 void WriteDiff(const Diff& diff, ResultWriter& out) {
-  out.Field("verdict", NameOf(diff.verdict));
+  out.Begin(diff.measure).Field("verdict", NameOf(diff.verdict));
   AddChangeFields(diff, out);
   AddSideFields("before", diff.before, out);
   AddSideFields("after", diff.after, out);
-  out.Field("counts_other_threads", diff.counts_other_threads).List("warnings", diff.warnings);
+  if (out.measures_time()) out.Field("counts_other_threads", diff.counts_other_threads);
+  out.List("warnings", diff.warnings);
   out.Say(DescribeVerdict(diff), diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold);
   out.Say("");
   for (const std::string& warning : diff.warnings) out.Say(warning, Ink::kWarning);

@@ -9,16 +9,18 @@
 
 namespace tickscope::internal {
 
-// For example "Faster: 2.10 s -> 1.02 s of busy time (-51%)"
+// For example "Faster: 2.10 s -> 1.02 s of busy time (-51%)". A measure other than time is
+// "Less" or "More".
 std::string DescribeVerdict(const Diff& diff);
 
 // Sentences on how far the verdict can be trusted.
 std::vector<std::string> DescribeEvidence(const Diff& diff);
-std::string DescribeEvidenceBriefly(const Diff& diff);  // As one line.
+std::string DescribeEvidenceBriefly(const Diff& diff);  // The gist, on one line.
 
 // "+4.2%" or "-51%", or "new" or "gone" if one of the amounts is 0.
 std::string DescribeChange(double before, double after);
 
-std::string FormatMs(double micros);  // As FormatDuration().
+// Two amounts in the unit of the comparison: "2.10 s -> 1.02 s".
+std::string DescribeAmounts(const Diff& diff, double before, double after);
 
 }  // namespace tickscope::internal

@@ -73,16 +73,19 @@ void WriteThreads(const View& view, ResultWriter& out) {
     std::sort(shown.begin(), shown.end(), [](auto& a, auto& b) { return a.id < b.id; });
   }
   const size_t more = view.threads.size() - shown.size();
-  const std::string legend =
-      more == 0 ? "" : fmt::format("and {} less busy; --json lists all", more);
+  const std::string legend = more == 0 ? ""
+                                       : fmt::format("and {} {}; --json lists all", more,
+                                                     out.measures_time() ? "less busy" : "smaller");
   ResultTable table(out, {.key = "threads", .title = "Threads", .legend = legend});
   for (const ViewThread& selected : shown) {
     const Thread& thread = *selected.row;
     table.Row().Cell("", std::to_string(Index(selected.id))).Field("thread", Index(selected.id));
-    out.Column("busy", "ticks", selected.total).Cell("", cell::Percent{selected.total, view.total});
-    out.Cell("idle", cell::Time{selected.time.idle})
-        .Field("wall_ms", cell::Time{selected.time.wall})
-        .BudgetFields(selected.time);
+    out.Column(out.measures_time() ? "busy" : "total", "ticks", selected.total)
+        .Cell("", cell::Percent{selected.total, view.total});
+    if (out.measures_time()) {
+      out.Cell("idle", cell::Time{selected.time.idle}).BudgetFields(selected.time);
+      out.Field("wall_ms", cell::Time{selected.time.wall});
+    }
     out.Cell("", thread.process_id ? fmt::format("process {}", *thread.process_id) : "");
     out.Cell("",
              thread.name.empty() ? cell::Value(cell::Place{thread.input})
@@ -174,13 +177,13 @@ void WriteSummary(const View& view, SourceReader& sources, const Summary& summar
   out.Begin(view)
       .Field("outside_scripts", summary.outside_scripts)
       .Field("inferred_gc", summary.inferred_gc);
-  AddClockFields(view, summary, out);
+  if (out.measures_time()) AddClockFields(view, summary, out);
   WriteSummaryHeading(view, summary, out);
   WriteCategories(view, summary, out);
   WriteThreads(view, out);
   WriteHotFunctions(view, summary, out);
   WriteHotLines(view, sources, summary.hot_lines, out);
-  WriteLongestStalls(view, summary.stalls, out);
+  if (out.measures_time()) WriteLongestStalls(view, summary.stalls, out);
   WriteRepeatedDeopts(view, summary.repeated_deopts, out);
   WriteNextSteps(view, summary, inputs, out);
 }

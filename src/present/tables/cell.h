@@ -34,8 +34,8 @@ struct Count {
   uint64_t count = 0;
 };
 
-// A weight that text shows as a number of samples. Text shows a plain Weight as its amount. JSON
-// gives both figures for either type.
+// A weight that text shows as a number of samples, if the profile measures time. Text shows a plain
+// Weight as its amount. JSON gives both figures for either type.
 struct Samples {
   std::optional<Weight> weight;  // Absent if the engine cannot tell.
 };

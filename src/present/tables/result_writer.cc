@@ -4,23 +4,40 @@
 #include "present/words/units.h"
 
 namespace tickscope::internal {
+namespace {
+
+std::string_view UnitInJson(Unit unit) {
+  return unit == Unit::kMicros ? "ms" : unit == Unit::kBytes ? "bytes" : "count";
+}
+
+}  // namespace
+
+ResultWriter& ResultWriter::Begin(const Measure& measure) {
+  unit_ = measure.unit;
+  return measures_time() ? *this : Field("unit", UnitInJson(unit_)).Field("measure", measure.name);
+}
 
 ResultWriter& ResultWriter::Begin(const View& view) {
   whole_ = view.total;
-  Field("ticks", view.total).BudgetFields(view.time);
+  Begin(view.measure).Field("ticks", view.total).BudgetFields(view.time);
   return *this;
 }
 
 void ResultWriter::BudgetFields(const TimeBudget& time) {
+  if (!measures_time()) return;
   Field("idle_ms", cell::Time{time.idle}).Field("unsampled_ms", cell::Time{time.unsampled});
   Field("logging_ms", cell::Time{time.logging});
 }
 
-std::string ResultWriter::Format(Amount amount) const { return FormatDuration(amount); }
+std::string ResultWriter::Format(Amount amount) const { return FormatAmount(amount, unit_); }
 
-std::string ResultWriter::AmountKey(std::string_view key) const { return std::string(key) + "_ms"; }
+std::string ResultWriter::AmountKey(std::string_view key) const {
+  return std::string(key).append("_").append(UnitInJson(unit_));
+}
 
-double ResultWriter::AmountInJson(double amount) const { return amount / 1000; }
+double ResultWriter::AmountInJson(double amount) const {
+  return measures_time() ? amount / 1000 : amount;
+}
 
 void ResultWriter::Paragraph(const std::string& text, Ink ink) {
   if (text.empty()) return;

@@ -56,9 +56,13 @@ class ResultWriter {
   // Starts a result about `view`, whose total is the whole that shares refer to. JSON gets that
   // total and the time that was not busy.
   ResultWriter& Begin(const View& view);
+  // Starts a result that has no view. It only says what the amounts measure.
+  ResultWriter& Begin(const Measure& measure);
 
+  bool measures_time() const { return unit_ == Unit::kMicros; }
   std::string Format(Amount amount) const;
-  // The key and the number under which JSON gives an amount: "self_ms" for "self", in milliseconds.
+  // The key and the number under which JSON gives an amount. For the key "self" they are "self_ms"
+  // and milliseconds, or "self_bytes" or "self_count" and the amount itself.
   std::string AmountKey(std::string_view key) const;
   double AmountInJson(double amount) const;
 
@@ -108,7 +112,7 @@ class ResultWriter {
     if (!is_for_people()) Array(key, std::vector<Value>(items.begin(), items.end()));
   }
 
-  // The fields for the time that was not busy.
+  // The fields for the time that was not busy. A result that does not measure time has none.
   void BudgetFields(const TimeBudget& time);
 
   // Completes the output.
@@ -121,6 +125,7 @@ class ResultWriter {
   virtual void EndTable(const TableOptions& table, const std::string& footer) = 0;
 
   ResultOptions options_;
+  Unit unit_ = Unit::kMicros;
   Weight whole_;
 };
 

@@ -90,8 +90,9 @@ class TextResult final : public ResultWriter {
   Shown Show(Weight weight) const { return BlankIfZero(weight, Format(weight.amount)); }
   Shown Show(cell::Mean mean) const { return {Format(std::llround(mean.amount))}; }
   Shown Show(cell::Samples samples) const {
-    return samples.weight ? BlankIfZero(*samples.weight, FormatCount(samples.weight->ticks))
-                          : Shown{"?"};
+    if (!samples.weight) return {"?"};
+    const Weight weight = *samples.weight;
+    return measures_time() ? BlankIfZero(weight, FormatCount(weight.ticks)) : Show(weight);
   }
   Shown Show(cell::Percent percent) const {
     const auto format = percent.has_decimal ? FormatPercent : FormatWholePercent;

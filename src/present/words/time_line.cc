@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text/unicode.h"
 #include "present/words/units.h"
 #include "view/filter.h"
 
@@ -17,7 +18,11 @@ bool SelectsRestingTime(const View& view) {
 
 }  // namespace
 
+std::string MeasureLabel(const Measure& measure) { return ClipEnd(Printable(measure.name), 40); }
+
 std::string DescribeTime(const View& view) {
+  if (!view.measure.is_time())
+    return MeasureLabel(view.measure) + ": " + FormatAmount(view.total.amount, view.measure.unit);
   std::string text;
   if (view.time.wall > 0) {
     // The parts are sums over the threads, so they must follow the figure that they add up to.

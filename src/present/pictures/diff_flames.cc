@@ -13,6 +13,8 @@ constexpr Color kSameTimeColor{0xe6e6e6};
 constexpr Color kLongerColor{0xf4735c};
 constexpr Color kShorterColor{0x5aa2e8};
 
+// The width of each node. Children follow their parents in `tree`, so a backward pass has taken all
+// callees out of a node's total before it reaches that node.
 std::vector<double> DiffWidths(const std::vector<DiffNode>& tree) {
   std::vector<DiffNode> own = tree;
   std::vector<double> widths(tree.size());
@@ -51,7 +53,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
       children[diff.tree[i].parent].push_back(i);
   }
 
-  std::vector<uint32_t> nodes = {0};  // One for each box.
+  std::vector<uint32_t> nodes = {0};  // The tree's node for each box.
   graph.boxes.push_back(DiffBox(diff, diff.tree[0], widths[0]));
   graph.boxes[0].label = "all";
   for (uint32_t parent = 0; parent < nodes.size(); ++parent) {

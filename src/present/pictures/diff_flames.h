@@ -7,8 +7,9 @@
 
 namespace tickscope::internal {
 
-// Each call path is as wide as the longer of its own times, plus its callees, so that code which is
-// new or gone shows too. Its colour is the change in its total time, against that width.
+// A comparison as a differential flame graph. A box's width is the larger of its own amounts before
+// and after, plus the widths of its callees, so that code which is new or gone shows too. Its
+// colour shows the change in its total, as a share of that width.
 FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working_folder);
 
 }  // namespace tickscope::internal

@@ -10,10 +10,10 @@
 namespace tickscope::internal {
 namespace {
 
-// The script reads these from the picture.
+// Sizes in pixels. flame_graph.js reads those that it needs from the attribute data-layout.
 constexpr int kFlameMargin = 12;
 constexpr int kFlameRow = 18;
-constexpr double kFlameCharacter = 7.25;  // Of 12 px monospace.
+constexpr double kFlameCharacter = 7.25;  // The width of a character in 12 px monospace.
 constexpr double kFlamePadding = 3;
 
 constexpr int kSearchRoom = 400;
@@ -23,7 +23,7 @@ constexpr size_t kLongestTooltipLine = 300;
 
 struct PlacedBox {
   const FlameBox* box;
-  double left;  // Both as shares of the root.
+  double left;  // This and the width are shares of the root's width.
   double width;
   size_t row;
 };
@@ -42,7 +42,7 @@ double WeightToExceed(const std::vector<FlameBox>& boxes, int width_px) {
   weights.reserve(boxes.size());
   for (const FlameBox& box : boxes) weights.push_back(box.weight);
   std::nth_element(weights.begin(), weights.begin() + most, weights.end(), std::greater<>());
-  // Boxes that span the picture are one to a row, and so bounded already.
+  // Boxes as heavy as the root are always kept. Each fills a row, so the row limit bounds them.
   return std::min(weights[most], std::nextafter(boxes.front().weight, 0.0));
 }
 
@@ -82,7 +82,7 @@ std::string FitFlameText(std::string_view text, double room_px,
   return EscapeXml(ClipEnd(Printable(text), static_cast<size_t>(columns)));
 }
 
-// Returns the y below it.
+// Draws the title, the subtitle and the legend. Returns the y coordinate at which the boxes start.
 int DrawFlameHeader(const FlameGraph& graph, int width_px, Sink& out) {
   const int room = width_px - 2 * kFlameMargin;
   out.Print("<text id=\"title\" x=\"{}\" y=\"26\">{}</text>\n", kFlameMargin,

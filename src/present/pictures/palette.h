@@ -6,15 +6,17 @@
 
 #include "source/category.h"
 
+// The colours that the pictures and the page share.
+
 namespace tickscope::internal {
 
-// 0xRRGGBB.
+// A colour as 0xRRGGBB.
 enum class Color : uint32_t {};
 
 // "#rrggbb", as SVG, CSS and gnuplot take it.
 std::string HexOf(Color color);
 
-// From `from` at 0 to `to` at 1.
+// Mixes two colours: an `amount` of 0 gives `from`, and 1 gives `to`.
 Color Blend(Color from, Color to, double amount);
 
 inline constexpr Color kTextColor{0x1a1a1a};

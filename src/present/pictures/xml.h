@@ -5,8 +5,9 @@
 
 namespace tickscope::internal {
 
-// Any bytes as the text of an XML or HTML element, or of an attribute in either kind of quotes.
-// Controls become visible escapes, as in the terminal, and what XML forbids becomes U+FFFD.
+// Makes any bytes safe as the text of an XML or HTML element, or of an attribute in either kind of
+// quotes. Control characters become visible escapes, as they do in the terminal, and characters
+// that XML forbids become U+FFFD.
 std::string EscapeXml(std::string_view text);
 
 }  // namespace tickscope::internal

@@ -8,7 +8,7 @@ namespace tickscope::internal {
 
 std::vector<std::string> BytecodeCaveats(const View& view, const BytecodeReport& report) {
   std::vector<std::string> caveats;
-  // "{}" in the text stands for the share of all samples that it concerns.
+  // Adds a caveat if it concerns any samples. "{}" in its text stands for their share.
   const auto add = [&](Weight concerned, std::string_view text) {
     if (concerned.ticks == 0) return;
     caveats.push_back(

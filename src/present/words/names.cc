@@ -7,7 +7,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Copies an operator's symbol, whose brackets open nothing.
+// Moves the symbol of a C++ operator from `rest` to `out`. It needs a step of its own, because the
+// brackets in "operator<" and "operator()" start no template or parameter list.
 void TakeOperator(std::string_view& rest, std::string& out) {
   const size_t length = rest.starts_with("()")
                             ? 2
@@ -38,7 +39,7 @@ std::string ShortSignature(std::string_view signature) {
     } else if (c == '>' || c == ')' || c == ']') {
       if (depth > 0 && --depth == 0 && c == ')' && !rest.starts_with("::")) break;
     } else if (depth == 0 && c == ' ' && Contains(rest, "(")) {
-      out.clear();  // That was the return type.
+      out.clear();  // What came before the space was the return type.
     } else if (depth == 0) {
       out += c;
     }
@@ -108,11 +109,12 @@ bool AnswersTo(const SourceFunction& function, std::string_view query) {
 std::string_view ProgramName(const View& view) {
   if (view.threads.empty()) return "";
   const Thread& first = *view.threads.front().row;
-  // A script's name is in brackets if it is no file, such as "[eval]".
+  // A name in brackets, such as "[eval]", is not a file and would make a poor title.
   if (first.has_common_clock && !first.is_worker && !first.script.empty() &&
       !first.script.starts_with('['))
     return first.script;
   Table<ViewFunctionId, Weight> weights(view.functions.size());
+  // About a thousand samples are enough to find the heaviest function.
   const size_t stride = view.samples.size() / 1000 + 1;
   for (size_t i = 0; i < view.samples.size(); i += stride) {
     ViewFunctionId outermost = kNo<ViewFunctionId>;

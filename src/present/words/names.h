@@ -8,7 +8,8 @@
 
 namespace tickscope::internal {
 
-// Names and paths for people. The results are raw text: escape them for the output at hand.
+// How functions, files and programs are named for people. The results are raw text, which the
+// caller must escape for its output.
 
 // A C++ signature without its return type, parameters, template arguments and V8's namespace.
 std::string ShortSignature(std::string_view signature);
@@ -23,10 +24,12 @@ std::string NameOrPlace(const SourceFunction& function);
 // The runtime and the engine that ran a thread, as far as they are known.
 std::string EngineLabel(const Thread& thread);
 
-// Relative to `working_folder`, or from the package's name on.
+// A path without the `working_folder` above it. The path of an installed package's file starts at
+// the package's name.
 std::string ShortPath(std::string_view file, std::string_view working_folder);
 
-// "src/cart.ts:88"; for native code, the library's name.
+// A short path and a line, such as "src/cart.ts:88". For native code it is the library's name, and
+// for a function without a file it is its kind, such as "builtin".
 std::string ShortPlace(const SourceFunction& function, std::string_view working_folder);
 std::string ShortPlace(std::string_view file, uint32_t line, std::string_view working_folder);
 
@@ -34,10 +37,11 @@ std::string ShortPlace(std::string_view file, uint32_t line, std::string_view wo
 // with any leading folders left out.
 bool AnswersTo(const SourceFunction& function, std::string_view query);
 
-// The outermost file of the app with the most time, which says more than a log's name.
+// A title for the profile. It is the script that `run` started. Failing that, it is the file of the
+// app's outermost function with the most weight, and as a last resort the input's name.
 std::string_view ProgramName(const View& view);
 
-// `word` as one argument of a shell command.
+// Quotes `word`, if necessary, so that a POSIX shell takes it as one argument.
 std::string QuoteForShell(std::string_view word);
 
 }  // namespace tickscope::internal

@@ -9,7 +9,8 @@
 namespace tickscope::internal {
 namespace {
 
-// The view's total then holds time that is also listed as idle or logging.
+// Whether --state selects waiting or logging ticks. The view's total then includes time that is
+// also listed as idle or logging, so it must not be called busy.
 bool SelectsRestingTime(const View& view) {
   const Filter& filter = view.filter;
   return filter.states.any() &&
@@ -25,7 +26,8 @@ std::string DescribeTime(const View& view) {
     return MeasureLabel(view.measure) + ": " + FormatAmount(view.total.amount, view.measure.unit);
   std::string text;
   if (view.time.wall > 0) {
-    // The parts are sums over the threads, so they must follow the figure that they add up to.
+    // Busy and idle time are summed over the threads. With several threads they add up to the
+    // threads' time and not to the wall time, so both are given.
     text = view.threads.size() < 2
                ? FormatDuration(view.time.wall) + ": "
                : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),

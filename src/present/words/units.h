@@ -7,6 +7,8 @@
 #include "model/ids.h"
 #include "model/measure.h"
 
+// Figures for people, rounded and with their units. The locale plays no part.
+
 namespace tickscope::internal {
 
 // An amount in its unit: "380 ms", "1.05 MB" or "14,870".

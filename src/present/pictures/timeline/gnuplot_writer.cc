@@ -12,7 +12,8 @@ namespace {
 std::string QuoteForGnuplot(std::string_view text) {
   std::string quoted = "'";
   for (size_t i = 0; i < text.size(); ++i) {
-    // gnuplot's SVG driver leaves "]]>" and "&amp;" unescaped. A word joiner parts them unseen.
+    // gnuplot's SVG driver leaves "]]>" and "&amp;" unescaped. An invisible word joiner breaks
+    // up those sequences.
     if (quoted.ends_with("]]") && text[i] == '>') quoted += "\u2060";
     if (quoted.ends_with('&') && text.substr(i).starts_with("amp;")) quoted += "\u2060";
     quoted.append(text[i] == '\'' ? 2 : 1, text[i]);
@@ -24,7 +25,8 @@ std::string OnScreen(const TimelineScene& scene, double x, double y) {
   return fmt::format("screen {:.5f},{:.5f}", x / scene.width, 1 - y / scene.height);
 }
 
-// What lies over the panels. Each plot draws all labels that are set, so this is given once, last.
+// Writes the swatches, leader lines and labels that lie over the panels. Every plot command draws
+// all labels that have been set, so they are set only after the panels, for one last empty plot.
 void WriteGnuplotOverlay(const TimelineScene& scene, Sink& out) {
   constexpr std::array<std::string_view, 3> kAlignments = {"left", "center", "right"};
   for (const SceneBar& swatch : scene.swatches) {
@@ -68,7 +70,7 @@ void WriteGnuplotAxes(const TimelineScene& scene, const ScenePanel& panel, Inter
 }
 
 void WriteGnuplotPanel(const TimelineScene& scene, const ScenePanel& panel, Sink& out) {
-  // gnuplot refuses a range that is empty, or too small a part of its ends.
+  // gnuplot refuses a range that is empty, or tiny compared with the values of its ends.
   const double least_length = std::max(0.001, std::abs(panel.range.start) * 1e-9);
   const Interval range{panel.range.start,
                        std::max(panel.range.end, panel.range.start + least_length)};

@@ -31,8 +31,8 @@ constexpr Color kStallColor{0xf4a582};
 constexpr Color kDeoptColor{0x444444};
 constexpr std::array<Color, 3> kLaneColors = {Color{0x33557a}, Color{0x7c9cbf}, Color{0xaab0b8}};
 
-// JavaScript is warm, and darkens as it is optimised; the engine's own code is cool. Lightness
-// tells neighbours apart for those who cannot go by hue.
+// In the order of CodeKind. JavaScript has warm colours, which darken as it is optimised, and the
+// engine's own code has cool ones. Neighbours also differ in lightness, for colour-blind readers.
 constexpr std::array<Color, kCodeKindNames.size()> kKindColors = {
     Color{0xfee391}, Color{0xfdae3b}, Color{0xd95f0e}, Color{0x7f2704}, Color{0xe0b48c},
     Color{0xaa4499}, Color{0xee99cc}, Color{0x99ddff}, Color{0x5b8ff9}, Color{0x332288},
@@ -63,7 +63,8 @@ class PanelLayout {
 
   ThreadId thread() const { return plot_.thread; }
 
-  // The height is linear in that of a lane.
+  // The panel's height if a lane is `lane_px` high. It is linear in `lane_px`, which lets the
+  // caller solve for the lane height that fills the picture.
   double HeightWith(double lane_px) const {
     const size_t rows =
         lanes_.size() + (plot_.stalls.empty() ? 1 : 2) + (plot_.deopts.empty() ? 0 : 2);
@@ -129,7 +130,7 @@ class PanelLayout {
                              ClipEnd(Printable(text), 200) + " at " + FormatDuration(stall.start)});
       labels.emplace(first, text);
     }
-    // A label starts in its bar, and may run on as far as the next.
+    // A label starts in its stall's bar, and may run on as far as the next bar.
     for (auto label = labels.begin(); label != labels.end(); ++label) {
       const size_t end = std::next(label) == labels.end() ? columns_ : std::next(label)->first;
       const double room = static_cast<double>(end - label->first) - 6;
@@ -140,7 +141,7 @@ class PanelLayout {
     Label(row.y + row.height / 2, "stalls ~", FormatPercent(plot_.ShareOf(total_ms)));
   }
 
-  // A bar is as high as the share of its column's time, but never too low to see.
+  // A bar's height shows how much of its column's time the lane took, but is at least 3 pixels.
   void AddLane(const LaneColumns& lane) {
     const Area row = TakeRow(lane_px_);
     Label(row.y + row.height / 2, LaneLabel(lane, kLabelCharacters),
@@ -240,7 +241,7 @@ class PanelLayout {
   double lane_px_ = 0;
 };
 
-// Returns the y below it.
+// Adds the legend of the kinds of code that occur. Returns the y coordinate below it.
 double AddKindLegend(const std::vector<const ThreadTimeline*>& plots, double y,
                      TimelineScene& scene) {
   std::array<bool, kCodeKindNames.size() + 1> is_used{};

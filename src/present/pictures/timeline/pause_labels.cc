@@ -55,7 +55,8 @@ class PauseLabeller {
         others.begin(), others.end(), [&](const Area& other) { return other.Overlaps(area); }));
   }
 
-  // Labels sit on a grid of rows, so that each takes room in one row only.
+  // The free place with the shortest leader line and the fewest crossings. Labels sit on a grid of
+  // rows, so that each one blocks only a single row.
   std::optional<Area> BestPlace(Area impulse, double width) const {
     constexpr double kCrossingCostPx = 60;
     std::optional<Area> best;
@@ -94,7 +95,8 @@ class PauseLabeller {
 void LabelPauses(std::span<const Pause> pauses, const ScenePanel& panel, Area room,
                  TimelineScene& scene) {
   PauseLabeller labeller(panel, room);
-  // From the right, so that a crowd of labels climbs to the left with no leader crossing one.
+  // Place the labels from right to left. Crowded labels then form a staircase that rises to the
+  // left, and no leader line crosses a label.
   std::vector<Pause> ordered(pauses.begin(), pauses.end());
   std::stable_sort(ordered.begin(), ordered.end(),
                    [](const Pause& a, const Pause& b) { return a.span.start > b.span.start; });

@@ -9,8 +9,9 @@ namespace tickscope::internal {
 
 inline constexpr double kPauseLabelPx = 14;
 
-// Labels `pauses` within `room`, each as near the top of its impulse in `panel` as is free. No two
-// labels overlap. A room as high as all of them together always has space.
+// Places a label for each of `pauses` within `room`. A pause is drawn in `panel` as an impulse, a
+// vertical line, and its label goes to the best free place near the top of that line. No two labels
+// overlap. All of them fit if `room` is as high as all the labels together.
 void LabelPauses(std::span<const Pause> pauses, const ScenePanel& panel, Area room,
                  TimelineScene& scene);
 

@@ -10,7 +10,7 @@
 namespace tickscope::internal {
 
 // A timeline laid out in pixels from the top left, so that SVG and gnuplot draw the same picture.
-// Text is printable but not escaped, and set in a monospace font of these measures.
+// Text is printable but not escaped. It is set in a monospace font of the following size.
 inline constexpr int kSceneFontPx = 12;
 inline constexpr double kSceneCharacterPx = 7.25;
 
@@ -36,7 +36,7 @@ struct SceneBar {
 struct SceneText {
   enum class Anchor : uint8_t { kStart, kMiddle, kEnd };
   double x = 0;
-  double y = 0;  // Of its middle.
+  double y = 0;  // The vertical middle of the text.
   std::string text;
   Anchor anchor = Anchor::kStart;
   Color color = kTextColor;
@@ -50,13 +50,13 @@ struct SceneLine {
   double y2 = 0;
 };
 
-// One thread: what is drawn against its time axis.
+// The part of the picture that is drawn against one thread's time axis.
 struct ScenePanel {
   Area area;
   Interval range;
   std::vector<AxisMark> time_marks;
   std::vector<SceneBar> bars;    // Later ones cover earlier ones.
-  std::vector<Interval> pauses;  // Impulses that rise from the panel's foot.
+  std::vector<Interval> pauses;  // Drawn as vertical lines that rise from the panel's foot.
   double pixels_per_pause_ms = 1;
 
   double XOf(double time_ms) const {
@@ -69,7 +69,7 @@ struct TimelineScene {
   int width = 0;
   int height = 0;
   std::vector<ScenePanel> panels;
-  std::vector<SceneBar> swatches;  // These three lie over the panels.
+  std::vector<SceneBar> swatches;  // These, the leaders and the texts lie over the panels.
   std::vector<SceneLine> leaders;
   std::vector<SceneText> texts;
 };

@@ -10,7 +10,8 @@ namespace {
 
 double ToTenths(double px) { return std::round(px * 10) / 10; }
 
-// Neighbours of one colour share a path, which takes a third of the space of their rectangles.
+// Consecutive bars of one colour share a <path>, which takes a third of the bytes that a <rect> for
+// each would. A bar with a tooltip needs a path of its own.
 void WriteSvgBars(const std::vector<SceneBar>& bars, Sink& out) {
   const SceneBar* path_start = nullptr;
   for (const SceneBar& bar : bars) {

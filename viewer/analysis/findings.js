@@ -1,5 +1,4 @@
 // What the summary says: the twin of src/analysis/calls/hot_functions.cc, for any selection.
-import { Category } from '../data/types.js';
 import { samplesInTree, touches } from './selection.js';
 import { sumInStretches } from './stretches.js';
 import { lookUp, totalsOf } from './totals.js';
@@ -7,20 +6,11 @@ import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
-/** V8's ways into C++, which say nothing of what was called. */
-const DOORWAY = /HandleApiCall|CallApiCallback|^CEntry/;
-
 /** @param {Selection} selection */
 export function categoryWeights(selection) {
-  const {
-    profile: {
-      samples: { category },
-    },
-    sample,
-    time,
-    ticks,
-  } = selection;
-  return sumInStretches(selection, 'categories', Category.unknown + 1, (from, to, weights) => {
+  const { profile, sample, time, ticks } = selection;
+  const { category } = profile.samples;
+  return sumInStretches(selection, 'categories', Object.keys(profile.rules.categories).length, (from, to, weights) => {
     for (let i = from; i < to; i++) if (time[i] > 0) weights.add(category[sample[i]], time[i], ticks[i]);
   });
 }
@@ -31,15 +21,15 @@ export function categoryWeights(selection) {
  */
 export function hotFunctions(selection, count, matches) {
   const { own } = totalsOf(selection, 'function');
-  const { isScripted } = selection.profile;
+  const { isScripted, functions } = selection.profile;
   const hasScripted = own.time.some((time, fn) => time > 0 && isScripted[fn]);
-  return own.heaviest(count, (fn) => own.time[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted));
+  return own.heaviest(count, (fn) => own.time[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted), functions);
 }
 
 /** For each of the profile's samples, the innermost function of the app on its stack, or -1. */
 const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tree) => {
   const { profile, parent, fn } = tree;
-  const isApp = Uint8Array.from(profile.functions, ({ category }) => Number(category === Category.app));
+  const isApp = Uint8Array.from(profile.functions, ({ category }) => Number(category === profile.rules.categories.app));
   const found = new Int32Array(parent.length).fill(-1, 0, 1);
   for (let node = 1; node < found.length; node++) found[node] = isApp[fn[node]] ? fn[node] : found[parent[node]];
   return lookUp(samplesInTree(tree).node, found);
@@ -50,45 +40,34 @@ const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tre
  * @type {(selection: Selection, fn: number) => {mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
 export const causeOf = remembered((selection, fn) => {
-  const {
-    profile: { functions, samples },
-    tree,
-    sample,
-    time,
-    leafFunction,
-    ownerFunction,
-  } = selection;
+  const { profile, tree, sample, time, ticks, leafFunction, ownerFunction } = selection;
+  const { functions, samples, rules } = profile;
   const callees = new Weights(functions.length);
+  const regexps = new Weights(functions.length);
   const callers = new Weights(functions.length);
   const appFunction = appFunctionOfEachSample(tree);
   let gcTime = 0;
   for (let i = ownerFunction.indexOf(fn); i >= 0; i = ownerFunction.indexOf(fn, i + 1)) {
     const caller = appFunction[sample[i]];
-    if (caller >= 0 && caller !== fn) callers.add(caller, time[i], 1);
-    if (samples.category[sample[i]] === Category.gc) {
+    if (caller >= 0 && caller !== fn) callers.add(caller, time[i], ticks[i]);
+    if (samples.category[sample[i]] === rules.categories.gc) {
       gcTime += time[i];
     } else if (leafFunction[i] !== fn) {
+      if (samples.category[sample[i]] === rules.categories.regexp) regexps.add(leafFunction[i], time[i], ticks[i]);
       for (
         let node = selection.node[i], inner = -1;
         tree.fn[node] !== fn;
         inner = tree.fn[node], node = tree.parent[node]
       ) {
-        if (tree.fn[node] !== inner) callees.add(tree.fn[node], time[i], 1);
+        if (tree.fn[node] !== inner) callees.add(tree.fn[node], time[i], ticks[i]);
       }
     }
   }
-  const half = totalsOf(selection, 'function').own.time[fn] / 2;
-  const overHalf = callees
-    .sampled()
-    .filter(
-      (id) =>
-        callees.time[id] > half && functions[id].category !== Category.unknown && !DOORWAY.test(functions[id].name),
-    )
-    .sort((a, b) => callees.time[b] - callees.time[a] || (functions[a].name < functions[b].name ? -1 : 1));
+  const most = rules.majorityShare * totalsOf(selection, 'function').own.time[fn];
+  const majority = (/** @type {Weights} */ weights) =>
+    weights.heaviest(1, (id) => weights.time[id] > most && !functions[id].explainsNothing, functions).at(0);
   // A regular expression says more than the builtin that ran it.
-  const mostlyIn = overHalf.find((id) => functions[id].kind === 'regexp') ?? overHalf.at(0);
-  const [appCaller] = callers.heaviest(1, (id) => callers.time[id] > half);
-  return { mostlyGc: gcTime > half, mostlyIn, appCaller };
+  return { mostlyGc: gcTime > most, mostlyIn: majority(regexps) ?? majority(callees), appCaller: majority(callers) };
 });
 
 /** @param {Selection} selection */

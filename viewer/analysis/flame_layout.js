@@ -1,7 +1,7 @@
 // Where the boxes of the three flame graphs go. Only boxes wide enough to see are made.
 import { bottomUpTree, topDownTree } from './call_trees.js';
 import { Cursor } from './tree.js';
-import { remembered } from './weights.js';
+import { heavierFirst, remembered } from './weights.js';
 
 /**
  * @typedef {import('./selection.js').Selection} Selection
@@ -68,7 +68,7 @@ function layOutTree(makeRoot, zoom, width) {
         narrow.ticks += ticks;
         return false;
       })
-      .sort((a, b) => b.time - a.time || b.ticks - a.ticks || a.fn - b.fn);
+      .sort((a, b) => heavierFirst(a, b) || a.fn - b.fn);
     let left = box.left;
     pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
     // Left empty, their room would read as the time of the function above.

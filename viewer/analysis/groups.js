@@ -1,36 +1,12 @@
-// What a row of the table is: a function, a file or a package. Named as `top --by` names them.
-import { Category } from '../data/types.js';
+// The rows that functions are grouped into, and the functions that match a search.
 import { remembered } from './weights.js';
 
-/**
- * @typedef {import('../data/profile.js').Profile} Profile
- * @typedef {{name: string, label: string, place: string, file: number, line: number, category: number}} Group
- */
+/** @typedef {import('../data/profile.js').Profile} Profile */
 
-const GROUP_OF_CATEGORY = ['(app)', '', '(runtime)', '(wasm)', '(regexp)', '(native)', '', '', '(unknown)'];
-
-/** @param {Profile} profile @param {import('../data/types.js').PageFunction} fn @param {string} by @returns {Group} */
-function groupOfFunction(profile, fn, by) {
-  const file = profile.files[fn.file];
-  const plain = { place: '', file: 0, line: 0, category: fn.category };
-  if (by === 'file' && file.path) return { ...plain, name: file.path, label: file.label, file: fn.file };
-  let name = fn.category === Category.dependency ? file.package : GROUP_OF_CATEGORY[fn.category];
-  if (by === 'file') name = fn.kind === 'js' ? '(no file)' : `(${fn.kind})`;
-  return { ...plain, name, label: name };
-}
-
-export const groupsOf = remembered((/** @type {Profile} */ profile, /** @type {string} */ by) => {
-  /** @type {Group[]} */
-  const rows = by === 'function' ? profile.functions : [];
-  /** @type {Map<string, number>} */
-  const ids = new Map();
-  const ofFunction = Int32Array.from(profile.functions, (fn, id) => {
-    if (by === 'function') return id;
-    const group = groupOfFunction(profile, fn, by);
-    if (!ids.has(group.name)) ids.set(group.name, rows.push(group) - 1);
-    return ids.get(group.name) ?? 0;
-  });
-  return { rows, ofFunction };
+/** The rows of the table when grouped by "function", "file" or "package", and the row of each function. */
+export const groupsOf = remembered((/** @type {Profile} */ { functions, groups }, /** @type {string} */ by) => {
+  const { rows, ofFunction } = groups[by] ?? { rows: functions, ofFunction: functions.keys() };
+  return { rows, ofFunction: Int32Array.from(ofFunction) };
 });
 
 /** For each function, whether its name or file holds the text, in any case. */

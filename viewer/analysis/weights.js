@@ -1,5 +1,8 @@
 /** @typedef {{time: number, ticks: number}} Weight */
 
+/** Orders weights as the commands do. @param {Weight} a @param {Weight} b */
+export const heavierFirst = (a, b) => b.time - a.time || b.ticks - a.ticks;
+
 /** Busy time and ticks for each of a number of things. */
 export class Weights {
   /** @param {number} count */
@@ -27,9 +30,9 @@ export class Weights {
     };
   }
 
-  /** Negative if `a` ranks before `b`. @param {number} a @param {number} b */
+  /** Negative if `a` ranks before `b`. Among equal weights the lower id is first. @param {number} a @param {number} b */
   compare(a, b) {
-    return this.time[b] - this.time[a] || this.ticks[b] - this.ticks[a] || a - b;
+    return heavierFirst(this.at(a), this.at(b)) || a - b;
   }
 
   /** The ids that were sampled, in order. */
@@ -39,17 +42,26 @@ export class Weights {
     return ids;
   }
 
-  /** The ids that were sampled, heaviest first. */
-  ranked() {
-    return this.sampled().sort((a, b) => this.compare(a, b));
+  /** The sampled ids, heaviest first. @param {(id: number) => unknown} [accepts] Chooses among them. */
+  ranked(accepts = () => true) {
+    return this.sampled()
+      .filter(accepts)
+      .sort((a, b) => this.compare(a, b));
   }
 
-  /** The first `count` of ranked() that `accepts` takes, without sorting the rest. @param {number} count @param {(id: number) => unknown} accepts */
-  heaviest(count, accepts = () => true) {
+  /**
+   * The `count` heaviest of the sampled ids that `accepts` takes. It does not sort the rest.
+   * @param {number} count
+   * @param {(id: number) => unknown} accepts
+   * @param {{nameRank: number}[]} [functions] If the ids are functions, ties are broken by name.
+   */
+  heaviest(count, accepts, functions) {
+    const compare = (/** @type {number} */ a, /** @type {number} */ b) =>
+      heavierFirst(this.at(a), this.at(b)) || (functions ? functions[a].nameRank - functions[b].nameRank : a - b);
     const ids = /** @type {number[]} */ ([]);
     for (const id of this.sampled()) {
-      if ((ids.length === count && this.compare(id, ids[count - 1]) > 0) || !accepts(id)) continue;
-      ids.splice(ids.findLastIndex((other) => this.compare(other, id) < 0) + 1, 0, id);
+      if ((ids.length === count && compare(id, ids[count - 1]) > 0) || !accepts(id)) continue;
+      ids.splice(ids.findLastIndex((other) => compare(other, id) < 0) + 1, 0, id);
       ids.length = Math.min(count, ids.length);
     }
     return ids;

@@ -1,6 +1,5 @@
 // Loads one profile of the page into typed arrays.
 import { decodeIds, decodeNumbers, readBlock, readTextBlock } from './blocks.js';
-import { Category } from './types.js';
 
 /** @typedef {Awaited<ReturnType<typeof loadProfile>>} Profile */
 
@@ -16,28 +15,6 @@ function undoDistances(column) {
   return column;
 }
 
-/**
- * Finds or adds the frame that stands for a stack of which every frame is hidden.
- * @param {import('./types.js').PageFunction[]} functions
- */
-function hiddenMarker(functions) {
-  const name = '(hidden)';
-  const known = functions.findIndex((fn) => fn.kind === 'marker' && fn.name === name);
-  if (known >= 0) return known;
-  return (
-    functions.push({
-      name,
-      label: name,
-      place: '',
-      file: 0,
-      line: 0,
-      column: 0,
-      kind: 'marker',
-      category: Category.unknown,
-    }) - 1
-  );
-}
-
 /** @param {number} index */
 export async function loadProfile(index) {
   /** @type {import('./types.js').Facts} */
@@ -50,8 +27,7 @@ export async function loadProfile(index) {
 
   return {
     ...facts,
-    hiddenFunction: hiddenMarker(facts.functions),
-    isScripted: Uint8Array.from(facts.functions, (fn) => Number(fn.kind === 'js' || fn.kind === 'wasm')),
+    isScripted: Uint8Array.from(facts.functions, (fn) => (fn.isScripted ? 1 : 0)),
     /** A location is a function at one of `lines`, or at -1. */
     locations: { fn: ids('locationFunction'), line: ids('locationLine') },
     lines: { file: ids('lineFile'), number: ids('lineNumber') },

@@ -4,7 +4,6 @@
  * @typedef {object} PageFile
  * @property {string} path
  * @property {string} label
- * @property {string} package
  * @property {{firstLine: number, block: string}[] | null} source Its text, in pieces of whole lines.
  * @property {boolean} fromDisk
  *
@@ -17,6 +16,21 @@
  * @property {number} column
  * @property {string} kind
  * @property {number} category
+ * @property {number} nameRank Of two functions with equal weights, the one with the lower rank comes first.
+ * @property {true} [isScripted] It is JavaScript or Wasm, and so owns the native code and GC above it.
+ * @property {true} [isAnonymous]
+ * @property {true} [explainsNothing] It must not be named as what a hot function is "mostly in".
+ *
+ * @typedef {Pick<PageFunction, 'name' | 'label' | 'place' | 'file' | 'category' | 'isAnonymous'>} Group
+ *   A row of the table: a function, a file or a package.
+ *
+ * @typedef {object} Rules The constants of src/analysis/, whose headers explain them.
+ * @property {Record<string, number>} categories The id of each category, by its name.
+ * @property {number} majorityShare
+ * @property {number} outstandingShare
+ * @property {number} alwaysShown
+ * @property {number} smallestFindingShare
+ * @property {number} tellingShare
  *
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
@@ -55,6 +69,9 @@
  * @property {number} end
  * @property {PageFile[]} files The first has no path.
  * @property {PageFunction[]} functions
+ * @property {number} hiddenFunction The marker for a stack whose frames are all hidden.
+ * @property {Record<string, {rows: Group[], ofFunction: number[]}>} groups By "file" and by "package".
+ * @property {Rules} rules
  * @property {PageThread[]} threads By id.
  * @property {Stall[]} stalls Longest first.
  * @property {Deopt[]} deopts
@@ -78,5 +95,4 @@
  * @property {Comparison | null} comparison
  */
 
-/** The ids of the categories that have a meaning here, as in src/source/category.h. */
-export const Category = { app: 0, dependency: 1, runtime: 2, native: 5, gc: 6, unknown: 8 };
+export {};

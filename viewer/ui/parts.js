@@ -56,9 +56,9 @@ export function swatch({ page }, category) {
 /** A name behind the colour of its category. @param {Scene} scene @param {{label: string, name?: string, category: number}} what */
 export const named = (scene, what) => [swatch(scene, what.category), el('bdi', { title: what.name }, what.label)];
 
-/** For where there is no room for a place: an anonymous function is known by its file and line. @param {{label: string, place: string}} what */
-export const telling = ({ label, place }) =>
-  label === '(anonymous)' && place ? `${label} ${place.split(/[/\\]/).pop()}` : label;
+/** For where there is no room for a place: an anonymous function is known by its file and line. @param {import('../data/types.js').Group} what */
+export const telling = ({ label, place, isAnonymous }) =>
+  isAnonymous && place ? `${label} ${place.split(/[/\\]/).pop()}` : label;
 
 /** A path that loses its start, not its end, if it is too long. @param {string} text */
 export const pathText = (text) => el('span', { class: 'path', title: text }, el('bdi', {}, text));

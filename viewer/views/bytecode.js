@@ -64,8 +64,7 @@ function showBlock(scene, bytecode, block, toolbar, scroller) {
   const [hottest] = instructions.ranked();
   const facts = [
     ...tiers
-      .ranked()
-      .filter((tier) => tier > 0)
+      .ranked((tier) => tier > 0)
       .map((tier) => `${bytecode.tiers[tier]} ${formatPercent(shareOf(tiers.at(tier), whole))}`),
     unplaced > 0 && `${formatDuration(unplaced)} has no instruction`,
     !hasListing && 'no listing was recorded',
@@ -129,7 +128,7 @@ export function createBytecodeView() {
       if (!bytecode) return;
       const { blocks, opcodes } = bytecodeWeights(selection);
       const matches = matchesOf(scene.profile, state.search);
-      const shown = blocks.ranked().filter((id) => !selection.tree.isHidden[bytecode.blocks[id].fn]);
+      const shown = blocks.ranked((id) => !selection.tree.isHidden[bytecode.blocks[id].fn]);
       const block = bytecode.blocks[state.block] ? state.block : shown[0];
       fill(
         list,

@@ -1,6 +1,5 @@
 // What surrounds the views: the title, the search, the pickers, the tabs and the switches.
 import { timeBudgetOf } from '../analysis/time_budget.js';
-import { Category } from '../data/types.js';
 import { rangeText } from '../state.js';
 import { el, fill } from '../ui/dom.js';
 import { link, swatch } from '../ui/parts.js';
@@ -18,12 +17,15 @@ const TAB_LABELS = {
   bytecode: 'Bytecode',
 };
 
-/** The categories that can be switched off, with their labels and keys. @type {[number, string, string][]} */
-export const SWITCHES = [
-  [Category.runtime, 'Node internals', 'i'],
-  [Category.dependency, 'Dependencies', 'd'],
-  [Category.native, 'Native', 'c'],
-];
+/** The categories that can be switched off, with their labels and keys. @param {Scene} scene @returns {[number, string, string][]} */
+export function switchesOf({ profile }) {
+  const { runtime, dependency, native } = profile.rules.categories;
+  return [
+    [runtime, 'Node internals', 'i'],
+    [dependency, 'Dependencies', 'd'],
+    [native, 'Native', 'c'],
+  ];
+}
 
 /** The views that the page has the facts for. The first is the default. @param {Pick<Scene, 'page' | 'profile'>} scene */
 export const viewNames = ({ page, profile }) =>
@@ -152,7 +154,7 @@ export class Controls {
         }),
       ),
       el('span', 'spring'),
-      SWITCHES.map(([category, label, key]) =>
+      switchesOf(scene).map(([category, label, key]) =>
         el(
           'label',
           { title: `Show these frames; when off, their time goes to their callers (${key})` },

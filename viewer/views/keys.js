@@ -1,7 +1,7 @@
 // The keys that work anywhere on the page, and the help that lists all keys.
 import { el } from '../ui/dom.js';
 import { atSourceOf } from '../ui/parts.js';
-import { otherTheme, SWITCHES, viewNames } from './controls.js';
+import { otherTheme, switchesOf, viewNames } from './controls.js';
 import { flameKinds } from './flame.js';
 
 /** @typedef {import('../state.js').State} State */
@@ -69,7 +69,7 @@ function escapeFrom(state) {
 export function changeForKey(scene, key) {
   const { state } = scene;
   const view = viewNames(scene)[Number(key) - 1];
-  const category = SWITCHES.find(([, , shortcut]) => shortcut === key)?.[0];
+  const category = switchesOf(scene).find(([, , shortcut]) => shortcut === key)?.[0];
   const kinds = flameKinds(scene);
   if (view) return { view };
   if (category !== undefined) return { hidden: state.hidden ^ (1 << category), zoom: [] };

@@ -84,7 +84,7 @@ export class SourceView {
   async show(scene) {
     const { profile, state } = (this.scene = scene);
     const own = ownByFile(scene.selection);
-    const ranked = own.ranked().filter((file) => file > 0);
+    const ranked = own.ranked((file) => file > 0);
     const file = profile.files[state.file] ? state.file : (ranked[0] ?? 0);
     const text = await sourceLines(profile.files[file]);
     if (this.scene !== scene) return;

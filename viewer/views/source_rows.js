@@ -54,7 +54,7 @@ function notesOf(scene, file, text) {
     functions[id].file === file && text[functions[id].line - 1]?.length > LONGEST_LINE;
   if (!functions.some((_, id) => isInLongLine(id))) return notes;
   const { own, total } = totalsOf(scene.selection, 'function');
-  for (const id of own.ranked().filter(isInLongLine)) {
+  for (const id of own.ranked(isInLongLine)) {
     const fn = functions[id];
     const line = text[fn.line - 1];
     if ((notes.get(fn.line)?.length ?? 0) >= MOST_FUNCTIONS_OF_A_LINE) continue;
@@ -102,10 +102,7 @@ export function listingOf(scene, file, text) {
   const sampled = new Map();
   lines.file.forEach((other, id) => other === file && total.ticks[id] > 0 && sampled.set(lines.number[id], id));
   const notes = notesOf(scene, file, text);
-  const hot = own
-    .sampled()
-    .filter((id) => lines.file[id] === file)
-    .sort((a, b) => own.compare(a, b));
+  const hot = own.ranked((id) => lines.file[id] === file);
   return {
     ...rowsOf(text.length, sampled.keys(), notes),
     text,

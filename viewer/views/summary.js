@@ -13,9 +13,11 @@ import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
 
 const MOST_FINDINGS = 8;
 
-/** The first three, and the others if they matter. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
-const worthShowing = ({ selection }, ranked, weights) =>
-  ranked.filter((id, rank) => rank < 3 || shareOf(weights.at(id), selection.total) >= 0.005);
+/** The first few findings, and the others if they are heavy enough. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
+const worthShowing = ({ selection, profile: { rules } }, ranked, weights) =>
+  ranked.filter(
+    (id, rank) => rank < rules.alwaysShown || shareOf(weights.at(id), selection.total) >= rules.smallestFindingShare,
+  );
 
 /** @param {string} title @param {string} className @param {[string, string][]} headings Class and text. @param {HTMLElement[]} rows */
 function findingCard(title, className, headings, rows) {
@@ -49,7 +51,7 @@ function adviceOn(scene, fn) {
   const { mostlyGc, mostlyIn, appCaller } = causeOf(scene.selection, fn);
   const mention = (/** @type {number} */ other) =>
     link(scene, atFunction(other), el('bdi', {}, functions[other].label));
-  if (appCaller !== undefined && functions[appCaller].name !== '(anonymous)') return ['called by ', mention(appCaller)];
+  if (appCaller !== undefined && !functions[appCaller].isAnonymous) return ['called by ', mention(appCaller)];
   if (mostlyGc) return ['mostly garbage collection'];
   return mostlyIn === undefined ? [] : ['mostly ', mention(mostlyIn)];
 }
@@ -191,7 +193,7 @@ function stallCard(scene) {
               scene,
               { view: 'flame', flame: 'time', range: [stall.start, stall.start + stall.duration], thread },
               pathText(
-                stall.ownShare >= 0.25
+                stall.ownShare >= profile.rules.tellingShare
                   ? calls.join(' › ')
                   : `Many functions; most in ${calls.at(-1)} (${formatPercent(stall.ownShare)})`,
               ),
@@ -260,7 +262,7 @@ function headline(scene, fn) {
     el('bdi', {}, telling(scene.profile.functions[fn])),
   );
   const advice = adviceOn(scene, fn);
-  if (share < 0.1 && !scene.state.search)
+  if (share < scene.profile.rules.outstandingShare && !scene.state.search)
     return el(
       'h1',
       {},

@@ -57,9 +57,7 @@ export function createTableView() {
       const { state, profile, store } = scene;
       const matches = matchesOf(profile, state.search);
       const found = new Set(groupsOf(profile, state.by).ofFunction.filter((_, fn) => matches[fn]));
-      const rows = totalsOf(scene.selection, state.by)
-        .total.ranked()
-        .filter((id) => found.has(id));
+      const rows = totalsOf(scene.selection, state.by).total.ranked((id) => found.has(id));
       fill(
         toolbar,
         segmented(

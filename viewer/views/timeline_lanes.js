@@ -1,6 +1,5 @@
 // What the timeline shows: lanes of busy time by category, in bins, and how they are drawn.
 import { matchingStacks } from '../analysis/totals.js';
-import { Category } from '../data/types.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { axisMarks } from '../ui/units.js';
 
@@ -50,11 +49,9 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
   return threads;
 }
 
-/** Whether a category would hardly show in a lane of its own. Collections always have one. @param {Lane['layers'][number]} layer @param {number} peak */
-const isFaint = ({ category, load }, peak) =>
-  category !== Category.gc &&
-  load.every((share) => share < peak / 3) &&
-  load.reduce((sum, share) => sum + share, 0) < 0.01 * peak * load.length;
+/** Whether a category would hardly show in a lane of its own. @param {Lane['layers'][number]} layer @param {number} peak */
+const isFaint = ({ load }, peak) =>
+  load.every((share) => share < peak / 3) && load.reduce((sum, share) => sum + share, 0) < 0.01 * peak * load.length;
 
 /** Ignores a few outliers, so that a sampler that was often late still gives lanes one can read. @param {Lane['layers']} layers */
 function peakLoad(layers) {
@@ -92,7 +89,8 @@ export function layOutLanes(scene, window, width) {
     }
     if (hasEvents || threads.length > 1)
       add({ label: threads.length > 1 ? `thread ${thread}` : events.join(', '), thread, height: 15, layers: [] });
-    const faint = layers.filter((layer) => isFaint(layer, peak));
+    // Garbage collection always has a lane of its own.
+    const faint = layers.filter((layer) => layer.category !== profile.rules.categories.gc && isFaint(layer, peak));
     const groups =
       faint.length > 1
         ? [...layers.filter((layer) => !faint.includes(layer)).map((layer) => [layer]), faint]

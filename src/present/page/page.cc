@@ -47,11 +47,12 @@ void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sou
   JsonWriter json(facts);
   json.BeginObject();
   AddSampleColumns(view, ids, columns);
+  WritePageRules(json);
   WritePageThreads(view, options_.working_folder, json);
   WritePageEvents(view, sources, ids, json);
   WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,
                     json.Key("bytecode"));
-  WritePageFunctions(view, options_.working_folder, ids, json);
+  WritePageFunctions(options_.working_folder, ids, json);
   WritePageFiles(sources, options_, ids, blocks_, source_, json);
   json.Key("columns").BeginObject();
   for (const auto& [name, column] : columns) {

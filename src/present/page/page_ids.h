@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,8 @@
 
 namespace tickscope::internal {
 
-// Numbers the functions and files that a page mentions. What a filter left out so stays out of it.
+// Numbers the functions and files that a page mentions, in the order of their first mention. Only
+// these are written, so nothing that a filter left out reaches the page.
 class PageIds {
  public:
   struct File {
@@ -23,12 +25,16 @@ class PageIds {
   }
 
   int64_t FunctionId(ViewFunctionId id) {
-    if (function_ids_[id] < 0) {
-      function_ids_[id] = static_cast<int64_t>(functions_.size());
-      functions_.push_back(id);
-      FileId(view_.functions[id].file, view_.functions[id].kind == FunctionKind::kJs);
-    }
+    if (function_ids_[id] < 0) function_ids_[id] = Add(view_.functions[id]);
     return function_ids_[id];
+  }
+
+  // The marker that stands for a stack whose frames are all hidden. The page's switches can hide
+  // frames, so it needs one even if the view has none.
+  int64_t HiddenMarkerId() {
+    const SourceFunction marker{.name = kHiddenName, .kind = FunctionKind::kMarker};
+    const auto known = std::find(functions_.begin(), functions_.end(), marker);
+    return known != functions_.end() ? known - functions_.begin() : Add(marker);
   }
 
   // `path` must last as long as the view.
@@ -39,13 +45,19 @@ class PageIds {
     return static_cast<int64_t>(at->second);
   }
 
-  const std::vector<ViewFunctionId>& functions() const { return functions_; }
+  const std::vector<SourceFunction>& functions() const { return functions_; }
   const std::vector<File>& files() const { return files_; }
 
  private:
+  int64_t Add(const SourceFunction& function) {
+    FileId(function.file, function.kind == FunctionKind::kJs);
+    functions_.push_back(function);
+    return static_cast<int64_t>(functions_.size() - 1);
+  }
+
   const View& view_;
   Table<ViewFunctionId, int64_t> function_ids_;
-  std::vector<ViewFunctionId> functions_;
+  std::vector<SourceFunction> functions_;
   StringPool paths_;
   HashMap<StringId, size_t> file_ids_;
   std::vector<File> files_;

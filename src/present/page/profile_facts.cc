@@ -1,8 +1,12 @@
 #include "present/page/profile_facts.h"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 #include <set>
 
+#include "analysis/calls/hot_functions.h"
+#include "analysis/calls/top.h"
 #include "analysis/jit/deopts.h"
 #include "analysis/time/stalls.h"
 #include "base/text/strings.h"
@@ -60,7 +64,47 @@ void WritePageSource(const SourceFile* file, PageBlocks& blocks, JsonWriter& jso
   json.EndArray();
 }
 
+// Writes the rows of `top --by file` or `--by package`, and the row of each function.
+void WritePageGroups(Grouping grouping, std::string_view working_folder, PageIds& ids,
+                     JsonWriter& json) {
+  std::map<std::string, size_t> rows;
+  std::vector<size_t> row_of_function;
+  json.Key(kGroupingNames[static_cast<size_t>(grouping)]).BeginObject().Key("rows").BeginArray();
+  for (const SourceFunction& function : ids.functions()) {
+    const auto [at, is_new] = rows.try_emplace(GroupName(function, grouping), rows.size());
+    row_of_function.push_back(at->second);
+    if (!is_new) continue;
+    const std::string_view file = grouping == Grouping::kFile ? function.file : "";
+    json.BeginObject().Field("name", at->first).Field("file", ids.FileId(file, false));
+    json.Field("label", Printable(file.empty() ? at->first : ShortPath(file, working_folder)));
+    json.Field("place", "").Field("category", static_cast<int>(function.category)).EndObject();
+  }
+  json.EndArray().Key("ofFunction").BeginArray();
+  for (size_t row : row_of_function) json.Value(row);
+  json.EndArray().EndObject();
+}
+
+// The position of each function in the order that breaks ties between equal weights.
+std::vector<size_t> NameRanksOf(const std::vector<SourceFunction>& functions) {
+  std::vector<size_t> order(functions.size());
+  std::iota(order.begin(), order.end(), size_t{0});
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return NamedBefore(functions[a], functions[b]); });
+  std::vector<size_t> ranks(order.size());
+  for (size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  return ranks;
+}
+
 }  // namespace
+
+void WritePageRules(JsonWriter& json) {
+  json.Key("rules").BeginObject().Key("categories").BeginObject();
+  for (size_t i = 0; i < kCategoryNames.size(); ++i) json.Field(kCategoryNames[i], i);
+  json.EndObject().Field("majorityShare", kMajorityShare);
+  json.Field("outstandingShare", kOutstandingShare).Field("alwaysShown", kFindingsAlwaysShown);
+  json.Field("smallestFindingShare", kSmallestFindingShare);
+  json.Field("tellingShare", kTellingShare).EndObject();
+}
 
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
   std::set<std::string> engines;
@@ -104,21 +148,30 @@ void WritePageFunctionFields(const SourceFunction& function, std::string_view wo
   json.Field("kind", NameOf(function.kind)).Field("category", static_cast<int>(function.category));
 }
 
-void WritePageFunctions(const View& view, std::string_view working_folder, PageIds& ids,
-                        JsonWriter& json) {
-  json.Key("functions").BeginArray();
-  for (ViewFunctionId id : ids.functions()) {
-    WritePageFunctionFields(view.functions[id], working_folder, json.BeginObject());
-    json.Field("file", ids.FileId(view.functions[id].file, false)).EndObject();
+void WritePageFunctions(std::string_view working_folder, PageIds& ids, JsonWriter& json) {
+  json.Field("hiddenFunction", ids.HiddenMarkerId()).Key("functions").BeginArray();
+  const std::vector<size_t> ranks = NameRanksOf(ids.functions());
+  for (size_t id = 0; id < ranks.size(); ++id) {
+    const SourceFunction& function = ids.functions()[id];
+    WritePageFunctionFields(function, working_folder, json.BeginObject());
+    json.Field("file", ids.FileId(function.file, false)).Field("nameRank", ranks[id]);
+    // Flags are written only when set, since there can be tens of thousands of functions.
+    if (IsScripted(function.kind)) json.Field("isScripted", true);
+    if (function.name == kAnonymousName) json.Field("isAnonymous", true);
+    if (!ExplainsCaller(function)) json.Field("explainsNothing", true);
+    json.EndObject();
   }
-  json.EndArray();
+  json.EndArray().Key("groups").BeginObject();
+  for (Grouping grouping : {Grouping::kFile, Grouping::kPackage})
+    WritePageGroups(grouping, working_folder, ids, json);
+  json.EndObject();
 }
 
 void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const PageIds& ids,
                     PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json) {
   json.Key("files").BeginArray();
   for (const auto& [path, has_script] : ids.files()) {
-    json.BeginObject().Field("path", path).Field("package", Printable(PackageOf(path)));
+    json.BeginObject().Field("path", path);
     json.Field("label", Printable(ShortPath(path, options.working_folder)));
     const bool is_wanted = options.with_source && has_script && !path.empty();
     const SourceFile* text = is_wanted ? sources.scripts().TextOf(path) : nullptr;

@@ -11,14 +11,14 @@ namespace tickscope::internal {
 
 // Each writes some members of the type Facts in viewer/data/types.js into an open object.
 
+void WritePageRules(JsonWriter& json);
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
 
 // Stalls and deoptimisations.
 void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json);
 
 // These two come last, since they list what the others have numbered.
-void WritePageFunctions(const View& view, std::string_view working_folder, PageIds& ids,
-                        JsonWriter& json);
+void WritePageFunctions(std::string_view working_folder, PageIds& ids, JsonWriter& json);
 void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const PageIds& ids,
                     PageBlocks& blocks, EmbeddedSource& source, JsonWriter& json);
 

@@ -5,7 +5,7 @@ import test, { after } from 'node:test';
 import { launchBrowser } from './support/browser.mjs';
 import { MadeUpLog } from './support/made-up-log.mjs';
 import { program, projectRoot, record, scratchFile, scratchFolder, tickscope, tickscopeJson } from './support/tickscope.mjs';
-import { dragOverTimeline, drawn, stateOf, tableRows, topRows, visit, withViewer, writePage } from './support/viewer.mjs';
+import { dragOverTimeline, drawn, follow, stateOf, tableRows, texts, topRows, visit, withViewer, writePage } from './support/viewer.mjs';
 
 const SHOP = `function handle(request) {
   const cart = parse(request);
@@ -46,8 +46,6 @@ const browser = await launchBrowser();
 after(() => browser.close());
 const shop = shopLog();
 const shopPage = writePage(['html', shop]);
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const follow = (page, selector) => page.locator(selector).first().click().then(() => drawn(page));
 const back = (page) => page.goBack().then(() => drawn(page));
 
 /** The tooltip of the flame graph's box in a row, at a share of the width. */

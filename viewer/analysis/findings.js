@@ -76,17 +76,3 @@ export function stallsIn(selection) {
     touches(selection, stall.thread, stall.start, stall.start + stall.duration),
   );
 }
-
-/** Deoptimisations by place and reason, most frequent first. */
-export const deoptSites = remembered((/** @type {Selection} */ selection) => {
-  /** @type {Map<string, import('../data/types.js').Deopt & {count: number}>} */
-  const sites = new Map();
-  for (const deopt of selection.profile.deopts) {
-    if (!touches(selection, deopt.thread, deopt.time)) continue;
-    const key = JSON.stringify([deopt.label, deopt.file, deopt.line, deopt.kind, deopt.reason]);
-    const site = sites.get(key) ?? { ...deopt, count: 0 };
-    site.count++;
-    sites.set(key, site);
-  }
-  return [...sites.values()].sort((a, b) => b.count - a.count);
-});

@@ -27,6 +27,7 @@ export async function loadProfile(index) {
 
   return {
     ...facts,
+    deopts: facts.deoptSites.flatMap((site) => site.occurrences.map(({ thread, time }) => ({ site, thread, time }))),
     isScripted: Uint8Array.from(facts.functions, (fn) => (fn.isScripted ? 1 : 0)),
     /** A location is a function at one of `lines`, or at -1. */
     locations: { fn: ids('locationFunction'), line: ids('locationLine') },

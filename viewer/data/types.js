@@ -45,16 +45,18 @@
  * @property {string[]} remarks Such as "start-up".
  * @property {number[]} stack Functions, outermost first. The last has the most own time.
  *
- * @typedef {object} Deopt
- * @property {number} thread
- * @property {number} time
+ * @typedef {object} DeoptSite The deoptimisations that have one place, kind and reason.
  * @property {string} label
+ * @property {number} fn The function, if it has any own time.
  * @property {number} file
  * @property {number} line
  * @property {string} kind
  * @property {string} reason
  * @property {number} category
- * @property {boolean} isHarmless On the way to faster code.
+ * @property {boolean} isHarmless It is only a step on the way to faster code.
+ * @property {number} smallestShare The summary leaves the site out if its function has less own time than this.
+ * @property {{thread: number, time: number, isRepeat: boolean}[]} occurrences Thread by thread, in order of time.
+ *   `isRepeat` says whether one counts as a repeat of the one before it.
  *
  * @typedef {object} Bytecode
  * @property {string[]} opcodes
@@ -74,7 +76,7 @@
  * @property {Rules} rules
  * @property {PageThread[]} threads By id.
  * @property {Stall[]} stalls Longest first.
- * @property {Deopt[]} deopts
+ * @property {DeoptSite[]} deoptSites In the order that breaks ties.
  * @property {Bytecode | null} bytecode
  * @property {Record<string, number>} columns The length of each.
  *

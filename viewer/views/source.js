@@ -1,5 +1,5 @@
 // Source text with the heat of each line. Only the rows in sight exist, so any length is quick.
-import { deoptSites } from '../analysis/findings.js';
+import { deoptSites } from '../analysis/deopts.js';
 import { textMatcher } from '../analysis/groups.js';
 import { ownByLine } from '../analysis/totals.js';
 import { shareOf, Weights } from '../analysis/weights.js';

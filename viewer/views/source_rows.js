@@ -1,5 +1,5 @@
 // The rows of a file's listing: its lines, and notes below those that have something to say.
-import { deoptSites } from '../analysis/findings.js';
+import { deoptSites } from '../analysis/deopts.js';
 import { ownByLine, totalByLine, totalsOf } from '../analysis/totals.js';
 import { remembered, shareOf } from '../analysis/weights.js';
 import { el } from '../ui/dom.js';

@@ -1,5 +1,6 @@
 // The first view: what to look at, each finding a link to its evidence.
-import { categoryWeights, causeOf, deoptSites, hotFunctions, stallsIn } from '../analysis/findings.js';
+import { repeatedDeopts } from '../analysis/deopts.js';
+import { categoryWeights, causeOf, hotFunctions, stallsIn } from '../analysis/findings.js';
 import { matchesOf, textMatcher } from '../analysis/groups.js';
 import { ownByLine, totalsOf } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
@@ -211,11 +212,8 @@ function stallCard(scene) {
 /** @param {Scene} scene */
 function deoptCard(scene) {
   const holds = textMatcher(scene.state.search);
-  const sites = deoptSites(scene.selection).filter(
+  const sites = repeatedDeopts(scene.selection).filter(
     (site) =>
-      site.count > 1 &&
-      !site.isHarmless &&
-      site.reason !== '' &&
       !((scene.state.hidden >> site.category) & 1) &&
       (holds(site.label) || holds(scene.profile.files[site.file].label)),
   );

@@ -103,8 +103,9 @@ export class Timeline {
         (stall) => stall.thread === lane?.thread && time >= stall.start && time <= stall.start + stall.duration,
       ),
       deopts:
-        events?.deopts.filter((deopt) => deopt.thread === lane?.thread && !deopt.isHarmless && isNear(deopt.time)) ??
-        [],
+        events?.deopts.filter(
+          (deopt) => deopt.thread === lane?.thread && !deopt.site.isHarmless && isNear(deopt.time),
+        ) ?? [],
     };
   }
 
@@ -123,7 +124,7 @@ export class Timeline {
           {},
           `Stall of ${formatDuration(stall.duration)} in ${scene.profile.functions[stall.stack.at(-1) ?? -1]?.label}. Click to select it.`,
         ),
-      ...deopts.slice(0, 5).map((deopt) => el('div', {}, `Deoptimised ${deopt.label}: ${deopt.reason}`)),
+      ...deopts.slice(0, 5).map(({ site }) => el('div', {}, `Deoptimised ${site.label}: ${site.reason}`)),
       deopts.length > 5 && el('div', 'dim', `and ${deopts.length - 5} more`),
       ...lane.layers.map(
         ({ category, load }) =>

@@ -141,7 +141,7 @@ function paintEvents({ profile }, { pen, color }, { thread, top, height }, xOf) 
   pen.beginPath();
   for (const x of new Set(
     profile.deopts
-      .filter((deopt) => deopt.thread === thread && !deopt.isHarmless)
+      .filter((deopt) => deopt.thread === thread && !deopt.site.isHarmless)
       .map((deopt) => Math.round(xOf(deopt.time))),
   )) {
     pen.moveTo(x - 3.5, middle - 5);

@@ -36,15 +36,21 @@ void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWrit
   json.EndArray().EndObject();
 }
 
-void WritePageDeopts(const DeoptSite& site, PageIds& ids, JsonWriter& json) {
-  const std::string label = Printable(ShortName(site.place.function));
-  for (const auto& [time, thread] : site.occurrences) {
-    json.BeginObject().Field("thread", Index(thread)).Field("time", time).Field("label", label);
-    json.Field("category", static_cast<int>(site.place.function.category));
-    json.Field("file", ids.FileId(site.place.file, true)).Field("line", site.place.line);
-    json.Field("kind", Printable(site.kind)).Field("reason", Printable(site.reason));
-    json.Field("isHarmless", site.is_harmless).EndObject();
+void WritePageDeoptSite(const View& view, const DeoptSite& site, PageIds& ids, JsonWriter& json) {
+  const SourcePlace& place = site.place;
+  json.BeginObject().Field("label", Printable(ShortName(place.function)));
+  json.Field("fn",
+             site.own.ticks > 0 ? ids.FunctionId(view.rows_of_functions[place.function_id]) : -1);
+  json.Field("category", static_cast<int>(place.function.category));
+  json.Field("file", ids.FileId(place.file, true)).Field("line", place.line);
+  json.Field("kind", Printable(site.kind)).Field("reason", Printable(site.reason));
+  json.Field("isHarmless", site.is_harmless).Field("smallestShare", site.smallest_share());
+  json.Key("occurrences").BeginArray();
+  for (size_t i = 0; i < site.occurrences.size(); ++i) {
+    json.BeginObject().Field("thread", Index(site.occurrences[i].thread));
+    json.Field("time", site.occurrences[i].time).Field("isRepeat", IsRepeat(site, i)).EndObject();
   }
+  json.EndArray().EndObject();
 }
 
 // In pieces of whole lines, so that the viewer can show one line without unpacking them all.
@@ -134,9 +140,12 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
 void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json) {
   json.Key("stalls").BeginArray();
   for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
-  json.EndArray().Key("deopts").BeginArray();
-  for (const DeoptSite& site : FindDeopts(view, sources, SumByFunction(view)))
-    WritePageDeopts(site, ids, json);
+  std::vector<DeoptSite> sites = FindDeopts(view, sources, SumByFunction(view));
+  std::sort(sites.begin(), sites.end(), [](const DeoptSite& a, const DeoptSite& b) {
+    return IdentityOfSite(a) < IdentityOfSite(b);
+  });
+  json.EndArray().Key("deoptSites").BeginArray();
+  for (const DeoptSite& site : sites) WritePageDeoptSite(view, site, ids, json);
   json.EndArray();
 }
 

@@ -54,8 +54,8 @@ export class MadeUpLog {
     this.ticks(1, [pc], 8);
   }
 
-  deopt({ address }, position, reason) {
-    this.records.push(`code-deopt,${this.now},64,${hex(address)},-1,0,deopt-eager,<${escapeField(position)}>,${escapeField(reason)}`);
+  deopt({ address }, position, reason, kind = 'deopt-eager') {
+    this.records.push(`code-deopt,${this.now},64,${hex(address)},-1,0,${kind},<${escapeField(position)}>,${escapeField(reason)}`);
   }
 
   save(name = 'v8.log') {

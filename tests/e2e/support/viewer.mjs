@@ -14,6 +14,11 @@ export function writePage(args) {
 
 export const drawn = (page) => page.waitForSelector('main[aria-busy=false]', { state: 'attached' });
 
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+
+/** Clicks the first match of a selector, and waits for the page to follow. */
+export const follow = (page, selector) => page.locator(selector).first().click().then(() => drawn(page));
+
 /** Gives `use` the drawn page, and then checks that it made no error and no request. */
 export async function withViewer(browser, file, options, use) {
   const { page, errors, requests } = await openPage(browser, file, options);

@@ -37,7 +37,7 @@ function sceneOf(page, profiles, store) {
     thread: profile.threads.some(({ id }) => id === asked.thread) ? asked.thread : -1,
     range: profile.hasTimes ? asked.range : null,
   };
-  return { page, profiles, profile, store, state, selection: selectionOf(profile, state) };
+  return { page, profile, store, state, selection: selectionOf(profile, state) };
 }
 
 /** @returns {import('./ui/parts.js').View} */

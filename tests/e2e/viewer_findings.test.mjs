@@ -31,3 +31,29 @@ test('one deoptimisation on each thread, or many from one change, is no repetiti
     assert.deepEqual(await texts(page, '.deopts a.name'), []);
   });
 });
+
+test('a comparison leads to the right callback on each side, after the lines have moved', async () => {
+  const run = (comments, firstMs) => {
+    const log = new MadeUpLog();
+    const script = log.script('/app/app.js', `${comments}a.forEach((x) => {\n  first(x);\n});\nb.forEach((y) => {\n  second(y);\n});`);
+    log.ticks(firstMs, [log.js('', script, '(x)').at()]);
+    log.ticks(50, [log.js('', script, '(y)').at()]);
+    return log.save();
+  };
+  // The first callback moves to the very line and column that the second one had.
+  await withViewer(browser, writePage(['diff', run('', 100), '--vs', run('//\n//\n//\n', 300)]), {}, async (page) => {
+    for (const [side, slowed, other] of [[0, '100', '50'], [1, '300', '50']]) {
+      for (const [row, ms] of [[1, slowed], [2, other]]) {
+        await visit(page, `#view=comparison&side=${side}`);
+        await follow(page, `.comparison tbody tr:nth-child(${row}) td.name`);
+        assert.equal(await page.getAttribute('.table .details .own', 'data-ms'), ms);
+      }
+      await visit(page, `#view=flame&flame=change&side=${side}`);
+      const isRed = await page.$eval('.flame canvas', (canvas) => [0.3, 0.93].map((share) => {
+        const [red, , blue] = canvas.getContext('2d').getImageData(share * canvas.width, 22, 1, 1).data;
+        return red > blue + 40;
+      }));
+      assert.deepEqual(isRed, [true, false]);
+    }
+  });
+});

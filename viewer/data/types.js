@@ -80,8 +80,13 @@
  * @property {Bytecode | null} bytecode
  * @property {Record<string, number>} columns The length of each.
  *
- * @typedef {Omit<PageFunction, 'file'> & {path: string, before: number, after: number, isNoise: boolean}} ComparisonRow
- *   A function's own time, as the mean of each side's runs.
+ * @typedef {object} Change A function's own time, as the mean of each side's runs.
+ * @property {number} before
+ * @property {number} after
+ * @property {boolean} isNoise
+ * @property {number[]} functions The function's id in each of the page's profiles.
+ *
+ * @typedef {Pick<PageFunction, 'name' | 'label' | 'place' | 'kind' | 'category'> & Change} ComparisonRow
  *
  * @typedef {object} Comparison
  * @property {string} verdict

@@ -11,8 +11,7 @@ import { formatCount, formatDuration, formatPercent } from './units.js';
  *
  * @typedef {object} Scene What is on show.
  * @property {import('../data/types.js').Page} page
- * @property {import('../data/profile.js').Profile[]} profiles
- * @property {import('../data/profile.js').Profile} profile The one that is chosen.
+ * @property {import('../data/profile.js').Profile} profile The one of the page's profiles that is chosen.
  * @property {import('../analysis/selection.js').Selection} selection
  * @property {import('../state.js').Store} store
  * @property {State} state Checked against the profile.

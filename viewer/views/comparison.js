@@ -1,5 +1,5 @@
 // What changed between two sets of runs. The figures are those of `tickscope diff`.
-import { functionOfRow, largestChange } from '../analysis/changes.js';
+import { largestChange } from '../analysis/changes.js';
 import { textMatcher } from '../analysis/groups.js';
 import { el, fill } from '../ui/dom.js';
 import { atFunction, emptyNote, link, named, pathText } from '../ui/parts.js';
@@ -51,8 +51,7 @@ function comparisonColumns(scene, rows) {
 }
 
 /** Opens a function in the profile on show if that has it, else in the last that does. @param {Scene} scene @param {ComparisonRow} row */
-function openRow({ state, store, profiles }, row) {
-  const functions = profiles.map((profile) => functionOfRow(profile, row));
+function openRow({ state, store }, { functions }) {
   const side = functions[state.side] >= 0 ? state.side : functions.findLastIndex((fn) => fn >= 0);
   if (side >= 0) store.go({ ...(side !== state.side && onSide(side)), ...atFunction(functions[side]), sort: 'own' });
 }

@@ -1,5 +1,5 @@
 // Draws the rows of a flame graph that are in sight.
-import { changesIn } from '../analysis/changes.js';
+import { changesOn } from '../analysis/changes.js';
 import { matchesOf } from '../analysis/groups.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { telling } from '../ui/parts.js';
@@ -16,10 +16,10 @@ export const groupLabel = ({ narrowCount }) => (narrowCount ? formatCount(narrow
 function boxColors({ page, profile, state }, color) {
   if (state.flame !== 'change' || !page.comparison)
     return (fn) => page.categories[profile.functions[fn].category].color;
-  const changes = changesIn(profile, page.comparison.rows);
+  const changes = changesOn(page.comparison.rows, state.side);
   const [slower, faster, same] = ['slower-fill', 'faster-fill', 'same-fill'].map(color);
   return (fn) => {
-    const change = changes[fn];
+    const change = changes.get(fn) ?? 0;
     return `color-mix(in srgb, ${change > 0 ? slower : faster} ${Math.round(100 * Math.min(1, Math.abs(change)) ** 0.7)}%, ${same})`;
   };
 }

@@ -14,21 +14,6 @@
 namespace tickscope::internal {
 namespace {
 
-void WritePageComparison(const Diff& diff, std::string_view working_folder, JsonWriter& json) {
-  json.BeginObject().Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
-  json.Key("evidence").BeginArray();
-  for (const std::string& sentence : DescribeEvidence(diff)) json.Value(sentence);
-  json.EndArray().Key("rows").BeginArray();
-  for (const DiffRow& row : diff.rows) {
-    if (row.before == 0 && row.after == 0) continue;
-    json.BeginObject();
-    WritePageFunctionFields(row.function(), working_folder, json);
-    json.Field("path", row.function().file).Field("isNoise", !row.is_beyond_noise);
-    json.Field("before", row.before).Field("after", row.after).EndObject();
-  }
-  json.EndArray().EndObject();
-}
-
 // The page's security policy lets only the script with this digest run.
 std::string ViewerScriptDigest() {
   std::string bytes;
@@ -38,6 +23,32 @@ std::string ViewerScriptDigest() {
 }
 
 }  // namespace
+
+HtmlPage::FunctionKey HtmlPage::KeyOfFunction(const SourceFunction& function) {
+  return {names_.Intern(function.name), names_.Intern(function.file), function.line,
+          function.column};
+}
+
+void HtmlPage::WriteComparison(const Diff& diff, JsonWriter& json) {
+  const auto id_on = [&](size_t side, const std::optional<SourceFunction>& function) -> int64_t {
+    if (!function) return -1;
+    const auto found = function_ids_[side].find(KeyOfFunction(*function));
+    return found == function_ids_[side].end() ? -1 : found->second;
+  };
+  json.BeginObject().Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
+  json.Key("evidence").BeginArray();
+  for (const std::string& sentence : DescribeEvidence(diff)) json.Value(sentence);
+  json.EndArray().Key("rows").BeginArray();
+  for (const DiffRow& row : diff.rows) {
+    if (row.before == 0 && row.after == 0) continue;
+    WritePageFunctionFields(row.function(), options_.working_folder, json.BeginObject());
+    json.Field("before", row.before).Field("after", row.after);
+    json.Field("isNoise", !row.is_beyond_noise).Key("functions").BeginArray();
+    json.Value(id_on(0, row.before_function)).Value(id_on(1, row.after_function));
+    json.EndArray().EndObject();
+  }
+  json.EndArray().EndObject();
+}
 
 void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sources,
                           const ListingsByHash& listings) {
@@ -63,6 +74,11 @@ void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sou
   blocks_.Add(fmt::format("profile-{}", labels_.size()), facts.text());
   blocks_.Pack(options_.jobs);
   labels_.push_back(std::move(label));
+  auto& function_ids = function_ids_.emplace_back();
+  for (size_t id = 0; id < ids.functions().size(); ++id) {
+    if (const SourceFunction& function = ids.functions()[id]; IsScripted(function.kind))
+      function_ids.try_emplace(KeyOfFunction(function), static_cast<int64_t>(id));
+  }
 }
 
 void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
@@ -82,7 +98,7 @@ void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
   }
   json.EndArray().Key("comparison");
   if (diff != nullptr) {
-    WritePageComparison(*diff, options_.working_folder, json);
+    WriteComparison(*diff, json);
   } else {
     json.Null();
   }

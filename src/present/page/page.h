@@ -2,12 +2,15 @@
 
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "analysis/bytecode/listings.h"
 #include "analysis/diff/diff.h"
+#include "base/hash_map.h"
 #include "base/io/sink.h"
 #include "base/notes.h"
+#include "base/text/json_writer.h"
 #include "present/page/blocks.h"
 #include "source/source_reader.h"
 #include "view/view.h"
@@ -37,14 +40,24 @@ class HtmlPage {
 
   const EmbeddedSource& source() const { return source_; }
 
-  // Call once, after adding a profile. With `diff`, the page opens on that comparison.
+  // Call once, after adding a profile. With `diff`, the page opens on that comparison, and
+  // the two profiles must be the first run before the change and the first run after it.
   void Write(const Notes& notes, const Diff* diff, Sink& out);
 
  private:
+  using FunctionKey = std::tuple<StringId, StringId, uint32_t, uint32_t>;
+
+  FunctionKey KeyOfFunction(const SourceFunction& function);
+  void WriteComparison(const Diff& diff, JsonWriter& json);
+
   HtmlOptions options_;
   PageBlocks blocks_;
   std::vector<std::string> labels_;
   EmbeddedSource source_;
+  StringPool names_;
+  // For each profile, the page's ids of its script functions. A comparison's rows are joined to
+  // these.
+  std::vector<HashMap<FunctionKey, int64_t>> function_ids_;
 };
 
 // Whether a file that starts with these bytes was written by HtmlPage. 1,000 are enough.

@@ -57,3 +57,17 @@ test('a comparison leads to the right callback on each side, after the lines hav
     }
   });
 });
+
+test('the callers and the callees of a recursive function each add up to no more than its total', async () => {
+  const log = new MadeUpLog();
+  const script = log.script('/app/app.js', '');
+  const [main, walk, visitor, leaf] = ['main', 'walk', 'visitor', 'leaf'].map((name) => log.js(name, script).at());
+  log.ticks(30, [leaf, walk, walk, main]);
+  log.ticks(20, [leaf, walk, visitor, walk, main]);
+  log.ticks(10, [leaf, walk, main]);
+  await withViewer(browser, writePage(['html', log.save()]), { hash: '#view=table' }, async (page) => {
+    await follow(page, '.sortable td.name:has-text("walk")');
+    assert.deepEqual(await texts(page, '.table .callers :is(a, .time)'), ['main', '60 ms']);
+    assert.deepEqual(await texts(page, '.table .callees :is(a, .time)'), ['walk', '30 ms', 'visitor', '20 ms', 'leaf', '10 ms']);
+  });
+});

@@ -17,16 +17,28 @@ const groupOfEachNode = remembered((/** @type {Selection['tree']} */ tree, /** @
   by === 'function' ? tree.fn : lookUp(tree.fn, groupsOf(tree.profile, by).ofFunction),
 );
 
-/** For each node that enters the group, its caller's group; for each that leaves it, `count` and its own. */
+/**
+ * Marks the calls that neighboursOf() counts. As in `tickscope tree --root`, only the outermost frame of the group on
+ * each stack matters. That frame is marked with its caller's group, and the frame that it calls with `count` plus that
+ * frame's group. A function can be its own callee, but the calls within one file or package are skipped.
+ */
 const edgeOfEachNode = remembered(
   (/** @type {Selection['tree']} */ tree, /** @type {`${string} ${number}`} */ byAndGroup) => {
     const [by, id] = byAndGroup.split(' ');
     const [groups, group, count] = [groupOfEachNode(tree, by), Number(id), groupsOf(tree.profile, by).rows.length];
     const keys = new Int32Array(groups.length).fill(-1);
+    const [BEFORE, INSIDE, PAST] = [0, 1, 2];
+    const stages = new Uint8Array(groups.length);
     for (let node = 1; node < keys.length; node++) {
-      const caller = groups[tree.parent[node]];
-      if (groups[node] === group && caller !== group) keys[node] = caller;
-      else if (groups[node] !== group && caller === group) keys[node] = count + groups[node];
+      const parent = tree.parent[node];
+      stages[node] = stages[parent];
+      if (stages[parent] === BEFORE && groups[node] === group) {
+        stages[node] = INSIDE;
+        keys[node] = groups[parent];
+      } else if (stages[parent] === INSIDE && (groups[node] !== group || by === 'function')) {
+        stages[node] = PAST;
+        keys[node] = count + groups[node];
+      }
     }
     return keys;
   },

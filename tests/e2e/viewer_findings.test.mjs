@@ -71,3 +71,19 @@ test('the callers and the callees of a recursive function each add up to no more
     assert.deepEqual(await texts(page, '.table .callees :is(a, .time)'), ['walk', '30 ms', 'visitor', '20 ms', 'leaf', '10 ms']);
   });
 });
+
+test('a stall that the range cuts has the length and the cause of its part, and a short part is none', async () => {
+  const log = new MadeUpLog();
+  const script = log.script('/app/app.js', '\n\nfunction handle() {}');
+  const [handle, parse, render] = ['handle', 'parse', 'render'].map((name) => log.js(name, script, 'function').at());
+  log.ticks(200, [parse, handle]);
+  log.ticks(100, [render, handle]);
+  await withViewer(browser, writePage(['html', log.save()]), {}, async (page) => {
+    const stalls = () => texts(page, '.stalls tbody :is(a, .figure)');
+    assert.deepEqual(await stalls(), ['handle › parse', '300 ms']);
+    await visit(page, '#range=181,281');
+    assert.deepEqual(await stalls(), ['handle › render', '100 ms']);
+    await visit(page, '#range=270,400');
+    assert.deepEqual(await stalls(), []);
+  });
+});

@@ -1,5 +1,5 @@
 // What the summary says: the twin of src/analysis/calls/hot_functions.cc, for any selection.
-import { samplesInTree, touches } from './selection.js';
+import { samplesInTree } from './selection.js';
 import { sumInStretches } from './stretches.js';
 import { lookUp, totalsOf } from './totals.js';
 import { remembered, Weights } from './weights.js';
@@ -69,10 +69,3 @@ export const causeOf = remembered((selection, fn) => {
   // A regular expression says more than the builtin that ran it.
   return { mostlyGc: gcTime > most, mostlyIn: majority(regexps) ?? majority(callees), appCaller: majority(callers) };
 });
-
-/** @param {Selection} selection */
-export function stallsIn(selection) {
-  return selection.profile.stalls.filter((stall) =>
-    touches(selection, stall.thread, stall.start, stall.start + stall.duration),
-  );
-}

@@ -39,6 +39,10 @@ export async function loadProfile(index) {
       duration: numbers('sampleDuration'),
       /** The time that V8 spent on its log, which is not busy time. */
       logging: numbers('sampleLogging'),
+      /** 1 if the sample counts towards a stall. Its weight there is `waiting`, or else `duration`. */
+      blocksLoop: ids('sampleBlocksLoop'),
+      /** The time spent in Atomics.wait, which is not busy time. */
+      waiting: numbers('sampleWaiting'),
       ticks: numbers('sampleTicks'),
       path: new Int32Array(undoDeltas(numbers('samplePath'))),
       thread: ids('sampleThread'),
@@ -57,6 +61,8 @@ export async function loadProfile(index) {
       start: undoDeltas(numbers('gapStart')),
       duration: numbers('gapDuration'),
       isIdle: ids('gapIsIdle'),
+      /** 1 if the gap leaves that part of a stall unexplained. */
+      isSilent: ids('gapIsSilent'),
     },
   };
 }

@@ -31,6 +31,10 @@
  * @property {number} alwaysShown
  * @property {number} smallestFindingShare
  * @property {number} tellingShare
+ * @property {number} minStall
+ * @property {number} mostSilentTenths
+ * @property {number} waitingShare
+ * @property {boolean} keepsSilentStalls Whether a stall without samples is listed. It is not if the page is filtered.
  *
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
@@ -40,9 +44,12 @@
  * @property {number} thread
  * @property {number} start
  * @property {number} duration
+ * @property {number} firstTick Its samples are those from this time to its end.
  * @property {number} gc
+ * @property {boolean} isWait It is spent mostly in Atomics.wait.
  * @property {number} ownShare Of the last function on its stack.
  * @property {string[]} remarks Such as "start-up".
+ * @property {string[]} remarksIfWait They replace `remarks` if `isWait` holds.
  * @property {number[]} stack Functions, outermost first. The last has the most own time.
  *
  * @typedef {object} DeoptSite The deoptimisations that have one place, kind and reason.
@@ -72,6 +79,7 @@
  * @property {PageFile[]} files The first has no path.
  * @property {PageFunction[]} functions
  * @property {number} hiddenFunction The marker for a stack whose frames are all hidden.
+ * @property {number} unsampledFunction The marker for a stall whose cause is unknown.
  * @property {Record<string, {rows: Group[], ofFunction: number[]}>} groups By "file" and by "package".
  * @property {Rules} rules
  * @property {PageThread[]} threads By id.

@@ -1,7 +1,8 @@
 // The first view: what to look at, each finding a link to its evidence.
 import { repeatedDeopts } from '../analysis/deopts.js';
-import { categoryWeights, causeOf, hotFunctions, stallsIn } from '../analysis/findings.js';
+import { categoryWeights, causeOf, hotFunctions } from '../analysis/findings.js';
 import { matchesOf, textMatcher } from '../analysis/groups.js';
+import { stallsIn } from '../analysis/stalls.js';
 import { ownByLine, totalsOf } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
 import { sourceLine } from '../data/source_text.js';
@@ -177,7 +178,7 @@ function stallCard(scene) {
       const facts = [
         `at ${formatInstant(stall.start, 1e4)}`,
         profile.threads.length > 1 && `thread ${stall.thread}`,
-        ...stall.remarks,
+        ...(stall.isWait ? stall.remarksIfWait : stall.remarks),
         stall.gc > 0 && `${formatDuration(stall.gc)} of GC`,
       ];
       const thread = profile.threads.length > 1 ? stall.thread : -1;

@@ -58,7 +58,7 @@ void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sou
   JsonWriter json(facts);
   json.BeginObject();
   AddSampleColumns(view, ids, columns);
-  WritePageRules(json);
+  WritePageRules(view, json);
   WritePageThreads(view, options_.working_folder, json);
   WritePageEvents(view, sources, ids, json);
   WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,

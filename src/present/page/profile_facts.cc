@@ -26,11 +26,18 @@ std::string PageThreadLabel(const Thread& thread, std::string_view working_folde
 
 void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
   json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
-  json.Field("duration", stall.duration).Field("gc", stall.gc.amount);
+  json.Field("duration", stall.duration).Field("firstTick", stall.first_tick);
+  json.Field("gc", stall.gc.amount).Field("isWait", stall.is_mostly_waiting());
   json.Field("ownShare", stall.has_known_cause() ? Share(stall.own, stall.total) : 1.0);
-  json.Key("remarks").BeginArray();
-  for (const std::string_view remark : RemarksOn(stall)) json.Value(remark);
-  json.EndArray().Key("stack").BeginArray();
+  // A part of the stall may be a wait although the whole is not, or the other way round.
+  for (const bool is_wait : {false, true}) {
+    Stall part = stall;
+    part.waiting = is_wait ? stall.total : Weight();
+    json.Key(is_wait ? "remarksIfWait" : "remarks").BeginArray();
+    for (const std::string_view remark : RemarksOn(part)) json.Value(remark);
+    json.EndArray();
+  }
+  json.Key("stack").BeginArray();
   for (LocationId location : view.paths.Labels(stall.stack))
     json.Value(ids.FunctionId(view.locations[location].function));
   json.EndArray().EndObject();
@@ -103,13 +110,15 @@ std::vector<size_t> NameRanksOf(const std::vector<SourceFunction>& functions) {
 
 }  // namespace
 
-void WritePageRules(JsonWriter& json) {
+void WritePageRules(const View& view, JsonWriter& json) {
   json.Key("rules").BeginObject().Key("categories").BeginObject();
   for (size_t i = 0; i < kCategoryNames.size(); ++i) json.Field(kCategoryNames[i], i);
   json.EndObject().Field("majorityShare", kMajorityShare);
   json.Field("outstandingShare", kOutstandingShare).Field("alwaysShown", kFindingsAlwaysShown);
   json.Field("smallestFindingShare", kSmallestFindingShare);
-  json.Field("tellingShare", kTellingShare).EndObject();
+  json.Field("tellingShare", kTellingShare).Field("minStall", kDefaultMinStall);
+  json.Field("mostSilentTenths", kMostSilentTenths).Field("waitingShare", kWaitingShare);
+  json.Field("keepsSilentStalls", !view.filter.drops_samples()).EndObject();
 }
 
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
@@ -138,6 +147,7 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
 }
 
 void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json) {
+  json.Field("unsampledFunction", ids.FunctionId(view.FunctionIdAt(view.unsampled_path)));
   json.Key("stalls").BeginArray();
   for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
   std::vector<DeoptSite> sites = FindDeopts(view, sources, SumByFunction(view));

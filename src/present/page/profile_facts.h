@@ -11,7 +11,7 @@ namespace tickscope::internal {
 
 // Each writes some members of the type Facts in viewer/data/types.js into an open object.
 
-void WritePageRules(JsonWriter& json);
+void WritePageRules(const View& view, JsonWriter& json);
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
 
 // Stalls and deoptimisations.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/time/stalls.h"
+
 namespace tickscope::internal {
 namespace {
 
@@ -89,6 +91,7 @@ void AddGapColumns(const View& view, PageColumns& columns) {
   PageColumn& starts = columns["gapStart"];
   PageColumn& durations = columns["gapDuration"];
   PageColumn& are_idle = columns["gapIsIdle"];
+  PageColumn& are_silent = columns["gapIsSilent"];
   for (const ViewThread& thread : view.threads) {
     for (const Gap& gap : thread.row->gaps) {
       const Micros start = std::max(gap.start, view.filter.range.start);
@@ -98,6 +101,7 @@ void AddGapColumns(const View& view, PageColumns& columns) {
       starts.AddDelta(start);
       durations.Add(end - start);
       are_idle.Add(gap.counts_as_idle() ? 1 : 0);
+      are_silent.Add(IsSilence(gap) ? 1 : 0);
     }
   }
 }
@@ -109,6 +113,8 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PageColumn& times = columns["sampleTime"];
   PageColumn& durations = columns["sampleDuration"];
   PageColumn& logging = columns["sampleLogging"];
+  PageColumn& blocks_loop = columns["sampleBlocksLoop"];
+  PageColumn& waiting = columns["sampleWaiting"];
   PageColumn& ticks = columns["sampleTicks"];
   PageColumn& paths = columns["samplePath"];
   PageColumn& threads = columns["sampleThread"];
@@ -120,6 +126,9 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
     durations.Add(sample.amount());
     const bool is_logging = sample.state() == VmState::kLogging && sample.has_amount == 0;
     logging.Add(is_logging ? sample.row->amount : 0);
+    const Weight blocking = BlockingWeight(sample);
+    blocks_loop.Add(blocking.ticks > 0 ? 1 : 0);
+    waiting.Add(IsBusy(sample.state()) ? 0 : blocking.amount);
     ticks.Add(sample.ticks());
     paths.AddDelta(copied.Path(sample.path));
     threads.Add(Index(sample.thread));

@@ -6,11 +6,11 @@ import { remembered, Weights } from './weights.js';
  * @typedef {import('./selection.js').Selection} Selection
  * @typedef {object} Branch
  * @property {number} fn -1 for the root.
- * @property {number} time
+ * @property {number} amount
  * @property {number} ticks
  * @property {(wants: Wants) => Branch[]} children Those that are wanted, in any order. Ask only once.
  *
- * @typedef {(fn: number, time: number, ticks: number) => boolean} Wants
+ * @typedef {(fn: number, amount: number, ticks: number) => boolean} Wants
  */
 
 /**
@@ -34,11 +34,11 @@ const sampledSpans = remembered((/** @type {Selection['tree']} */ tree) => {
   return { first, end };
 });
 
-const weightBeforeEachNumber = remembered((/** @type {Selection} */ { tree, count, node, time, ticks }) => {
+const weightBeforeEachNumber = remembered((/** @type {Selection} */ { tree, count, node, amount, ticks }) => {
   const { first, end } = sampledSpans(tree);
   const before = new Weights(end[0] + 1);
-  for (let i = 0; i < count; i++) before.add(first[node[i]] + 1, time[i], ticks[i]);
-  for (let number = 0; number < end[0]; number++) before.add(number + 1, before.time[number], before.ticks[number]);
+  for (let i = 0; i < count; i++) before.add(first[node[i]] + 1, amount[i], ticks[i]);
+  for (let number = 0; number < end[0]; number++) before.add(number + 1, before.amount[number], before.ticks[number]);
   return before;
 });
 
@@ -51,10 +51,10 @@ export function topDownTree(selection) {
   const childrenOf = (node, wants) => {
     const children = /** @type {Branch[]} */ ([]);
     for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
-      const time = before.time[end[child]] - before.time[first[child]];
+      const amount = before.amount[end[child]] - before.amount[first[child]];
       const ticks = before.ticks[end[child]] - before.ticks[first[child]];
-      if (ticks > 0 && wants(tree.fn[child], time, ticks))
-        children.push({ fn: tree.fn[child], time, ticks, children: childrenOf.bind(null, child) });
+      if (ticks > 0 && wants(tree.fn[child], amount, ticks))
+        children.push({ fn: tree.fn[child], amount, ticks, children: childrenOf.bind(null, child) });
     }
     return children;
   };
@@ -64,7 +64,7 @@ export function topDownTree(selection) {
 /** Room for a walk from each sample: the node that it has reached, and its weight. @param {number} count */
 const roomForWalks = (count) => ({
   node: new Int32Array(count),
-  time: new Float64Array(count),
+  amount: new Float64Array(count),
   ticks: new Float64Array(count),
 });
 
@@ -85,23 +85,23 @@ class CallerWalks {
    * Copies walks to `moved`, one step on. Neighbours at one node become one walk.
    * @param {ReturnType<typeof roomForWalks>} walks @param {number} from @param {number} to
    */
-  step({ node, time, ticks }, from, to) {
+  step({ node, amount, ticks }, from, to) {
     const { tree, moved, slots, weights } = this;
     const met = [];
     let count = 0;
     for (let i = from; i < to; i++) {
       const fn = tree.fn[node[i]];
       if (fn < 0) continue;
-      weights.add(fn, time[i], ticks[i]);
+      weights.add(fn, amount[i], ticks[i]);
       if (i > from && node[i] === node[i - 1]) {
-        moved.time[count - 1] += time[i];
+        moved.amount[count - 1] += amount[i];
         moved.ticks[count - 1] += ticks[i];
         continue;
       }
       if (slots[fn]++ === 0) met.push(fn);
       moved.fn[count] = fn;
       moved.node[count] = tree.parent[node[i]];
-      moved.time[count] = time[i];
+      moved.amount[count] = amount[i];
       moved.ticks[count++] = ticks[i];
     }
     return { met, count };
@@ -114,7 +114,7 @@ class CallerWalks {
       if (slots[moved.fn[i]] < 0) continue;
       const slot = slots[moved.fn[i]]++;
       walks.node[slot] = moved.node[i];
-      walks.time[slot] = moved.time[i];
+      walks.amount[slot] = moved.amount[i];
       walks.ticks[slot] = moved.ticks[i];
     }
   }
@@ -127,18 +127,18 @@ class CallerWalks {
     let next = from;
     for (const fn of met) {
       const size = slots[fn];
-      slots[fn] = wants(fn, weights.time[fn], weights.ticks[fn]) ? next : -1;
+      slots[fn] = wants(fn, weights.amount[fn], weights.ticks[fn]) ? next : -1;
       if (slots[fn] < 0) continue;
       branches.push({
         fn,
-        time: weights.time[fn],
+        amount: weights.amount[fn],
         ticks: weights.ticks[fn],
         children: this.split.bind(this, this.walks, next, next + size),
       });
       next += size;
     }
     this.regroup(count);
-    for (const fn of met) slots[fn] = weights.time[fn] = weights.ticks[fn] = 0;
+    for (const fn of met) slots[fn] = weights.amount[fn] = weights.ticks[fn] = 0;
     return branches;
   }
 }
@@ -150,6 +150,6 @@ const callerWalksOf = remembered((/** @type {Selection['tree']} */ tree) => new 
  * next such tree is.
  * @param {Selection} selection @returns {Branch}
  */
-export function bottomUpTree({ tree, total, count, node, time, ticks }) {
-  return { fn: -1, ...total, children: (wants) => callerWalksOf(tree).split({ node, time, ticks }, 0, count, wants) };
+export function bottomUpTree({ tree, total, count, node, amount, ticks }) {
+  return { fn: -1, ...total, children: (wants) => callerWalksOf(tree).split({ node, amount, ticks }, 0, count, wants) };
 }

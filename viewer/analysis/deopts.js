@@ -25,7 +25,7 @@ export function repeatedDeopts(selection) {
   const { own } = totalsOf(selection, 'function');
   return deoptSites(selection)
     .filter((site) => site.repeats > 1 && !site.isHarmless)
-    .map((site) => ({ ...site, own: site.fn < 0 ? { time: 0, ticks: 0 } : own.at(site.fn) }))
+    .map((site) => ({ ...site, own: site.fn < 0 ? { amount: 0, ticks: 0 } : own.at(site.fn) }))
     .filter((site) => shareOf(site.own, selection.total) >= site.smallestShare)
     .sort((a, b) => b.repeats - a.repeats || heavierFirst(a.own, b.own) || b.count - a.count);
 }

@@ -8,10 +8,10 @@ import { remembered, Weights } from './weights.js';
 
 /** @param {Selection} selection */
 export function categoryWeights(selection) {
-  const { profile, sample, time, ticks } = selection;
+  const { profile, sample, amount, ticks } = selection;
   const { category } = profile.samples;
   return sumInStretches(selection, 'categories', Object.keys(profile.rules.categories).length, (from, to, weights) => {
-    for (let i = from; i < to; i++) if (time[i] > 0) weights.add(category[sample[i]], time[i], ticks[i]);
+    for (let i = from; i < to; i++) if (amount[i] > 0) weights.add(category[sample[i]], amount[i], ticks[i]);
   });
 }
 
@@ -22,8 +22,8 @@ export function categoryWeights(selection) {
 export function hotFunctions(selection, count, matches) {
   const { own } = totalsOf(selection, 'function');
   const { isScripted, functions } = selection.profile;
-  const hasScripted = own.time.some((time, fn) => time > 0 && isScripted[fn]);
-  return own.heaviest(count, (fn) => own.time[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted), functions);
+  const hasScripted = own.amount.some((amount, fn) => amount > 0 && isScripted[fn]);
+  return own.heaviest(count, (fn) => own.amount[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted), functions);
 }
 
 /** For each of the profile's samples, the innermost function of the app on its stack, or -1. */
@@ -40,32 +40,32 @@ const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tre
  * @type {(selection: Selection, fn: number) => {mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
 export const causeOf = remembered((selection, fn) => {
-  const { profile, tree, sample, time, ticks, leafFunction, ownerFunction } = selection;
+  const { profile, tree, sample, amount, ticks, leafFunction, ownerFunction } = selection;
   const { functions, samples, rules } = profile;
   const callees = new Weights(functions.length);
   const regexps = new Weights(functions.length);
   const callers = new Weights(functions.length);
   const appFunction = appFunctionOfEachSample(tree);
-  let gcTime = 0;
+  let gcAmount = 0;
   for (let i = ownerFunction.indexOf(fn); i >= 0; i = ownerFunction.indexOf(fn, i + 1)) {
     const caller = appFunction[sample[i]];
-    if (caller >= 0 && caller !== fn) callers.add(caller, time[i], ticks[i]);
+    if (caller >= 0 && caller !== fn) callers.add(caller, amount[i], ticks[i]);
     if (samples.category[sample[i]] === rules.categories.gc) {
-      gcTime += time[i];
+      gcAmount += amount[i];
     } else if (leafFunction[i] !== fn) {
-      if (samples.category[sample[i]] === rules.categories.regexp) regexps.add(leafFunction[i], time[i], ticks[i]);
+      if (samples.category[sample[i]] === rules.categories.regexp) regexps.add(leafFunction[i], amount[i], ticks[i]);
       for (
         let node = selection.node[i], inner = -1;
         tree.fn[node] !== fn;
         inner = tree.fn[node], node = tree.parent[node]
       ) {
-        if (tree.fn[node] !== inner) callees.add(tree.fn[node], time[i], ticks[i]);
+        if (tree.fn[node] !== inner) callees.add(tree.fn[node], amount[i], ticks[i]);
       }
     }
   }
-  const most = rules.majorityShare * totalsOf(selection, 'function').own.time[fn];
+  const most = rules.majorityShare * totalsOf(selection, 'function').own.amount[fn];
   const majority = (/** @type {Weights} */ weights) =>
-    weights.heaviest(1, (id) => weights.time[id] > most && !functions[id].explainsNothing, functions).at(0);
+    weights.heaviest(1, (id) => weights.amount[id] > most && !functions[id].explainsNothing, functions).at(0);
   // A regular expression says more than the builtin that ran it.
-  return { mostlyGc: gcTime > most, mostlyIn: majority(regexps) ?? majority(callees), appCaller: majority(callers) };
+  return { mostlyGc: gcAmount > most, mostlyIn: majority(regexps) ?? majority(callees), appCaller: majority(callers) };
 });

@@ -13,7 +13,7 @@ import { heavierFirst, remembered } from './weights.js';
  * @property {number} row
  * @property {number} left In pixels.
  * @property {number} right
- * @property {number} time
+ * @property {number} amount
  * @property {number} ticks
  * @property {Box} [parent] Not in time order.
  * @property {[number, number]} [range] Only in time order.
@@ -40,7 +40,7 @@ function layOutTree(makeRoot, zoom, width) {
       row: parent ? parent.row + 1 : 0,
       left,
       right,
-      time: branch.time,
+      amount: branch.amount,
       ticks: branch.ticks,
       parent,
     };
@@ -54,17 +54,17 @@ function layOutTree(makeRoot, zoom, width) {
     if (!child) return layOutTree(makeRoot, zoom.slice(0, top.box.row), width);
     top = place(child, 0, width, top.box);
   }
-  const unit = top.branch.time > 0 ? 'time' : 'ticks';
+  const unit = top.branch.amount > 0 ? 'amount' : 'ticks';
   const scale = width / top.branch[unit];
   // Depth first, which keeps a branch's samples in the processor's cache while it is split.
   for (const pending = [top]; pending.length > 0; ) {
     const { branch, box } = /** @type {typeof top} */ (pending.pop());
-    const narrow = { narrowCount: 0, time: 0, ticks: 0 };
+    const narrow = { narrowCount: 0, amount: 0, ticks: 0 };
     const wide = branch
-      .children((_, time, ticks) => {
-        if ((unit === 'time' ? time : ticks) * scale >= 1) return true;
+      .children((_, amount, ticks) => {
+        if ((unit === 'amount' ? amount : ticks) * scale >= 1) return true;
         narrow.narrowCount++;
-        narrow.time += time;
+        narrow.amount += amount;
         narrow.ticks += ticks;
         return false;
       })
@@ -119,8 +119,8 @@ export function layOutInTime(selection, [start, end], width) {
   /** @type {Box[][]} */
   const rows = [];
   const cursor = new Cursor(tree.parent);
-  const [openedAt, timeBefore, ticksBefore] = /** @type {number[][]} */ ([[], [], []]);
-  let [depth, now, lastSeen, timePassed, ticksPassed] = [0, start, start, 0, 0];
+  const [openedAt, amountBefore, ticksBefore] = /** @type {number[][]} */ ([[], [], []]);
+  let [depth, now, lastSeen, amountPassed, ticksPassed] = [0, start, start, 0, 0];
   const moveTo = (/** @type {number} */ node) => {
     cursor.moveTo(node);
     for (let k = 0; k < cursor.leftCount; k++) {
@@ -131,25 +131,25 @@ export function layOutInTime(selection, [start, end], width) {
         row: depth,
         left: (from - start) * scale,
         right: (now - start) * scale,
-        time: timePassed - timeBefore[depth],
+        amount: amountPassed - amountBefore[depth],
         ticks: ticksPassed - ticksBefore[depth],
         range: [from + 1, now],
       });
     }
     for (let k = 0; k < cursor.enteredCount; k++, depth++) {
       openedAt[depth] = now;
-      timeBefore[depth] = timePassed;
+      amountBefore[depth] = amountPassed;
       ticksBefore[depth] = ticksPassed;
     }
   };
   for (let i = 0; i < selection.count; i++) {
     const time = samples.time[selection.sample[i]];
-    if (selection.time[i] === 0) {
+    if (selection.amount[i] === 0) {
       moveTo(0);
     } else {
-      const silence = (time - now) / selection.time[i];
+      const silence = (time - now) / selection.amount[i];
       if (silence > 4 && (time - now) * scale > 1 && (silence > 200 || !late.has(now))) moveTo(0);
-      if (depth === 0) now = Math.max(now, time - selection.time[i]);
+      if (depth === 0) now = Math.max(now, time - selection.amount[i]);
       if (depth === 0 || (time - lastSeen) * scale >= 0.25) {
         moveTo(selection.node[i]);
         lastSeen = time;
@@ -159,7 +159,7 @@ export function layOutInTime(selection, [start, end], width) {
       }
     }
     now = Math.max(now, time);
-    timePassed += selection.time[i];
+    amountPassed += selection.amount[i];
     ticksPassed += selection.ticks[i];
   }
   moveTo(0);

@@ -15,22 +15,22 @@ import { Cursor } from './tree.js';
  * @param {Int32Array} open How often each key is on the stack: 0, before and after.
  * @param {number} from @param {number} to @param {import('./weights.js').Weights} totals
  */
-function addStacks({ time, ticks }, { parent, keys, leaves }, open, from, to, totals) {
+function addStacks({ amount, ticks }, { parent, keys, leaves }, open, from, to, totals) {
   const cursor = new Cursor(parent);
-  let timePassed = 0;
+  let amountPassed = 0;
   let ticksPassed = 0;
   for (let i = from; i <= to; i++) {
     cursor.moveTo(i < to ? leaves[i] : 0);
     for (let k = 0; k < cursor.leftCount; k++) {
       const key = keys[cursor.left[k]];
-      if (key >= 0 && --open[key] === 0) totals.add(key, timePassed, ticksPassed);
+      if (key >= 0 && --open[key] === 0) totals.add(key, amountPassed, ticksPassed);
     }
     for (let k = 0; k < cursor.enteredCount; k++) {
       const key = keys[cursor.entered[k]];
-      if (key >= 0 && open[key]++ === 0) totals.add(key, -timePassed, -ticksPassed);
+      if (key >= 0 && open[key]++ === 0) totals.add(key, -amountPassed, -ticksPassed);
     }
     if (i === to) break;
-    timePassed += time[i];
+    amountPassed += amount[i];
     ticksPassed += ticks[i];
   }
 }

@@ -63,7 +63,7 @@ function selectSamples(profile, filter) {
   const runs = runsIn(samples, filter.range ?? [-Infinity, Infinity], filter.thread);
   const orphans = filter.range ? findOrphans(samples, runs, filter.range[0]) : [];
   const count = runs.reduce((sum, { from, to }) => sum + to - from, 0);
-  const total = { time: sumOver(samples.duration, runs), ticks: sumOver(samples.ticks, runs) };
+  const total = { amount: sumOver(samples.amount, runs), ticks: sumOver(samples.ticks, runs) };
 
   /** One run, as a range of one thread is, needs no copy. @template {Int32Array | Float64Array} Column @param {Column} column */
   const gather = (column, mayShare = true) => {
@@ -96,7 +96,7 @@ function selectSamples(profile, filter) {
     count,
     total,
     sample,
-    time: gather(samples.duration),
+    amount: gather(samples.amount),
     ticks: gather(samples.ticks),
     path: placed('path'),
     node: placed('node'),

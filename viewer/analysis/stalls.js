@@ -35,7 +35,7 @@ function rowsOfStall({ profile, runs }, { thread, firstTick, start, duration }) 
 }
 
 /** Adds up the weight with which some rows block the loop. @param {Selection} selection @param {number[][]} spans */
-function weighStall({ profile, sample, path, time, ticks }, spans) {
+function weighStall({ profile, sample, path, amount, ticks }, spans) {
   const { blocksLoop, waiting, category } = profile.samples;
   const blamed = blameOfEachPath(profile).fn;
   const gcCategory = profile.rules.categories.gc;
@@ -44,16 +44,16 @@ function weighStall({ profile, sample, path, time, ticks }, spans) {
   for (const [from, to] of spans) {
     for (let i = from; i < to; i++) {
       if (!blocksLoop[sample[i]]) continue;
-      own.add(blamed[path[i]], waiting[sample[i]] || time[i], ticks[i]);
+      own.add(blamed[path[i]], waiting[sample[i]] || amount[i], ticks[i]);
       waited += waiting[sample[i]];
-      if (category[sample[i]] === gcCategory) gc += time[i];
+      if (category[sample[i]] === gcCategory) gc += amount[i];
     }
   }
   return { own, gc, waited, total: own.sum(own.sampled()) };
 }
 
 /** The functions on the heaviest path to `fn`, outermost first. @param {Selection} selection @param {number[][]} spans @param {number} fn */
-function heaviestStackOf({ profile, sample, path, time, ticks }, spans, fn) {
+function heaviestStackOf({ profile, sample, path, amount, ticks }, spans, fn) {
   const { samples, paths, locations } = profile;
   const blame = blameOfEachPath(profile);
   /** @type {Map<number, Weight>} */
@@ -62,8 +62,8 @@ function heaviestStackOf({ profile, sample, path, time, ticks }, spans, fn) {
     for (let i = from; i < to; i++) {
       if (blame.fn[path[i]] !== fn || !samples.blocksLoop[sample[i]]) continue;
       let weight = weights.get(blame.prefix[path[i]]);
-      if (!weight) weights.set(blame.prefix[path[i]], (weight = { time: 0, ticks: 0 }));
-      weight.time += samples.waiting[sample[i]] || time[i];
+      if (!weight) weights.set(blame.prefix[path[i]], (weight = { amount: 0, ticks: 0 }));
+      weight.amount += samples.waiting[sample[i]] || amount[i];
       weight.ticks += ticks[i];
     }
   }
@@ -102,7 +102,7 @@ function clipStall(selection, whole) {
   const { own, gc, waited, total } = weighStall(selection, spans);
   const isKnown = hasKnownCause(profile, part);
   if (total.ticks === 0 && (isKnown || !rules.keepsSilentStalls)) return [];
-  const weighed = { ...part, gc, isWait: waited > rules.waitingShare * total.time };
+  const weighed = { ...part, gc, isWait: waited > rules.waitingShare * total.amount };
   if (!isKnown) return { ...weighed, ownShare: 1, stack: [profile.unsampledFunction] };
   const fn = own.heaviest(1, (id) => isScripted[id])[0] ?? own.ranked()[0];
   return { ...weighed, ownShare: shareOf(own.at(fn), total), stack: heaviestStackOf(selection, spans, fn) };

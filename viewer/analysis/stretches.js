@@ -18,9 +18,9 @@ function takeTriples(weights) {
   const triples = new Float64Array(3 * ids.length);
   ids.forEach((id, row) => {
     triples[3 * row] = id;
-    triples[3 * row + 1] = weights.time[id];
+    triples[3 * row + 1] = weights.amount[id];
     triples[3 * row + 2] = weights.ticks[id];
-    weights.time[id] = weights.ticks[id] = 0;
+    weights.amount[id] = weights.ticks[id] = 0;
   });
   return triples;
 }

@@ -49,18 +49,18 @@ const edgeOfEachNode = remembered(
 const callStacks = ({ tree, node }, keys) => ({ parent: tree.parent, keys, leaves: node });
 
 export const totalsOf = remembered((/** @type {Selection} */ selection, /** @type {string} */ by) => {
-  const { profile, tree, time, ticks, leafFunction, ownerFunction } = selection;
+  const { profile, tree, amount, ticks, leafFunction, ownerFunction } = selection;
   const { rows, ofFunction } = groupsOf(profile, by);
   const self = sumInStretches(selection, `self by ${by}`, rows.length, (from, to, weights) => {
-    for (let i = from; i < to; i++) weights.add(ofFunction[leafFunction[i]], time[i], ticks[i]);
+    for (let i = from; i < to; i++) weights.add(ofFunction[leafFunction[i]], amount[i], ticks[i]);
   });
   const own = sumInStretches(selection, `caused by ${by}`, rows.length, (from, to, weights) => {
     for (let i = from; i < to; i++) {
       if (ownerFunction[i] >= 0 && ofFunction[ownerFunction[i]] !== ofFunction[leafFunction[i]])
-        weights.add(ofFunction[ownerFunction[i]], time[i], ticks[i]);
+        weights.add(ofFunction[ownerFunction[i]], amount[i], ticks[i]);
     }
   });
-  for (let id = 0; id < rows.length; id++) own.add(id, self.time[id], self.ticks[id]);
+  for (let id = 0; id < rows.length; id++) own.add(id, self.amount[id], self.ticks[id]);
   return {
     self,
     own,
@@ -87,9 +87,9 @@ export function neighboursOf(selection, by, group) {
 /** The own weight of each line, and the function that has the most of it. `unplaced` is by function. */
 export const ownByLine = remembered((/** @type {Selection} */ selection) => {
   const { locations, lines } = selection.profile;
-  const { owner, time, ticks } = selection;
+  const { owner, amount, ticks } = selection;
   const byLocation = sumInStretches(selection, 'own by location', locations.fn.length, (from, to, weights) => {
-    for (let i = from; i < to; i++) if (owner[i] >= 0) weights.add(owner[i], time[i], ticks[i]);
+    for (let i = from; i < to; i++) if (owner[i] >= 0) weights.add(owner[i], amount[i], ticks[i]);
   });
   const own = new Weights(lines.file.length);
   const unplaced = new Weights(selection.profile.functions.length);
@@ -100,10 +100,10 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
     const line = locations.line[location];
     const fn = locations.fn[location];
     if (line < 0) {
-      unplaced.add(fn, byLocation.time[location], byLocation.ticks[location]);
+      unplaced.add(fn, byLocation.amount[location], byLocation.ticks[location]);
       continue;
     }
-    own.add(line, byLocation.time[location], byLocation.ticks[location]);
+    own.add(line, byLocation.amount[location], byLocation.ticks[location]);
     if (hottestInLine[line] < 0 || byLocation.compare(location, hottestInLine[line]) < 0)
       hottestInLine[line] = location;
     if (hottestInFunction[fn] < 0 || byLocation.compare(location, hottestInFunction[fn]) < 0)
@@ -144,6 +144,6 @@ export function matchingStacks({ profile, tree }, search) {
 export const matchingWeight = remembered((/** @type {Selection} */ selection, /** @type {string} */ search) => {
   const found = matchingStacks(selection, search);
   const sums = new Weights(2);
-  for (let i = 0; i < selection.count; i++) sums.add(found[selection.node[i]], selection.time[i], selection.ticks[i]);
+  for (let i = 0; i < selection.count; i++) sums.add(found[selection.node[i]], selection.amount[i], selection.ticks[i]);
   return sums.at(1);
 });

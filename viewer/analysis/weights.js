@@ -1,31 +1,37 @@
-/** @typedef {{time: number, ticks: number}} Weight */
+// Sums of samples, and a cache for what is computed from them.
+
+/**
+ * @typedef {object} Weight
+ * @property {number} amount In the unit of the profile's measure. For time, it is busy time.
+ * @property {number} ticks
+ */
 
 /** Orders weights as the commands do. @param {Weight} a @param {Weight} b */
-export const heavierFirst = (a, b) => b.time - a.time || b.ticks - a.ticks;
+export const heavierFirst = (a, b) => b.amount - a.amount || b.ticks - a.ticks;
 
-/** Busy time and ticks for each of a number of things. */
+/** A weight for each id from 0 to `count` - 1. */
 export class Weights {
   /** @param {number} count */
   constructor(count) {
-    this.time = new Float64Array(count);
+    this.amount = new Float64Array(count);
     this.ticks = new Float64Array(count);
   }
 
-  /** @param {number} id @param {number} time @param {number} ticks */
-  add(id, time, ticks) {
-    this.time[id] += time;
+  /** @param {number} id @param {number} amount @param {number} ticks */
+  add(id, amount, ticks) {
+    this.amount[id] += amount;
     this.ticks[id] += ticks;
   }
 
   /** @param {number} id @returns {Weight} */
   at(id) {
-    return { time: this.time[id], ticks: this.ticks[id] };
+    return { amount: this.amount[id], ticks: this.ticks[id] };
   }
 
   /** @param {number[]} ids @returns {Weight} */
   sum(ids) {
     return {
-      time: ids.reduce((sum, id) => sum + this.time[id], 0),
+      amount: ids.reduce((sum, id) => sum + this.amount[id], 0),
       ticks: ids.reduce((sum, id) => sum + this.ticks[id], 0),
     };
   }
@@ -69,11 +75,11 @@ export class Weights {
 }
 
 /**
- * From 0 to 1: of busy time, or of ticks if there is no busy time.
+ * The part's share of the whole, from 0 to 1: by amount, or by ticks if the whole has no amount.
  * @param {Weight} part @param {Weight} whole
  */
 export function shareOf(part, whole) {
-  return whole.time > 0 ? part.time / whole.time : part.ticks / (whole.ticks || 1);
+  return whole.amount > 0 ? part.amount / whole.amount : part.ticks / (whole.ticks || 1);
 }
 
 /**

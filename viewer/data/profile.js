@@ -36,10 +36,10 @@ export async function loadProfile(index) {
     paths: { parent: undoDistances(ids('pathParent')), location: ids('pathLocation') },
     samples: {
       time: undoDeltas(numbers('sampleTime')),
-      duration: numbers('sampleDuration'),
+      amount: numbers('sampleAmount'),
       /** The time that V8 spent on its log, which is not busy time. */
       logging: numbers('sampleLogging'),
-      /** 1 if the sample counts towards a stall. Its weight there is `waiting`, or else `duration`. */
+      /** 1 if the sample counts towards a stall. Its weight there is `waiting`, or else `amount`. */
       blocksLoop: ids('sampleBlocksLoop'),
       /** The time spent in Atomics.wait, which is not busy time. */
       waiting: numbers('sampleWaiting'),

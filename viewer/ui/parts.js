@@ -71,9 +71,9 @@ export function weightCell({ selection }, weight, name) {
       class: `weight ${name}`,
       title: formatCount(weight.ticks, 'sample'),
       'data-ticks': weight.ticks,
-      'data-ms': weight.time / 1000,
+      'data-ms': weight.amount / 1000,
     },
-    weight.ticks > 0 && [el('span', 'time', formatDuration(weight.time)), el('span', 'share', formatPercent(share))],
+    weight.ticks > 0 && [el('span', 'time', formatDuration(weight.amount)), el('span', 'share', formatPercent(share))],
   );
   cell.style.setProperty('--share', `${share * 100}%`);
   return cell;
@@ -81,7 +81,7 @@ export function weightCell({ selection }, weight, name) {
 
 /** @param {Scene} scene @param {Weight} weight */
 export const describeWeight = ({ selection }, weight) =>
-  `${formatDuration(weight.time)} · ${formatPercent(shareOf(weight, selection.total))} · ${formatCount(weight.ticks, 'sample')}`;
+  `${formatDuration(weight.amount)} · ${formatPercent(shareOf(weight, selection.total))} · ${formatCount(weight.ticks, 'sample')}`;
 
 /** The state that opens a line of a file. @param {number} file @param {number} line */
 export const atLine = (file, line) => ({ view: 'source', file, line, search: '' });

@@ -32,8 +32,8 @@ const bytecodeWeights = remembered((/** @type {import('../analysis/selection.js'
   const block = blockOfEachRow(selection);
   for (let i = 0; i < selection.count; i++) {
     const opcode = samples.opcode[selection.sample[i]];
-    if (block[i] >= 0) blocks.add(block[i], selection.time[i], selection.ticks[i]);
-    if (opcode >= 0) opcodes.add(opcode, selection.time[i], selection.ticks[i]);
+    if (block[i] >= 0) blocks.add(block[i], selection.amount[i], selection.ticks[i]);
+    if (opcode >= 0) opcodes.add(opcode, selection.amount[i], selection.ticks[i]);
   }
   return { blocks, opcodes };
 });
@@ -48,9 +48,9 @@ function weighBlock(selection, bytecode, block) {
   for (let i = 0; i < selection.count; i++) {
     const sample = selection.sample[i];
     if (blocks[i] !== block) continue;
-    tiers.add(samples.tier[sample], selection.time[i], selection.ticks[i]);
-    if (samples.instruction[sample] < 0) unplaced += selection.time[i];
-    else instructions.add(samples.instruction[sample], selection.time[i], selection.ticks[i]);
+    tiers.add(samples.tier[sample], selection.amount[i], selection.ticks[i]);
+    if (samples.instruction[sample] < 0) unplaced += selection.amount[i];
+    else instructions.add(samples.instruction[sample], selection.amount[i], selection.ticks[i]);
   }
   return { instructions, tiers, unplaced };
 }

@@ -53,7 +53,7 @@ function describeSelection(scene) {
   } = scene;
   const [start, end] = range ?? [profile.start, profile.end];
   const times = [
-    `${formatDuration(selection.total.time)} busy`,
+    `${formatDuration(selection.total.amount)} busy`,
     ...Object.entries(timeBudgetOf(selection)).map(([name, time]) => time > 0 && `${formatDuration(time)} ${name}`),
   ];
   const summed =

@@ -33,9 +33,9 @@ export const flameKinds = ({ page, profile }) =>
   );
 
 /** @param {import('../analysis/selection.js').Selection} selection */
-function busiestThread({ profile, count, sample, time, ticks }) {
+function busiestThread({ profile, count, sample, amount, ticks }) {
   const threads = new Weights(profile.threads.reduce((most, { id }) => Math.max(most, id), 0) + 1);
-  for (let i = 0; i < count; i++) threads.add(profile.samples.thread[sample[i]], time[i], ticks[i]);
+  for (let i = 0; i < count; i++) threads.add(profile.samples.thread[sample[i]], amount[i], ticks[i]);
   return threads.ranked()[0];
 }
 

@@ -70,7 +70,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     }
     if (size < 30) continue;
     const label = clipText(pen, box.fn < 0 ? groupLabel(box) : telling(profile.functions[box.fn]), size - 10);
-    const figure = formatDuration(box.time);
+    const figure = formatDuration(box.amount);
     pen.fillStyle = isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);
     const figureWidth = pen.measureText(figure).width;

@@ -20,9 +20,9 @@ const MOST_FILES_LISTED = 200;
 function ownByFile(selection) {
   const { own, unplaced } = ownByLine(selection);
   const files = new Weights(selection.profile.files.length);
-  for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.time[line], own.ticks[line]);
+  for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.amount[line], own.ticks[line]);
   for (const fn of unplaced.sampled())
-    files.add(selection.profile.functions[fn].file, unplaced.time[fn], unplaced.ticks[fn]);
+    files.add(selection.profile.functions[fn].file, unplaced.amount[fn], unplaced.ticks[fn]);
   return files;
 }
 
@@ -30,7 +30,7 @@ function ownByFile(selection) {
 function caveatsOn({ page, profile, selection }, file) {
   const { source, fromDisk } = profile.files[file];
   const byFunction = ownByLine(selection).unplaced;
-  const unplaced = byFunction.sum(byFunction.sampled().filter((fn) => profile.functions[fn].file === file)).time;
+  const unplaced = byFunction.sum(byFunction.sampled().filter((fn) => profile.functions[fn].file === file)).amount;
   return [
     source === null &&
       (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),

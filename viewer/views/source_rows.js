@@ -121,7 +121,7 @@ function gutterFigure(scene, weight, name) {
   return el(
     'span',
     { class: name, title: formatCount(weight.ticks, 'sample'), 'data-ticks': weight.ticks },
-    el('span', 'time', formatDuration(weight.time)),
+    el('span', 'time', formatDuration(weight.amount)),
     el('span', 'share', formatPercent(shareOf(weight, scene.selection.total))),
   );
 }

@@ -100,7 +100,7 @@ function hotLineCard(scene, pending) {
   const matches = matchesOf(profile, state.search);
   const hot = worthShowing(
     scene,
-    own.heaviest(MOST_FINDINGS, (line) => own.time[line] > 0 && matches[fn[line]]),
+    own.heaviest(MOST_FINDINGS, (line) => own.amount[line] > 0 && matches[fn[line]]),
     own,
   );
   const rows = hot.map((line) => {

@@ -35,7 +35,7 @@ function tableColumns(scene) {
     key,
     title,
     help,
-    value: (id) => totals[key].time[id],
+    value: (id) => totals[key].amount[id],
     cell: (id) => weightCell(scene, totals[key].at(id), key),
   }));
   columns.push({

@@ -34,7 +34,7 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
   const scale = count / (end - start);
   const newBins = () => new Float64Array(Math.ceil(count));
   for (let i = 0; i < samples.time.length; i++) {
-    if (samples.duration[i] === 0) continue;
+    if (samples.amount[i] === 0) continue;
     const category = samples.category[i];
     const layer = ((threads[samples.thread[i]] ??= [])[category] ??= {
       category,
@@ -42,9 +42,9 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
       matching: newBins(),
     });
     const to = (samples.time[i] - start) * scale;
-    cover(layer.load, to - samples.duration[i] * scale, to);
+    cover(layer.load, to - samples.amount[i] * scale, to);
     if (!found || found[selection.tree.nodeOfPath[samples.path[i]]])
-      cover(layer.matching, to - samples.duration[i] * scale, to);
+      cover(layer.matching, to - samples.amount[i] * scale, to);
   }
   return threads;
 }

@@ -111,7 +111,7 @@ void AddGapColumns(const View& view, PageColumns& columns) {
 void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PathColumns copied(view, ids, columns);
   PageColumn& times = columns["sampleTime"];
-  PageColumn& durations = columns["sampleDuration"];
+  PageColumn& amounts = columns["sampleAmount"];
   PageColumn& logging = columns["sampleLogging"];
   PageColumn& blocks_loop = columns["sampleBlocksLoop"];
   PageColumn& waiting = columns["sampleWaiting"];
@@ -123,7 +123,7 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PageColumn& callers_ages = columns["sampleCallersAge"];
   for (const ViewSample& sample : view.samples) {
     times.AddDelta(sample.time());
-    durations.Add(sample.amount());
+    amounts.Add(sample.amount());
     const bool is_logging = sample.state() == VmState::kLogging && sample.has_amount == 0;
     logging.Add(is_logging ? sample.row->amount : 0);
     const Weight blocking = BlockingWeight(sample);

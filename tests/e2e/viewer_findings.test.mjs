@@ -4,7 +4,7 @@ import test, { after } from 'node:test';
 import { launchBrowser } from './support/browser.mjs';
 import { MadeUpLog } from './support/made-up-log.mjs';
 import { tickscopeJson } from './support/tickscope.mjs';
-import { follow, texts, visit, withViewer, writePage } from './support/viewer.mjs';
+import { follow, goldenInput, texts, visit, withViewer, writePage } from './support/viewer.mjs';
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -85,5 +85,23 @@ test('a stall that the range cuts has the length and the cause of its part, and 
     assert.deepEqual(await stalls(), ['handle › render', '100 ms']);
     await visit(page, '#range=270,400');
     assert.deepEqual(await stalls(), []);
+  });
+});
+
+test('a heap profile is shown in bytes, with no word of time or samples', async () => {
+  const heap = goldenInput('heap.pprof');
+  await withViewer(browser, writePage(['html', heap]), {}, async (page) => {
+    assert.equal(await page.textContent('.summary h1'), 'remember takes 98% of the space.');
+    assert.equal(await page.textContent('.status'), 'space: 1.07 MB');
+    for (const hash of ['#view=flame&search=load', '#view=flame&flame=inverted', '#view=source', '#view=table&pick=0', '#view=summary']) {
+      await visit(page, hash);
+      const titles = await page.$$eval('[title]', (elements) => elements.map((element) => element.title));
+      const words = `${await page.innerText('body')} ${titles.join(' ')}`;
+      assert.match(words, /\d [kM]B/, hash);
+      assert.doesNotMatch(words, /\btime|sample|busy|\d m?s\b/i, hash);
+    }
+  });
+  await withViewer(browser, writePage(['diff', heap, '--vs', heap]), {}, async (page) => {
+    assert.equal(await page.locator('.comparison td.after').first().textContent(), '1.05 MB');
   });
 });

@@ -36,6 +36,8 @@
  * @property {number} waitingShare
  * @property {boolean} keepsSilentStalls Whether a stall without samples is listed. It is not if the page is filtered.
  *
+ * @typedef {{name: string, unit: 'micros' | 'bytes' | 'count'}} Measure What the profile's amounts measure.
+ *
  * @typedef {object} PageThread
  * @property {number} id As --thread takes it.
  * @property {string} label
@@ -72,6 +74,7 @@
  *
  * @typedef {object} Facts
  * @property {string} title
+ * @property {Measure} measure
  * @property {string[]} engines
  * @property {boolean} hasTimes
  * @property {number} start

@@ -2,7 +2,7 @@
 import { ownByLine } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
 import { el } from './dom.js';
-import { formatCount, formatDuration, formatPercent } from './units.js';
+import { formatAmount, formatPercent, formatSamples } from './units.js';
 
 /**
  * @typedef {import('../state.js').State} State
@@ -62,26 +62,35 @@ export const telling = ({ label, place, isAnonymous }) =>
 /** A path that loses its start, not its end, if it is too long. @param {string} text */
 export const pathText = (text) => el('span', { class: 'path', title: text }, el('bdi', {}, text));
 
-/** A table cell with a time, its share of the selection, and a bar. @param {Scene} scene @param {Weight} weight @param {string} name */
-export function weightCell({ selection }, weight, name) {
+/** A table cell with an amount, its share of the selection, and a bar. @param {Scene} scene @param {Weight} weight @param {string} name */
+export function weightCell({ selection, profile: { measure } }, weight, name) {
   const share = shareOf(weight, selection.total);
   const cell = el(
     'td',
     {
       class: `weight ${name}`,
-      title: formatCount(weight.ticks, 'sample'),
+      title: formatSamples(weight.ticks, measure),
       'data-ticks': weight.ticks,
       'data-ms': weight.amount / 1000,
     },
-    weight.ticks > 0 && [el('span', 'time', formatDuration(weight.amount)), el('span', 'share', formatPercent(share))],
+    weight.ticks > 0 && [
+      el('span', 'time', formatAmount(weight.amount, measure)),
+      el('span', 'share', formatPercent(share)),
+    ],
   );
   cell.style.setProperty('--share', `${share * 100}%`);
   return cell;
 }
 
 /** @param {Scene} scene @param {Weight} weight */
-export const describeWeight = ({ selection }, weight) =>
-  `${formatDuration(weight.amount)} · ${formatPercent(shareOf(weight, selection.total))} · ${formatCount(weight.ticks, 'sample')}`;
+export const describeWeight = ({ selection, profile: { measure } }, weight) =>
+  [
+    formatAmount(weight.amount, measure),
+    formatPercent(shareOf(weight, selection.total)),
+    formatSamples(weight.ticks, measure),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 
 /** The state that opens a line of a file. @param {number} file @param {number} line */
 export const atLine = (file, line) => ({ view: 'source', file, line, search: '' });

@@ -1,12 +1,38 @@
 // Numbers for people, as src/present/words/units.cc writes them.
 
+/** @typedef {import('../data/types.js').Measure} Measure */
+
+/** As toFixed(), but an exact tie goes to the even digit, as it does in C++. @param {number} value @param {number} decimals */
+function fixed(value, decimals) {
+  const isTie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
+  return (isTie ? (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals : value).toFixed(decimals);
+}
+
 /** @param {number} micros */
 export function formatDuration(micros) {
   const size = Math.abs(micros);
   if (size === 0) return '0 ms';
-  if (size < 999_500) return `${(micros / 1000).toFixed(size < 9950 ? 1 : 0)} ms`;
-  return `${(micros / 1e6).toFixed(size < 9_995_000 ? 2 : 1)} s`;
+  if (size < 999_500) return `${fixed(micros / 1000, size < 9950 ? 1 : 0)} ms`;
+  return `${fixed(micros / 1000 / 1000, size < 9_995_000 ? 2 : 1)} s`;
 }
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  if (Math.abs(bytes) < 1000) return `${bytes} B`;
+  let [size, prefixes] = [bytes / 1000, 'kMGTP'];
+  for (; Math.abs(size) >= 999.5 && prefixes.length > 1; prefixes = prefixes.slice(1)) size /= 1000;
+  return `${fixed(size, Math.abs(size) < 9.995 ? 2 : Math.abs(size) < 99.95 ? 1 : 0)} ${prefixes[0]}B`;
+}
+
+/** "380 ms", "1.05 MB" or "14,870". @param {number} amount @param {Measure} measure */
+export const formatAmount = (amount, { unit }) =>
+  ({ micros: formatDuration, bytes: formatBytes, count: thousands })[unit](Math.round(amount));
+
+/** @param {Measure} measure */
+export const isTime = ({ unit }) => unit === 'micros';
+
+/** "12 samples". Only a profile of time counts its samples. @param {number} ticks @param {Measure} measure */
+export const formatSamples = (ticks, measure) => isTime(measure) && formatCount(ticks, 'sample');
 
 /** A point in time, with enough digits to tell steps apart. @param {number} micros @param {number} step */
 export function formatInstant(micros, step) {

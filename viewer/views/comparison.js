@@ -4,7 +4,7 @@ import { textMatcher } from '../analysis/groups.js';
 import { el, fill } from '../ui/dom.js';
 import { atFunction, emptyNote, link, named, pathText } from '../ui/parts.js';
 import { showSortableTable } from '../ui/sortable_table.js';
-import { formatDuration, formatPercent } from '../ui/units.js';
+import { formatAmount, formatPercent, isTime } from '../ui/units.js';
 
 /**
  * @typedef {import('../ui/parts.js').Scene} Scene
@@ -16,6 +16,8 @@ const withSign = (change, format) => (change === 0 ? '' : change > 0 ? '+' : 'âˆ
 
 /** @param {Scene} scene @param {ComparisonRow[]} rows @returns {import('../ui/sortable_table.js').Column<ComparisonRow>[]} */
 function comparisonColumns(scene, rows) {
+  const { measure } = scene.profile;
+  const format = (/** @type {number} */ amount) => formatAmount(amount, measure);
   const largest = largestChange(rows);
   const changeCell = (/** @type {ComparisonRow} */ { before, after, isNoise }) => {
     const direction = after > before ? 'slower' : 'faster';
@@ -23,18 +25,23 @@ function comparisonColumns(scene, rows) {
       'td',
       { class: `change ${direction}${isNoise ? ' noise' : ''}`, title: isNoise && 'Within the noise' },
       el('span', 'bar'),
-      el('span', 'time', withSign(after - before, formatDuration)),
+      el('span', 'time', withSign(after - before, format)),
       el('span', 'share', before === 0 ? 'new' : after === 0 ? 'gone' : withSign(after / before - 1, formatPercent)),
     );
     cell.style.setProperty('--share', `${(50 * Math.abs(after - before)) / largest}%`);
     return cell;
   };
-  const timeCell = (/** @type {number} */ time, /** @type {string} */ name) =>
-    el('td', { class: `figure ${name}`, 'data-ms': time / 1000 }, formatDuration(time));
+  const amountCell = (/** @type {number} */ amount, /** @type {string} */ name) =>
+    el('td', { class: `figure ${name}`, 'data-ms': amount / 1000 }, format(amount));
   return [
-    { key: 'change', title: 'Change in own time', value: (row) => Math.abs(row.after - row.before), cell: changeCell },
-    { key: 'before', title: 'Before', value: (row) => row.before, cell: (row) => timeCell(row.before, 'before') },
-    { key: 'after', title: 'After', value: (row) => row.after, cell: (row) => timeCell(row.after, 'after') },
+    {
+      key: 'change',
+      title: `Change in own ${isTime(measure) ? 'time' : measure.name}`,
+      value: (row) => Math.abs(row.after - row.before),
+      cell: changeCell,
+    },
+    { key: 'before', title: 'Before', value: (row) => row.before, cell: (row) => amountCell(row.before, 'before') },
+    { key: 'after', title: 'After', value: (row) => row.after, cell: (row) => amountCell(row.after, 'after') },
     {
       key: 'name',
       title: 'Name',

@@ -3,7 +3,7 @@ import { timeBudgetOf } from '../analysis/time_budget.js';
 import { rangeText } from '../state.js';
 import { el, fill } from '../ui/dom.js';
 import { link, swatch } from '../ui/parts.js';
-import { formatCount, formatDuration, formatInstant } from '../ui/units.js';
+import { formatAmount, formatCount, formatDuration, formatInstant, isTime } from '../ui/units.js';
 import { onSide } from './comparison.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
@@ -51,6 +51,9 @@ function describeSelection(scene) {
     profile,
     selection,
   } = scene;
+  const { measure } = profile;
+  if (!isTime(measure))
+    return [el('span', 'totals', `${measure.name}: ${formatAmount(selection.total.amount, measure)}`)];
   const [start, end] = range ?? [profile.start, profile.end];
   const times = [
     `${formatDuration(selection.total.amount)} busy`,
@@ -157,7 +160,7 @@ export class Controls {
       switchesOf(scene).map(([category, label, key]) =>
         el(
           'label',
-          { title: `Show these frames; when off, their time goes to their callers (${key})` },
+          { title: `Show these frames; when off, they count for their callers (${key})` },
           el('input', {
             type: 'checkbox',
             'data-key': label,

@@ -21,9 +21,9 @@ const WHEEL_GESTURE_MS = 500;
 /** The label and the hint of each kind of graph. @type {Record<string, [string, string]>} */
 const FLAME_KINDS = {
   merged: ['Merged', 'Callers above what they call, widest first. Click a box to zoom.'],
-  inverted: ['Inverted', 'Where time was spent, above who asked for it. Click a box to zoom.'],
+  inverted: ['Inverted', 'The innermost functions, above their callers. Click a box to zoom.'],
   time: ['Time order', 'Calls along the clock. Click a box to select its time; pinch or Ctrl+wheel to zoom.'],
-  change: ['Change', 'Red functions take more own time than before, blue ones less. What is gone shows only before.'],
+  change: ['Change', 'Red functions cost more than before, blue ones less. What is gone shows only before.'],
 };
 
 /** The kinds of graph that the page has the facts for. @param {Pick<Scene, 'page' | 'profile'>} scene */

@@ -3,7 +3,7 @@ import { changesOn } from '../analysis/changes.js';
 import { matchesOf } from '../analysis/groups.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { telling } from '../ui/parts.js';
-import { formatCount, formatDuration } from '../ui/units.js';
+import { formatAmount, formatCount } from '../ui/units.js';
 
 /** @typedef {import('../analysis/flame_layout.js').Box} Box */
 
@@ -70,7 +70,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     }
     if (size < 30) continue;
     const label = clipText(pen, box.fn < 0 ? groupLabel(box) : telling(profile.functions[box.fn]), size - 10);
-    const figure = formatDuration(box.amount);
+    const figure = formatAmount(box.amount, profile.measure);
     pen.fillStyle = isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);
     const figureWidth = pen.measureText(figure).width;

@@ -6,7 +6,7 @@ import { shareOf, Weights } from '../analysis/weights.js';
 import { sourceLines } from '../data/source_text.js';
 import { el, fill, startPainting } from '../ui/dom.js';
 import { atLine, emptyNote, hintText, link, pathText, weightCell } from '../ui/parts.js';
-import { formatCount, formatDuration } from '../ui/units.js';
+import { formatAmount, formatCount } from '../ui/units.js';
 import { listingOf, listingRow } from './source_rows.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
@@ -35,7 +35,7 @@ function caveatsOn({ page, profile, selection }, file) {
     source === null &&
       (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
     fromDisk && 'Read from disk: it may have changed since the run.',
-    unplaced > 0 && `${formatDuration(unplaced)} is shown by function: the engine gave no line for it.`,
+    unplaced > 0 && `${formatAmount(unplaced, profile.measure)} is shown by function: the engine gave no line for it.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -202,7 +202,7 @@ export class SourceView {
   paintRows() {
     const { scene, listing, scroller } = this;
     if (!scene || !listing) return;
-    if (listing.rows.length === 0) return fill(this.rows, emptyNote('No line was sampled here.'));
+    if (listing.rows.length === 0) return fill(this.rows, emptyNote('No line of this file is in the selection.'));
     const top = scroller.scrollTop * this.stretch;
     const first = Math.floor(top / LINE_HEIGHT);
     const rows = listing.rows.slice(first, Math.ceil((top + scroller.clientHeight) / LINE_HEIGHT));

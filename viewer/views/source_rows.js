@@ -5,7 +5,7 @@ import { remembered, shareOf } from '../analysis/weights.js';
 import { el } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, link } from '../ui/parts.js';
-import { formatCount, formatDuration, formatPercent } from '../ui/units.js';
+import { formatAmount, formatCount, formatPercent, formatSamples } from '../ui/units.js';
 
 /**
  * @typedef {import('../ui/parts.js').Scene} Scene
@@ -120,8 +120,8 @@ function gutterFigure(scene, weight, name) {
   if (!weight?.ticks) return el('span', name);
   return el(
     'span',
-    { class: name, title: formatCount(weight.ticks, 'sample'), 'data-ticks': weight.ticks },
-    el('span', 'time', formatDuration(weight.amount)),
+    { class: name, title: formatSamples(weight.ticks, scene.profile.measure), 'data-ticks': weight.ticks },
+    el('span', 'time', formatAmount(weight.amount, scene.profile.measure)),
     el('span', 'share', formatPercent(shareOf(weight, scene.selection.total))),
   );
 }

@@ -9,7 +9,7 @@ import { sourceLine } from '../data/source_text.js';
 import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, atLine, atSourceOf, link, named, pathText, swatch, telling, weightCell } from '../ui/parts.js';
-import { formatDuration, formatInstant, formatPercent } from '../ui/units.js';
+import { formatDuration, formatInstant, formatPercent, isTime } from '../ui/units.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
@@ -252,8 +252,18 @@ function deoptCard(scene) {
 
 /** @param {Scene} scene @param {number | undefined} fn */
 function headline(scene, fn) {
+  const { measure } = scene.profile;
+  const whole = isTime(measure) ? 'busy time' : measure.name;
   if (fn === undefined)
-    return el('h1', {}, scene.state.search ? 'No hot function matches the search.' : 'Nothing was busy here.');
+    return el(
+      'h1',
+      {},
+      scene.state.search
+        ? 'No hot function matches the search.'
+        : isTime(measure)
+          ? 'Nothing was busy here.'
+          : 'Nothing was recorded here.',
+    );
   const share = shareOf(totalsOf(scene.selection, 'function').own.at(fn), scene.selection.total);
   const name = link(
     scene,
@@ -267,13 +277,13 @@ function headline(scene, fn) {
       {},
       'No function stands out. The hottest, ',
       name,
-      `, takes ${formatPercent(share)} of the busy time.`,
+      `, takes ${formatPercent(share)} of the ${whole}.`,
     );
   return el(
     'h1',
     {},
     name,
-    ` takes ${formatPercent(share)} of the busy time`,
+    ` takes ${formatPercent(share)} of the ${whole}`,
     advice.length > 0 && [', ', ...advice],
     '.',
   );

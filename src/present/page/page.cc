@@ -59,6 +59,7 @@ void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sou
   json.BeginObject();
   AddSampleColumns(view, ids, columns);
   WritePageRules(view, json);
+  WritePageMeasure(view.measure, json);
   WritePageThreads(view, options_.working_folder, json);
   WritePageEvents(view, sources, ids, json);
   WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,

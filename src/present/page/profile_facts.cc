@@ -121,6 +121,14 @@ void WritePageRules(const View& view, JsonWriter& json) {
   json.Field("keepsSilentStalls", !view.filter.drops_samples()).EndObject();
 }
 
+void WritePageMeasure(const Measure& measure, JsonWriter& json) {
+  json.Key("measure").BeginObject().Field("name", Printable(measure.name));
+  json.Field("unit", measure.is_time()              ? "micros"
+                     : measure.unit == Unit::kBytes ? "bytes"
+                                                    : "count");
+  json.EndObject();
+}
+
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
   std::set<std::string> engines;
   TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};

@@ -12,6 +12,7 @@ namespace tickscope::internal {
 // Each writes some members of the type Facts in viewer/data/types.js into an open object.
 
 void WritePageRules(const View& view, JsonWriter& json);
+void WritePageMeasure(const Measure& measure, JsonWriter& json);
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
 
 // Stalls and deoptimisations.

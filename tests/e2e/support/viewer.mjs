@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 
 import { openPage } from './browser.mjs';
-import { scratchFolder, tickscope } from './tickscope.mjs';
+import { projectRoot, scratchFolder, tickscope } from './tickscope.mjs';
+
+export const goldenInput = (name) => path.join(projectRoot, 'tests/golden/inputs', name);
 
 /** Runs a command with -o X.html, and returns that file. */
 export function writePage(args) {

@@ -59,13 +59,14 @@ export const causeOf = remembered((selection, fn) => {
         tree.fn[node] !== fn;
         inner = tree.fn[node], node = tree.parent[node]
       ) {
-        if (tree.fn[node] !== inner) callees.add(tree.fn[node], amount[i], ticks[i]);
+        if (tree.fn[node] !== inner && !functions[tree.fn[node]].explainsNothing)
+          callees.add(tree.fn[node], amount[i], ticks[i]);
       }
     }
   }
   const most = rules.majorityShare * totalsOf(selection, 'function').own.amount[fn];
   const majority = (/** @type {Weights} */ weights) =>
-    weights.heaviest(1, (id) => weights.amount[id] > most && !functions[id].explainsNothing, functions).at(0);
+    weights.heaviest(1, (id) => weights.amount[id] > most, functions).at(0);
   // A regular expression says more than the builtin that ran it.
   return { mostlyGc: gcAmount > most, mostlyIn: majority(regexps) ?? majority(callees), appCaller: majority(callers) };
 });

@@ -30,6 +30,8 @@
  * @property {number} outstandingShare
  * @property {number} alwaysShown
  * @property {number} smallestFindingShare
+ * @property {number} smallestLineShare
+ * @property {number} largeUnplacedShare
  * @property {number} tellingShare
  * @property {number} minStall
  * @property {number} mostSilentTenths

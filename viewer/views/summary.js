@@ -15,11 +15,9 @@ import { formatDuration, formatInstant, formatPercent, isTime } from '../ui/unit
 
 const MOST_FINDINGS = 8;
 
-/** The first few findings, and the others if they are heavy enough. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights */
-const worthShowing = ({ selection, profile: { rules } }, ranked, weights) =>
-  ranked.filter(
-    (id, rank) => rank < rules.alwaysShown || shareOf(weights.at(id), selection.total) >= rules.smallestFindingShare,
-  );
+/** The first few findings, and the others if they are heavy enough. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights @param {number} smallestShare */
+const worthShowing = ({ selection, profile: { rules } }, ranked, weights, smallestShare) =>
+  ranked.filter((id, rank) => rank < rules.alwaysShown || shareOf(weights.at(id), selection.total) >= smallestShare);
 
 /** @param {string} title @param {string} className @param {[string, string][]} headings Class and text. @param {HTMLElement[]} rows */
 function findingCard(title, className, headings, rows) {
@@ -102,6 +100,7 @@ function hotLineCard(scene, pending) {
     scene,
     own.heaviest(MOST_FINDINGS, (line) => own.amount[line] > 0 && matches[fn[line]]),
     own,
+    profile.rules.smallestLineShare,
   );
   const rows = hot.map((line) => {
     const [file, number, owner] = [profile.lines.file[line], profile.lines.number[line], profile.functions[fn[line]]];
@@ -130,7 +129,7 @@ function hotLineCard(scene, pending) {
     );
   });
   const withoutLine = unplaced.sum(unplaced.sampled().filter((id) => matches[id]));
-  if (rows.length > 0 && shareOf(withoutLine, scene.selection.total) >= 0.05) {
+  if (rows.length > 0 && shareOf(withoutLine, scene.selection.total) >= profile.rules.largeUnplacedShare) {
     const [most] = unplaced.heaviest(1, (id) => matches[id]);
     const { file, line, label } = profile.functions[most];
     rows.splice(
@@ -337,6 +336,7 @@ export function createSummaryView() {
         scene,
         hotFunctions(scene.selection, MOST_FINDINGS, matches),
         totalsOf(scene.selection, 'function').own,
+        scene.profile.rules.smallestFindingShare,
       );
       const pending = /** @type {Promise<unknown>[]} */ ([]);
       latest = scene;

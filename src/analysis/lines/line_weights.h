@@ -11,6 +11,11 @@
 
 namespace tickscope::internal {
 
+// After its first few lines, a summary lists only those with at least this share.
+inline constexpr double kSmallestLineShare = 0.01;
+// A summary mentions the time that has no line if it has at least this share.
+inline constexpr double kLargeUnplacedShare = 0.1;
+
 // The own time of one source line: its code, plus the native code and GC that it caused.
 struct LineWeight {
   std::string_view file;

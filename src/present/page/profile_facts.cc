@@ -8,6 +8,7 @@
 #include "analysis/calls/hot_functions.h"
 #include "analysis/calls/top.h"
 #include "analysis/jit/deopts.h"
+#include "analysis/lines/line_weights.h"
 #include "analysis/time/stalls.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
@@ -116,6 +117,8 @@ void WritePageRules(const View& view, JsonWriter& json) {
   json.EndObject().Field("majorityShare", kMajorityShare);
   json.Field("outstandingShare", kOutstandingShare).Field("alwaysShown", kFindingsAlwaysShown);
   json.Field("smallestFindingShare", kSmallestFindingShare);
+  json.Field("smallestLineShare", kSmallestLineShare);
+  json.Field("largeUnplacedShare", kLargeUnplacedShare);
   json.Field("tellingShare", kTellingShare).Field("minStall", kDefaultMinStall);
   json.Field("mostSilentTenths", kMostSilentTenths).Field("waitingShare", kWaitingShare);
   json.Field("keepsSilentStalls", !view.filter.drops_samples()).EndObject();

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <span>
 #include <tuple>
+#include <utility>
 
 #include "analysis/bytecode/placement.h"
 #include "base/hash_map.h"
@@ -15,21 +18,43 @@ void AddToSplit(Weight weight, bool in_call, CallSplit& split) {
   if (in_call) split.in_call += weight;
 }
 
+// A stable sort that returns each row's new index, by its old one.
+template <typename Row, typename Before>
+std::vector<int32_t> SortAndTrack(std::vector<Row>& rows, const Before& before) {
+  std::vector<size_t> order(rows.size());
+  std::iota(order.begin(), order.end(), size_t{0});
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return before(rows[a], rows[b]); });
+  std::vector<Row> unsorted = std::exchange(rows, {});
+  std::vector<int32_t> indexes(order.size());
+  for (size_t old : order) {
+    indexes[old] = static_cast<int32_t>(rows.size());
+    rows.push_back(std::move(unsorted[old]));
+  }
+  return indexes;
+}
+
 class BytecodeCounter {
  public:
   explicit BytecodeCounter(const View& view) : view_(view) {}
 
-  void Add(PathId path, const Placement& placement, SamplerKind sampler, Weight weight) {
+  CountedSample Add(PathId path, const Placement& placement, SamplerKind sampler, Weight weight) {
+    CountedSample counted{.offset = placement.offset, .tier = placement.tier};
     if (!placement.opcode.empty()) {
-      AddToSplit(weight, placement.in_call, opcodes_[placement.opcode]);
+      const auto [at, is_new] = opcode_ids_.try_emplace(placement.opcode, report_.opcodes.size());
+      if (is_new) report_.opcodes.push_back({std::string(placement.opcode)});
+      AddToSplit(weight, placement.in_call, report_.opcodes[at->second].weight);
+      counted.opcode = static_cast<int32_t>(at->second);
       report_.with_opcode += weight;
     }
     const PathId owner = view_.OwnerOf(path);
-    if (owner == PathTree::kRoot || placement.is_outside_block) return;
+    if (owner == PathTree::kRoot || placement.is_outside_block) return counted;
     const Location& location = view_.LocationAt(owner);
     const bool is_in_own_file = location.file == view_.functions[location.function].file;
-    AddToBlock(BlockFor(location.function, placement.listing), placement,
-               placement.line.value_or(is_in_own_file ? location.line : 0), weight);
+    OpenBlock& open = BlockFor(location.function, placement.listing);
+    counted.block = static_cast<int32_t>(&open - blocks_.data());
+    AddToBlock(open, placement, placement.line.value_or(is_in_own_file ? location.line : 0),
+               weight);
 
     report_.placed += weight;
     report_.knows_in_call |= placement.listing != nullptr;
@@ -39,18 +64,23 @@ class BytecodeCounter {
     const bool could_be_listed =
         sampler == SamplerKind::kV8 ? placement.tier == Tier::kInterpreted : !!placement.offset;
     if (could_be_listed && placement.listing == nullptr) coverage.without_listing += weight;
+    return counted;
   }
 
-  BytecodeReport Finish() && {
+  // Sorting moves the blocks and opcodes, so the indexes that Add() returned are updated.
+  BytecodeReport Finish(std::span<CountedSample> counted) && {
     for (OpenBlock& open : blocks_) report_.blocks.push_back(Close(open));
-    std::stable_sort(report_.blocks.begin(), report_.blocks.end(), [&](auto& a, auto& b) {
+    const auto block_indexes = SortAndTrack(report_.blocks, [&](const auto& a, const auto& b) {
       if (a.weight != b.weight) return a.weight > b.weight;
       return NamedBefore(view_.functions[a.function], view_.functions[b.function]);
     });
-    for (const auto& [name, weight] : opcodes_)
-      report_.opcodes.push_back({std::string(name), weight});
-    std::stable_sort(report_.opcodes.begin(), report_.opcodes.end(),
-                     [](auto& a, auto& b) { return a.weight.all > b.weight.all; });
+    const auto opcode_indexes = SortAndTrack(report_.opcodes, [](const auto& a, const auto& b) {
+      return a.weight.all != b.weight.all ? a.weight.all > b.weight.all : a.name < b.name;
+    });
+    for (CountedSample& sample : counted) {
+      if (sample.block >= 0) sample.block = block_indexes[sample.block];
+      if (sample.opcode >= 0) sample.opcode = opcode_indexes[sample.opcode];
+    }
     for (const ViewThread& thread : view_.threads) report_.lost_ticks += thread.row->lost_ticks;
     return std::move(report_);
   }
@@ -118,21 +148,26 @@ class BytecodeCounter {
   std::vector<OpenBlock> blocks_;
   HashMap<std::tuple<ViewFunctionId, uintptr_t>, size_t> by_listing_;
   HashMap<ViewFunctionId, std::vector<size_t>> by_function_;
-  std::map<std::string_view, CallSplit> opcodes_;
+  std::map<std::string_view, size_t> opcode_ids_;
 };
 
 }  // namespace
 
 BytecodeReport BuildBytecodeReport(const View& view, SourceReader& sources,
-                                   const ListingsByHash& listings) {
+                                   const ListingsByHash& listings,
+                                   std::vector<CountedSample>* counted) {
   BytecodePlacer placer(sources, listings);
   BytecodeCounter counter(view);
   for (const ViewSample& sample : view.samples) {
-    if (!IsBusy(sample.state())) continue;
     const SamplerKind sampler = view.profile->threads[sample.thread].sampler;
-    counter.Add(sample.path, placer.Place(sample), sampler, sample.weight());
+    const CountedSample where =
+        IsBusy(sample.state())
+            ? counter.Add(sample.path, placer.Place(sample), sampler, sample.weight())
+            : CountedSample();
+    if (counted != nullptr) counted->push_back(where);
   }
-  return std::move(counter).Finish();
+  return std::move(counter).Finish(counted != nullptr ? std::span(*counted)
+                                                      : std::span<CountedSample>());
 }
 
 }  // namespace tickscope::internal

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -62,8 +63,18 @@ struct BytecodeReport {
   const EngineCoverage& Of(SamplerKind kind) const { return by_sampler[static_cast<size_t>(kind)]; }
 };
 
-// Needs a view at Detail::kLine.
+// Where one sample was counted: indexes into the report's blocks and opcodes, or -1 for none.
+struct CountedSample {
+  int32_t block = -1;
+  int32_t opcode = -1;
+  std::optional<uint32_t> offset;  // Of its row in the block.
+  Tier tier = Tier::kNone;
+};
+
+// Needs a view at Detail::kLine. If `counted` is given, it gets an entry for each of the view's
+// samples.
 BytecodeReport BuildBytecodeReport(const View& view, SourceReader& sources,
-                                   const ListingsByHash& listings);
+                                   const ListingsByHash& listings,
+                                   std::vector<CountedSample>* counted = nullptr);
 
 }  // namespace tickscope::internal

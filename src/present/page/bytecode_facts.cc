@@ -1,10 +1,9 @@
 #include "present/page/bytecode_facts.h"
 
 #include <algorithm>
-#include <map>
+#include <vector>
 
 #include "analysis/bytecode/bytecode_report.h"
-#include "analysis/bytecode/placement.h"
 #include "base/text/unicode.h"
 
 namespace tickscope::internal {
@@ -21,68 +20,24 @@ bool RecordsBytecode(const View& view) {
                      [&](const Code& code) { return !profile.strings[code.disassembly].empty(); });
 }
 
-// The row at exactly this offset, or -1.
+// The block must have a row at this offset.
 int64_t RowAtOffset(const BytecodeBlock& block, uint32_t offset) {
-  const auto row = std::partition_point(block.rows.begin(), block.rows.end(), [&](const auto& at) {
-    return at.instruction.offset < offset;
-  });
-  const bool is_found = row != block.rows.end() && row->instruction.offset == offset;
-  return is_found ? row - block.rows.begin() : -1;
+  const auto is_before = [&](const auto& row) { return row.instruction.offset < offset; };
+  return std::partition_point(block.rows.begin(), block.rows.end(), is_before) - block.rows.begin();
 }
 
-// Finds the block of a report that a sample was counted in.
-class BlockFinder {
- public:
-  explicit BlockFinder(const BytecodeReport& report) : report_(report) {
-    for (size_t i = 0; i < report.blocks.size(); ++i)
-      by_function_[report.blocks[i].function].push_back(static_cast<int64_t>(i));
-  }
-
-  // A function has several blocks only if its listings differ. -1 if it has none.
-  int64_t Find(ViewFunctionId function, const Listing* listing) {
-    const std::vector<int64_t>& blocks = by_function_[function];
-    if (blocks.size() < 2 || listing == nullptr) return blocks.empty() ? -1 : blocks.front();
-    const auto [at, is_new] = by_listing_.try_emplace({function, listing}, blocks.front());
-    for (size_t i = 0; is_new && i < blocks.size(); ++i) {
-      if (Lists(report_.blocks[blocks[i]], *listing)) at->second = blocks[i];
-    }
-    return at->second;
-  }
-
- private:
-  static bool Lists(const BytecodeBlock& block, const Listing& listing) {
-    return std::all_of(listing.begin(), listing.end(), [&](const ListedInstruction& listed) {
-      const int64_t row = RowAtOffset(block, listed.offset);
-      return row >= 0 && block.rows[row].instruction.text == listed.text;
-    });
-  }
-
-  const BytecodeReport& report_;
-  std::map<ViewFunctionId, std::vector<int64_t>> by_function_;
-  std::map<std::pair<ViewFunctionId, const Listing*>, int64_t> by_listing_;
-};
-
-void AddPlacementColumns(const View& view, const BytecodeReport& report, BytecodePlacer& placer,
+void AddPlacementColumns(const BytecodeReport& report, const std::vector<CountedSample>& samples,
                          PageColumns& columns) {
-  std::map<std::string_view, int64_t> opcode_ids = {{"", -1}};
-  for (size_t i = 0; i < report.opcodes.size(); ++i)
-    opcode_ids[report.opcodes[i].name] = static_cast<int64_t>(i);
-  BlockFinder finder(report);
   PageColumn& blocks = columns["sampleBlock"];
   PageColumn& instructions = columns["sampleInstruction"];
   PageColumn& opcodes = columns["sampleOpcode"];
   PageColumn& tiers = columns["sampleTier"];
-  for (const ViewSample& sample : view.samples) {
-    const bool is_busy = IsBusy(sample.state());
-    const Placement place = is_busy ? placer.Place(sample) : Placement();
-    const PathId owner = view.OwnerOf(sample.path);
-    const bool is_placed = is_busy && owner != PathTree::kRoot && !place.is_outside_block;
-    const int64_t block = is_placed ? finder.Find(view.FunctionIdAt(owner), place.listing) : -1;
-    blocks.Add(block);
-    instructions.Add(block >= 0 && place.offset ? RowAtOffset(report.blocks[block], *place.offset)
-                                                : -1);
-    opcodes.Add(opcode_ids.try_emplace(place.opcode, -1).first->second);
-    tiers.Add(static_cast<int64_t>(place.tier));
+  for (const CountedSample& sample : samples) {
+    const bool has_row = sample.block >= 0 && sample.offset;
+    blocks.Add(sample.block);
+    instructions.Add(has_row ? RowAtOffset(report.blocks[sample.block], *sample.offset) : -1);
+    opcodes.Add(sample.opcode);
+    tiers.Add(static_cast<int64_t>(sample.tier));
   }
 }
 
@@ -94,9 +49,9 @@ void WritePageBytecode(const View& view, SourceReader& sources, const ListingsBy
     json.Null();
     return;
   }
-  const BytecodeReport report = BuildBytecodeReport(view, sources, listings);
-  BytecodePlacer placer(sources, listings);
-  AddPlacementColumns(view, report, placer, columns);
+  std::vector<CountedSample> samples;
+  const BytecodeReport report = BuildBytecodeReport(view, sources, listings, &samples);
+  AddPlacementColumns(report, samples, columns);
 
   json.BeginObject().Key("tiers").BeginArray();
   for (std::string_view tier : kTierNames) json.Value(tier);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <boost/beast/core/detail/base64.hpp>
 #include <future>
 #include <memory>
 #include <new>
@@ -70,21 +71,9 @@ void PageBlocks::Write(Sink& out) const {
 }
 
 std::string EncodeBase64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const auto byte = [&](size_t at) -> uint32_t {
-    return at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0;
-  };
-  std::string text((bytes.size() + 2) / 3 * 4, '\0');
-  char* to = text.data();
-  for (size_t from = 0; from < bytes.size(); from += 3) {
-    const uint32_t bits = byte(from) << 16 | byte(from + 1) << 8 | byte(from + 2);
-    *to++ = kDigits[bits >> 18];
-    *to++ = kDigits[bits >> 12 & 63];
-    *to++ = kDigits[bits >> 6 & 63];
-    *to++ = kDigits[bits & 63];
-  }
-  std::fill(text.end() - (3 - bytes.size() % 3) % 3, text.end(), '=');
+  namespace base64 = boost::beast::detail::base64;
+  std::string text(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(text.data(), bytes.data(), bytes.size());
   return text;
 }
 

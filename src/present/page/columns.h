@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <protozero/buffer_string.hpp>
+#include <protozero/varint.hpp>
 #include <string>
 #include <string_view>
 
@@ -11,9 +13,7 @@ namespace tickscope::internal {
 class PageColumn {
  public:
   void Add(int64_t value) {
-    uint64_t bits = static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63);
-    for (; bits > 127; bits >>= 7) bytes_ += static_cast<char>(bits | 128);
-    bytes_ += static_cast<char>(bits);
+    protozero::add_varint_to_buffer(&bytes_, protozero::encode_zigzag64(value));
     ++size_;
   }
 

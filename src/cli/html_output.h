@@ -9,10 +9,10 @@ namespace tickscope::internal {
 
 // The steps that `html`, `run --html` and `diff -o X.html` share.
 
-// A page as --no-source and --jobs ask for it.
+// Starts an empty page, with the options --no-source and --jobs applied.
 HtmlPage StartPage(const Session& session);
 
-// Adds what the shared filters select of `profile`.
+// Adds the part of `profile` that the shared filters select. `label` names it in the page's picker.
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page);
 
 // Writes the page to `path`, or for "-" to standard output, and notes whether source text is in

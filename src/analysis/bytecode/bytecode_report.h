@@ -12,7 +12,9 @@
 
 namespace tickscope::internal {
 
-// Samples, and those of them that were taken in a call to host code.
+// The result of `tickscope bytecode`: own time by function, instruction and opcode.
+
+// A weight, and the part of it that was spent in calls from the bytecode to native code.
 struct CallSplit {
   Weight all;
   Weight in_call;
@@ -21,7 +23,7 @@ struct CallSplit {
 // A function's bytecode, over all its tiers. Its weight is the function's own time.
 struct BytecodeBlock {
   struct Row {
-    ListedInstruction instruction;  // Without a listing: only the offset and the line.
+    ListedInstruction instruction;  // Without a listing, it has only an offset and a line.
     CallSplit weight;
   };
   struct Line {
@@ -44,19 +46,19 @@ struct OpcodeRow {
   CallSplit weight;
 };
 
-// What limits the figures of one kind of engine.
+// How much of one kind of sampler's time could not be placed exactly, and why. Notes report it.
 struct EngineCoverage {
   Weight in_blocks;
   Weight compiled;         // In a tier above the interpreter.
-  Weight without_listing;  // For V8, of the interpreted ones.
+  Weight without_listing;  // In code with no listing. For V8, only interpreted samples count.
 };
 
 struct BytecodeReport {
   std::vector<BytecodeBlock> blocks;  // Hottest first, as are the opcodes.
   std::vector<OpcodeRow> opcodes;
-  Weight placed;  // In a block.
+  Weight placed;  // The samples that were counted in a block.
   Weight with_opcode;
-  bool knows_in_call = false;
+  bool knows_in_call = false;  // Some sample had a listing, so `in_call` weights are worth showing.
   uint64_t lost_ticks = 0;
   std::array<EngineCoverage, 4> by_sampler{};
 

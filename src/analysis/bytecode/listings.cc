@@ -8,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// A jump ends in "(0x3f0 @ 43)", and the address differs in every run.
+// Replaces the "(0x3f0 @ 43)" at the end of a jump by "-> 43", as the address differs in every run.
 std::string WithPlainJumpTarget(std::string_view text) {
   const size_t open = text.rfind(" (0x");
   const size_t at = text.rfind(" @ ");
@@ -19,6 +19,7 @@ std::string WithPlainJumpTarget(std::string_view text) {
          std::string(text.substr(at + 3, text.size() - at - 4));
 }
 
+// Parses a line of this form, with a script offset, an address, a bytecode offset and bytes:
 // "   74 E> 0x3e4 @   14 : 46 1f 03          MulSmi [31], [3]"
 std::optional<ListedInstruction> ParseV8Instruction(std::string_view line) {
   std::string_view head = Trim(TakeUntil(line, '@'));

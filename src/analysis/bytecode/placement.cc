@@ -24,8 +24,10 @@ void PlaceAt(const ListedInstruction& instruction, Placement& placement) {
   placement.opcode = instruction.opcode;
 }
 
-// V8 saves the offset only when a handler calls out, so only the opcode is known for sure. It
-// names the instruction if the block has one of its kind, and the line if they are all on one.
+// Places a sample that V8 took in a bytecode handler. V8 saves the offset only when a handler calls
+// out, so only the opcode is certain. The saved instruction is trusted if it has that opcode.
+// Otherwise the instruction is known if it is the block's only one with the opcode, and the line is
+// known if all those with the opcode are on one line.
 void PlaceByOpcode(const Listing& listing, const ListedInstruction* saved, Placement& placement) {
   const ListedInstruction* found = nullptr;
   if (saved != nullptr && saved->opcode == placement.opcode && saved != &listing.front()) {
@@ -54,7 +56,7 @@ Placement BytecodePlacer::Place(const ViewSample& sample) {
   if (leaf.is_bytecode_handler) placement.opcode = V8OpcodeOf(profile_.strings[leaf.label.name]);
   placement.is_outside_block =
       sampler == SamplerKind::kEmbedded && leaf_kind == FunctionKind::kUnknown;
-  // A borrowed frame says where the code was before a collection, not where it is now.
+  // A GC sample's borrowed frame says where the code was at an earlier sample, so it is not used.
   if (sample.owner_frame == kNo<FrameId> || sample.donor() != nullptr || placement.is_outside_block)
     return placement;
   const Frame& frame = profile_.frames[sample.owner_frame];
@@ -78,7 +80,8 @@ void BytecodePlacer::PlaceInV8(const Frame& frame, const Code& leaf, Placement& 
   if (placement.listing == nullptr) return;
   const ListedInstruction* saved = InstructionAt(*placement.listing, frame.offset);
   if (in_handler) return PlaceByOpcode(*placement.listing, saved, placement);
-  // At a block's first instruction the offset is the one that it was entered with.
+  // An offset at the first instruction is the frame's initial value, and may never have been
+  // updated.
   const bool is_known = profile_.functions[leaf.function].kind != FunctionKind::kUnknown;
   if (is_known && saved != nullptr && saved != &placement.listing->front())
     PlaceAt(*saved, placement);

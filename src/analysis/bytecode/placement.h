@@ -13,17 +13,18 @@ namespace tickscope::internal {
 
 // What a stack says about the bytecode that was running. Any part may be missing.
 struct Placement {
-  const Listing* listing = nullptr;  // Of the innermost script frame. Never an empty one.
+  const Listing* listing = nullptr;  // That of the innermost script frame; null or not empty.
   Tier tier = Tier::kNone;
   std::optional<uint32_t> offset;
   std::string_view opcode;
-  bool in_call = false;
+  bool in_call = false;           // The bytecode had called native code, which was running.
   bool is_outside_block = false;  // The interpreter published a position that no block covers.
-  // Set, perhaps to 0, when the frame's own line is not to be trusted.
+  // If set, it replaces the frame's own line, which may be out of date. 0 means unknown.
   std::optional<uint32_t> line;
 };
 
-// Knows what each engine's offsets mean. Results point into this object and the profile.
+// Finds the instruction that a sample was running, by the rules of the engine that took it. The
+// results point into this object, the profile and `by_hash`.
 class BytecodePlacer {
  public:
   BytecodePlacer(SourceReader& sources, const ListingsByHash& by_hash);

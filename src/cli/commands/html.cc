@@ -1,5 +1,3 @@
-
-
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
@@ -10,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Only an earlier page is replaced unasked, and no input is one.
+// Without -o, the only file that may be overwritten is an earlier page. An input is never one.
 bool MayHoldNewPage(const std::string& path) {
   if (IsSymbolicLink(path)) return false;
   return !RealFiles().Status(path) || IsHtmlPage(RealFiles().ReadStart(path, 1000));

@@ -28,7 +28,7 @@ class BlockDeflater {
   }
 
  private:
-  // The quickest: a smaller page would not open sooner by as much as it takes to write.
+  // The quickest level. A higher one would cost more time in writing than it saves in opening.
   static constexpr int kLevel = 1;
 
   std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor_{

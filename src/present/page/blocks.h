@@ -9,14 +9,15 @@
 
 namespace tickscope::internal {
 
-// The data of a page, as elements that hold deflated bytes in base64. Whatever a profile says so
-// stays out of the markup. viewer/data/blocks.js reads them.
+// The data of a page. Each block becomes an HTML element that holds deflated bytes in base64, so no
+// text from a profile can ever be taken for markup. viewer/data/blocks.js reads the blocks.
 class PageBlocks {
  public:
   // `id` must be plain letters, digits and hyphens. `bytes` must last until Pack().
   void Add(std::string id, std::string_view bytes) { blocks_.push_back({std::move(id), bytes}); }
 
-  // Adds a block whose id follows from its bytes, unless it is there, and returns the id.
+  // Adds a block under an id made from its contents, and returns the id. Equal contents, such as a
+  // source file that both sides of a comparison have, are stored once.
   std::string Intern(std::string_view bytes);
 
   // Compresses the blocks that were added since the last call. The result does not depend on

@@ -8,8 +8,9 @@
 
 namespace tickscope::internal {
 
-// Writes the type Bytecode of viewer/data/types.js and adds each sample's place in it, or writes
-// null if no bytecode was recorded. Operands may quote the source, so they are optional.
+// Writes a value of the type Bytecode in viewer/data/types.js, and adds columns that give each
+// sample's block, instruction, opcode and tier. Writes null if no bytecode was recorded. Operands
+// can be left out because they may quote the source.
 void WritePageBytecode(const View& view, SourceReader& sources, const ListingsByHash& listings,
                        bool with_operands, PageIds& ids, PageColumns& columns, JsonWriter& json);
 

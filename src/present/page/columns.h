@@ -9,7 +9,7 @@
 
 namespace tickscope::internal {
 
-// Integers as zigzag varints, which viewer/data/blocks.js decodes.
+// A column of integers for the page, stored as zigzag varints. viewer/data/blocks.js decodes them.
 class PageColumn {
  public:
   void Add(int64_t value) {
@@ -17,7 +17,7 @@ class PageColumn {
     ++size_;
   }
 
-  // For a column that rises slowly: adds the difference from the value before.
+  // Stores the difference from the previous value, which is shorter if the column changes slowly.
   void AddDelta(int64_t value) {
     Add(static_cast<int64_t>(static_cast<uint64_t>(value) - static_cast<uint64_t>(previous_)));
     previous_ = value;
@@ -32,7 +32,7 @@ class PageColumn {
   int64_t previous_ = 0;
 };
 
-// By the names that viewer/data/profile.js reads.
+// The keys are the names that viewer/data/profile.js reads.
 using PageColumns = std::map<std::string_view, PageColumn>;
 
 }  // namespace tickscope::internal

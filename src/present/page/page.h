@@ -29,12 +29,12 @@ struct EmbeddedSource {
   uint64_t bytes = 0;
 };
 
-// The viewer and its data, in one file. viewer/data/types.js describes the data.
+// Writes the viewer and its data as one HTML file. viewer/data/types.js describes the data.
 class HtmlPage {
  public:
   explicit HtmlPage(HtmlOptions options) : options_(std::move(options)) {}
 
-  // Needs a view at Detail::kLine, and keeps nothing of it.
+  // Needs a view at Detail::kLine. The view and its profile may be destroyed afterwards.
   void AddProfile(std::string label, const View& view, SourceReader& sources,
                   const ListingsByHash& listings);
 
@@ -60,7 +60,8 @@ class HtmlPage {
   std::vector<HashMap<FunctionKey, int64_t>> function_ids_;
 };
 
-// Whether a file that starts with these bytes was written by HtmlPage. 1,000 are enough.
+// Whether a file that starts with these bytes was written by HtmlPage. The first 1,000 bytes
+// of the file are enough to tell.
 bool IsHtmlPage(std::string_view start);
 
 }  // namespace tickscope::internal

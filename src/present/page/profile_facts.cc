@@ -61,7 +61,8 @@ void WritePageDeoptSite(const View& view, const DeoptSite& site, PageIds& ids, J
   json.EndArray().EndObject();
 }
 
-// In pieces of whole lines, so that the viewer can show one line without unpacking them all.
+// Stores a file's text in pieces of whole lines, so that the viewer can show one line without
+// unpacking the whole file.
 void WritePageSource(const SourceFile* file, PageBlocks& blocks, JsonWriter& json) {
   constexpr ptrdiff_t kPieceBytes = 128 << 10;
   if (file == nullptr) {

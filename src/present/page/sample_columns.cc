@@ -8,7 +8,7 @@
 namespace tickscope::internal {
 namespace {
 
-// Copies paths to the page when they are first asked for.
+// Copies each path to the page when it is first asked for, so that unused paths are left out.
 class PathColumns {
  public:
   PathColumns(const View& view, PageIds& ids, PageColumns& columns)
@@ -36,7 +36,7 @@ class PathColumns {
     return id;
   }
 
-  // The path's innermost frame, without its callers.
+  // A path of only the innermost frame. A GC sample has it in a range that excludes its donor.
   int32_t LeafAlone(PathId path) {
     const LocationId leaf = view_.paths.label(path);
     if (lone_paths_[leaf] == kNotCopied) lone_paths_[leaf] = AddPath(0, leaf);

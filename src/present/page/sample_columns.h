@@ -6,7 +6,8 @@
 
 namespace tickscope::internal {
 
-// Adds the view's samples, the paths, locations and lines that they use, and its silences.
+// Adds the columns that hold the view's samples, the paths, locations and lines that they use, and
+// the gaps between samples. viewer/data/profile.js reads them.
 void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns);
 
 }  // namespace tickscope::internal

@@ -1,6 +1,6 @@
 // Loads the page's profiles, and draws the views again whenever the state changes.
 import { selectionOf } from './analysis/selection.js';
-import { readTextBlock } from './data/blocks.js';
+import { readBlock, readTextBlock } from './data/blocks.js';
 import { loadProfile } from './data/profile.js';
 import { Store } from './state.js';
 import { el, fill, hideTooltip } from './ui/dom.js';
@@ -159,7 +159,7 @@ const loadingNote = /** @type {HTMLElement} */ (document.getElementById('loading
 try {
   /** @type {Page} */
   const page = JSON.parse(await readTextBlock('page'));
-  const profiles = await Promise.all(page.profiles.map((_, index) => loadProfile(index)));
+  const profiles = await Promise.all(page.profiles.map((_, index) => loadProfile(index, readBlock)));
   loadingNote.hidden = true;
   await new App(page, profiles).draw();
 } catch (error) {

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import zlib from 'node:zlib';
 import { MadeUpLog } from './support/made-up-log.mjs';
 import { attempt, scratchFile, scratchFolder, tickscope, tickscopeJson } from './support/tickscope.mjs';
+import { blocksOf } from './support/viewer.mjs';
 
 const made = new MadeUpLog();
 // Long enough to be stored in several pieces.
@@ -15,8 +15,7 @@ made.ticks(5, [made.js('other', made.script('/app/other.js', 'function other() {
 const log = made.save();
 
 /** All that a page holds, unpacked. */
-const contentsOf = (html) => [...html.matchAll(/octet-stream" id="[\w-]+">([^<]*)</g)]
-  .map(([, base64]) => zlib.inflateRawSync(Buffer.from(base64, 'base64')).toString()).join('') + html;
+const contentsOf = (html) => [...blocksOf(html).values()].join('') + html;
 
 test('html says when source is in, and --no-source leaves it out', () => {
   const whole = attempt(['html', log, '-o', '-']);

@@ -1,5 +1,5 @@
 // Loads one profile of the page into typed arrays.
-import { decodeIds, decodeNumbers, readBlock, readTextBlock } from './blocks.js';
+import { decodeIds, decodeNumbers } from './blocks.js';
 
 /** @typedef {Awaited<ReturnType<typeof loadProfile>>} Profile */
 
@@ -15,10 +15,10 @@ function undoDistances(column) {
   return column;
 }
 
-/** @param {number} index */
-export async function loadProfile(index) {
+/** @param {number} index @param {(id: string) => Promise<Uint8Array>} readBlock Unpacks one of the page's blocks. */
+export async function loadProfile(index, readBlock) {
   /** @type {import('./types.js').Facts} */
-  const facts = JSON.parse(await readTextBlock(`profile-${index}`));
+  const facts = JSON.parse(new TextDecoder().decode(await readBlock(`profile-${index}`)));
   const bytes = Object.fromEntries(
     await Promise.all(Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])),
   );

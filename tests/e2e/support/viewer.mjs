@@ -1,6 +1,7 @@
 // Opens tickscope's pages, and reads what they show.
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import zlib from 'node:zlib';
 
 import { openPage } from './browser.mjs';
 import { projectRoot, scratchFolder, tickscope } from './tickscope.mjs';
@@ -13,6 +14,10 @@ export function writePage(args) {
   tickscope([...args, '-o', file]);
   return file;
 }
+
+/** The unpacked bytes of each block in a page's HTML, by id. */
+export const blocksOf = (html) => new Map([...html.matchAll(/octet-stream" id="([\w-]+)">([^<]*)</g)]
+  .map(([, id, base64]) => [id, zlib.inflateRawSync(Buffer.from(base64, 'base64'))]));
 
 export const drawn = (page) => page.waitForSelector('main[aria-busy=false]', { state: 'attached' });
 

@@ -1,4 +1,4 @@
-# Links the viewer's modules and embeds them in the render layer. Included from src/CMakeLists.txt.
+# Links the viewer's modules and embeds them in the present layer. Included from src/CMakeLists.txt.
 set(viewer ${CMAKE_CURRENT_LIST_DIR})
 set(viewer_script ${CMAKE_CURRENT_BINARY_DIR}/viewer.js)
 file(GLOB_RECURSE viewer_modules CONFIGURE_DEPENDS ${viewer}/*.js)

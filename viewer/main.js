@@ -21,7 +21,14 @@ import { Timeline } from './views/timeline.js';
  * @typedef {import('./data/types.js').Page} Page
  */
 
-/** The address may come from another page or a slip: what this page lacks takes its default. @param {Page} page @param {Profile[]} profiles @param {Store} store @returns {Scene} */
+/**
+ * Checks the state against the page. The address may be mistyped or meant for another page, so a view, thread or
+ * profile that this page lacks is replaced by the default.
+ * @param {Page} page
+ * @param {Profile[]} profiles
+ * @param {Store} store
+ * @returns {Scene}
+ */
 function sceneOf(page, profiles, store) {
   const asked = store.state;
   const side = profiles[asked.side] ? asked.side : profiles.length - 1;

@@ -1,15 +1,15 @@
-// All that the user has chosen. It lives in the address, so Back, reloading and links work.
+// The state is all that the user has chosen. It is kept in the address, so Back, reloading and links work.
 
 const DEFAULT_STATE = {
   view: '',
-  /** Which of the page's profiles; the last by default. */
+  /** The index of the profile that is shown. By default it is the page's last. */
   side: -1,
-  /** In microseconds, ends included. */
+  /** The selected range in microseconds, with both ends included. */
   range: /** @type {[number, number] | null} */ (null),
   /** The part of the timeline that is shown. */
   window: /** @type {[number, number] | null} */ (null),
   thread: -1,
-  /** One bit for each category. */
+  /** The categories whose frames are switched off, with one bit for each. */
   hidden: 0,
   search: '',
   flame: 'merged',
@@ -32,12 +32,17 @@ function parseRange(text) {
   return Number.isFinite(start) && Number.isFinite(end) && start <= end ? [start, end] : null;
 }
 
-/** As --range takes it. @param {[number, number]} range */
+/**
+ * Writes a range in the form that --range takes.
+ * @param {[number, number]} range
+ */
 export const rangeText = (range) => range.map((time) => time / 1000).join(',');
 
 /**
- * Moves a range by a share of its length, or scales it about a share of it, within the profile.
- * @param {{start: number, end: number}} profile @param {[number, number]} range
+ * Moves a range by `shift` times its length, and scales it by `factor` about the point `pivot`, which runs from 0 at
+ * its start to 1 at its end. The result stays within the profile.
+ * @param {{start: number, end: number}} profile
+ * @param {[number, number]} range
  * @param {{shift?: number, factor?: number, pivot?: number}} change
  * @returns {[number, number]}
  */
@@ -50,7 +55,11 @@ export function changedRange(profile, [start, end], { shift = 0, factor = 1, piv
   return [Math.round(from), Math.round(from + length)];
 }
 
-/** What is malformed takes its default. @param {string} hash @returns {State} */
+/**
+ * Reads the state from an address. A malformed value is replaced by its default.
+ * @param {string} hash
+ * @returns {State}
+ */
 export function parseState(hash) {
   const state = /** @type {Record<string, unknown>} */ ({ ...DEFAULT_STATE });
   for (const [key, text] of new URLSearchParams(hash.slice(1))) {
@@ -74,7 +83,7 @@ export function hashOf(state) {
   return `#${query.toString().replaceAll('%2C', ',')}`;
 }
 
-/** Holds the state, and calls `onChange` after each change, the browser's own included. */
+/** Holds the state, and calls `onChange` after each change, including Back and Forward. */
 export class Store {
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -83,19 +92,25 @@ export class Store {
     addEventListener('popstate', () => this.preview(parseState(location.hash)));
   }
 
-  /** A change that leaves the address alone, as during a drag. @param {Partial<State>} changes */
+  /**
+   * Changes the state but not the address, as is needed during a drag.
+   * @param {Partial<State>} changes
+   */
   preview(changes) {
     this.state = { ...this.state, ...changes };
     this.onChange();
   }
 
-  /** A step that Back undoes, or with `amend` a correction of the last one. @param {Partial<State>} changes */
+  /**
+   * Changes the state and adds an entry to the browser's history. With `amend`, it replaces the last entry.
+   * @param {Partial<State>} changes
+   */
   go(changes, { amend = false } = {}) {
     this.record(this.href(changes), amend);
     this.preview(changes);
   }
 
-  /** Makes a step of what was previewed. */
+  /** Adds the previewed state to the browser's history. */
   keep() {
     this.record(this.href({}), false);
   }

@@ -1,4 +1,4 @@
-// The calls of a selection, merged from the top or from the bottom. Built as far as they are read.
+// The calls of a selection, merged from the top or from the bottom. Branches are built on demand.
 import { samplesInTree } from './selection.js';
 import { remembered, Weights } from './weights.js';
 
@@ -8,14 +8,14 @@ import { remembered, Weights } from './weights.js';
  * @property {number} fn -1 for the root.
  * @property {number} amount
  * @property {number} ticks
- * @property {(wants: Wants) => Branch[]} children Those that are wanted, in any order. Ask only once.
+ * @property {(wants: Wants) => Branch[]} children Builds the children that `wants` accepts. Call it at most once.
  *
  * @typedef {(fn: number, amount: number, ticks: number) => boolean} Wants
  */
 
 /**
- * Numbers the nodes at which samples can end, so that those below any node are consecutive: from
- * `first[node]`, which is its own number if it has one, to just before `end[node]`.
+ * Numbers the nodes at which samples can end, in depth-first order. The numbers in a node's subtree then run from
+ * `first[node]` to just before `end[node]`, so the subtree's weight is the difference of two running sums.
  */
 const sampledSpans = remembered((/** @type {Selection['tree']} */ tree) => {
   const { parent, nodeOfPath, hiddenNode } = tree;
@@ -61,14 +61,20 @@ export function topDownTree(selection) {
   return { fn: -1, ...selection.total, children: childrenOf.bind(null, 0) };
 }
 
-/** Room for a walk from each sample: the node that it has reached, and its weight. @param {number} count */
+/**
+ * A walk follows a stack outwards from its innermost frame. It has the node that it has reached, and a weight.
+ * @param {number} count
+ */
 const roomForWalks = (count) => ({
   node: new Int32Array(count),
   amount: new Float64Array(count),
   ticks: new Float64Array(count),
 });
 
-/** Walks up from all samples at once. The walks of a branch lie side by side, and are split in place. */
+/**
+ * Builds the bottom-up tree by advancing the walks of all samples together. A branch's walks are adjacent in the
+ * arrays, and are regrouped in place by caller to make its children.
+ */
 class CallerWalks {
   /** @param {Selection['tree']} tree */
   constructor(tree) {
@@ -76,14 +82,19 @@ class CallerWalks {
     this.tree = tree;
     this.walks = roomForWalks(samples.time.length);
     this.moved = { ...roomForWalks(samples.time.length), fn: new Int32Array(samples.time.length) };
-    /** By function: how many walks it has, and then where the next one goes. All 0 between splits. */
+    /**
+     * For each function, first the number of its walks, and later the index for its next walk. All are 0 between
+     * splits.
+     */
     this.slots = new Int32Array(functions.length);
     this.weights = new Weights(functions.length);
   }
 
   /**
-   * Copies walks to `moved`, one step on. Neighbours at one node become one walk.
-   * @param {ReturnType<typeof roomForWalks>} walks @param {number} from @param {number} to
+   * Copies some walks to `moved`, each advanced to its caller. Adjacent walks at the same node are merged.
+   * @param {ReturnType<typeof roomForWalks>} walks
+   * @param {number} from
+   * @param {number} to
    */
   step({ node, amount, ticks }, from, to) {
     const { tree, moved, slots, weights } = this;
@@ -107,7 +118,10 @@ class CallerWalks {
     return { met, count };
   }
 
-  /** Puts each moved walk in its function's next slot, unless that is negative. @param {number} count */
+  /**
+   * Puts each moved walk in its function's next slot, unless that is negative.
+   * @param {number} count
+   */
   regroup(count) {
     const { walks, moved, slots } = this;
     for (let i = 0; i < count; i++) {
@@ -119,7 +133,13 @@ class CallerWalks {
     }
   }
 
-  /** @param {ReturnType<typeof roomForWalks>} walks @param {number} from @param {number} to @param {Wants} wants @returns {Branch[]} */
+  /**
+   * @param {ReturnType<typeof roomForWalks>} walks
+   * @param {number} from
+   * @param {number} to
+   * @param {Wants} wants
+   * @returns {Branch[]}
+   */
   split(walks, from, to, wants) {
     const { slots, weights } = this;
     const { met, count } = this.step(walks, from, to);
@@ -146,9 +166,10 @@ class CallerWalks {
 const callerWalksOf = remembered((/** @type {Selection['tree']} */ tree) => new CallerWalks(tree));
 
 /**
- * Its first level is where samples ended, and each next one their callers. It can be read until the
- * next such tree is.
- * @param {Selection} selection @returns {Branch}
+ * The first level of this tree is the functions in which samples ended, and each further level is their callers.
+ * All such trees share their working memory, so reading a new one invalidates the one before.
+ * @param {Selection} selection
+ * @returns {Branch}
  */
 export function bottomUpTree({ tree, total, count, node, amount, ticks }) {
   return { fn: -1, ...total, children: (wants) => callerWalksOf(tree).split({ node, amount, ticks }, 0, count, wants) };

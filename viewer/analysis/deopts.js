@@ -20,7 +20,10 @@ export const deoptSites = remembered((/** @type {Selection} */ selection) =>
   }),
 );
 
-/** The sites that the summary reports, most repeated first. @param {Selection} selection */
+/**
+ * The sites that the summary reports, most repeated first.
+ * @param {Selection} selection
+ */
 export function repeatedDeopts(selection) {
   const { own } = totalsOf(selection, 'function');
   return deoptSites(selection)

@@ -1,4 +1,4 @@
-// What the summary says: the twin of src/analysis/calls/hot_functions.cc, for any selection.
+// The categories and hot functions of a selection, as `tickscope summary` finds them in src/analysis/calls/.
 import { samplesInTree } from './selection.js';
 import { sumInStretches } from './stretches.js';
 import { lookUp, totalsOf } from './totals.js';
@@ -17,7 +17,9 @@ export function categoryWeights(selection) {
 
 /**
  * The JavaScript and Wasm functions with the most own time. If there are none, the others stand in.
- * @param {Selection} selection @param {number} count @param {Uint8Array} matches
+ * @param {Selection} selection
+ * @param {number} count
+ * @param {Uint8Array} matches
  */
 export function hotFunctions(selection, count, matches) {
   const { own } = totalsOf(selection, 'function');
@@ -36,7 +38,8 @@ const appFunctionOfEachSample = remembered((/** @type {Selection['tree']} */ tre
 });
 
 /**
- * What took over half of a function's own time, and which function of the app asked for it.
+ * Explains a hot function: whether most of its own time is GC, the native function or regular expression that takes
+ * most of it, and the function of the app that causes most of it.
  * @type {(selection: Selection, fn: number) => {mostlyGc: boolean, mostlyIn?: number, appCaller?: number}}
  */
 export const causeOf = remembered((selection, fn) => {

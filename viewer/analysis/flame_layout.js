@@ -9,19 +9,20 @@ import { heavierFirst, remembered } from './weights.js';
  *
  * @typedef {object} Box
  * @property {number} fn -1 for the root, and for calls that are each too narrow for a box.
- * @property {number} [narrowCount] How many of those it stands for.
+ * @property {number} [narrowCount] How many such narrow calls the box stands for.
  * @property {number} row
  * @property {number} left In pixels.
  * @property {number} right
  * @property {number} amount
  * @property {number} ticks
- * @property {Box} [parent] Not in time order.
- * @property {[number, number]} [range] Only in time order.
+ * @property {Box} [parent] Set unless the graph is in time order.
+ * @property {[number, number]} [range] Set only if the graph is in time order.
  *
  * @typedef {object} Layout
  * @property {Box[][]} rows Each from left to right.
- * @property {number} zoomRow The rows above it are only context.
- * @property {{depth: Int32Array, category: Int32Array}} [outline] At each pixel, for calls too short for a box.
+ * @property {number} zoomRow The row of the box that is zoomed to. The rows above it show its callers.
+ * @property {{depth: Int32Array, category: Int32Array}} [outline] The stack's depth and category at each pixel. It is
+ *   drawn behind the boxes, to show calls too short for one.
  */
 
 /**
@@ -50,7 +51,7 @@ function layOutTree(makeRoot, zoom, width) {
   let top = place(makeRoot(), 0, width);
   for (const fn of zoom) {
     const [child] = top.branch.children((other) => other === fn);
-    // What was not sampled here ends the zoom. The branch above it must then be read afresh.
+    // The zoom ends at a function that the selection lacks. Start again, as children() may be called only once.
     if (!child) return layOutTree(makeRoot, zoom.slice(0, top.box.row), width);
     top = place(child, 0, width, top.box);
   }
@@ -71,7 +72,7 @@ function layOutTree(makeRoot, zoom, width) {
       .sort((a, b) => heavierFirst(a, b) || a.fn - b.fn);
     let left = box.left;
     pending.push(...wide.map((child) => place(child, left, (left += child[unit] * scale), box)).reverse());
-    // Left empty, their room would read as the time of the function above.
+    // The narrow calls share one box. An empty space would look like their caller's self time.
     if (narrow[unit] * scale >= 2)
       (rows[box.row + 1] ??= []).push({
         fn: -1,
@@ -103,7 +104,7 @@ const lateAfter = remembered(
 /**
  * One thread's calls along the clock. A call's box ends at a wait or a long silence. Where samples
  * are denser than four to a pixel, only that many are looked at.
- * @param {Selection} selection Of one thread.
+ * @param {Selection} selection It must hold only one thread.
  * @param {[number, number]} range
  * @param {number} width
  * @returns {Layout}

@@ -1,19 +1,23 @@
-// Total time: the weight that goes by while something is on the stack.
+// Sums total time: the weight of the samples that have a given function, line or call anywhere on their stack.
 import { sumInStretches } from './stretches.js';
 import { Cursor } from './tree.js';
 
 /**
  * @typedef {import('./selection.js').Selection} Selection
  * @typedef {object} Stacks
- * @property {Int32Array} parent A prefix tree.
- * @property {Int32Array} keys Each node's; negative for none.
+ * @property {Int32Array} parent Each node's parent, in a tree of stacks.
+ * @property {Int32Array} keys The key that each node counts for, or a negative number for none.
  * @property {Int32Array} leaves Each selected sample's node.
  */
 
 /**
- * @param {Selection} selection @param {Stacks} stacks
- * @param {Int32Array} open How often each key is on the stack: 0, before and after.
- * @param {number} from @param {number} to @param {import('./weights.js').Weights} totals
+ * Adds to each key the weight that goes by between its first frame entering the stack and its last one leaving.
+ * @param {Selection} selection
+ * @param {Stacks} stacks
+ * @param {Int32Array} open Counts the frames of each key on the stack. All are 0 before and after the call.
+ * @param {number} from
+ * @param {number} to
+ * @param {import('./weights.js').Weights} totals
  */
 function addStacks({ amount, ticks }, { parent, keys, leaves }, open, from, to, totals) {
   const cursor = new Cursor(parent);
@@ -37,7 +41,10 @@ function addStacks({ amount, ticks }, { parent, keys, leaves }, open, from, to, 
 
 /**
  * For each key, the weight of the samples that have a frame with that key. Recursion counts once.
- * @param {Selection} selection @param {string} question Names the keys. @param {Stacks} stacks @param {number} keyCount
+ * @param {Selection} selection
+ * @param {string} question Identifies the keys; see sumInStretches().
+ * @param {Stacks} stacks
+ * @param {number} keyCount
  */
 export function weightOnStack(selection, question, stacks, keyCount) {
   const open = new Int32Array(keyCount);

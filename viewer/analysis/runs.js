@@ -3,7 +3,8 @@ import { remembered } from './weights.js';
 
 /**
  * @typedef {import('../data/profile.js').Profile} Profile
- * @typedef {{thread: number, from: number, to: number}} Run Consecutive samples in order of time, without the one at `to`.
+ * @typedef {{thread: number, from: number, to: number}} Run Consecutive samples of one thread,
+ *   in order of time. `to` is the first sample after the run.
  */
 
 /** One run for each thread, or more if its clock goes back. */
@@ -18,7 +19,12 @@ const allRuns = remembered((/** @type {Profile['samples']} */ { time, thread }) 
   return runs;
 });
 
-/** The first sample of a run that is later than `moment`. @param {Float64Array} time @param {Run} run @param {number} moment */
+/**
+ * The first sample of a run that is later than `moment`.
+ * @param {Float64Array} time
+ * @param {Run} run
+ * @param {number} moment
+ */
 export function firstAfter(time, { from, to }, moment) {
   while (from < to) {
     const middle = (from + to) >>> 1;
@@ -28,7 +34,12 @@ export function firstAfter(time, { from, to }, moment) {
   return from;
 }
 
-/** @param {Profile['samples']} samples @param {[number, number]} range @param {number} thread -1 for all. @returns {Run[]} */
+/**
+ * @param {Profile['samples']} samples
+ * @param {[number, number]} range
+ * @param {number} thread -1 for all.
+ * @returns {Run[]}
+ */
 export const runsIn = (samples, [start, end], thread) =>
   allRuns(samples)
     .filter((run) => thread < 0 || run.thread === thread)
@@ -45,7 +56,7 @@ const sumsBefore = remembered((/** @type {Float64Array} */ column) => {
   return sums;
 });
 
-/** @param {Float64Array} column One of the samples'. @param {Run[]} runs */
+/** @param {Float64Array} column One of the columns of the profile's samples. @param {Run[]} runs */
 export function sumOver(column, runs) {
   const before = sumsBefore(column);
   return runs.reduce((sum, { from, to }) => sum + before[to] - before[from], 0);

@@ -11,7 +11,11 @@ import { remembered } from './weights.js';
  * @typedef {ReturnType<typeof selectSamples>} Selection
  */
 
-/** What each of some paths is in a tree. An owner, and its function, may be -1. @param {Tree} tree @param {Int32Array} path */
+/**
+ * Looks up each path's node, owner and their functions in a tree. The owner and its function are -1 if there is none.
+ * @param {Tree} tree
+ * @param {Int32Array} path
+ */
 function placeInTree({ nodeOfPath, ownerOfPath, hiddenNode, fn, profile }, path) {
   const [node, owner, leafFunction, ownerFunction] = Array.from({ length: 4 }, () => new Int32Array(path.length));
   for (let i = 0; i < path.length; i++) {
@@ -23,7 +27,7 @@ function placeInTree({ nodeOfPath, ownerOfPath, hiddenNode, fn, profile }, path)
   return { path, node, owner, leafFunction, ownerFunction };
 }
 
-/** For all of the profile's samples. */
+/** The result of placeInTree() for all of the profile's samples. */
 export const samplesInTree = remembered((/** @type {Tree} */ tree) => placeInTree(tree, tree.profile.samples.path));
 
 const sampleNumbers = remembered((/** @type {Profile} */ { samples }) => {
@@ -39,8 +43,11 @@ const oldestCallers = remembered((/** @type {Profile['samples']} */ { callersAge
 });
 
 /**
- * The rows of the collections that took their callers from a sample before the range, and so have none.
- * @param {Profile['samples']} samples @param {Run[]} runs @param {number} start
+ * Finds the selection's orphans: GC samples that borrowed their callers from a sample before the range. With --range
+ * the commands give those no callers, so the page must not either.
+ * @param {Profile['samples']} samples
+ * @param {Run[]} runs
+ * @param {number} start
  */
 function findOrphans(samples, runs, start) {
   const orphans = [];
@@ -56,7 +63,11 @@ function findOrphans(samples, runs, start) {
   return orphans;
 }
 
-/** The twin of BuildView in src/analysis/. Its columns have a row for each selected sample. @param {Profile} profile @param {Filter} filter */
+/**
+ * Selects samples as BuildView() in src/view/ does. The columns of the result have a row for each selected sample.
+ * @param {Profile} profile
+ * @param {Filter} filter
+ */
 function selectSamples(profile, filter) {
   const { samples } = profile;
   const tree = treeOf(profile, filter.hidden);
@@ -65,7 +76,11 @@ function selectSamples(profile, filter) {
   const count = runs.reduce((sum, { from, to }) => sum + to - from, 0);
   const total = { amount: sumOver(samples.amount, runs), ticks: sumOver(samples.ticks, runs) };
 
-  /** One run, as a range of one thread is, needs no copy. @template {Int32Array | Float64Array} Column @param {Column} column */
+  /**
+   * Takes the selected rows of a column. A single run, which is usual for one thread, needs no copy.
+   * @template {Int32Array | Float64Array} Column
+   * @param {Column} column
+   */
   const gather = (column, mayShare = true) => {
     if (runs.length === 1 && mayShare) return /** @type {Column} */ (column.subarray(runs[0].from, runs[0].to));
     const gathered = /** @type {Column} */ (column.slice(0, count));
@@ -117,7 +132,9 @@ export const selectionOf = (profile, { range, thread, hidden }) =>
 
 /**
  * Whether something on a thread, from `start` to `end`, touches the selection.
- * @param {Selection} selection @param {number} thread @param {number} start
+ * @param {Selection} selection
+ * @param {number} thread
+ * @param {number} start
  */
 export function touches({ filter }, thread, start, end = start) {
   return (

@@ -22,7 +22,11 @@ const blameOfEachPath = remembered((/** @type {Selection['profile']} */ { paths,
   return { prefix, fn };
 });
 
-/** The selection's rows that lie in a stall, as pairs of a first row and an end. @param {Selection} selection @param {Stall} stall */
+/**
+ * The selection's rows that lie in a stall, as pairs of a first row and an end.
+ * @param {Selection} selection
+ * @param {Stall} stall
+ */
 function rowsOfStall({ profile, runs }, { thread, firstTick, start, duration }) {
   const spans = [];
   let row = 0;
@@ -34,7 +38,11 @@ function rowsOfStall({ profile, runs }, { thread, firstTick, start, duration }) 
   return spans;
 }
 
-/** Adds up the weight with which some rows block the loop. @param {Selection} selection @param {number[][]} spans */
+/**
+ * Adds up the weight with which some rows block the loop.
+ * @param {Selection} selection
+ * @param {number[][]} spans
+ */
 function weighStall({ profile, sample, path, amount, ticks }, spans) {
   const { blocksLoop, waiting, category } = profile.samples;
   const blamed = blameOfEachPath(profile).fn;
@@ -52,7 +60,12 @@ function weighStall({ profile, sample, path, amount, ticks }, spans) {
   return { own, gc, waited, total: own.sum(own.sampled()) };
 }
 
-/** The functions on the heaviest path to `fn`, outermost first. @param {Selection} selection @param {number[][]} spans @param {number} fn */
+/**
+ * The functions on the heaviest path to `fn`, outermost first.
+ * @param {Selection} selection
+ * @param {number[][]} spans
+ * @param {number} fn
+ */
 function heaviestStackOf({ profile, sample, path, amount, ticks }, spans, fn) {
   const { samples, paths, locations } = profile;
   const blame = blameOfEachPath(profile);
@@ -86,7 +99,12 @@ function hasKnownCause({ gaps, rules }, { thread, start, duration }) {
   return 10 * silent <= rules.mostSilentTenths * duration;
 }
 
-/** The part of a stall in the selection's range, or none if that is no stall. @param {Selection} selection @param {Stall} whole @returns {Stall | []} */
+/**
+ * The part of a stall in the selection's range, or none if that is no stall.
+ * @param {Selection} selection
+ * @param {Stall} whole
+ * @returns {Stall | []}
+ */
 function clipStall(selection, whole) {
   const { profile, filter, orphans } = selection;
   const { rules, isScripted } = profile;

@@ -1,18 +1,21 @@
-// Keeps the sums of each stretch of samples, so that a new range reads only the samples at its two
-// ends. See the redraws in bench/viewer.mjs.
+// Divides the samples into stretches of a fixed length and caches the sums of each, so that a new range has to read
+// only the samples at its two ends. bench/viewer.mjs measures the redraws that this speeds up.
 import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
 const STRETCH_SAMPLES = 2048;
 
-/** For each question that was asked of a tree: by stretch, triples of an id, its time and its ticks. */
+/** The cache for one tree and question. A stretch's sums are stored as triples of an id, its amount and its ticks. */
 const keptSums = remembered(
   /** @type {(tree: Selection['tree'], question: string) => Float64Array[]} */ (() => []),
   16,
 );
 
-/** Moves the weights to triples, and leaves them 0. @param {Weights} weights */
+/**
+ * Moves the weights to triples, and leaves them 0.
+ * @param {Weights} weights
+ */
 function takeTriples(weights) {
   const ids = weights.sampled();
   const triples = new Float64Array(3 * ids.length);
@@ -32,7 +35,7 @@ function addTriples(triples, weights) {
 
 /**
  * @param {Selection} selection
- * @param {string} question Equal questions of one tree must have equal answers.
+ * @param {string} question The key in the cache. For one tree, it must determine what `addRows` computes.
  * @param {number} idCount
  * @param {(from: number, to: number, weights: Weights) => void} addRows Adds up some of the selection's rows.
  */

@@ -1,4 +1,4 @@
-// The time that is not busy: the twin of src/view/time_budget.cc.
+// A selection's idle, unsampled and logging time, as src/view/time_budget.cc measures them.
 import { sumOver } from './runs.js';
 import { remembered } from './weights.js';
 

@@ -6,7 +6,11 @@ import { remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
-/** `table[id]` for each id; -1 stays -1. @param {Int32Array} ids @param {Int32Array} table */
+/**
+ * `table[id]` for each id; -1 stays -1.
+ * @param {Int32Array} ids
+ * @param {Int32Array} table
+ */
 export function lookUp(ids, table) {
   const values = new Int32Array(ids.length);
   for (let i = 0; i < ids.length; i++) values[i] = ids[i] < 0 ? -1 : table[ids[i]];
@@ -70,7 +74,9 @@ export const totalsOf = remembered((/** @type {Selection} */ selection, /** @typ
 
 /**
  * The weight of the calls into and out of one group, by the group at the other end.
- * @param {Selection} selection @param {string} by @param {number} group
+ * @param {Selection} selection
+ * @param {string} by
+ * @param {number} group
  */
 export function neighboursOf(selection, by, group) {
   const count = groupsOf(selection.profile, by).rows.length;
@@ -84,7 +90,10 @@ export function neighboursOf(selection, by, group) {
   return { callers: ranked.filter((row) => row.isCaller), callees: ranked.filter((row) => !row.isCaller) };
 }
 
-/** The own weight of each line, and the function that has the most of it. `unplaced` is by function. */
+/**
+ * Own weights by line. `fn` is each line's heaviest function, `hottestOfFunction` is each function's heaviest line, and
+ * `unplaced` is each function's weight that has no line.
+ */
 export const ownByLine = remembered((/** @type {Selection} */ selection) => {
   const { locations, lines } = selection.profile;
   const { owner, amount, ticks } = selection;
@@ -132,7 +141,11 @@ export const totalByLine = remembered((/** @type {Selection} */ selection) => {
   );
 });
 
-/** For each node of the tree, whether a function on its stack matches the search. @param {Selection} selection @param {string} search */
+/**
+ * For each node of the tree, whether a function on its stack matches the search.
+ * @param {Selection} selection
+ * @param {string} search
+ */
 export function matchingStacks({ profile, tree }, search) {
   const matches = matchesOf(profile, search);
   const found = new Uint8Array(tree.parent.length);

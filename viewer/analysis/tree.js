@@ -17,7 +17,11 @@ class TreeBuilder {
     this.nextSibling = new Int32Array(capacity);
   }
 
-  /** A child that is found moves to the front, which keeps the searches short. @param {number} parent @param {number} fn */
+  /**
+   * A child that is found moves to the front, which keeps the searches short.
+   * @param {number} parent
+   * @param {number} fn
+   */
   intern(parent, fn) {
     const { firstChild, nextSibling } = this;
     let previous = 0;
@@ -40,7 +44,7 @@ class TreeBuilder {
 /**
  * Merges the profile's paths by function. As with --hide, a hidden frame's time goes to its caller.
  * @param {Profile} profile
- * @param {number} hiddenCategories One bit for each.
+ * @param {number} hiddenCategories A mask with one bit for each category.
  */
 function buildTree(profile, hiddenCategories) {
   const { paths, locations, isScripted } = profile;
@@ -73,13 +77,16 @@ function buildTree(profile, hiddenCategories) {
 
 export const treeOf = remembered(buildTree, 2);
 
-/** Moves from stack to stack through their common prefix. Consecutive samples share most frames. */
+/** Moves from one stack to the next, and lists only the frames that differ. Consecutive samples share most frames. */
 export class Cursor {
   /** @param {Int32Array} parent */
   constructor(parent) {
     this.parent = parent;
     this.at = 0;
-    /** The nodes that the last move left and entered, both innermost first. @type {number[]} */
+    /**
+     * The nodes that the last move left and entered, both innermost first.
+     * @type {number[]}
+     */
     this.left = [];
     /** @type {number[]} */
     this.entered = [];

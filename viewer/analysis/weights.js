@@ -6,7 +6,11 @@
  * @property {number} ticks
  */
 
-/** Orders weights as the commands do. @param {Weight} a @param {Weight} b */
+/**
+ * Orders weights as the commands do.
+ * @param {Weight} a
+ * @param {Weight} b
+ */
 export const heavierFirst = (a, b) => b.amount - a.amount || b.ticks - a.ticks;
 
 /** A weight for each id from 0 to `count` - 1. */
@@ -36,7 +40,11 @@ export class Weights {
     };
   }
 
-  /** Negative if `a` ranks before `b`. Among equal weights the lower id is first. @param {number} a @param {number} b */
+  /**
+   * Negative if `a` ranks before `b`. Among equal weights the lower id is first.
+   * @param {number} a
+   * @param {number} b
+   */
   compare(a, b) {
     return heavierFirst(this.at(a), this.at(b)) || a - b;
   }
@@ -48,7 +56,10 @@ export class Weights {
     return ids;
   }
 
-  /** The sampled ids, heaviest first. @param {(id: number) => unknown} [accepts] Chooses among them. */
+  /**
+   * The sampled ids, heaviest first.
+   * @param {(id: number) => unknown} [accepts] Chooses among them.
+   */
   ranked(accepts = () => true) {
     return this.sampled()
       .filter(accepts)
@@ -76,14 +87,15 @@ export class Weights {
 
 /**
  * The part's share of the whole, from 0 to 1: by amount, or by ticks if the whole has no amount.
- * @param {Weight} part @param {Weight} whole
+ * @param {Weight} part
+ * @param {Weight} whole
  */
 export function shareOf(part, whole) {
   return whole.amount > 0 ? part.amount / whole.amount : part.ticks / (whole.ticks || 1);
 }
 
 /**
- * Makes `compute` run once for each object and key.
+ * Caches the results of `compute` by its two arguments. They are freed with the first, the owner.
  * @template {object} Owner
  * @template Result
  * @template {string | number | void} [Key=void]

@@ -28,7 +28,11 @@ export async function readTextBlock(id) {
   return new TextDecoder().decode(await readBlock(id));
 }
 
-/** Reads zigzag varints of 32 bits. Quicker than decodeNumbers, for the longest columns. @param {Uint8Array} bytes @param {number} count */
+/**
+ * Reads zigzag varints of 32 bits. It is quicker than decodeNumbers(), which matters for the longest columns.
+ * @param {Uint8Array} bytes
+ * @param {number} count
+ */
 export function decodeIds(bytes, count) {
   const column = new Int32Array(count);
   for (let at = 0, row = 0; row < count; row++) {
@@ -40,7 +44,11 @@ export function decodeIds(bytes, count) {
   return column;
 }
 
-/** Reads zigzag varints of any size. @param {Uint8Array} bytes @param {number} count */
+/**
+ * Reads zigzag varints of any size.
+ * @param {Uint8Array} bytes
+ * @param {number} count
+ */
 export function decodeNumbers(bytes, count) {
   const column = new Float64Array(count);
   for (let at = 0, row = 0; at < bytes.length; row++) {

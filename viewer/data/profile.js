@@ -9,7 +9,10 @@ function undoDeltas(column) {
   return column;
 }
 
-/** Each value says how many rows earlier another row is. @param {Int32Array} column */
+/**
+ * Turns each distance back to an earlier row into the number of that row.
+ * @param {Int32Array} column
+ */
 function undoDistances(column) {
   for (let row = 0; row < column.length; row++) column[row] = row - column[row];
   return column;
@@ -29,10 +32,10 @@ export async function loadProfile(index, readBlock) {
     ...facts,
     deopts: facts.deoptSites.flatMap((site) => site.occurrences.map(({ thread, time }) => ({ site, thread, time }))),
     isScripted: Uint8Array.from(facts.functions, (fn) => (fn.isScripted ? 1 : 0)),
-    /** A location is a function at one of `lines`, or at -1. */
+    /** A location is a function and an index into `lines`, which is -1 if the line is unknown. */
     locations: { fn: ids('locationFunction'), line: ids('locationLine') },
     lines: { file: ids('lineFile'), number: ids('lineNumber') },
-    /** Stacks of locations, shared by prefix. Path 0 is empty, and parents come first. */
+    /** A path is a stack of locations. Paths share their prefixes: path 0 is empty, and parents precede children. */
     paths: { parent: undoDistances(ids('pathParent')), location: ids('pathLocation') },
     samples: {
       time: undoDeltas(numbers('sampleTime')),
@@ -47,9 +50,11 @@ export async function loadProfile(index, readBlock) {
       path: new Int32Array(undoDeltas(numbers('samplePath'))),
       thread: ids('sampleThread'),
       category: ids('sampleCategory'),
-      /** For GC that was given the callers of an earlier sample: its own path, else 0. */
+      /**
+       * A GC sample may borrow the callers of an earlier sample. This is its path without them; 0 for other samples.
+       */
       barePath: ids('sampleBarePath'),
-      /** How much earlier that sample was. */
+      /** How long before it the sample that lent the callers was taken. */
       callersAge: numbers('sampleCallersAge'),
       block: ids('sampleBlock'),
       instruction: ids('sampleInstruction'),

@@ -8,7 +8,10 @@ const unpackedPieces = new Map();
 /** @type {WeakMap<PageFile, Promise<string[]>>} */
 const unpackedFiles = new WeakMap();
 
-/** Lines end as JavaScript ends them. @param {string} block */
+/**
+ * Splits a piece at JavaScript's line terminators, so that line numbers match the engine's.
+ * @param {string} block
+ */
 function linesOfPiece(block) {
   const lines =
     unpackedPieces.get(block) ??
@@ -21,7 +24,10 @@ function linesOfPiece(block) {
   return lines;
 }
 
-/** All of a file's lines. None if the page lacks its text. @param {PageFile} file */
+/**
+ * All of a file's lines. The list is empty if the page lacks its text.
+ * @param {PageFile} file
+ */
 export function sourceLines(file) {
   const lines =
     unpackedFiles.get(file) ??
@@ -32,7 +38,11 @@ export function sourceLines(file) {
   return lines;
 }
 
-/** One line, counted from 1. Empty if the page lacks it. @param {PageFile} file @param {number} number */
+/**
+ * One line, counted from 1. Empty if the page lacks it.
+ * @param {PageFile} file
+ * @param {number} number
+ */
 export async function sourceLine({ source }, number) {
   const piece = source?.findLast(({ firstLine }) => firstLine <= number);
   return (piece && (await linesOfPiece(piece.block))[number - piece.firstLine]) ?? '';

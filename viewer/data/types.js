@@ -1,4 +1,4 @@
-// What src/present/page/ writes. Times are in microseconds; -1 stands for no id.
+// The types of the JSON that src/present/page/ writes. Times are in microseconds; -1 stands for no id.
 
 /**
  * @typedef {object} PageFile
@@ -41,7 +41,7 @@
  * @typedef {{name: string, unit: 'micros' | 'bytes' | 'count'}} Measure What the profile's amounts measure.
  *
  * @typedef {object} PageThread
- * @property {number} id As --thread takes it.
+ * @property {number} id The number that --thread takes.
  * @property {string} label
  *
  * @typedef {object} Stall
@@ -51,10 +51,10 @@
  * @property {number} firstTick Its samples are those from this time to its end.
  * @property {number} gc
  * @property {boolean} isWait It is spent mostly in Atomics.wait.
- * @property {number} ownShare Of the last function on its stack.
+ * @property {number} ownShare The share of it that is the own time of the last function on its stack.
  * @property {string[]} remarks Such as "start-up".
  * @property {string[]} remarksIfWait They replace `remarks` if `isWait` holds.
- * @property {number[]} stack Functions, outermost first. The last has the most own time.
+ * @property {number[]} stack Its heaviest stack, outermost function first. The last function has the most own time.
  *
  * @typedef {object} DeoptSite The deoptimisations that have one place, kind and reason.
  * @property {string} label
@@ -74,24 +74,24 @@
  * @property {string[]} tiers
  * @property {{fn: number, hasListing: boolean, rows: [offset: number, line: number, text: string][]}[]} blocks
  *
- * @typedef {object} Facts
+ * @typedef {object} Facts All that is known of one profile, besides its columns.
  * @property {string} title
  * @property {Measure} measure
  * @property {string[]} engines
  * @property {boolean} hasTimes
  * @property {number} start
  * @property {number} end
- * @property {PageFile[]} files The first has no path.
+ * @property {PageFile[]} files File 0 has no path, and stands for no file.
  * @property {PageFunction[]} functions
  * @property {number} hiddenFunction The marker for a stack whose frames are all hidden.
  * @property {number} unsampledFunction The marker for a stall whose cause is unknown.
  * @property {Record<string, {rows: Group[], ofFunction: number[]}>} groups By "file" and by "package".
  * @property {Rules} rules
- * @property {PageThread[]} threads By id.
+ * @property {PageThread[]} threads In order of id.
  * @property {Stall[]} stalls Longest first.
  * @property {DeoptSite[]} deoptSites In the order that breaks ties.
  * @property {Bytecode | null} bytecode
- * @property {Record<string, number>} columns The length of each.
+ * @property {Record<string, number>} columns The number of values in each column, by its name.
  *
  * @typedef {object} Change A function's own time, as the mean of each side's runs.
  * @property {number} before

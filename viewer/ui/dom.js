@@ -24,7 +24,8 @@ export function el(tag, attributes = {}, ...children) {
 
 /**
  * Replaces an element's children. The focus stays on the one with the same `data-key`.
- * @param {HTMLElement} parent @param {(Child | Child[])[]} children
+ * @param {HTMLElement} parent
+ * @param {(Child | Child[])[]} children
  */
 export function fill(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
@@ -41,7 +42,9 @@ export function focusKey(parent, key) {
 
 /**
  * Sizes a canvas for the screen's density, clears it, and gives the theme's colours.
- * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
  */
 export function startPainting(canvas, width, height) {
   canvas.width = Math.round(width * devicePixelRatio);
@@ -56,7 +59,12 @@ export function startPainting(canvas, width, height) {
   return { pen, color: (/** @type {string} */ name) => style.getPropertyValue(`--${name}`) };
 }
 
-/** Cuts text to a width, with an ellipsis. @param {CanvasRenderingContext2D} pen @param {string} text @param {number} width */
+/**
+ * Cuts text to a width, with an ellipsis.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {number} width
+ */
 export function clipText(pen, text, width) {
   let shown = text.slice(0, Math.ceil(width / 3));
   let measured = pen.measureText(shown).width;

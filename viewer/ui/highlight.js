@@ -14,7 +14,10 @@ const TOKEN = new RegExp(
   'g',
 );
 
-/** @param {string} text @param {string} search If the line holds it, only that is marked. */
+/**
+ * @param {string} text
+ * @param {string} search If the line contains this text, the match is marked in place of the syntax.
+ */
 export function highlight(text, search = '') {
   const found = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1;
   if (found >= 0)

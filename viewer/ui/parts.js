@@ -9,19 +9,21 @@ import { formatAmount, formatPercent, formatSamples } from './units.js';
  * @typedef {import('../analysis/weights.js').Weight} Weight
  * @typedef {import('./dom.js').Child} Child
  *
- * @typedef {object} Scene What is on show.
+ * @typedef {object} Scene All that a view needs to draw itself.
  * @property {import('../data/types.js').Page} page
  * @property {import('../data/profile.js').Profile} profile The one of the page's profiles that is chosen.
  * @property {import('../analysis/selection.js').Selection} selection
  * @property {import('../state.js').Store} store
- * @property {State} state Checked against the profile.
+ * @property {State} state The store's state, with defaults in place of what the profile lacks.
  *
  * @typedef {{element: HTMLElement, show: (scene: Scene) => void | Promise<void>, leave?: () => void}} View
  */
 
 /**
  * A link to another state of the page.
- * @param {Scene} scene @param {Partial<State>} changes @param {Child | Child[]} content
+ * @param {Scene} scene
+ * @param {Partial<State>} changes
+ * @param {Child | Child[]} content
  * @param {Record<string, string | boolean | undefined>} [attributes]
  */
 export function link({ store }, changes, content, attributes) {
@@ -34,7 +36,11 @@ export function link({ store }, changes, content, attributes) {
   return el('a', { href: store.href(changes), onclick, ...attributes }, content);
 }
 
-/** Links of which one is current. @param {Scene} scene @param {[label: string, isCurrent: boolean, changes: Partial<State>][]} choices */
+/**
+ * A row of joined links, of which one is marked as the current choice.
+ * @param {Scene} scene
+ * @param {[label: string, isCurrent: boolean, changes: Partial<State>][]} choices
+ */
 export function segmented(scene, choices) {
   return el(
     'span',
@@ -52,17 +58,32 @@ export function swatch({ page }, category) {
   return element;
 }
 
-/** A name behind the colour of its category. @param {Scene} scene @param {{label: string, name?: string, category: number}} what */
+/**
+ * A name, preceded by a swatch of its category's colour.
+ * @param {Scene} scene
+ * @param {{label: string, name?: string, category: number}} what
+ */
 export const named = (scene, what) => [swatch(scene, what.category), el('bdi', { title: what.name }, what.label)];
 
-/** For where there is no room for a place: an anonymous function is known by its file and line. @param {import('../data/types.js').Group} what */
+/**
+ * A function's label for use where its place is not shown. An anonymous function gets its file and line.
+ * @param {import('../data/types.js').Group} what
+ */
 export const telling = ({ label, place, isAnonymous }) =>
   isAnonymous && place ? `${label} ${place.split(/[/\\]/).pop()}` : label;
 
-/** A path that loses its start, not its end, if it is too long. @param {string} text */
+/**
+ * A path that loses its start, not its end, if it is too long.
+ * @param {string} text
+ */
 export const pathText = (text) => el('span', { class: 'path', title: text }, el('bdi', {}, text));
 
-/** A table cell with an amount, its share of the selection, and a bar. @param {Scene} scene @param {Weight} weight @param {string} name */
+/**
+ * A table cell with an amount, its share of the selection, and a bar.
+ * @param {Scene} scene
+ * @param {Weight} weight
+ * @param {string} name
+ */
 export function weightCell({ selection, profile: { measure } }, weight, name) {
   const share = shareOf(weight, selection.total);
   const cell = el(
@@ -92,10 +113,18 @@ export const describeWeight = ({ selection, profile: { measure } }, weight) =>
     .filter(Boolean)
     .join(' · ');
 
-/** The state that opens a line of a file. @param {number} file @param {number} line */
+/**
+ * The state that opens a line of a file.
+ * @param {number} file
+ * @param {number} line
+ */
 export const atLine = (file, line) => ({ view: 'source', file, line, search: '' });
 
-/** The state that opens a function's hottest line, or else its first; null if it has none. @param {Scene} scene @param {number} fn */
+/**
+ * The state that opens a function's hottest line, or else its first line. It is null if no line is known.
+ * @param {Scene} scene
+ * @param {number} fn
+ */
 export function atSourceOf({ profile, selection }, fn) {
   const hottest = ownByLine(selection).hottestOfFunction[fn];
   if (hottest >= 0) return atLine(profile.lines.file[hottest], profile.lines.number[hottest]);
@@ -103,11 +132,17 @@ export function atSourceOf({ profile, selection }, fn) {
   return profile.isScripted[fn] && file > 0 && line > 0 ? atLine(file, line) : null;
 }
 
-/** The state that opens a function's row and details. @param {number} fn */
+/**
+ * The state that opens a function's row and details.
+ * @param {number} fn
+ */
 export const atFunction = (fn) => ({ view: 'table', by: 'function', pick: fn });
 
 /** @param {string} text */
 export const emptyNote = (text) => el('p', 'empty', text);
 
-/** A toolbar's remark, which a narrow window may cut. @param {string} text */
+/**
+ * A remark in a toolbar. A narrow window may cut it, so its tooltip repeats it.
+ * @param {string} text
+ */
 export const hintText = (text) => el('span', { class: 'hint', title: text }, text);

@@ -7,11 +7,11 @@ import { el, fill } from './dom.js';
  * @property {string} key
  * @property {string} title
  * @property {string} [help]
- * @property {(row: Row) => number | string} value Numbers sort downwards first, text upwards.
+ * @property {(row: Row) => number | string} value The sort key. At first, numbers descend and text ascends.
  * @property {(row: Row) => HTMLElement} cell
  */
 
-/** More than fit below the page's head, so that there is something to scroll. */
+/** Rows are added in batches. A batch is taller than the window, so that there is always something to scroll. */
 const rowsAtATime = () => Math.max(10, Math.ceil((innerHeight - 120) / 26));
 
 /** @param {KeyboardEvent} event */
@@ -28,7 +28,7 @@ function walkRows(event) {
 /**
  * @template Row
  * @param {import('./parts.js').Scene} scene
- * @param {HTMLElement} scroller Gets the table.
+ * @param {HTMLElement} scroller The element to fill with the table.
  * @param {object} table
  * @param {Column<Row>[]} table.columns
  * @param {Row[]} table.rows

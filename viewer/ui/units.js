@@ -1,8 +1,12 @@
-// Numbers for people, as src/present/words/units.cc writes them.
+// Formats numbers for people. Amounts are written exactly as src/present/words/units.cc writes them.
 
 /** @typedef {import('../data/types.js').Measure} Measure */
 
-/** As toFixed(), but an exact tie goes to the even digit, as it does in C++. @param {number} value @param {number} decimals */
+/**
+ * As toFixed(), but an exact tie goes to the even digit, as it does in C++.
+ * @param {number} value
+ * @param {number} decimals
+ */
 function fixed(value, decimals) {
   const isTie = Math.abs(value * 2 ** (decimals + 1)) % 2 === 1;
   return (isTie ? (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals : value).toFixed(decimals);
@@ -24,17 +28,29 @@ function formatBytes(bytes) {
   return `${fixed(size, Math.abs(size) < 9.995 ? 2 : Math.abs(size) < 99.95 ? 1 : 0)} ${prefixes[0]}B`;
 }
 
-/** "380 ms", "1.05 MB" or "14,870". @param {number} amount @param {Measure} measure */
+/**
+ * "380 ms", "1.05 MB" or "14,870".
+ * @param {number} amount
+ * @param {Measure} measure
+ */
 export const formatAmount = (amount, { unit }) =>
   ({ micros: formatDuration, bytes: formatBytes, count: thousands })[unit](Math.round(amount));
 
 /** @param {Measure} measure */
 export const isTime = ({ unit }) => unit === 'micros';
 
-/** "12 samples". Only a profile of time counts its samples. @param {number} ticks @param {Measure} measure */
+/**
+ * "12 samples". Only a profile of time counts its samples.
+ * @param {number} ticks
+ * @param {Measure} measure
+ */
 export const formatSamples = (ticks, measure) => isTime(measure) && formatCount(ticks, 'sample');
 
-/** A point in time, with enough digits to tell steps apart. @param {number} micros @param {number} step */
+/**
+ * A point in time, with enough digits to tell apart times that differ by `step`.
+ * @param {number} micros
+ * @param {number} step
+ */
 export function formatInstant(micros, step) {
   const [unit, name] = Math.abs(micros) < 1e6 && step < 1e6 ? [1e3, 'ms'] : [1e6, 's'];
   return `${(micros / unit).toFixed(Math.max(0, Math.min(6, Math.ceil(Math.log10(unit / step) - 1e-9))))} ${name}`;
@@ -51,7 +67,11 @@ const thousands = (/** @type {number} */ count) => String(count).replace(/\B(?=(
 /** @param {number} count @param {string} noun */
 export const formatCount = (count, noun) => `${thousands(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** Round times from `start` to `end`, about 100 pixels apart. @param {[number, number]} range @param {number} width */
+/**
+ * The marks of a time axis: round times in the range, at least 80 pixels apart.
+ * @param {[number, number]} range
+ * @param {number} width
+ */
 export function axisMarks([start, end], width) {
   const least = Math.max(1, ((end - start) * 80) / width);
   const power = 10 ** Math.floor(Math.log10(least));

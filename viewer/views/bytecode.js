@@ -13,10 +13,10 @@ import { formatDuration, formatPercent } from '../ui/units.js';
  */
 
 const MOST_BLOCKS_LISTED = 100;
-/** Of a longer block, only the sampled instructions are shown. */
+/** A block with more instructions than this shows only those that were sampled. */
 const LONGEST_BLOCK = 2000;
 
-/** A collection that the range leaves without callers is in no block. */
+/** The block of each selected sample. A GC sample that the range leaves without callers is in none. */
 const blockOfEachRow = remembered(
   (/** @type {import('../analysis/selection.js').Selection} */ { profile, sample, orphans }) => {
     const blocks = lookUp(sample, profile.samples.block);
@@ -55,7 +55,13 @@ function weighBlock(selection, bytecode, block) {
   return { instructions, tiers, unplaced };
 }
 
-/** @param {Scene} scene @param {Bytecode} bytecode @param {number} block @param {HTMLElement} toolbar @param {HTMLElement} scroller */
+/**
+ * @param {Scene} scene
+ * @param {Bytecode} bytecode
+ * @param {number} block
+ * @param {HTMLElement} toolbar
+ * @param {HTMLElement} scroller
+ */
 function showBlock(scene, bytecode, block, toolbar, scroller) {
   const { rows, fn, hasListing } = bytecode.blocks[block];
   const what = scene.profile.functions[fn];

@@ -14,7 +14,11 @@ import { formatAmount, formatPercent, isTime } from '../ui/units.js';
 /** @param {number} change @param {(size: number) => string} format */
 const withSign = (change, format) => (change === 0 ? '' : change > 0 ? '+' : '−') + format(Math.abs(change));
 
-/** @param {Scene} scene @param {ComparisonRow[]} rows @returns {import('../ui/sortable_table.js').Column<ComparisonRow>[]} */
+/**
+ * @param {Scene} scene
+ * @param {ComparisonRow[]} rows
+ * @returns {import('../ui/sortable_table.js').Column<ComparisonRow>[]}
+ */
 function comparisonColumns(scene, rows) {
   const { measure } = scene.profile;
   const format = (/** @type {number} */ amount) => formatAmount(amount, measure);
@@ -57,13 +61,20 @@ function comparisonColumns(scene, rows) {
   ];
 }
 
-/** Opens a function in the profile on show if that has it, else in the last that does. @param {Scene} scene @param {ComparisonRow} row */
+/**
+ * Opens a row's function in the current profile, or in the other one if only that has it.
+ * @param {Scene} scene
+ * @param {ComparisonRow} row
+ */
 function openRow({ state, store }, { functions }) {
   const side = functions[state.side] >= 0 ? state.side : functions.findLastIndex((fn) => fn >= 0);
   if (side >= 0) store.go({ ...(side !== state.side && onSide(side)), ...atFunction(functions[side]), sort: 'own' });
 }
 
-/** The state that shows another of the page's profiles, in which ids and times mean other things. @param {number} side */
+/**
+ * The state that shows another of the page's profiles. It resets ids and times, which differ between profiles.
+ * @param {number} side
+ */
 export const onSide = (side) => ({
   side,
   range: null,

@@ -17,7 +17,11 @@ const TAB_LABELS = {
   bytecode: 'Bytecode',
 };
 
-/** The categories that can be switched off, with their labels and keys. @param {Scene} scene @returns {[number, string, string][]} */
+/**
+ * The categories that can be switched off, with their labels and keys.
+ * @param {Scene} scene
+ * @returns {[number, string, string][]}
+ */
 export function switchesOf({ profile }) {
   const { runtime, dependency, native } = profile.rules.categories;
   return [
@@ -27,7 +31,10 @@ export function switchesOf({ profile }) {
   ];
 }
 
-/** The views that the page has the facts for. The first is the default. @param {Pick<Scene, 'page' | 'profile'>} scene */
+/**
+ * The views that the page has the facts for. The first is the default.
+ * @param {Pick<Scene, 'page' | 'profile'>} scene
+ */
 export const viewNames = ({ page, profile }) =>
   /** @type {(keyof TAB_LABELS)[]} */ (Object.keys(TAB_LABELS)).filter(
     (view) => (view !== 'comparison' || page.comparison) && (view !== 'bytecode' || profile.bytecode),
@@ -35,7 +42,12 @@ export const viewNames = ({ page, profile }) =>
 
 export const otherTheme = () => (document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark');
 
-/** @param {string} label @param {[number, string][]} choices @param {number} current @param {(value: number) => void} choose */
+/**
+ * @param {string} label
+ * @param {[number, string][]} choices
+ * @param {number} current
+ * @param {(value: number) => void} choose
+ */
 function picker(label, choices, current, choose) {
   return el(
     'select',

@@ -1,4 +1,4 @@
-// The panel beside the table and the flame graph: one function, file or package, and its neighbours.
+// The panel beside the table and the flame graph: one function, file or package, with its callers and callees.
 import { groupsOf } from '../analysis/groups.js';
 import { neighboursOf, totalsOf } from '../analysis/totals.js';
 import { el, fill } from '../ui/dom.js';
@@ -8,7 +8,11 @@ import { atLine, atSourceOf, link, named, pathText, telling, weightCell } from '
 
 const MOST_NEIGHBOURS = 30;
 
-/** @param {Scene} scene @param {string} title @param {{id: number, weight: import('../analysis/weights.js').Weight}[]} neighbours */
+/**
+ * @param {Scene} scene
+ * @param {string} title
+ * @param {{id: number, weight: import('../analysis/weights.js').Weight}[]} neighbours
+ */
 function neighbourList(scene, title, neighbours) {
   const { rows } = groupsOf(scene.profile, scene.state.by);
   const rest = neighbours.length - MOST_NEIGHBOURS;
@@ -22,23 +26,21 @@ function neighbourList(scene, title, neighbours) {
       el(
         'tbody',
         {},
-        neighbours
-          .slice(0, MOST_NEIGHBOURS)
-          .map(({ id, weight }) =>
+        neighbours.slice(0, MOST_NEIGHBOURS).map(({ id, weight }) =>
+          el(
+            'tr',
+            {},
             el(
-              'tr',
+              'td',
               {},
-              el(
-                'td',
-                {},
-                link(scene, { pick: id }, named(scene, { ...rows[id], label: telling(rows[id]) }), {
-                  class: 'name',
-                  title: rows[id].place,
-                }),
-              ),
-              weightCell(scene, weight, 'total'),
+              link(scene, { pick: id }, named(scene, { ...rows[id], label: telling(rows[id]) }), {
+                class: 'name',
+                title: rows[id].place,
+              }),
             ),
+            weightCell(scene, weight, 'total'),
           ),
+        ),
       ),
     ),
     (rest > 0 || neighbours.length === 0) && el('p', 'dim', rest > 0 ? `and ${rest} lighter ones` : 'None'),

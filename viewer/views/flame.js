@@ -15,10 +15,13 @@ import { FLAME_ROW_HEIGHT, groupLabel, paintFlame } from './flame_paint.js';
  * @typedef {import('../analysis/flame_layout.js').Box} Box
  */
 
-/** Turns of the wheel that follow each other within this time are one step for Back. */
+/** Turns of the wheel that follow each other within this time make one entry in the browser's history. */
 const WHEEL_GESTURE_MS = 500;
 
-/** The label and the hint of each kind of graph. @type {Record<string, [string, string]>} */
+/**
+ * The label and the hint of each kind of graph.
+ * @type {Record<string, [string, string]>}
+ */
 const FLAME_KINDS = {
   merged: ['Merged', 'Callers above what they call, widest first. Click a box to zoom.'],
   inverted: ['Inverted', 'The innermost functions, above their callers. Click a box to zoom.'],
@@ -26,7 +29,10 @@ const FLAME_KINDS = {
   change: ['Change', 'Red functions cost more than before, blue ones less. What is gone shows only before.'],
 };
 
-/** The kinds of graph that the page has the facts for. @param {Pick<Scene, 'page' | 'profile'>} scene */
+/**
+ * The kinds of graph that the page has the facts for.
+ * @param {Pick<Scene, 'page' | 'profile'>} scene
+ */
 export const flameKinds = ({ page, profile }) =>
   Object.keys(FLAME_KINDS).filter(
     (kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparison),
@@ -62,7 +68,10 @@ export class FlameView {
     this.scene = undefined;
     /** @type {import('../analysis/flame_layout.js').Layout} */
     this.layout = { rows: [], zoomRow: 0 };
-    /** The box that the keys have reached. @type {Box | undefined} */
+    /**
+     * The box that the keys have reached.
+     * @type {Box | undefined}
+     */
     this.cursor = undefined;
     /** @type {Box | undefined} */
     this.hovered = undefined;
@@ -135,7 +144,10 @@ export class FlameView {
     this.paint();
   }
 
-  /** In time order, a pinch or Ctrl and the wheel zoom about the pointer, and sideways scrolling pans. @param {WheelEvent} event */
+  /**
+   * In time order, a pinch or Ctrl and the wheel zoom about the pointer, and sideways scrolling pans.
+   * @param {WheelEvent} event
+   */
   onWheel(event) {
     const isZoom = event.ctrlKey || event.metaKey;
     if (this.scene?.state.flame !== 'time' || (!isZoom && Math.abs(event.deltaX) <= Math.abs(event.deltaY))) return;

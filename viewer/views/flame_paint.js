@@ -9,10 +9,17 @@ import { formatAmount, formatCount } from '../ui/units.js';
 
 export const FLAME_ROW_HEIGHT = 20;
 
-/** For a box that is no one function. @param {Box} box */
+/**
+ * The label of the root, or of a box that stands for several narrow calls.
+ * @param {Box} box
+ */
 export const groupLabel = ({ narrowCount }) => (narrowCount ? formatCount(narrowCount, 'smaller function') : 'All');
 
-/** @param {import('../ui/parts.js').Scene} scene @param {(name: string) => string} color @returns {(fn: number) => string} */
+/**
+ * @param {import('../ui/parts.js').Scene} scene
+ * @param {(name: string) => string} color
+ * @returns {(fn: number) => string}
+ */
 function boxColors({ page, profile, state }, color) {
   if (state.flame !== 'change' || !page.comparison)
     return (fn) => page.categories[profile.functions[fn].category].color;

@@ -57,7 +57,11 @@ export function createHelp() {
   return dialog;
 }
 
-/** One step back towards the whole picture. @param {State} state @returns {Partial<State>} */
+/**
+ * What Esc does: it clears the search, or else the zoom, or else the details, or else the range.
+ * @param {State} state
+ * @returns {Partial<State>}
+ */
 function escapeFrom(state) {
   if (state.search) return { search: '' };
   if (state.view === 'flame' && state.zoom.length > 0) return { zoom: [] };
@@ -65,7 +69,12 @@ function escapeFrom(state) {
   return { range: null, window: null };
 }
 
-/** The change of state that a key asks for, if any. @param {import('../ui/parts.js').Scene} scene @param {string} key @returns {Partial<State> | null} */
+/**
+ * The change of state that a key asks for, if any.
+ * @param {import('../ui/parts.js').Scene} scene
+ * @param {string} key
+ * @returns {Partial<State> | null}
+ */
 export function changeForKey(scene, key) {
   const { state } = scene;
   const view = viewNames(scene)[Number(key) - 1];

@@ -1,4 +1,4 @@
-// Source text with the heat of each line. Only the rows in sight exist, so any length is quick.
+// Source text with the heat of each line. Only the visible rows have elements, so long files are quick.
 import { deoptSites } from '../analysis/deopts.js';
 import { textMatcher } from '../analysis/groups.js';
 import { ownByLine } from '../analysis/totals.js';
@@ -26,7 +26,11 @@ function ownByFile(selection) {
   return files;
 }
 
-/** What a reader must know to trust the listing. @param {Scene} scene @param {number} file */
+/**
+ * What a reader must know to trust the listing.
+ * @param {Scene} scene
+ * @param {number} file
+ */
 function caveatsOn({ page, profile, selection }, file) {
   const { source, fromDisk } = profile.files[file];
   const byFunction = ownByLine(selection).unplaced;
@@ -76,7 +80,10 @@ export class SourceView {
     this.listing = undefined;
     this.file = -1;
     this.line = 0;
-    /** The numbers of the lines that hold the search. @type {number[]} */
+    /**
+     * The numbers of the lines that hold the search.
+     * @type {number[]}
+     */
     this.found = [];
   }
 
@@ -110,7 +117,7 @@ export class SourceView {
     this.paintRows();
   }
 
-  /** A link back to the same line must bring it into sight again. */
+  /** Forgets the current line, so that a later link to the same line scrolls to it again. */
   leave() {
     this.line = 0;
   }
@@ -190,7 +197,10 @@ export class SourceView {
       scroller.scrollTop = (y - LINE_HEIGHT * Math.floor(scroller.clientHeight / LINE_HEIGHT / 3)) / this.stretch;
   }
 
-  /** Goes to the next or previous match of the search, or else hot line. @param {number} direction */
+  /**
+   * Goes to the next or previous match of the search, or else hot line.
+   * @param {number} direction
+   */
   step(direction) {
     if (!this.scene || !this.listing) return;
     const lines = this.scene.state.search ? this.found : this.listing.hot;
@@ -218,7 +228,10 @@ export class SourceView {
     return Math.min(LINE_HEIGHT, this.scroller.clientHeight / (this.listing?.text.length || 1));
   }
 
-  /** Each pixel shows its hottest line. @param {import('./source_rows.js').Listing} listing */
+  /**
+   * Draws the map of the whole file. Where lines share a pixel, the hottest one is shown.
+   * @param {import('./source_rows.js').Listing} listing
+   */
   paintMap({ hot, own, sampled, most, notes, text }) {
     const { mapScale } = this;
     const { pen, color } = startPainting(this.map, 14, this.scroller.clientHeight);

@@ -1,4 +1,4 @@
-// The rows of a file's listing: its lines, and notes below those that have something to say.
+// The rows of a file's listing: its lines, and below them notes on deoptimisations and on time without a line.
 import { deoptSites } from '../analysis/deopts.js';
 import { ownByLine, totalByLine, totalsOf } from '../analysis/totals.js';
 import { remembered, shareOf } from '../analysis/weights.js';
@@ -74,8 +74,10 @@ function notesOf(scene, file, text) {
 }
 
 /**
- * A row is a line's number, or else minus an index in `notesInOrder`.
- * @param {number} lineCount Of the text. @param {Iterable<number>} sampled Lines, which may lie beyond it.
+ * Orders the lines and their notes. A positive row is a line's number; any other is a negated index into
+ * `notesInOrder`.
+ * @param {number} lineCount The number of lines in the text.
+ * @param {Iterable<number>} sampled The sampled lines, which may lie beyond the end of the text.
  * @param {Map<number, Note[]>} notes
  */
 function rowsOf(lineCount, sampled, notes) {
@@ -98,7 +100,10 @@ export function listingOf(scene, file, text) {
   const { lines } = scene.profile;
   const { own } = ownByLine(scene.selection);
   const total = totalByLine(scene.selection);
-  /** The sampled lines' ids by their numbers. @type {Map<number, number>} */
+  /**
+   * The sampled lines' ids by their numbers.
+   * @type {Map<number, number>}
+   */
   const sampled = new Map();
   lines.file.forEach((other, id) => other === file && total.ticks[id] > 0 && sampled.set(lines.number[id], id));
   const notes = notesOf(scene, file, text);

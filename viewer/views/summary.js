@@ -1,4 +1,4 @@
-// The first view: what to look at, each finding a link to its evidence.
+// The first view. It lists what is worth looking at, and links each finding to its evidence.
 import { repeatedDeopts } from '../analysis/deopts.js';
 import { categoryWeights, causeOf, hotFunctions } from '../analysis/findings.js';
 import { matchesOf, textMatcher } from '../analysis/groups.js';
@@ -15,11 +15,22 @@ import { formatDuration, formatInstant, formatPercent, isTime } from '../ui/unit
 
 const MOST_FINDINGS = 8;
 
-/** The first few findings, and the others if they are heavy enough. @param {Scene} scene @param {number[]} ranked @param {import('../analysis/weights.js').Weights} weights @param {number} smallestShare */
+/**
+ * The first few findings, and the others if they are heavy enough.
+ * @param {Scene} scene
+ * @param {number[]} ranked
+ * @param {import('../analysis/weights.js').Weights} weights
+ * @param {number} smallestShare
+ */
 const worthShowing = ({ selection, profile: { rules } }, ranked, weights, smallestShare) =>
   ranked.filter((id, rank) => rank < rules.alwaysShown || shareOf(weights.at(id), selection.total) >= smallestShare);
 
-/** @param {string} title @param {string} className @param {[string, string][]} headings Class and text. @param {HTMLElement[]} rows */
+/**
+ * @param {string} title
+ * @param {string} className
+ * @param {[string, string][]} headings The class and the text of each.
+ * @param {HTMLElement[]} rows
+ */
 function findingCard(title, className, headings, rows) {
   return (
     rows.length > 0 &&
@@ -91,7 +102,10 @@ function hotFunctionCard(scene, hot) {
   );
 }
 
-/** @param {Scene} scene @param {Promise<unknown>[]} pending Gets the promises of the lines' text. */
+/**
+ * @param {Scene} scene
+ * @param {Promise<unknown>[]} pending Receives a promise for each line whose text is being unpacked.
+ */
 function hotLineCard(scene, pending) {
   const { profile, state } = scene;
   const { own, fn, unplaced } = ownByLine(scene.selection);

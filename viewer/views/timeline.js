@@ -7,7 +7,7 @@ import { BIN_WIDTH, LANE_LABEL_WIDTH, layOutLanes, paintLanes } from './timeline
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
-/** The views follow a drag as it goes only while they take less than this to draw. */
+/** The views are redrawn during a drag only if their last redraw took less than this. */
 const LIVE_DRAG_MS = 50;
 const GRIP_PIXELS = 5;
 
@@ -86,7 +86,10 @@ export class Timeline {
     return (this.window[1] - this.window[0]) / this.track.clientWidth;
   }
 
-  /** What is under the pointer. @param {PointerEvent} event */
+  /**
+   * What is under the pointer.
+   * @param {PointerEvent} event
+   */
   pointAt({ clientX, clientY }) {
     const { left, top, width } = this.track.getBoundingClientRect();
     const x = Math.max(0, Math.min(width, clientX - left));
@@ -161,7 +164,10 @@ export class Timeline {
     if (this.lastDrawMs() < LIVE_DRAG_MS) this.scene?.store.preview({ range: drag.range });
   }
 
-  /** A click selects the stall under it, or else everything. @param {PointerEvent} event */
+  /**
+   * A click selects the stall under it, or else everything.
+   * @param {PointerEvent} event
+   */
   endDrag(event) {
     if (!this.drag) return;
     const { range } = this.drag;

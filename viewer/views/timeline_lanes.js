@@ -10,8 +10,9 @@ import { axisMarks } from '../ui/units.js';
  * @property {number} thread
  * @property {number} top
  * @property {number} height
- * @property {number} peak The load that fills the lane: that of the busiest bins.
- * @property {{category: number, load: Float64Array, matching: Float64Array}[]} layers None in a lane of events.
+ * @property {number} peak The load that fills the lane's height. A load is the busy share of a bin's time.
+ * @property {{category: number, load: Float64Array, matching: Float64Array}[]} layers Empty in a lane of stalls and
+ *   deoptimisations.
  */
 
 export const LANE_LABEL_WIDTH = 92;
@@ -20,13 +21,23 @@ const AXIS_HEIGHT = 18;
 /** With more threads than this in sight, each has one lane, with its categories stacked. */
 const MOST_THREADS_IN_FULL = 2;
 
-/** Adds the span from `from` to `to`, in bins, to the bins that it covers. @param {Float64Array} bins @param {number} from @param {number} to */
+/**
+ * Adds the span from `from` to `to`, in bins, to the bins that it covers.
+ * @param {Float64Array} bins
+ * @param {number} from
+ * @param {number} to
+ */
 function cover(bins, from, to) {
   for (let x = Math.max(0, Math.floor(from)); x < to && x < bins.length; x++)
     bins[x] += Math.min(to, x + 1) - Math.max(from, x);
 }
 
-/** For each thread, how much of each bin's time each category took. @param {Scene} scene @param {[number, number]} window @param {number} count */
+/**
+ * For each thread, how much of each bin's time each category took.
+ * @param {Scene} scene
+ * @param {[number, number]} window
+ * @param {number} count
+ */
 function binSamples({ profile: { samples }, selection, state }, [start, end], count) {
   /** @type {Lane['layers'][]} */
   const threads = [];
@@ -49,11 +60,19 @@ function binSamples({ profile: { samples }, selection, state }, [start, end], co
   return threads;
 }
 
-/** Whether a category would hardly show in a lane of its own. @param {Lane['layers'][number]} layer @param {number} peak */
+/**
+ * Whether a category would hardly show in a lane of its own.
+ * @param {Lane['layers'][number]} layer
+ * @param {number} peak
+ */
 const isFaint = ({ load }, peak) =>
   load.every((share) => share < peak / 3) && load.reduce((sum, share) => sum + share, 0) < 0.01 * peak * load.length;
 
-/** Ignores a few outliers, so that a sampler that was often late still gives lanes one can read. @param {Lane['layers']} layers */
+/**
+ * The load of the busiest bins, leaving out the top tenth. Lanes are scaled to it, so that they stay readable when the
+ * sampler was often late and all loads are low.
+ * @param {Lane['layers']} layers
+ */
 function peakLoad(layers) {
   const loads = (layers[0]?.load ?? new Float64Array())
     .map((_, x) => layers.reduce((sum, { load }) => sum + load[x], 0))
@@ -62,7 +81,7 @@ function peakLoad(layers) {
   return Math.min(1, loads[Math.floor(loads.length * 0.9)] ?? 1);
 }
 
-/** @param {Scene} scene @param {[number, number]} window @param {number} width Without the labels. */
+/** @param {Scene} scene @param {[number, number]} window @param {number} width In pixels, without the lanes' labels. */
 export function layOutLanes(scene, window, width) {
   const { profile, state, page } = scene;
   const binned = binSamples(scene, window, width / BIN_WIDTH);
@@ -124,7 +143,12 @@ function paintLoad({ page, state }, { pen, color }, { layers, top, height, peak 
   }
 }
 
-/** @param {Scene} scene @param {ReturnType<typeof startPainting>} painting @param {Lane} lane @param {(time: number) => number} xOf */
+/**
+ * @param {Scene} scene
+ * @param {ReturnType<typeof startPainting>} painting
+ * @param {Lane} lane
+ * @param {(time: number) => number} xOf
+ */
 function paintEvents({ profile }, { pen, color }, { thread, top, height }, xOf) {
   const middle = top + height / 2;
   pen.fillStyle = color('stall');
@@ -152,8 +176,11 @@ function paintEvents({ profile }, { pen, color }, { thread, top, height }, xOf) 
 }
 
 /**
- * @param {Scene} scene @param {HTMLCanvasElement} canvas @param {ReturnType<typeof layOutLanes>} layout
- * @param {[number, number]} window @param {number} width
+ * @param {Scene} scene
+ * @param {HTMLCanvasElement} canvas
+ * @param {ReturnType<typeof layOutLanes>} layout
+ * @param {[number, number]} window
+ * @param {number} width
  */
 export function paintLanes(scene, canvas, { lanes, height }, window, width) {
   const painting = startPainting(canvas, LANE_LABEL_WIDTH + width, height);

@@ -10,7 +10,7 @@ namespace tickscope::internal {
 // A callee or caller is named as a cause only if it has more than this share of the own time.
 inline constexpr double kMajorityShare = 0.5;
 // The first few findings of a list are always shown, and later ones only if they have this share.
-inline constexpr int kFindingsAlwaysShown = 3;
+inline constexpr size_t kFindingsAlwaysShown = 3;
 inline constexpr double kSmallestFindingShare = 0.005;
 // The hottest function stands out if it has at least this share.
 inline constexpr double kOutstandingShare = 0.1;

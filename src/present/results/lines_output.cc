@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/calls/hot_functions.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
 #include "present/words/names.h"
@@ -125,12 +126,15 @@ void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& l
     out.Paragraph(ClipEnd("No hot lines: " + ExplainUnplaced(view, lines), style.width), Ink::kDim);
   out.Field("unplaced", lines.unplaced).Field("approximate", lines.approximate);
   // Text has five rows at most. If much is unplaced, the last of them says why.
-  const bool explains = !lines.rows.empty() && Share(lines.unplaced, view.total) >= 0.1;
+  const bool explains =
+      !lines.rows.empty() && Share(lines.unplaced, view.total) >= kLargeUnplacedShare;
   ResultTable table(out, {.key = "lines", .title = "Hot lines"});
   for (size_t i = 0; i < lines.rows.size(); ++i) {
     const LineWeight& line = lines.rows[i];
     AddLineFields(view, sources, line, table.Row());
-    if (i >= (explains ? 4U : 5U) || (i >= 3 && Share(line.own, view.total) < 0.01)) continue;
+    if (i >= (explains ? 4U : 5U) ||
+        (i >= kFindingsAlwaysShown && Share(line.own, view.total) < kSmallestLineShare))
+      continue;
     const std::string place = Printable(ShortPlace(line.file, line.line, style.working_folder));
     out.Cell("", ClipStart(place, style.width * 2 / 5 - 2),
              InkOf(CategoryOfFunction(FunctionKind::kJs, line.file)));

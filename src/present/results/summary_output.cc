@@ -128,7 +128,9 @@ void WriteHotFunctions(const View& view, const Summary& summary, ResultWriter& o
                                     "total: with all that it calls."});
   size_t rank = 0;
   for (const HotFunction& hot : summary.hot_functions) {
-    if (out.is_for_people() && ++rank > 3 && Share(hot.totals.own, view.total) < 0.005) break;
+    if (out.is_for_people() && ++rank > kFindingsAlwaysShown &&
+        Share(hot.totals.own, view.total) < kSmallestFindingShare)
+      break;
     const SourceFunction& function = view.functions[hot.function];
     table.Row().Column("", "name", cell::Name{function}).Field("self", hot.totals.self);
     out.Column("own", "own", hot.totals.own).Cell("", cell::Percent{hot.totals.own, view.total});

@@ -19,6 +19,7 @@ const SYSTEM_HEADERS = ['cerrno', 'csignal', 'cstdio', 'filesystem', 'fstream', 
 // The headers of libraries and of the compiler, as whole names or folders. Any other header with a
 // dot or a slash in its name is taken for the operating system's.
 const LIBRARY_HEADERS = [
+  'boost/beast/core/detail/base64.hpp',
   'boost/math/',
   'cxxabi.h',
   'emmintrin.h',

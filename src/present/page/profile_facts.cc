@@ -14,6 +14,7 @@
 #include "base/text/unicode.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
+#include "present/words/time_line.h"
 #include "source/source_reader.h"
 
 namespace tickscope::internal {
@@ -126,7 +127,7 @@ void WritePageRules(const View& view, JsonWriter& json) {
 }
 
 void WritePageMeasure(const Measure& measure, JsonWriter& json) {
-  json.Key("measure").BeginObject().Field("name", Printable(measure.name));
+  json.Key("measure").BeginObject().Field("name", MeasureLabel(measure));
   json.Field("unit", measure.is_time()              ? "micros"
                      : measure.unit == Unit::kBytes ? "bytes"
                                                     : "count");

@@ -78,7 +78,7 @@ test("Go's CPU and heap profiles agree with its pprof", () => {
   const mix = rowOf(tickscopeJson(['top', cpu]), 'main.mix');
   assert.equal(mix.self_ms, mix.self * 10);
   assert.equal(rowOf(tickscopeJson(['top', cpu, '--no-inline']), 'main.mix'), undefined);
-  assert.match(attempt(['top', path.join(cwd, 'heap.pprof')]).stderr, /measures inuse_space \(bytes\), not time/);
+  assert.match(attempt(['top', path.join(cwd, 'heap.pprof')]).stdout, /^inuse_space: [\d.]+ [kM]B\n/);
   runEveryCommand(cpu);
 
   const cut = attempt(['top', scratchFile('cut.pprof', fs.readFileSync(cpu).subarray(0, -30))]);

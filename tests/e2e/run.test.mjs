@@ -151,6 +151,17 @@ test('the summary of a run is titled by what was started', () => {
   assert.match(run([node, 'tool.js'], where).stderr, /^\ntool\.js {3}/);
 });
 
+test('the summary of a run notes a source file that was saved after it was sampled', () => {
+  const where = project({
+    'app.js': `${busy}\n//# sourceMappingURL=app.js.map`,
+    'app.js.map': JSON.stringify({ version: 3, sources: ['app.ts'], names: [], mappings: 'AAAA' }),
+    'app.ts': busy,
+  });
+  const tomorrow = new Date(Date.now() + 86_400_000);
+  fs.utimesSync(path.join(where.cwd, 'app.ts'), tomorrow, tomorrow);
+  assert.match(run([node, 'app.js'], where).stderr, /app\.ts: saved after the profile was recorded/);
+});
+
 test('a script that names Node by its path, and a version manager that looks on PATH again', () => {
   const where = project({ tool: `#!${node}\n${busy}` });
   run(['./tool'], where);

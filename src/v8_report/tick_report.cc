@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/text/unicode.h"
-#include "present/tables/json_fields.h"
+#include "present/tables/json_output.h"
 #include "v8_report/tick_counts.h"
 
 namespace tickscope::internal {

@@ -3,7 +3,7 @@
 #include "cli/html_output.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
-#include "present/tables/json_fields.h"
+#include "present/tables/json_output.h"
 
 namespace tickscope::internal {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "present/tables/json_fields.h"
+#include "present/tables/json_output.h"
 #include "present/tables/result_writer.h"
 
 namespace tickscope::internal {

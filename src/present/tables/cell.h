@@ -5,6 +5,7 @@
 #include <string_view>
 #include <variant>
 
+#include "model/ids.h"
 #include "source/source_function.h"
 #include "view/weight.h"
 

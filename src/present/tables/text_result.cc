@@ -1,6 +1,7 @@
 // Writes a result as text for a terminal: names and paths are shortened, figures are rounded, and
 // tables are fitted to the width.
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text/unicode.h"

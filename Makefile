@@ -13,7 +13,8 @@ CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNIT
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench package test-aarch64 clean
+.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench package portable \
+        test-aarch64 test-i686 clean
 
 all: deps
 	@$(CONFIGURE)
@@ -53,9 +54,11 @@ sanitize: sanitized-build
 	seq 0 $$(($(JOBS) - 1)) | xargs -P $(JOBS) -I {} env GTEST_TOTAL_SHARDS=$(JOBS) GTEST_SHARD_INDEX={} \
 	    build-sanitize/unit-tests --gtest_brief=1
 	@CC=clang CXX=clang++ cmake -S . -B build-tsan -G Ninja --log-level=WARNING \
-	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON -DTICKSCOPE_TESTS=ON -DTICKSCOPE_SANITIZE=thread
-	@cmake --build build-tsan -j $(JOBS) --target sampler-tests
+	    -DCMAKE_BUILD_TYPE=Checked -DCMAKE_CXX_FLAGS_CHECKED='$(SANITIZE_FLAGS)' \
+	    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 -DTICKSCOPE_TESTS=ON -DTICKSCOPE_SANITIZE=thread
+	@cmake --build build-tsan -j $(JOBS) --target sampler-tests unit-tests
 	build-tsan/sampler-tests --gtest_brief=1
+	build-tsan/unit-tests --gtest_brief=1 --gtest_filter='Parallel*'
 
 fuzz: sanitized-build
 	scripts/fuzz build-sanitize $(SECONDS_EACH)
@@ -79,8 +82,11 @@ package: all
 	packaging/deb/build $(BUILD) $(BUILD)/packages
 	@ls $(BUILD)/packages/*
 
-test-aarch64: all
-	JOBS=$(JOBS) scripts/test-aarch64
+portable:
+	JOBS=$(JOBS) scripts/check-portable
+
+test-aarch64 test-i686: test-%: all
+	JOBS=$(JOBS) scripts/test-cross $*
 
 clean:
 	rm -rf build build-* dist

@@ -12,6 +12,13 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# On 32-bit systems, logs of over 2 GB need wide file offsets.
+add_compile_definitions(_FILE_OFFSET_BITS=64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "i686")
+  # The x87 unit keeps extra digits, which would make results differ from other processors'.
+  add_compile_options(-msse2 -mfpmath=sse)
+endif()
+
 # Rows are built with designated initialisers that leave most fields at their defaults.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(TICKSCOPE_WERROR)

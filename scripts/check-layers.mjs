@@ -10,17 +10,13 @@ import path from 'node:path';
 const MAX_FILES_IN_FOLDER = 25;
 const LAYERS_THAT_MAY_REACH_OS = ['os', 'record', 'api', 'cli'];
 
-// The executable's allocator cannot be in a layer, or it would replace that of the library's host.
-const ALLOCATOR = 'src/huge_pages.cc';
-
 // The standard headers that reach the operating system.
 const SYSTEM_HEADERS = ['cerrno', 'csignal', 'cstdio', 'filesystem', 'fstream', 'iostream'];
 
 // The headers of libraries and of the compiler, as whole names or folders. Any other header with a
 // dot or a slash in its name is taken for the operating system's.
 const LIBRARY_HEADERS = [
-  'boost/beast/core/detail/base64.hpp',
-  'boost/math/',
+  'boost/',
   'cxxabi.h',
   'emmintrin.h',
   'fast_float/',
@@ -74,7 +70,7 @@ function codeOf(text) {
 /** @param {string} file @param {string | undefined} layer None for a file directly in src/. */
 function checkSource(file, layer) {
   const text = fs.readFileSync(file, 'utf8');
-  const mayCallSystem = layer === 'os' || file === ALLOCATOR;
+  const mayCallSystem = layer === 'os';
   for (const [, bracket, header] of text.matchAll(/^\s*#\s*include\s*(["<])([^">]+)/gm)) {
     const folder = header.split('/')[0];
     if (bracket === '<') {

@@ -1,3 +1,5 @@
+add_custom_target(tickscope-layers)  # Compiles every layer, and links nothing.
+
 # Each folder is a layer: a library that may include only the layers it names here.
 # scripts/lint checks the includes against this list.
 function(tickscope_layer name)
@@ -11,6 +13,7 @@ function(tickscope_layer name)
   target_compile_options(tickscope_${name} PRIVATE -fno-semantic-interposition)
   target_include_directories(tickscope_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(tickscope_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES} Threads::Threads)
+  add_dependencies(tickscope-layers tickscope_${name})
   set_property(GLOBAL APPEND PROPERTY TICKSCOPE_LAYERS tickscope_${name})
 endfunction()
 
@@ -46,6 +49,13 @@ target_include_directories(tickscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 set_property(SOURCE cli/run_command_line.cc
              PROPERTY COMPILE_DEFINITIONS TICKSCOPE_VERSION="${PROJECT_VERSION}")
+
+# RapidJSON 1.1 has a member function that cannot compile and is never used. From version 19, Clang
+# rejects it unless it parses only the templates that are used.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  set_source_files_properties(base/text/json_reader.cc PROPERTIES COMPILE_OPTIONS
+                              "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+endif()
 
 # GCC 12 takes a guarded read of an optional offset for an uninitialised one.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

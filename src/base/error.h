@@ -24,7 +24,4 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-// The system's description of the current `errno`.
-std::string LastSystemError();
-
 }  // namespace tickscope::internal

@@ -6,12 +6,13 @@
 #include "base/error.h"
 #include "base/io/sink.h"
 #include "os/files/file_sinks.h"
+#include "os/last_error.h"
 
 namespace tickscope::internal {
 
 ScratchFolder::ScratchFolder()
     : path_(std::filesystem::temp_directory_path() / "tickscope-test-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) throw Error(LastSystemError());
+  if (mkdtemp(path_.data()) == nullptr) throw Error(LastError().message());
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -1,6 +1,7 @@
 #include "analysis/summary.h"
 
 #include <future>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 
@@ -24,11 +25,13 @@ Summary Summarize(const View& view, SourceReader& sources, size_t row_count, uns
   const std::vector<BusyRun> runs = FindBusyRuns(view, HasLoopTurns(view) ? 0 : kDefaultMinStall);
   summary.loop_delay = MeasureLoopDelay(view, runs);
   summary.hot_lines = WeighLines(view, sources);
-  if (row_count != 0 && summary.hot_lines.rows.size() > row_count)
-    summary.hot_lines.rows.resize(row_count);
-  summary.stalls = LongestStalls(view, runs, row_count);
-  summary.repeated_deopts =
-      RepeatedDeopts(view, FindDeopts(view, sources, totals.get()), row_count);
+  summary.stalls = LongestStalls(view, runs);
+  summary.repeated_deopts = RepeatedDeopts(view, FindDeopts(view, sources, totals.get()));
+  constexpr size_t kMostEvents = 3;
+  const size_t event_count = row_count == 0 ? kMostEvents : std::min(row_count, kMostEvents);
+  KeepFirst(summary.hot_lines.rows, row_count);
+  KeepFirst(summary.stalls, event_count);
+  KeepFirst(summary.repeated_deopts, event_count);
   return summary;
 }
 

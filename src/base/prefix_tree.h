@@ -41,6 +41,16 @@ class PrefixTree {
   size_t size() const { return nodes_.size(); }
   IdRange<NodeId> ids() const { return IdRange<NodeId>(nodes_.size()); }
 
+  // A value for every node, parents first: `Value()` for the root, and for each other node
+  // `step(its parent's value, node)`.
+  template <typename Value, typename Step>
+  Table<NodeId, Value> Inherit(const Step& step) const {
+    Table<NodeId, Value> values(size());
+    for (uint32_t index = 1; index < size(); ++index)
+      values[NodeId{index}] = step(values[nodes_[index].parent], NodeId{index});
+    return values;
+  }
+
   // The labels on the path, outermost first.
   std::vector<Label> Labels(NodeId id) const {
     std::vector<Label> labels;

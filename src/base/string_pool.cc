@@ -1,16 +1,15 @@
 #include "base/string_pool.h"
 
-#include <cstring>
 #include <deque>
-#include <memory_resource>
 
+#include <algorithm>
 #include "base/hash_map.h"
 
 namespace tickscope::internal {
 
 struct StringPool::Storage {
-  std::pmr::monotonic_buffer_resource arena;
-  std::deque<std::string> adopted;
+  // Interned texts are appended to the last block, but never past its capacity, so none moves.
+  std::deque<std::string> blocks = {""};
   // With each hash stored, growing reads no text and a probe seldom does.
   tsl::robin_map<std::string_view, StringId, Hash, std::equal_to<>,
                  std::allocator<std::pair<std::string_view, StringId>>, /*StoreHash=*/true>
@@ -25,16 +24,19 @@ StringPool::~StringPool() = default;
 StringId StringPool::Intern(std::string_view text) {
   if (text.empty()) return StringId::kEmpty;
   if (auto found = storage_->ids.find(text); found != storage_->ids.end()) return found->second;
-  auto* copy = static_cast<char*>(storage_->arena.allocate(text.size(), 1));
-  std::memcpy(copy, text.data(), text.size());
-  const StringId id = views_.Add({copy, text.size()});
+  constexpr size_t kBlockBytes = size_t{64} << 10;
+  std::deque<std::string>& blocks = storage_->blocks;
+  if (blocks.back().capacity() - blocks.back().size() < text.size())
+    blocks.emplace_back().reserve(std::max(kBlockBytes, text.size()));
+  const std::string_view block = blocks.back().append(text);
+  const StringId id = views_.Add(block.substr(block.size() - text.size()));
   storage_->ids.emplace(views_[id], id);
   return id;
 }
 
 StringId StringPool::Adopt(std::string text) {
   if (text.empty()) return StringId::kEmpty;
-  return views_.Add(storage_->adopted.emplace_back(std::move(text)));
+  return views_.Add(storage_->blocks.emplace_back(std::move(text)));
 }
 
 }  // namespace tickscope::internal

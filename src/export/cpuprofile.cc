@@ -173,14 +173,14 @@ class CpuprofileWriter {
     const CallFrameId root = AddCallFrame({.name = "(root)"}, NameOf(FunctionKind::kMarker));
     for (CallNodeId node : nodes_.ids()) {
       out_.Write(node == CallNodes::kRoot ? "{\"id\":" : ",\n{\"id\":");
-      WriteInteger(Index(node) + 1, out_);
+      JsonWriter(out_).Value(Index(node) + 1);
       out_.Write(call_frames_[node == CallNodes::kRoot ? root : nodes_.label(node)]);
       WriteHits(node);
       out_.Write(",\"children\":[");
       for (CallNodeId child = first_child[node]; child != CallNodes::kRoot;
            child = next_sibling[child]) {
         if (child != first_child[node]) out_.Write(',');
-        WriteInteger(Index(child) + 1, out_);
+        JsonWriter(out_).Value(Index(child) + 1);
       }
       out_.Write("]}");
     }
@@ -204,7 +204,7 @@ class CpuprofileWriter {
       has_positions = true;
     }
     out_.Write(has_positions ? "],\"hitCount\":" : ",\"hitCount\":");
-    WriteInteger(static_cast<int64_t>(total), out_);
+    JsonWriter(out_).Value(total);
   }
 
   template <typename WriteOne>

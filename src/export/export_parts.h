@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,13 +21,6 @@ void RequireTime(const View& view, std::string_view format);
 // `text` as a JSON string, and a count as JSON with null for 0.
 std::string JsonString(std::string_view text);
 std::string JsonCountOrNull(uint64_t count);
-
-// Quicker than Sink::Print, for the numbers that make up most of a large file.
-inline void WriteInteger(int64_t number, Sink& out) {
-  std::array<char, 20> digits;
-  const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
-  out.Write({digits.data(), static_cast<size_t>(end - digits.data())});
-}
 
 // Turns a path into text: a piece for each function, outermost first, with separators between them.
 // It copies only the frames that differ from the previous path, which makes the exports that repeat

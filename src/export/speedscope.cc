@@ -1,3 +1,4 @@
+#include <array>
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "export/export_parts.h"

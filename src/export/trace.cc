@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/hash_map.h"
+#include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "export/export_parts.h"
 #include "export/exporters.h"
@@ -97,7 +98,7 @@ class TraceWriter {
     out_.Write(track_);
     out_.Write(phase);
     out_.Write(R"(","ts":)");
-    WriteInteger(time, out_);
+    JsonWriter(out_).Value(time);
   }
 
   void WriteName(std::string_view what, std::string_view name) {
@@ -109,9 +110,9 @@ class TraceWriter {
     for (const CallSlice& slice : SliceSamples(view_, selected)) {
       BeginEvent('X', slice.start);
       out_.Write(R"(,"dur":)");
-      WriteInteger(slice.end - slice.start, out_);
+      JsonWriter(out_).Value(slice.end - slice.start);
       out_.Write(slice_texts_[slice.function]);
-      WriteInteger(static_cast<int64_t>(slice.ticks), out_);
+      JsonWriter(out_).Value(slice.ticks);
       out_.Write("}}");
     }
   }

@@ -23,7 +23,7 @@ struct SourceFunction {
 };
 
 // A total order that does not depend on ids, for breaking ties.
-inline bool NamedBefore(const SourceFunction& a, const SourceFunction& b) {
+inline bool operator<(const SourceFunction& a, const SourceFunction& b) {
   return std::tie(a.name, a.file, a.line, a.column, a.kind, a.tier) <
          std::tie(b.name, b.file, b.line, b.column, b.kind, b.tier);
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/hash_map.h"
+#include "base/ranking.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
@@ -73,9 +74,7 @@ class ClassicWriter {
       rows.push_back(&row);
       if (row.section == ReportSection::kLibrary) library += row.ticks;
     }
-    std::stable_sort(rows.begin(), rows.end(), [](const Row* a, const Row* b) {
-      return std::tie(a->ticks, a->label) > std::tie(b->ticks, b->label);
-    });
+    RankBy(rows, [](const Row* row) { return std::tie(row->ticks, row->label); });
     WriteSection("Shared libraries", ReportSection::kLibrary, rows, library);
     WriteSection("JavaScript", ReportSection::kJavaScript, rows, library);
     WriteSection("C++", ReportSection::kCpp, rows, library);
@@ -148,8 +147,7 @@ class ClassicWriter {
                  nonlib, Printable(row->label));
       std::vector<std::pair<std::string_view, RegionTicks>> regions(row->regions.begin(),
                                                                     row->regions.end());
-      std::stable_sort(regions.begin(), regions.end(),
-                       [](const auto& a, const auto& b) { return a.second.flat > b.second.flat; });
+      RankBy(regions, [](const auto& region) { return region.second.flat; });
       for (const auto& [name, region] : regions) {
         out_.Print("{:22}flat   cum\n{:21}{:>5.1f}% {:>5.1f}% {}\n", "", "",
                    Percent(region.flat, row->ticks), Percent(region.cumulative, row->ticks),
@@ -167,7 +165,7 @@ class ClassicWriter {
       without_path -= count;
     }
     std::sort(paths.rbegin(), paths.rend());
-    if (options_.limit != 0 && paths.size() > options_.limit) paths.resize(options_.limit);
+    KeepFirst(paths, options_.limit);
     paths.emplace(paths.begin(), without_path, "<no call path information>");
     out_.Write("\n [Call profile]:\n   total  call path\n");
     for (const auto& [count, text] : paths)

@@ -66,13 +66,9 @@ Table<StackId, uint8_t> JudgeStacks(const Profile& profile, Patterns& patterns,
         patterns.Match(profile.strings[function.name], profile.strings[function.file]));
     ticks.is_hidden[id] = (by_function[id] & Patterns::kHidden) != 0;
   }
-  Table<StackId, uint8_t> by_stack(profile.stacks.size());
-  for (StackId id : profile.stacks.ids()) {
-    if (id != StackTree::kRoot)
-      by_stack[id] = by_stack[profile.stacks.parent(id)] |
-                     by_function[profile.CodeOf(profile.stacks.label(id)).function];
-  }
-  return by_stack;
+  return profile.stacks.Inherit<uint8_t>([&](uint8_t callers, StackId id) {
+    return callers | by_function[profile.CodeOf(profile.stacks.label(id)).function];
+  });
 }
 
 }  // namespace

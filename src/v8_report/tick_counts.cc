@@ -31,8 +31,7 @@ class TickCounter {
         ticks_(ticks),
         options_(options),
         by_code_(profile.code.size()),
-        by_frame_(profile.frames.size()),
-        has_namesake_(profile.stacks.size()) {
+        by_frame_(profile.frames.size()) {
     FindNamesakes();
   }
 
@@ -86,11 +85,9 @@ class TickCounter {
     for (const Frame& frame : profile_.frames)
       frame_is_namesake_.Add(code_is_namesake_[frame.code] ? 1 : 0);
     if (namesakes_left_ == 0) return;
-    for (StackId id : profile_.stacks.ids()) {
-      if (id != StackTree::kRoot)
-        has_namesake_[id] = has_namesake_[profile_.stacks.parent(id)] |
-                            frame_is_namesake_[profile_.stacks.label(id)];
-    }
+    has_namesake_ = profile_.stacks.Inherit<uint8_t>([&](uint8_t callers, StackId id) {
+      return callers | frame_is_namesake_[profile_.stacks.label(id)];
+    });
   }
 
   // V8's tool appends " {1}", " {2}" and so on to namesakes, in the order in which it first looks

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include "base/ranking.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {
@@ -30,8 +31,7 @@ void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes) {
   auto own = OwnTimeByFile(view);
   for (const auto* entry : troubled) own.try_emplace(entry->script.facts().url);
   const auto own_time = [&](const auto* entry) { return own.at(entry->script.facts().url); };
-  std::stable_sort(troubled.begin(), troubled.end(),
-                   [&](const auto* a, const auto* b) { return own_time(a) > own_time(b); });
+  RankBy(troubled, own_time);
   for (const auto* entry : troubled) {
     const std::string_view url = entry->script.facts().url;
     if (!PackageOf(url).empty() && Share(own_time(entry), view.total) < kShareThatMatters) continue;

@@ -72,7 +72,7 @@ class BytecodeCounter {
     for (OpenBlock& open : blocks_) report_.blocks.push_back(Close(open));
     const auto block_indexes = SortAndTrack(report_.blocks, [&](const auto& a, const auto& b) {
       if (a.weight != b.weight) return a.weight > b.weight;
-      return NamedBefore(view_.functions[a.function], view_.functions[b.function]);
+      return view_.functions[a.function] < view_.functions[b.function];
     });
     const auto opcode_indexes = SortAndTrack(report_.opcodes, [](const auto& a, const auto& b) {
       return a.weight.all != b.weight.all ? a.weight.all > b.weight.all : a.name < b.name;

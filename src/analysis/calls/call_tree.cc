@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "base/ranking.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {
@@ -77,24 +78,19 @@ class CallTreeBuilder {
   Table<PathId, PathId> FindRoots() const {
     Table<ViewFunctionId, bool> is_root;
     for (const SourceFunction& function : view_.functions) is_root.Add(options_.is_root(function));
-    Table<PathId, PathId> roots(view_.paths.size());
-    for (PathId path : view_.paths.ids()) {
-      if (path == PathTree::kRoot) continue;
-      const PathId outer = roots[view_.paths.parent(path)];
-      roots[path] = outer == PathTree::kRoot && is_root[view_.FunctionIdAt(path)] ? path : outer;
-    }
-    return roots;
+    return view_.paths.Inherit<PathId>([&](PathId outer, PathId path) {
+      return outer == PathTree::kRoot && is_root[view_.FunctionIdAt(path)] ? path : outer;
+    });
   }
 
   // Cuts off the callers of each root frame, merges the paths that remain, and adds them top-down.
   void AddCalleesOfRoots() {
     const Table<PathId, PathId> roots = FindRoots();
     PathTree merged;
-    Table<PathId, PathId> moved(view_.paths.size());
-    for (PathId path : view_.paths.ids()) {
-      if (roots[path] != PathTree::kRoot)
-        moved[path] = merged.Intern(moved[view_.paths.parent(path)], view_.paths.label(path));
-    }
+    const auto moved = view_.paths.Inherit<PathId>([&](PathId parent, PathId path) {
+      return roots[path] == PathTree::kRoot ? parent
+                                            : merged.Intern(parent, view_.paths.label(path));
+    });
     AddCallees(merged, SumSamples(view_, merged.size(),
                                   [&](const ViewSample& sample) { return moved[sample.path]; }));
   }
@@ -180,12 +176,10 @@ class CallTreeBuilder {
 
   void SortChildren() {
     for (CallNode& node : tree_) {
-      std::sort(node.children.begin(), node.children.end(), [&](CallNodeId a, CallNodeId b) {
-        if (tree_[a].total != tree_[b].total) return tree_[a].total > tree_[b].total;
-        return NamedBefore(view_.functions[tree_[a].function], view_.functions[tree_[b].function]);
-      });
-      if (options_.max_children != 0 && node.children.size() > options_.max_children)
-        node.children.resize(options_.max_children);
+      RankBy(
+          node.children, [&](CallNodeId id) { return tree_[id].total; },
+          [&](CallNodeId id) { return view_.functions[tree_[id].function]; });
+      KeepFirst(node.children, options_.max_children);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/ranking.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -39,14 +40,12 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
 // The heaviest function in `weights` if it has over half of `whole`; otherwise kNo.
 ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>& weights,
                         Weight whole) {
-  const auto heaviest =
-      std::max_element(weights.begin(), weights.end(), [&](const auto& a, const auto& b) {
-        return a.second != b.second ? a.second < b.second
-                                    : NamedBefore(view.functions[b.first], view.functions[a.first]);
-      });
-  return heaviest != weights.end() && Share(heaviest->second, whole) > kMajorityShare
-             ? heaviest->first
-             : kNo<ViewFunctionId>;
+  std::vector<std::pair<ViewFunctionId, Weight>> rows(weights.begin(), weights.end());
+  RankBy(
+      rows, [](const auto& row) { return row.second; },
+      [&](const auto& row) { return view.functions[row.first]; });
+  return !rows.empty() && Share(rows[0].second, whole) > kMajorityShare ? rows[0].first
+                                                                        : kNo<ViewFunctionId>;
 }
 
 }  // namespace
@@ -66,12 +65,10 @@ std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFuncti
     return !IsScripted(view.functions[row.function].kind);
   };
   if (!std::all_of(hot.begin(), hot.end(), is_other)) std::erase_if(hot, is_other);
-  std::sort(hot.begin(), hot.end(), [&](const HotFunction& a, const HotFunction& b) {
-    return a.totals.own != b.totals.own
-               ? a.totals.own > b.totals.own
-               : NamedBefore(view.functions[a.function], view.functions[b.function]);
-  });
-  if (count != 0 && hot.size() > count) hot.resize(count);
+  RankBy(
+      hot, [](const HotFunction& row) { return row.totals.own; },
+      [&](const HotFunction& row) { return view.functions[row.function]; });
+  KeepFirst(hot, count);
 
   std::vector<Evidence> evidence(hot.size());
   Table<ViewFunctionId, Evidence*> evidence_of(view.functions.size());

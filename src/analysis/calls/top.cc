@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/hash_map.h"
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -87,16 +88,14 @@ TopTable BuildTop(const View& view, Grouping grouping, TopOrder order) {
       table.rows.push_back({view.functions[id], totals[id]});
   }
   std::erase_if(table.rows, [](const TopRow& row) { return row.totals.total.ticks == 0; });
-  const auto key = [order](const Totals& totals) {
+  const auto key = [order](const TopRow& row) {
+    const Totals& totals = row.totals;
     return std::array{order == TopOrder::kSelf  ? totals.self
                       : order == TopOrder::kOwn ? totals.own
                                                 : totals.total,
                       totals.own, totals.total};
   };
-  std::sort(table.rows.begin(), table.rows.end(), [&](const TopRow& a, const TopRow& b) {
-    return key(a.totals) != key(b.totals) ? key(a.totals) > key(b.totals)
-                                          : NamedBefore(a.what, b.what);
-  });
+  RankBy(table.rows, key, &TopRow::what);
   return table;
 }
 

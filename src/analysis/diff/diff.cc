@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/diff/run_set.h"
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -93,13 +94,10 @@ bool Stands(DiffVerdict verdict, const Comparability& sides) {
 }
 
 void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
-  std::sort(pairs.begin(), pairs.end(), [](const PairedRow& a, const PairedRow& b) {
-    const double a_size = std::abs(a.row.change());
-    const double b_size = std::abs(b.row.change());
-    if (a_size != b_size) return a_size > b_size;
-    if (a.row.after != b.row.after) return a.row.after > b.row.after;
-    return NamedBefore(a.row.function(), b.row.function());
-  });
+  RankBy(
+      pairs,
+      [](const PairedRow& pair) { return std::pair(std::abs(pair.row.change()), pair.row.after); },
+      [](const PairedRow& pair) { return pair.row.function(); });
   if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return;
   const auto cause = std::find_if(pairs.begin(), pairs.end(), [&](const PairedRow& pair) {
     return verdict == DiffVerdict::kSlower ? pair.row.change() > 0 : pair.row.change() < 0;

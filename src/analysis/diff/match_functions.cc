@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <tuple>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -18,10 +19,8 @@ using NamesInFile = std::map<std::string_view, Namesakes>;
 std::vector<size_t> InSourceOrder(std::span<const SampledFunction> functions) {
   std::vector<size_t> order(functions.size());
   for (size_t i = 0; i < order.size(); ++i) order[i] = i;
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::tie(functions[a].what.line, functions[a].what.column) <
-           std::tie(functions[b].what.line, functions[b].what.column);
-  });
+  SortBy(order,
+         [&](size_t i) { return std::pair(functions[i].what.line, functions[i].what.column); });
   return order;
 }
 

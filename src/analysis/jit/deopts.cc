@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/jit/event_filter.h"
+#include "base/ranking.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -95,8 +96,7 @@ class DeoptCollector {
     const auto rank = [](const DeoptSite& site) {
       return std::tuple(!site.is_harmless, site.repeats, site.own, site.occurrences.size());
     };
-    std::stable_sort(sites.begin(), sites.end(),
-                     [&](const DeoptSite& a, const DeoptSite& b) { return rank(a) > rank(b); });
+    RankBy(sites, rank);
     return sites;
   }
 
@@ -140,13 +140,10 @@ std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
   return std::move(collector).Finish();
 }
 
-std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites,
-                                      size_t row_count) {
-  constexpr size_t kMostRows = 3;
+std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites) {
   std::erase_if(sites, [&](const DeoptSite& site) {
     return !site.is_repeat_offender() || Share(site.own, view.total) < site.smallest_share();
   });
-  sites.resize(std::min({sites.size(), kMostRows, row_count == 0 ? kMostRows : row_count}));
   return sites;
 }
 

@@ -52,10 +52,9 @@ bool IsRepeat(const DeoptSite& site, size_t index);
 std::vector<DeoptSite> FindDeopts(const View& view, SourceReader& sources,
                                   const TotalsByFunction& totals);
 
-// Picks the sites for the summary: the first three repeat offenders, or `row_count` if that is
-// lower and not 0. Sites in the runtime's functions are skipped if those have under 1% of the time.
-std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites,
-                                      size_t row_count);
+// Picks the repeat offenders for the summary. Sites in the runtime's functions are skipped if those
+// have under 1% of the time.
+std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> sites);
 
 // What keeps the view's threads from saying what was deoptimised.
 enum class MissingDeopts : uint8_t {

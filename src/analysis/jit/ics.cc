@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/jit/event_filter.h"
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -65,9 +66,7 @@ void RankIcSites(std::vector<IcSite>& sites) {
     const SourcePlace& place = site.place;
     return std::tuple(place.file, place.line, place.column, site.type, place.function.name);
   };
-  std::stable_sort(sites.begin(), sites.end(), [&](const IcSite& a, const IcSite& b) {
-    return rank(a) != rank(b) ? rank(a) > rank(b) : position(a) < position(b);
-  });
+  RankBy(sites, rank, position);
 }
 
 }  // namespace

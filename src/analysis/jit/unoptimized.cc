@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include "base/ranking.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {
@@ -44,8 +45,7 @@ std::vector<UnoptimizedFunction> FindHotUnoptimized(const View& view) {
       hot.push_back(row);
     }
   }
-  std::stable_sort(hot.begin(), hot.end(),
-                   [](const auto& a, const auto& b) { return a.running > b.running; });
+  RankBy(hot, &UnoptimizedFunction::running);
   return hot;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -72,9 +73,8 @@ bool OnSameLine(const LineWeight& a, const LineWeight& b) {
 LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionChoice& wanted) {
   LineWeights weights;
   std::vector<LineWeight> rows = WeighOwners(view, sources, wanted, weights);
-  std::sort(rows.begin(), rows.end(), [&](const LineWeight& a, const LineWeight& b) {
-    if (!OnSameLine(a, b)) return std::tie(a.line, a.file) < std::tie(b.line, b.file);
-    return NamedBefore(view.functions[a.function], view.functions[b.function]);
+  SortBy(rows, [&](const LineWeight& row) {
+    return std::tie(row.line, row.file, view.functions[row.function]);
   });
   // Merge each function's rows on a line first, so that the second merge compares their sums.
   JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
@@ -83,9 +83,7 @@ LineWeights WeighLines(const View& view, SourceReader& sources, const FunctionCh
   JoinNeighbours(rows, [](const LineWeight& a, const LineWeight& b) {
     return a.line != 0 && OnSameLine(a, b);
   });
-  std::stable_sort(rows.begin(), rows.end(), [](const LineWeight& a, const LineWeight& b) {
-    return a.own != b.own ? a.own > b.own : a.file < b.file;
-  });
+  RankBy(rows, &LineWeight::own, &LineWeight::file);
   for (const LineWeight& row : rows) {
     if (row.line == 0) {
       weights.unplaced += row.own;

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/ranking.h"
 #include "base/text/strings.h"
 #include "view/sum.h"
 
@@ -115,11 +116,9 @@ std::vector<SourceListing> ListFunctions(const View& view, ScriptCatalog& script
     listings.push_back({id, totals[id].own, totals[id].total});
     AddLines(view.functions[id], std::move(lines), scripts, listings.back());
   }
-  std::sort(listings.begin(), listings.end(), [&](const SourceListing& a, const SourceListing& b) {
-    if (a.own != b.own || a.total != b.total)
-      return std::tie(a.own, a.total) > std::tie(b.own, b.total);
-    return NamedBefore(view.functions[a.function], view.functions[b.function]);
-  });
+  RankBy(
+      listings, [](const SourceListing& row) { return std::tie(row.own, row.total); },
+      [&](const SourceListing& row) { return view.functions[row.function]; });
   return listings;
 }
 

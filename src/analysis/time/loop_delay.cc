@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <vector>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -47,8 +48,7 @@ std::vector<Lateness> ListLateness(const Thread& thread, std::span<const BusyRun
 }
 
 LoopDelay WorstDelays(std::vector<Lateness> list) {
-  std::sort(list.begin(), list.end(),
-            [](const Lateness& a, const Lateness& b) { return a.delay > b.delay; });
+  RankBy(list, &Lateness::delay);
   double all = 0;
   for (const Lateness& entry : list) all += entry.firings;
   double later = 0;

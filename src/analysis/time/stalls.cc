@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/hash_map.h"
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -110,8 +111,7 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
     if (stall.selected.ticks > 0 || (!stall.has_known_cause() && !view.filter.drops_samples()))
       stalls.push_back(stall);
   }
-  std::stable_sort(stalls.begin(), stalls.end(),
-                   [](const Stall& a, const Stall& b) { return a.duration > b.duration; });
+  RankBy(stalls, &Stall::duration);
   return stalls;
 }
 
@@ -121,14 +121,11 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
   return StallsAmong(view, FindBusyRuns(view, min_duration), min_duration);
 }
 
-std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs,
-                                 size_t row_count) {
-  constexpr size_t kMost = 3;
+std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs) {
   std::vector<Stall> stalls = StallsAmong(view, runs, kDefaultMinStall);
   std::erase_if(stalls, [&](const Stall& stall) {
     return stall.is_mostly_waiting() && view.profile->threads[stall.thread].is_worker;
   });
-  stalls.resize(std::min({stalls.size(), kMost, row_count == 0 ? kMost : row_count}));
   return stalls;
 }
 

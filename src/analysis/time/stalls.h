@@ -60,9 +60,9 @@ struct Stall {
 // drops all of its ticks.
 std::vector<Stall> FindStalls(const View& view, Micros min_duration = kDefaultMinStall);
 
-// Returns the stalls for the summary: the longest three, or `row_count` if that is lower and not 0.
+// Returns the stalls for the summary, longest first.
 // Workers that sleep in Atomics.wait are left out, since that is how worker pools wait for tasks.
 // `runs` are the busy runs of the view's threads, and may include short ones.
-std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs, size_t row_count);
+std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs);
 
 }  // namespace tickscope::internal

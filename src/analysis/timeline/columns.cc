@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -45,10 +46,8 @@ void FoldLightestLanes(std::vector<LaneGroup>& groups) {
   if (groups.size() <= kMostLanes) return;
   std::vector<size_t> order(groups.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) {
-    return std::tie(groups[a].lane.is_sampled, groups[a].lane.total_ms) >
-           std::tie(groups[b].lane.is_sampled, groups[b].lane.total_ms);
-  });
+  RankBy(order,
+         [&](size_t i) { return std::pair(groups[i].lane.is_sampled, groups[i].lane.total_ms); });
   LaneGroup rest{{fmt::format("{} other timers", groups.size() - kMostLanes + 1)}};
   for (size_t i = kMostLanes - 1; i < order.size(); ++i) {
     LaneGroup& group = groups[order[i]];
@@ -107,11 +106,9 @@ std::vector<const ThreadTimeline*> BusiestThreads(const Timeline& timeline, size
   };
   std::vector<const ThreadTimeline*> plots;
   for (const ThreadTimeline& plot : timeline.threads) plots.push_back(&plot);
-  std::stable_sort(plots.begin(), plots.end(),
-                   [&](const auto* a, const auto* b) { return busy_ms(a) > busy_ms(b); });
-  plots.resize(std::min(plots.size(), most));
-  std::sort(plots.begin(), plots.end(),
-            [](const auto* a, const auto* b) { return a->thread < b->thread; });
+  RankBy(plots, busy_ms);
+  KeepFirst(plots, most);
+  SortBy(plots, &ThreadTimeline::thread);
   return plots;
 }
 

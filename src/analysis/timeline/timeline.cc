@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <tuple>
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -34,19 +35,15 @@ class ThreadPlotter {
     AddSamples(samples);
     AddSampledLanes();
     AddDeopts();
-    std::stable_sort(plot_.pauses.begin(), plot_.pauses.end(), [](const Pause& a, const Pause& b) {
-      return a.span.length() > b.span.length();
-    });
+    RankBy(plot_.pauses, [](const Pause& pause) { return pause.span.length(); });
   }
 
  private:
   void AddTimers() {
     TimerSpans replayed = ReplayTimers(*view_.profile, thread_, clock_, clock_.Extent().end);
-    std::stable_sort(replayed.timers.begin(), replayed.timers.end(),
-                     [](const auto& a, const auto& b) {
-                       return std::tie(a.meaning.is_background, a.meaning.rank) <
-                              std::tie(b.meaning.is_background, b.meaning.rank);
-                     });
+    SortBy(replayed.timers, [](const TimerSpans::Timer& timer) {
+      return std::pair(timer.meaning.is_background, timer.meaning.rank);
+    });
     for (const TimerSpans::Timer& timer : replayed.timers) {
       Lane& lane = plot_.lanes.emplace_back(
           Lane{timer.name, timer.meaning.label,

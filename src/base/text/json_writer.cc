@@ -9,19 +9,6 @@
 namespace tickscope::internal {
 namespace {
 
-class NumberText {
- public:
-  template <typename Number, typename... Format>
-  explicit NumberText(Number number, Format... format) {
-    size_ = std::to_chars(text_.begin(), text_.end(), number, format...).ptr - text_.begin();
-  }
-  std::string_view view() const { return {text_.data(), size_}; }
-
- private:
-  std::array<char, 48> text_;
-  size_t size_;
-};
-
 constexpr bool IsPlainInJson(char c) { return c >= 0x20 && c < 0x7f && c != '"' && c != '\\'; }
 
 }  // namespace
@@ -68,12 +55,11 @@ JsonWriter& JsonWriter::Value(std::string_view text) {
 JsonWriter& JsonWriter::Value(double number) {
   if (!std::isfinite(number)) return Null();
   const bool plain = std::abs(number) >= 1e-6 && std::abs(number) < 1e21;
+  std::array<char, 48> text;
+  const auto format = plain ? std::chars_format::fixed : std::chars_format::general;
   return Raw(
-      NumberText(number, plain ? std::chars_format::fixed : std::chars_format::general).view());
+      {text.data(), std::to_chars(text.data(), text.data() + text.size(), number, format).ptr});
 }
-
-JsonWriter& JsonWriter::Signed(int64_t number) { return Raw(NumberText(number).view()); }
-JsonWriter& JsonWriter::Unsigned(uint64_t number) { return Raw(NumberText(number).view()); }
 
 JsonWriter& JsonWriter::Raw(std::string_view token) {
   Separate();

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <array>
+#include <charconv>
 #include "base/io/sink.h"
 
 namespace tickscope::internal {
@@ -33,10 +35,10 @@ class JsonWriter {
   JsonWriter& Value(Integer number) {
     if constexpr (std::same_as<Integer, bool>) {
       return Raw(number ? "true" : "false");
-    } else if constexpr (std::signed_integral<Integer>) {
-      return Signed(number);
     } else {
-      return Unsigned(number);
+      std::array<char, 20> digits;
+      return Raw(
+          {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
     }
   }
 
@@ -57,8 +59,6 @@ class JsonWriter {
   JsonWriter& Open(char bracket);
   JsonWriter& Close(char bracket);
   JsonWriter& Raw(std::string_view token);
-  JsonWriter& Signed(int64_t number);
-  JsonWriter& Unsigned(uint64_t number);
   void Separate();
   void BreakLine();
 

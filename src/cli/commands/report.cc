@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ranking.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "cli/commands/commands.h"
@@ -70,8 +71,7 @@ void SerializeVmSymbols(Session& session) {
       all.push_back(std::move(symbol));
   };
   session.Load(session.InputFiles(), {.keep_source = false, .on_module = list});
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Symbol& a, const Symbol& b) { return a.start < b.start; });
+  SortBy(all, &Symbol::start);
   all.erase(std::unique(all.begin(), all.end(),
                         [](const Symbol& a, const Symbol& b) { return a.start == b.start; }),
             all.end());

@@ -10,6 +10,7 @@
 #include "analysis/jit/deopts.h"
 #include "analysis/lines/line_weights.h"
 #include "analysis/time/stalls.h"
+#include "base/ranking.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/stalls_output.h"
@@ -104,8 +105,7 @@ void WritePageGroups(Grouping grouping, std::string_view working_folder, PageIds
 std::vector<size_t> NameRanksOf(const std::vector<SourceFunction>& functions) {
   std::vector<size_t> order(functions.size());
   std::iota(order.begin(), order.end(), size_t{0});
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return NamedBefore(functions[a], functions[b]); });
+  SortBy(order, [&](size_t i) { return functions[i]; });
   std::vector<size_t> ranks(order.size());
   for (size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
   return ranks;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+
+namespace tickscope::internal {
+
+// Every list that a user sees is ordered and cut through these. A key is a function of a row, or a
+// pointer to one of its members. The sorts are stable, which keeps outputs deterministic.
+
+template <typename Rows, typename Key>
+void SortBy(Rows& rows, const Key& key) {
+  std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+    return std::invoke(key, a) < std::invoke(key, b);
+  });
+}
+
+// Puts the largest key first.
+template <typename Rows, typename Key>
+void RankBy(Rows& rows, const Key& key) {
+  std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+    return std::invoke(key, b) < std::invoke(key, a);
+  });
+}
+
+// Puts the largest key first, and among equal keys the smallest `name`.
+template <typename Rows, typename Key, typename Name>
+void RankBy(Rows& rows, const Key& key, const Name& name) {
+  std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+    if (std::invoke(key, a) != std::invoke(key, b))
+      return std::invoke(key, b) < std::invoke(key, a);
+    return std::invoke(name, a) < std::invoke(name, b);
+  });
+}
+
+// Drops the rows past `limit`. A limit of 0 keeps all, as it does for --limit.
+template <typename Rows>
+void KeepFirst(Rows& rows, size_t limit) {
+  if (limit != 0 && rows.size() > limit) rows.erase(rows.begin() + limit, rows.end());
+}
+
+}  // namespace tickscope::internal

@@ -1,4 +1,4 @@
-// Zoom, search and the details line of a flame graph. The picture is complete without this script.
+// Zoom, search and the details line of a flame graph. The picture is whole without this script.
 /* global document, window */
 'use strict';
 {
@@ -11,7 +11,7 @@
    * @typedef {object} Box
    * @property {Element} group
    * @property {Element} rect
-   * @property {number} left This and `width` are shares of the root's width.
+   * @property {number} left As a share of the root, like `width`.
    * @property {number} width
    * @property {number} row
    * @property {string[]} lines Label, place and figures.
@@ -86,7 +86,7 @@
     }
   };
 
-  /** A query matches as plain text, and also as a regular expression if it is a valid one. @param {string} query */
+  /** A query is a regular expression or, just as well, plain text. @param {string} query */
   const matcherFor = (query) => {
     /** @param {string} text */
     const includes = (text) => text.toLowerCase().includes(query.toLowerCase());

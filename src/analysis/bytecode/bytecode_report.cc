@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <span>
 #include <tuple>
 #include <utility>
 
 #include "analysis/bytecode/placement.h"
 #include "base/hash_map.h"
+#include "base/ranking.h"
 
 namespace tickscope::internal {
 namespace {
@@ -19,18 +19,11 @@ void AddToSplit(Weight weight, bool in_call, CallSplit& split) {
 }
 
 // A stable sort that returns each row's new index, by its old one.
-template <typename Row, typename Before>
-std::vector<int32_t> SortAndTrack(std::vector<Row>& rows, const Before& before) {
-  std::vector<size_t> order(rows.size());
-  std::iota(order.begin(), order.end(), size_t{0});
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return before(rows[a], rows[b]); });
-  std::vector<Row> unsorted = std::exchange(rows, {});
-  std::vector<int32_t> indexes(order.size());
-  for (size_t old : order) {
-    indexes[old] = static_cast<int32_t>(rows.size());
-    rows.push_back(std::move(unsorted[old]));
-  }
+template <typename Row, typename Key, typename Name>
+std::vector<int32_t> RankAndTrack(std::vector<Row>& rows, const Key& key, const Name& name) {
+  RankBy(rows, key, name);
+  std::vector<int32_t> indexes(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) indexes[rows[i].arrival] = static_cast<int32_t>(i);
   return indexes;
 }
 
@@ -42,7 +35,8 @@ class BytecodeCounter {
     CountedSample counted{.offset = placement.offset, .tier = placement.tier};
     if (!placement.opcode.empty()) {
       const auto [at, is_new] = opcode_ids_.try_emplace(placement.opcode, report_.opcodes.size());
-      if (is_new) report_.opcodes.push_back({std::string(placement.opcode)});
+      if (is_new)
+        report_.opcodes.push_back({.name = std::string(placement.opcode), .arrival = at->second});
       AddToSplit(weight, placement.in_call, report_.opcodes[at->second].weight);
       counted.opcode = static_cast<int32_t>(at->second);
       report_.with_opcode += weight;
@@ -70,13 +64,11 @@ class BytecodeCounter {
   // Sorting moves the blocks and opcodes, so the indexes that Add() returned are updated.
   BytecodeReport Finish(std::span<CountedSample> counted) && {
     for (OpenBlock& open : blocks_) report_.blocks.push_back(Close(open));
-    const auto block_indexes = SortAndTrack(report_.blocks, [&](const auto& a, const auto& b) {
-      if (a.weight != b.weight) return a.weight > b.weight;
-      return view_.functions[a.function] < view_.functions[b.function];
-    });
-    const auto opcode_indexes = SortAndTrack(report_.opcodes, [](const auto& a, const auto& b) {
-      return a.weight.all != b.weight.all ? a.weight.all > b.weight.all : a.name < b.name;
-    });
+    const auto block_indexes =
+        RankAndTrack(report_.blocks, &BytecodeBlock::weight,
+                     [&](const BytecodeBlock& block) { return view_.functions[block.function]; });
+    const auto opcode_indexes = RankAndTrack(
+        report_.opcodes, [](const OpcodeRow& row) { return row.weight.all; }, &OpcodeRow::name);
     for (CountedSample& sample : counted) {
       if (sample.block >= 0) sample.block = block_indexes[sample.block];
       if (sample.opcode >= 0) sample.opcode = opcode_indexes[sample.opcode];
@@ -105,7 +97,7 @@ class BytecodeCounter {
     });
     if (same == candidates.end()) {
       same = candidates.insert(same, blocks_.size());
-      blocks_.push_back({.block = {.function = function}});
+      blocks_.push_back({.block = {.function = function, .arrival = blocks_.size()}});
     }
     OpenBlock& open = blocks_[at.value() = *same];
     if (open.listing == nullptr) open.listing = listing;
@@ -138,8 +130,7 @@ class BytecodeCounter {
     }
     for (auto& [offset, row] : open.rows) block.rows.push_back(std::move(row));
     for (const auto& [line, weight] : open.lines) block.lines.push_back({line, weight});
-    std::stable_sort(block.lines.begin(), block.lines.end(),
-                     [](auto& a, auto& b) { return a.weight > b.weight; });
+    RankBy(block.lines, &BytecodeBlock::Line::weight);
     return std::move(block);
   }
 

@@ -39,11 +39,13 @@ struct BytecodeBlock {
   std::vector<Line> lines;  // Hottest first.
   Weight without_instruction;
   Weight without_line;
+  size_t arrival = 0;  // How many other blocks were sampled before this one was.
 };
 
 struct OpcodeRow {
   std::string name;
   CallSplit weight;
+  size_t arrival = 0;
 };
 
 // How much of one kind of sampler's time could not be placed exactly, and why. Notes report it.

@@ -15,14 +15,14 @@ constexpr double kUnchangedWithin = 0.05;
 constexpr double kUnchangedNeedsToShow = 0.20;
 
 Measurements RunTotalsOf(const RunSet& runs) {
-  Measurements totals{.count = runs.busy_times().size()};
-  for (const Amount total : runs.busy_times()) totals.Add(static_cast<double>(total));
+  Measurements totals{.count = runs.run_totals().size()};
+  for (const Amount total : runs.run_totals()) totals.Add(static_cast<double>(total));
   return totals;
 }
 
 DiffSide DescribeSide(const RunSet& runs) {
   const Measurements totals = RunTotalsOf(runs);
-  DiffSide side{.runs = runs.busy_times(),
+  DiffSide side{.runs = runs.run_totals(),
                 .mean = totals.Mean(),
                 .spread = totals.sum > 0 ? totals.Deviation() / totals.Mean() : 0};
   for (const RunConditions& run : runs.conditions()) side.exit_statuses.push_back(run.exit_status);
@@ -42,7 +42,7 @@ Estimate EstimateRunTotal(const RunSet& runs) {
 Estimate EstimateOwnAmount(const Measurements& own, const RunSet& runs) {
   const auto tick = static_cast<double>(runs.longest_tick());
   const double mean = std::max(own.Mean(), tick);
-  return {runs.busy_times().size(), mean, std::max(own.Deviation(), std::sqrt(mean * tick)) / mean};
+  return {runs.run_totals().size(), mean, std::max(own.Deviation(), std::sqrt(mean * tick)) / mean};
 }
 
 // A row, with its function's index in each side's RunSet::functions(), or kUnmatched.
@@ -66,8 +66,8 @@ std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
     }
   }
   for (auto& [row, i, j] : pairs) {
-    const Measurements was = i == kUnmatched ? Measurements() : before.OwnTime(i);
-    const Measurements is = j == kUnmatched ? Measurements() : after.OwnTime(j);
+    const Measurements was = i == kUnmatched ? Measurements() : before.OwnAmounts(i);
+    const Measurements is = j == kUnmatched ? Measurements() : after.OwnAmounts(j);
     row.before = was.Mean();
     row.after = is.Mean();
     const Estimate old_own = EstimateOwnAmount(was, before);
@@ -125,7 +125,7 @@ std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
         if (joined.size() > nodes.size()) nodes.push_back({Index(parent), row});
       }
       nodes[Index(places[node])].*amount =
-          static_cast<double>(runs.TotalTime(node)) / static_cast<double>(runs.busy_times().size());
+          static_cast<double>(runs.TotalOf(node)) / static_cast<double>(runs.run_totals().size());
     }
   };
   add(before, &PairedRow::before, &DiffNode::before);

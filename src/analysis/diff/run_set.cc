@@ -105,7 +105,7 @@ void RunSet::CountOtherThreads() {
   counts_other_threads_ = true;
 }
 
-Measurements RunSet::OwnTime(size_t function) const {
+Measurements RunSet::OwnAmounts(size_t function) const {
   Measurements own = own_amounts_[function];
   own.count = run_totals_.size();
   return own;

@@ -39,14 +39,14 @@ class RunSet {
   bool counts_other_threads() const { return counts_other_threads_; }
 
   const std::vector<RunConditions>& conditions() const { return conditions_; }
-  const std::vector<Amount>& busy_times() const { return run_totals_; }  // One total for each run.
+  const std::vector<Amount>& run_totals() const { return run_totals_; }  // One total for each run.
   Amount longest_tick() const { return longest_tick_; }  // The largest sampling interval.
 
   const std::vector<SampledFunction>& functions() const { return functions_; }
-  Measurements OwnTime(size_t function) const;  // The function's own amount in each run.
+  Measurements OwnAmounts(size_t function) const;  // The function's own amount in each run.
 
   const Tree& tree() const { return tree_; }
-  Amount TotalTime(NodeId node) const { return node_totals_[node]; }  // Summed over the runs.
+  Amount TotalOf(NodeId node) const { return node_totals_[node]; }  // Summed over the runs.
 
  private:
   void CountOtherThreads();

@@ -47,6 +47,13 @@ class JsonWriter {
     return Key(key).Value(value);
   }
 
+  template <typename Values>
+  JsonWriter& List(std::string_view key, const Values& values) {
+    Key(key).BeginArray();
+    for (const auto& value : values) Value(value);
+    return EndArray();
+  }
+
   // For facts that may be absent: empty text and zero are written as null.
   JsonWriter& FieldOrNull(std::string_view key, std::string_view text) {
     return text.empty() ? Key(key).Null() : Field(key, text);

@@ -52,9 +52,9 @@ RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& r
   ReadWhatCanBeRead(first_files, session.tolerance(), session.notes(), [&](size_t i) {
     const Profile& profile = session.Load(runs[i]);
     set.Add(session.ViewOf(profile, Detail::kFunction));
-    if (page && set.busy_times().size() == 1) AddToPage(session, profile, side, *page);
+    if (page && set.run_totals().size() == 1) AddToPage(session, profile, side, *page);
     session.ForgetProfiles();
-    if (set.busy_times().back() == 0) {
+    if (set.run_totals().back() == 0) {
       session.notes().Add("empty-run",
                           set.measure().is_time() ? "this run has no busy time; it counts as 0 ms"
                                                   : "this run is empty; it counts as 0",

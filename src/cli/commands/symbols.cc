@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/ranking.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "symbols/maps/perf_map.h"
@@ -21,8 +22,7 @@ std::vector<Symbol> SampledSymbols(const Profile& profile) {
   const auto key = [](const Symbol& symbol) {
     return std::tie(symbol.start, symbol.size, symbol.name);
   };
-  std::sort(symbols.begin(), symbols.end(),
-            [&](const Symbol& a, const Symbol& b) { return key(a) < key(b); });
+  SortBy(symbols, key);
   symbols.erase(std::unique(symbols.begin(), symbols.end(),
                             [&](const Symbol& a, const Symbol& b) { return key(a) == key(b); }),
                 symbols.end());

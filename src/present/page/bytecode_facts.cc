@@ -53,9 +53,7 @@ void WritePageBytecode(const View& view, SourceReader& sources, const ListingsBy
   const BytecodeReport report = BuildBytecodeReport(view, sources, listings, &samples);
   AddPlacementColumns(report, samples, columns);
 
-  json.BeginObject().Key("tiers").BeginArray();
-  for (std::string_view tier : kTierNames) json.Value(tier);
-  json.EndArray().Key("opcodes").BeginArray();
+  json.BeginObject().List("tiers", kTierNames).Key("opcodes").BeginArray();
   for (const OpcodeRow& opcode : report.opcodes) json.Value(Printable(opcode.name));
   json.EndArray().Key("blocks").BeginArray();
   for (const BytecodeBlock& block : report.blocks) {

@@ -36,9 +36,7 @@ void HtmlPage::WriteComparison(const Diff& diff, JsonWriter& json) {
     return found == function_ids_[side].end() ? -1 : found->second;
   };
   json.BeginObject().Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
-  json.Key("evidence").BeginArray();
-  for (const std::string& sentence : DescribeEvidence(diff)) json.Value(sentence);
-  json.EndArray().Key("rows").BeginArray();
+  json.List("evidence", DescribeEvidence(diff)).Key("rows").BeginArray();
   for (const DiffRow& row : diff.rows) {
     if (row.before == 0 && row.after == 0) continue;
     WritePageFunctionFields(row.function(), options_.working_folder, json.BeginObject());
@@ -90,9 +88,7 @@ void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
     json.BeginObject().Field("name", kCategoryNames[i]);
     json.Field("color", HexOf(kCategoryColors[i])).EndObject();
   }
-  json.EndArray().Key("profiles").BeginArray();
-  for (const std::string& label : labels_) json.Value(label);
-  json.EndArray().Key("notes").BeginArray();
+  json.EndArray().List("profiles", labels_).Key("notes").BeginArray();
   for (Note note : notes.all()) {
     note.file = ShortPath(note.file, options_.working_folder);
     json.Value(Printable(Describe(note)));

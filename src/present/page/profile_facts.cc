@@ -36,9 +36,7 @@ void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWrit
   for (const bool is_wait : {false, true}) {
     Stall part = stall;
     part.waiting = is_wait ? stall.total : Weight();
-    json.Key(is_wait ? "remarksIfWait" : "remarks").BeginArray();
-    for (const std::string_view remark : RemarksOn(part)) json.Value(remark);
-    json.EndArray();
+    json.List(is_wait ? "remarksIfWait" : "remarks", RemarksOn(part));
   }
   json.Key("stack").BeginArray();
   for (LocationId location : view.paths.Labels(stall.stack))
@@ -96,9 +94,7 @@ void WritePageGroups(Grouping grouping, std::string_view working_folder, PageIds
     json.Field("label", Printable(file.empty() ? at->first : ShortPath(file, working_folder)));
     json.Field("place", "").Field("category", static_cast<int>(function.category)).EndObject();
   }
-  json.EndArray().Key("ofFunction").BeginArray();
-  for (size_t row : row_of_function) json.Value(row);
-  json.EndArray().EndObject();
+  json.EndArray().List("ofFunction", row_of_function).EndObject();
 }
 
 // The position of each function in the order that breaks ties between equal weights.
@@ -143,8 +139,7 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
     const Thread& thread = *selected.row;
     json.BeginObject().Field("id", Index(selected.id));
     json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
-    const bool has_both = !thread.runtime.empty() && !thread.engine.empty();
-    engines.insert(Printable(thread.runtime + (has_both ? ", " : "") + thread.engine));
+    engines.insert(Printable(EngineLabel(thread)));
     has_times &= thread.has_times || thread.samples.empty();
     if (!thread.has_times) continue;
     extent.start = std::min(extent.start, selected.span.start);
@@ -153,10 +148,8 @@ void WritePageThreads(const View& view, std::string_view working_folder, JsonWri
   has_times &= extent.start < extent.end;
   json.EndArray().Field("title", Printable(ProgramName(view))).Field("hasTimes", has_times);
   json.Field("start", has_times ? extent.start : 0).Field("end", has_times ? extent.end : 0);
-  json.Key("engines").BeginArray();
   engines.erase("");
-  for (const std::string& engine : engines) json.Value(engine);
-  json.EndArray();
+  json.List("engines", engines);
 }
 
 void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json) {
@@ -164,9 +157,7 @@ void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, Json
   json.Key("stalls").BeginArray();
   for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
   std::vector<DeoptSite> sites = FindDeopts(view, sources, SumByFunction(view));
-  std::sort(sites.begin(), sites.end(), [](const DeoptSite& a, const DeoptSite& b) {
-    return IdentityOfSite(a) < IdentityOfSite(b);
-  });
+  SortBy(sites, IdentityOfSite);
   json.EndArray().Key("deoptSites").BeginArray();
   for (const DeoptSite& site : sites) WritePageDeoptSite(view, site, ids, json);
   json.EndArray();

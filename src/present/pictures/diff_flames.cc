@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranking.h"
 #include "present/results/diff_output.h"
 #include "present/words/names.h"
 
@@ -58,8 +59,7 @@ FlameGraph FlameGraphOf(const Diff& diff, int width_px, std::string_view working
   graph.boxes[0].label = "all";
   for (uint32_t parent = 0; parent < nodes.size(); ++parent) {
     std::vector<uint32_t>& siblings = children[nodes[parent]];
-    std::stable_sort(siblings.begin(), siblings.end(),
-                     [&](uint32_t a, uint32_t b) { return widths[a] > widths[b]; });
+    RankBy(siblings, [&](uint32_t node) { return widths[node]; });
     for (const uint32_t node : siblings) {
       const SourceFunction& function = diff.rows[diff.tree[node].row].function();
       FlameBox& box = graph.boxes.emplace_back(DiffBox(diff, diff.tree[node], widths[node]));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/ranking.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
@@ -67,10 +68,9 @@ void WriteThreads(const View& view, ResultWriter& out) {
   std::vector<ViewThread> shown = view.threads;
   if (out.is_for_people()) {
     if (shown.size() < 2) return;
-    std::stable_sort(shown.begin(), shown.end(),
-                     [](auto& a, auto& b) { return a.total > b.total; });
-    shown.resize(std::min(shown.size(), kMostShown));
-    std::sort(shown.begin(), shown.end(), [](auto& a, auto& b) { return a.id < b.id; });
+    RankBy(shown, &ViewThread::total);
+    KeepFirst(shown, kMostShown);
+    SortBy(shown, &ViewThread::id);
   }
   const size_t more = view.threads.size() - shown.size();
   const std::string legend = more == 0 ? ""

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/ranking.h"
 #include "base/text/unicode.h"
 
 namespace tickscope::internal {
@@ -98,8 +99,7 @@ void LabelPauses(std::span<const Pause> pauses, const ScenePanel& panel, Area ro
   // Place the labels from right to left. Crowded labels then form a staircase that rises to the
   // left, and no leader line crosses a label.
   std::vector<Pause> ordered(pauses.begin(), pauses.end());
-  std::stable_sort(ordered.begin(), ordered.end(),
-                   [](const Pause& a, const Pause& b) { return a.span.start > b.span.start; });
+  RankBy(ordered, [](const Pause& pause) { return pause.span.start; });
   for (const Pause& pause : ordered) labeller.Add(pause, scene);
 }
 

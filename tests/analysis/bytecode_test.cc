@@ -25,7 +25,7 @@ std::string BytecodeCounts(std::string_view profile, std::string_view listing_te
       text += fmt::format(" {}={}/{}", row.offset, weight.all.ticks, weight.in_call.ticks);
     text += fmt::format(" ?={}\n", block.without_instruction.ticks);
   }
-  for (const auto& [name, weight] : report.opcodes)
+  for (const auto& [name, weight, arrival] : report.opcodes)
     text += fmt::format("{}={}/{} ", name, weight.all.ticks, weight.in_call.ticks);
   return text;
 }

@@ -174,7 +174,7 @@ void WriteOpcodes(const View& view, const BytecodeReport& report, ResultWriter& 
   WriteBytecodeHeading("Opcodes",
                        OfAllSamples(view, report.with_opcode, "have a known opcode", out), out);
   ResultTable table(out, {.key = "opcodes", .is_indented = true, .more = "more opcode"});
-  for (const auto& [name, weight] : table.Limit(report.opcodes, 0)) {
+  for (const auto& [name, weight, arrival] : table.Limit(report.opcodes, 0)) {
     const cell::Samples in_call =
         report.knows_in_call ? cell::Samples{weight.in_call} : cell::Samples{};
     table.Row()

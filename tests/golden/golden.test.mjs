@@ -14,6 +14,8 @@ const here = fileURLToPath(new URL('.', import.meta.url));
 
 /** JSON with sorted keys, since their order is no part of the contract, and a line for each row. */
 function canonicalJson(value, depth = 0) {
+  // The last digits of exp() and its kin differ between C libraries and processors.
+  if (typeof value === 'number' && !Number.isInteger(value)) return String(Number(value.toPrecision(12)));
   if (value === null || typeof value !== 'object') return JSON.stringify(value);
   const isList = Array.isArray(value);
   const parts = isList

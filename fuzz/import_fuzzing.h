@@ -43,14 +43,14 @@ inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& 
     std::abort();
 }
 
-// `import` takes the bytes and an Origin, and returns a Profile.
+// `read` takes the bytes and an Origin, and returns a Profile.
 template <typename Import>
-int FuzzImporter(const uint8_t* data, size_t size, const Import& import) {
+int FuzzImporter(const uint8_t* data, size_t size, const Import& read) {
   Notes notes;
   const Origin origin("fuzz", ImportOptions(), notes);
   Profile profile;
   try {
-    profile = import(std::string_view(reinterpret_cast<const char*>(data), size), origin);
+    profile = read(std::string_view(reinterpret_cast<const char*>(data), size), origin);
   } catch (const Error&) {
     return 0;  // A refusal is a right answer.
   }

@@ -1,28 +1,24 @@
 #include "api/boundary.h"
 
+#include <algorithm>
+#include <array>
+
 namespace tickscope::internal {
 
 // The public enums repeat the model's value for value, so that a cast converts them.
-template <auto kPublic, auto kModel>
-constexpr bool kIsSameValue = static_cast<int>(kPublic) == static_cast<int>(kModel);
-static_assert(kIsSameValue<tickscope::VmState::kJs, VmState::kJs>);
-static_assert(kIsSameValue<tickscope::VmState::kGc, VmState::kGc>);
-static_assert(kIsSameValue<tickscope::VmState::kParser, VmState::kParser>);
-static_assert(kIsSameValue<tickscope::VmState::kBytecodeCompiler, VmState::kBytecodeCompiler>);
-static_assert(kIsSameValue<tickscope::VmState::kCompiler, VmState::kCompiler>);
-static_assert(kIsSameValue<tickscope::VmState::kOther, VmState::kOther>);
-static_assert(kIsSameValue<tickscope::VmState::kExternal, VmState::kExternal>);
-static_assert(kIsSameValue<tickscope::VmState::kAtomicsWait, VmState::kAtomicsWait>);
-static_assert(kIsSameValue<tickscope::VmState::kIdle, VmState::kIdle>);
-static_assert(kIsSameValue<tickscope::VmState::kLogging, VmState::kLogging>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kJs, FunctionKind::kJs>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kWasm, FunctionKind::kWasm>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kRegExp, FunctionKind::kRegExp>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kBuiltin, FunctionKind::kBuiltin>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kNative, FunctionKind::kNative>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kLibrary, FunctionKind::kLibrary>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kUnknown, FunctionKind::kUnknown>);
-static_assert(kIsSameValue<tickscope::FunctionKind::kMarker, FunctionKind::kMarker>);
+template <typename E>
+constexpr std::array kEveryState = {E::kJs,       E::kGc,     E::kParser,   E::kBytecodeCompiler,
+                                    E::kCompiler, E::kOther,  E::kExternal, E::kAtomicsWait,
+                                    E::kIdle,     E::kLogging};
+template <typename E>
+constexpr std::array kEveryKind = {E::kJs,     E::kWasm,    E::kRegExp,  E::kBuiltin,
+                                   E::kNative, E::kLibrary, E::kUnknown, E::kMarker};
+constexpr bool HaveSameValues(const auto& ours, const auto& theirs) {
+  return std::equal(ours.begin(), ours.end(), theirs.begin(),
+                    [](auto a, auto b) { return static_cast<int>(a) == static_cast<int>(b); });
+}
+static_assert(HaveSameValues(kEveryState<VmState>, kEveryState<tickscope::VmState>));
+static_assert(HaveSameValues(kEveryKind<FunctionKind>, kEveryKind<tickscope::FunctionKind>));
 static_assert(static_cast<size_t>(tickscope::VmState::kLogging) + 1 == kVmStateNames.size());
 static_assert(static_cast<size_t>(tickscope::FunctionKind::kMarker) + 1 ==
               kFunctionKindNames.size());
@@ -57,3 +53,12 @@ FunctionKind ToModel(tickscope::FunctionKind kind) {
 }
 
 }  // namespace tickscope::internal
+
+namespace tickscope {
+
+Profile::Profile(std::shared_ptr<const internal::ProfileState> state) : state_(std::move(state)) {}
+
+const std::vector<ThreadInfo>& Profile::threads() const { return state_->threads; }
+const std::vector<std::string>& Profile::warnings() const { return state_->warnings; }
+
+}  // namespace tickscope

@@ -26,14 +26,24 @@ Profile LoadWith(const LoadOptions& options, const Read& read) {
     } else if (options.read_binaries) {
       symbols = internal::OpenBinaries(internal::RealFiles(), {}, internal::RunInChildProcess);
     }
-    const internal::ImportOptions import{.scan = {.jobs = std::clamp(options.jobs, 1U, 1024U)},
-                                         .strict = options.strict,
-                                         .symbols = symbols.get()};
+    const internal::ImportOptions importing{.scan = {.jobs = std::clamp(options.jobs, 1U, 1024U)},
+                                            .strict = options.strict,
+                                            .symbols = symbols.get()};
     internal::Notes notes;
-    internal::Profile model = read(import, notes);
+    internal::Profile model = read(importing, notes);
     return internal::ApiAccess::Publish(std::move(model), notes);
   });
 }
+
+class ChannelSource final : public internal::PieceSource {
+ public:
+  explicit ChannelSource(internal::ByteChannel& channel) : channel_(channel) {}
+
+ private:
+  bool MakePiece(std::string& piece) override { return channel_.Take(piece); }
+
+  internal::ByteChannel& channel_;
+};
 
 }  // namespace
 
@@ -43,10 +53,10 @@ Profile LoadProfile(const std::string& path, const LoadOptions& options) {
 
 Profile LoadProfiles(const std::vector<std::string>& paths, const LoadOptions& options) {
   if (paths.empty()) throw Error("no input to load; name a file or a folder");
-  return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
+  return LoadWith(options, [&](const internal::ImportOptions& importing, internal::Notes& notes) {
     internal::RecordedRuns runs(internal::RealFiles());
-    return internal::LoadProfile(runs, internal::ExpandFolders(runs, paths, notes), {import, paths},
-                                 notes);
+    return internal::LoadProfile(runs, internal::ExpandFolders(runs, paths, notes),
+                                 {importing, paths}, notes);
   });
 }
 
@@ -85,10 +95,10 @@ class ProfileLoader::State {
     // Close the channel however the import ends, so that Feed() never waits for a reader in vain.
     const std::unique_ptr<internal::ByteChannel, void (*)(internal::ByteChannel*)> closer(
         &channel_, [](internal::ByteChannel* channel) { channel->Close(); });
-    return LoadWith(options, [&](const internal::ImportOptions& import, internal::Notes& notes) {
-      internal::Input input(name_, channel_.OpenReader());
+    return LoadWith(options, [&](const internal::ImportOptions& importing, internal::Notes& notes) {
+      internal::Input input(name_, std::make_unique<ChannelSource>(channel_));
       internal::ProfileMerger merger;
-      internal::ReadInput(input, import, notes,
+      internal::ReadInput(input, importing, notes,
                           [&](internal::Profile part) { merger.Add(std::move(part)); });
       return std::move(merger).Finish();
     });

@@ -44,7 +44,7 @@ void RefuseToWriteIntoRun(const std::string& output) {
 
 }  // namespace
 
-Session::Session(Arguments arguments) : arguments_(std::move(arguments)) {}
+Session::Session(Arguments arguments) : arguments_(std::move(arguments)), runs_(RealFiles()) {}
 Session::~Session() = default;
 
 const Filter& Session::filter() {
@@ -58,11 +58,11 @@ const Filter& Session::filter() {
 
 const std::vector<std::string>& Session::InputFiles() {
   if (!input_files_.empty()) return input_files_;
-  input_files_ = ExpandFolders(RealFiles(), arguments_.Operands(), notes_);
+  input_files_ = ExpandFolders(runs_, arguments_.Operands(), notes_);
   if (input_files_.empty()) {
     constexpr size_t kMostNamed = 4;
     const std::vector<std::string> newest = NewestRunIn(RealFiles(), ".");
-    input_files_ = ExpandFolders(RealFiles(), newest, notes_);
+    input_files_ = ExpandFolders(runs_, newest, notes_);
     std::string names;
     for (size_t i = 0; i < newest.size() && i < kMostNamed; ++i)
       names.append(i == 0 ? "" : ", ").append(newest[i]);
@@ -82,7 +82,7 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
   const LoadOptions load{std::move(options), arguments_.Operands(),
                          [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
   return *profiles_.emplace_back(
-      std::make_unique<Profile>(LoadProfile(RealFiles(), files, load, notes_)));
+      std::make_unique<Profile>(LoadProfile(runs_, files, load, notes_)));
 }
 
 View Session::ViewOf(const Profile& profile, Detail detail) {

@@ -10,6 +10,7 @@
 #include "base/notes.h"
 #include "cli/arguments.h"
 #include "import/import_options.h"
+#include "load/recorded_run.h"
 #include "load/tolerance.h"
 #include "os/terminal.h"
 #include "present/tables/result_writer.h"
@@ -29,6 +30,7 @@ class Session {
 
   const Arguments& arguments() const { return arguments_; }
   Notes& notes() { return notes_; }
+  RecordedRuns& runs() { return runs_; }
   bool wants_json() const { return arguments_.Has("--json"); }
 
   // What --json, --limit and the terminal ask of a result that goes to `stream`.
@@ -91,6 +93,7 @@ class Session {
 
   Arguments arguments_;
   Notes notes_;
+  RecordedRuns runs_;
   std::optional<Filter> filter_;
   std::vector<std::string> input_files_;
   std::vector<std::unique_ptr<Profile>> profiles_;

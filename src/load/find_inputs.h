@@ -11,20 +11,23 @@
 
 namespace tickscope::internal {
 
-// The logs of the run that was recorded in `folder`, in order of start. For any other folder, the
-// files that are named like profiles. Throws Error for a run that has no log.
-std::vector<std::string> ProfilesIn(RecordedRuns& runs, const std::string& folder, Notes& notes);
-
 // Replaces each folder by the profiles in it, and drops compressed copies. Throws Error for a
 // folder with no profile. Give LoadProfile() the same `runs`, and no run file is parsed twice.
 std::vector<std::string> ExpandFolders(RecordedRuns& runs, const std::vector<std::string>& paths,
-                                       Notes& notes);
-std::vector<std::string> ExpandFolders(const Files& disk, const std::vector<std::string>& paths,
                                        Notes& notes);
 
 // The newest run in `folder`. That is a recorded run's folder, or else the newest isolate-*-v8.log
 // or v8.log, with the logs of the same process and of processes that ran at the same time. Throws
 // Error if there is none.
 std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folder);
+
+// Sorts files and folders into runs of a program, each a list of files, in order of first mention.
+// One run is: a folder that `tickscope run` made; or else the files of one folder that have one
+// process id in their names; or else a single file. A folder also stands for the runs in the
+// folders directly below it. A file that is named twice counts once. Throws Error for a folder with
+// no profile.
+std::vector<std::vector<std::string>> GroupIntoRuns(RecordedRuns& recorded,
+                                                    const std::vector<std::string>& paths,
+                                                    Notes& notes);
 
 }  // namespace tickscope::internal

@@ -7,36 +7,36 @@
 #include <variant>
 
 #include "base/error.h"
+#include "base/io/decompress.h"
 #include "base/limits.h"
 #include "base/text/json_reader.h"
+#include "base/text/strings.h"
 #include "import/cpuprofile/cpuprofile_import.h"
 #include "import/folded/folded_import.h"
 #include "import/jsc/trace.h"
 #include "import/pprof/pprof_import.h"
 #include "import/v8/import.h"
 #include "import/v8/preprocessed/preprocessed_import.h"
-#include "load/detect.h"
+#include "import/v8/scan/record.h"
 
 namespace tickscope::internal {
 namespace {
 
-// A format that is recognised by its first bytes. Its importer reads the input as it likes.
-struct ByFirstBytes {
-  bool (*recognises)(std::string_view head);
-  Profile (*import)(Input& input, const Origin& origin);
+// How a format is recognised from some evidence, and then read from a source.
+template <typename Source, typename... Evidence>
+struct FormatReader {
+  bool (*recognises)(Evidence...);
+  Profile (*read)(Source, const Origin&);
 };
+
+// A format that is recognised by its first bytes. Its importer reads the input as it likes.
+using ByFirstBytes = FormatReader<Input&, std::string_view>;
 
 // A JSON format that is parsed whole, and recognised by its keys.
-struct ByJsonKeys {
-  bool (*recognises)(Json root);
-  Profile (*import)(Json root, const Origin& origin);
-};
+using ByJsonKeys = FormatReader<Json, Json>;
 
 // A text format that is recognised by its first whole lines, with the file's name as a hint.
-struct ByFirstLines {
-  bool (*recognises)(std::string_view lines, std::string_view name);
-  Profile (*import)(Input& input, const Origin& origin);
-};
+using ByFirstLines = FormatReader<Input&, std::string_view, std::string_view>;
 
 struct InputFormat {
   std::variant<ByFirstBytes, ByJsonKeys, ByFirstLines> reader;
@@ -72,6 +72,47 @@ const Reader* FindReader(const Evidence&... evidence) {
   return nullptr;
 }
 
+std::string_view WithoutLeadingSpace(std::string_view text) {
+  return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+}
+
+bool IsTickProcessorWarning(std::string_view line) {
+  constexpr std::array<std::string_view, 8> kStarts = {"Testing v8 version different",
+                                                       "(node:",
+                                                       "(Use `node",
+                                                       "Code move event for unknown",
+                                                       "Code delete event for unknown",
+                                                       "Code tick event for unknown",
+                                                       "unknown code state",
+                                                       "line "};
+  return std::any_of(kStarts.begin(), kStarts.end(),
+                     [&](std::string_view start) { return line.starts_with(start); });
+}
+
+// Whether any line of `text` is a record of a V8 log. A line of JSON or of folded stacks never is.
+bool HoldsV8Record(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = TakeUntil(text, '\n');
+    if (line.empty() || line[0] < 'A' || line[0] > 'z' || !Contains(line, ",")) continue;
+    if (KindOfRecord(line) < RecordKind::kIgnored && !EndsInCount(line)) return true;
+  }
+  return false;
+}
+
+// The offset in `head` at which a JSON object, or an array of objects, starts. Only white space and
+// the warnings that `node --prof-process` prints may come before it.
+std::optional<size_t> FindJsonStart(std::string_view head) {
+  std::string_view rest = WithoutLeadingSpace(head);
+  while (IsTickProcessorWarning(rest)) {
+    TakeUntil(rest, '\n');
+    rest = WithoutLeadingSpace(rest);
+  }
+  const size_t start = head.size() - rest.size();
+  if (ConsumePrefix(rest, "[")) rest = WithoutLeadingSpace(rest);
+  if (!ConsumePrefix(rest, "{") || !WithoutLeadingSpace(rest).starts_with('"')) return std::nullopt;
+  return start;
+}
+
 // The JSON starts at offset `start` of `text`, after lines that are not part of it.
 Profile ImportJson(std::string text, size_t start, const Origin& origin) {
   std::fill_n(text.begin(), start, ' ');  // Not erased, so that errors give true byte offsets.
@@ -79,7 +120,7 @@ Profile ImportJson(std::string text, size_t start, const Origin& origin) {
   text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
   const JsonDocument document(std::move(text), origin.name());
   if (const auto* reader = FindReader<ByJsonKeys>(document.root()))
-    return reader->import(document.root(), origin);
+    return reader->read(document.root(), origin);
   throw Error(origin.name() +
               ": JSON, but not a profile that tickscope reads; record one with `node --prof "
               "app.js` or `node --cpu-prof app.js`");
@@ -103,7 +144,7 @@ void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
   constexpr size_t kHeadBytes = size_t{64} << 10;
   const Origin origin(input.name(), options, notes);
   if (const auto* reader = FindReader<ByFirstBytes>(input.Peek(kHeadBytes)))
-    return deliver(reader->import(input, origin));
+    return deliver(reader->read(input, origin));
   if (HoldsV8Record(input.Peek(kHeadBytes))) return ImportV8Log(input, options, notes, deliver);
   if (const auto start = FindJsonStart(input.Peek(kHeadBytes))) {
     std::string text = input.ReadAll(kMaxParsedBytes);
@@ -114,7 +155,7 @@ void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
   const size_t lines = SizeOfFirstLines(input, kHeadBytes);
   if (!HoldsV8Record(input.Peek(lines + kHeadBytes))) {
     if (const auto* reader = FindReader<ByFirstLines>(input.Peek(lines), input.name()))
-      return deliver(reader->import(input, origin));
+      return deliver(reader->read(input, origin));
   }
   ImportV8Log(input, options, notes, deliver);
 }
@@ -132,7 +173,15 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
   }
 }
 
+std::string_view WithoutCompressionEnding(std::string_view name) {
+  for (std::string_view ending : kCompressionEndings) {
+    if (name.ends_with(ending)) return name.substr(0, name.size() - ending.size());
+  }
+  return name;
+}
+
 bool HasEndingOfFormat(std::string_view name) {
+  name = WithoutCompressionEnding(name);
   for (const InputFormat& format : kInputFormats) {
     for (const std::string_view ending : format.endings) {
       if (!ending.empty() && name.ends_with(ending)) return true;

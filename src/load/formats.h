@@ -19,7 +19,10 @@ namespace tickscope::internal {
 void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
                const std::function<void(Profile)>& deliver);
 
-// Whether a file in a folder is taken for a profile. `name` has no ending such as ".gz".
+// Turns "v8.log.gz" or "v8.log.zst" into "v8.log", and leaves other names as they are.
+std::string_view WithoutCompressionEnding(std::string_view name);
+
+// Whether a file in a folder is taken for a profile. It may be compressed.
 bool HasEndingOfFormat(std::string_view name);
 
 // The usual ending of each format, for messages: "*.log, *.cpuprofile or *.pprof".

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <mutex>
 #include <numeric>
 #include <utility>
@@ -38,21 +39,17 @@ class FileLoader {
   Profile Load() && {
     RunInTurns(files_.size(), files_at_once_, [&](size_t i, const Turn& turn) {
       Notes own_notes;
-      std::exception_ptr failure;
-      try {
-        Import(i, turn, own_notes);
-      } catch (const std::exception&) {
-        failure = std::current_exception();
-      }
+      // The future holds on to an error until it is this file's turn to report it.
+      auto outcome = std::async(std::launch::deferred, [&] { Import(i, turn, own_notes); });
+      outcome.wait();
       turn.Await();
       for (const Note& note : own_notes.all())
         notes_.Add(note.kind, note.text, {note.file, note.line}, note.count);
-      if (failure)
-        TryToRead(files_[i], tolerance_, problems_, [&] { std::rethrow_exception(failure); });
+      TryToRead(files_[i], tolerance_, problems_, [&] { outcome.get(); });
     });
     ReportProblems(problems_, files_.size(), notes_);
     Profile profile = std::move(*merger_).Finish();
-    profile.lacks_part = lacks_part_ || !problems_.empty();
+    profile.lacks_part |= !problems_.empty();
     return profile;
   }
 
@@ -60,7 +57,7 @@ class FileLoader {
   // Shares the jobs by size between file `i` and those that will be read beside it. A large log
   // among small ones is thus scanned with all of them, as a single log is.
   unsigned ScanJobsFor(size_t i) const {
-    const unsigned jobs = options_.import.scan.jobs;
+    const unsigned jobs = options_.importing.scan.jobs;
     const size_t end = std::min(sizes_.size(), i + files_at_once_);
     const double total = std::accumulate(sizes_.data() + i, sizes_.data() + end, 0.0);
     if (total == 0) return jobs;
@@ -71,81 +68,78 @@ class FileLoader {
     const std::optional<RecordedRuns::Found>& recorded = recorded_[i];
     Input input(disk_, files_[i]);
     uint64_t bytes_told = 0;
-    ImportOptions import = options_.import;
-    import.scan.jobs = ScanJobsFor(i);
-    import.end_is_explained = recorded && recorded->run.is_cut_short();
-    import.on_progress = [&] { turn.StopIfAbandoned();
-    const uint64_t bytes = input.stored_bytes_read();
-    const std::lock_guard lock(progress_mutex_);
-    bytes_read_ += bytes - std::exchange(bytes_told, bytes);
-    if (options_.on_progress) options_.on_progress(bytes_read_);
-  };
-  if (import.on_module) {
-    import.on_module = [&](const LoadedModule& module) { turn.Await();
-    options_.import.on_module(module);
-  };
-} ReadInput(input, import, own_notes, [&](Profile part) {
-  turn.Await();
-  if (recorded) PlaceInRun(recorded->run, recorded->log, import.correct_states, part, own_notes);
-  Merge(files_[i], std::move(part));
-});
-import.on_progress();
-}  // namespace
-
-// Profiles of different measures cannot be merged, and the merger refuses the later one. But a
-// heap profile should not hide a folder's CPU profiles merely because its name sorts first.
-void Merge(const std::string& file, Profile part) {
-  if (!is_measure_settled_ && part.measure.is_time() && !provisional_files_.empty()) {
-    for (const std::string& other : provisional_files_) {
-      problems_.push_back(fmt::format(
-          "{}: it does not measure time, as {} does; give them to separate commands", other, file));
+    ImportOptions options = options_.importing;
+    options.scan.jobs = ScanJobsFor(i);
+    options.end_is_explained = recorded && recorded->run.is_cut_short();
+    options.on_progress = [&] {
+      turn.StopIfAbandoned();
+      const uint64_t bytes = input.stored_bytes_read();
+      const std::lock_guard lock(progress_mutex_);
+      bytes_read_ += bytes - std::exchange(bytes_told, bytes);
+      if (options_.on_progress) options_.on_progress(bytes_read_);
+    };
+    if (options.on_module) {
+      options.on_module = [&](const LoadedModule& module) {
+        turn.Await();
+        options_.importing.on_module(module);
+      };
     }
-    RestartMerger();
+    ReadInput(input, options, own_notes, [&](Profile part) {
+      turn.Await();
+      if (recorded)
+        PlaceInRun(recorded->run, recorded->log, options.correct_states, part, own_notes);
+      Merge(files_[i], std::move(part));
+    });
+    options.on_progress();
   }
-  is_measure_settled_ =
-      is_measure_settled_ || part.measure.is_time() || !tolerance_.MayPassOver(file);
-  lacks_part_ |= part.lacks_part;
-  merger_->Add(std::move(part));
-  if (!is_measure_settled_) provisional_files_.push_back(file);
-}
 
-void RestartMerger() {
-  merger_.emplace(options_.import.keep_all_code ? ProfileMerger::EqualCode::kKeptApart
-                                                : ProfileMerger::EqualCode::kShared);
-}
+  // Profiles of different measures cannot be merged, and the merger refuses the later one. But a
+  // heap profile should not hide a folder's CPU profiles merely because its name sorts first.
+  void Merge(const std::string& file, Profile part) {
+    if (!is_measure_settled_ && part.measure.is_time() && !provisional_files_.empty()) {
+      for (const std::string& other : provisional_files_) {
+        problems_.push_back(
+            fmt::format("{}: it does not measure time, as {} does; give them to separate commands",
+                        other, file));
+      }
+      RestartMerger();
+    }
+    is_measure_settled_ =
+        is_measure_settled_ || part.measure.is_time() || !tolerance_.MayPassOver(file);
+    merger_->Add(std::move(part));
+    if (!is_measure_settled_) provisional_files_.push_back(file);
+  }
 
-// These do not change once the threads have started.
-const Files& disk_;
-const std::vector<std::string>& files_;
-const LoadOptions& options_;
-const Tolerance tolerance_{options_.named, options_.import.strict};
-std::vector<std::optional<RecordedRuns::Found>> recorded_;
-std::vector<uint64_t> sizes_;
-unsigned files_at_once_ = std::clamp(options_.import.scan.jobs, 1U, kMaxFilesAtOnce);
+  void RestartMerger() {
+    merger_.emplace(options_.importing.keep_all_code ? ProfileMerger::EqualCode::kKeptApart
+                                                     : ProfileMerger::EqualCode::kShared);
+  }
 
-// These belong to the file whose turn it is.
-Notes& notes_;
-std::optional<ProfileMerger> merger_;
-std::vector<std::string> problems_;
-std::vector<std::string> provisional_files_;  // Merged, but dropped if a file measures time.
-bool is_measure_settled_ = false;
-bool lacks_part_ = false;
+  // These do not change once the threads have started.
+  const Files& disk_;
+  const std::vector<std::string>& files_;
+  const LoadOptions& options_;
+  const Tolerance tolerance_{options_.named, options_.importing.strict};
+  std::vector<std::optional<RecordedRuns::Found>> recorded_;
+  std::vector<uint64_t> sizes_;
+  unsigned files_at_once_ = std::clamp(options_.importing.scan.jobs, 1U, kMaxFilesAtOnce);
 
-std::mutex progress_mutex_;
-uint64_t bytes_read_ = 0;
-};  // namespace tickscope::internal
+  // These belong to the file whose turn it is.
+  Notes& notes_;
+  std::optional<ProfileMerger> merger_;
+  std::vector<std::string> problems_;
+  std::vector<std::string> provisional_files_;  // Merged, but dropped if a file measures time.
+  bool is_measure_settled_ = false;
+
+  std::mutex progress_mutex_;
+  uint64_t bytes_read_ = 0;
+};
 
 }  // namespace
 
 Profile LoadProfile(RecordedRuns& runs, const std::vector<std::string>& files,
                     const LoadOptions& options, Notes& notes) {
   return FileLoader(runs, files, options, notes).Load();
-}
-
-Profile LoadProfile(const Files& disk, const std::vector<std::string>& files,
-                    const LoadOptions& options, Notes& notes) {
-  RecordedRuns runs(disk);
-  return LoadProfile(runs, files, options, notes);
 }
 
 }  // namespace tickscope::internal

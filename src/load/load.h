@@ -16,10 +16,10 @@
 
 namespace tickscope::internal {
 
-// The callbacks here and in `import` may run on any thread. Neither runs twice at the same time,
-// and `import.on_module` sees the modules in the order of the files.
+// The callbacks here and in `importing` may run on any thread. Neither runs twice at the same time,
+// and `importing.on_module` sees the modules in the order of the files.
 struct LoadOptions {
-  ImportOptions import;
+  ImportOptions importing;
   std::vector<std::string> named;  // The paths that the user gave; see Tolerance.
   // Is told now and then how many stored bytes of all inputs have been read.
   std::function<void(uint64_t bytes_read)> on_progress;
@@ -28,13 +28,10 @@ struct LoadOptions {
 // Reads files, or "-", as the threads of one profile. A file that cannot be used is passed over
 // with a note if it was found in a folder, and otherwise throws Error.
 //
-// With `import.scan.jobs` above 1, a few files are read at once, unless one is a pipe. The profile,
-// the notes and the errors are the same for any number of jobs. With one job, no thread is started.
+// With `importing.scan.jobs` above 1, a few files are read at once, unless one is a pipe. The
+// profile, the notes and the errors are the same for any number of jobs. With one job, no thread is
+// started.
 Profile LoadProfile(RecordedRuns& runs, const std::vector<std::string>& files,
-                    const LoadOptions& options, Notes& notes);
-
-// The same for a caller that has not looked into any run's folder yet.
-Profile LoadProfile(const Files& disk, const std::vector<std::string>& files,
                     const LoadOptions& options, Notes& notes);
 
 }  // namespace tickscope::internal

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "base/error.h"
 #include "base/io/input.h"
 #include "base/text/strings.h"
-#include "load/compressed_copies.h"
+#include "load/formats.h"
 #include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
@@ -77,17 +76,16 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
                                           const std::vector<std::string>& file_names) {
   std::multimap<int64_t, const RecordedProcess*> by_id;
   for (const RecordedProcess& process : run.processes) by_id.emplace(process.process_id, &process);
-  std::vector<std::tuple<int64_t, std::string, RecordedName>> by_time;
+  std::multimap<int64_t, std::pair<std::string, RecordedName>> by_time;
   for (const std::string& file_name : file_names) {
     if (const auto name = ParseRecordedName(file_name))
-      by_time.emplace_back(name->opened_ms, file_name, *name);
+      by_time.emplace(name->opened_ms, std::pair(PathIn(folder, file_name), *name));
   }
-  std::stable_sort(by_time.begin(), by_time.end(),
-                   [](const auto& a, const auto& b) { return std::get<0>(a) < std::get<0>(b); });
 
   std::map<std::pair<int64_t, int64_t>, size_t> places;
   std::vector<std::vector<RecordedLog>> by_process;
-  for (const auto& [opened_ms, file_name, name] : by_time) {
+  for (const auto& [opened_ms, file] : by_time) {
+    const auto& [path, name] = file;
     const RecordedProcess* listed = ProcessOfLog(by_id, name);
     const RecordedProcess process =
         listed != nullptr ? *listed : RecordedProcess{name.process_id, run.started_ms};
@@ -95,7 +93,6 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
         places.try_emplace({name.process_id, process.started_ms}, by_process.size());
     if (is_first) by_process.emplace_back();
     std::vector<RecordedLog>& threads = by_process[at->second];
-    const std::string path = PathIn(folder, file_name);
     const bool is_worker = !is_first && WithoutCompressionEnding(path) !=
                                             WithoutCompressionEnding(threads.front().path);
     auto record = is_first ? std::make_shared<ProcessRecord>(ProcessRecord{
@@ -126,30 +123,6 @@ std::optional<RecordedRun> ListRecordedRun(const Files& disk, const std::string&
 }
 
 }  // namespace
-
-std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes) {
-  const bool has_others = std::any_of(logs.begin(), logs.end(),
-                                      [](const auto& log) { return !log.process.is_launcher; });
-  std::vector<std::string> paths;
-  std::set<std::string_view> launchers;
-  for (const RecordedLog& log : logs) {
-    if (log.process.is_launcher && has_others) {
-      const std::string_view name = BaseName(log.process.script);
-      launchers.insert(name.substr(0, name.find_first_of("-.")));
-    } else {
-      paths.push_back(log.path);
-    }
-  }
-  std::string names;
-  for (std::string_view name : launchers) names.append(names.empty() ? "" : " and ").append(name);
-  if (!names.empty()) {
-    notes.Add("launcher-left-out",
-              fmt::format("{}'s own process is left out; to include it, name the folder's *.log "
-                          "files",
-                          names));
-  }
-  return paths;
-}
 
 RecordedRuns::Folder& RecordedRuns::FolderAt(const std::string& prefix) {
   if (const auto known = by_prefix_.find(prefix); known != by_prefix_.end()) return known->second;

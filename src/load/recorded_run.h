@@ -24,10 +24,6 @@ struct RecordedLog {
   std::shared_ptr<ProcessRecord> record;  // One for all the logs of the process.
 };
 
-// The logs' paths. Those of package managers such as npm are left out, with a note, unless there
-// are no others.
-std::vector<std::string> WithoutLaunchers(const std::vector<RecordedLog>& logs, Notes& notes);
-
 // All that a run's folder says, apart from the contents of the logs.
 struct RecordedRun {
   const Files* disk = nullptr;

@@ -1,8 +1,7 @@
-#include "load/group_runs.h"
-
 #include <gtest/gtest.h>
 
 #include "base/error.h"
+#include "load/find_inputs.h"
 #include "os/files/real_files.h"
 #include "support/scratch_folder.h"
 
@@ -17,7 +16,8 @@ std::string RunSizes(const std::vector<std::string>& files, std::vector<std::str
   for (std::string& operand : operands) operand = folder.PathOf(operand);
   std::string sizes;
   Notes notes;
-  for (const auto& run : GroupIntoRuns(RealFiles(), operands, notes))
+  RecordedRuns recorded(RealFiles());
+  for (const auto& run : GroupIntoRuns(recorded, operands, notes))
     sizes += std::to_string(run.size());
   return sizes;
 }

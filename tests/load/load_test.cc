@@ -64,14 +64,14 @@ class WatchedFiles final : public Files {
 ImportOptions WithJobs(unsigned jobs) { return {.scan = {.jobs = jobs, .chunk_bytes = 512}}; }
 
 // All that a user could see of a load: its threads, samples, report, error and notes.
-std::string LoadOutcome(const std::vector<std::string>& paths, const ImportOptions& import,
+std::string LoadOutcome(const std::vector<std::string>& paths, const ImportOptions& options,
                         const Files& disk = RealFiles()) {
   std::string text;
   Notes notes;
   try {
     RecordedRuns runs(disk);
     const Profile profile =
-        LoadProfile(runs, ExpandFolders(runs, paths, notes), {import, paths}, notes);
+        LoadProfile(runs, ExpandFolders(runs, paths, notes), {options, paths}, notes);
     for (const Thread& thread : profile.threads) text += "thread " + thread.input + "\n";
     text += SampleLines(profile) + ReportText(profile);
   } catch (const Error& error) {
@@ -195,19 +195,18 @@ TEST(ParallelLoad, OfManyFilesWithSharedSymbolsGivesWhatOneJobGives) {
   const auto outcome = [&](unsigned jobs) {
     const auto symbols = OpenBinaries(RealFiles(), {}, RunInChildProcess);
     std::string modules;
-    ImportOptions import = WithJobs(jobs);
-    import.symbols = symbols.get();
-    import.on_module = [&](const LoadedModule& module) { modules += module.path + "\n";
+    ImportOptions options = WithJobs(jobs);
+    options.symbols = symbols.get();
+    options.on_module = [&](const LoadedModule& module) { modules += module.path + "\n"; };
+    const std::string text = LoadOutcome({folder.path()}, options);
+    return text + modules;
   };
-  const std::string text = LoadOutcome({folder.path()}, import);
-  return text + modules;
-};
-const std::string expected = outcome(1);
-for (const char* part : {"void f<int, char>", "07.log: not a V8 log", "main;folded", "joined on",
-                         "not the build that was profiled", "04.log:"}) {
-  EXPECT_THAT(expected, HasSubstr(part));
-}
-for (const unsigned jobs : {2, 3, 16}) EXPECT_EQ(outcome(jobs), expected);
+  const std::string expected = outcome(1);
+  for (const char* part : {"void f<int, char>", "07.log: not a V8 log", "main;folded", "joined on",
+                           "not the build that was profiled", "04.log:"}) {
+    EXPECT_THAT(expected, HasSubstr(part));
+  }
+  for (const unsigned jobs : {2, 3, 16}) EXPECT_EQ(outcome(jobs), expected);
 }
 
 TEST(ParallelLoad, StopsAtTheErrorThatOneJobMeets) {
@@ -230,7 +229,8 @@ TEST(ParallelLoad, ProgressOnlyGrowsAndEndsAtTheTotal) {
   for (const std::string& path : paths) total += RealFiles().Status(path)->size_bytes;
   std::vector<uint64_t> told;
   Notes notes;
-  LoadProfile(RealFiles(), paths, {WithJobs(4), {}, [&](uint64_t bytes) { told.push_back(bytes); }},
+  RecordedRuns runs(RealFiles());
+  LoadProfile(runs, paths, {WithJobs(4), {}, [&](uint64_t bytes) { told.push_back(bytes); }},
               notes);
   EXPECT_TRUE(std::is_sorted(told.begin(), told.end()));
   EXPECT_EQ(told.back(), total);

@@ -38,8 +38,8 @@ View MadeUpRun::Read(const Filter& filter) {
                             node_version, "\n", turns_));
   if (!readings_.empty()) folder_.Write(kCpuFileName, CpuHeaderLine() + "\n" + readings_);
   notes_ = Notes();
-  profile_ =
-      LoadProfile(RealFiles(), ExpandFolders(RealFiles(), {folder_.path()}, notes_), {}, notes_);
+  RecordedRuns runs(RealFiles());
+  profile_ = LoadProfile(runs, ExpandFolders(runs, {folder_.path()}, notes_), {}, notes_);
   return BuildView(profile_, filter, Detail::kFunction, notes_);
 }
 

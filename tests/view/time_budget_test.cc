@@ -187,8 +187,9 @@ TEST(TimeBudget, SeveralThreadsAreSummedBesideTheirOwnTotal) {
   const std::string one = TimedLog().Run("a", 600).Wait(400).text();
   const ScratchFolder folder;
   Notes notes;
+  RecordedRuns runs(RealFiles());
   const Profile profile =
-      LoadProfile(RealFiles(), {folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
+      LoadProfile(runs, {folder.Write("a.log", one), folder.Write("b.log", one)}, {}, notes);
   EXPECT_EQ(DescribeTime(BuildView(profile, {}, Detail::kFunction, notes)),
             "1.00 s; 2.00 s in 2 threads: 1.20 s busy, 800 ms idle   1,202 samples");
 }

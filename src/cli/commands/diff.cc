@@ -10,7 +10,7 @@
 #include "cli/picture_options.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
-#include "load/group_runs.h"
+#include "load/find_inputs.h"
 #include "os/files/real_files.h"
 #include "present/pictures/diff_flames.h"
 #include "present/results/diff_output.h"
@@ -78,8 +78,8 @@ int RunDiff(Session& session) {
   const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
   const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
   session.filter();  // Wrong usage is reported before anything is read.
-  const auto before_runs = GroupIntoRuns(RealFiles(), before_paths, session.notes());
-  const auto after_runs = GroupIntoRuns(RealFiles(), after_paths, session.notes());
+  const auto before_runs = GroupIntoRuns(session.runs(), before_paths, session.notes());
+  const auto after_runs = GroupIntoRuns(session.runs(), after_paths, session.notes());
   std::optional<HtmlPage> page;
   if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
     page = StartPage(session);

@@ -20,10 +20,9 @@ int RunRewrite(Session& session) {
   const std::vector<std::string>& files = session.InputFiles();
   if (options.compress && files.size() > 1) throw UsageError("--compress takes one log at a time");
   session.RefuseToOverwrite(files);
-  RecordedRuns runs(RealFiles());
   ReadWhatCanBeRead(files, session.tolerance(), session.notes(), [&](size_t i) {
     const std::string& file = files[i];
-    const auto recorded = runs.Find(file, session.notes());
+    const auto recorded = session.runs().Find(file, session.notes());
     options.range = range.OnClockDelayedBy(recorded ? recorded->log.opened : 0);
     if (file != "-" && RealFiles().Is(file, FileStatus::Kind::kRegular)) {
       RewriteLog([&] { return std::make_unique<Input>(RealFiles(), file); }, options,

@@ -39,7 +39,7 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
 }
 
 void SummarizeRun(Session& session, const std::string& folder) {
-  const Profile& profile = session.Load(ExpandFolders(RealFiles(), {folder}, session.notes()));
+  const Profile& profile = session.Load(ExpandFolders(session.runs(), {folder}, session.notes()));
   if (session.arguments().Has("--html")) {
     HtmlPage page = StartPage(session);
     AddToPage(session, profile, "", page);

@@ -31,6 +31,7 @@ class ProfileMerger::Target {
 
   void Add(Profile part) {
     builder_.profile().measure = part.measure;
+    builder_.profile().lacks_part |= part.lacks_part;
     Part from{.profile = part, .first_sfi = sfi_count_};
     for (const Script& script : part.scripts) from.scripts.Add(CopyScript(from, script));
     for (const Function& row : part.functions) {

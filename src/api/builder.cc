@@ -2,16 +2,52 @@
 
 #include <fmt/core.h>
 
-#include "api/added_symbols.h"
+#include <map>
+
 #include "api/boundary.h"
 #include "base/limits.h"
 #include "import/addresses/code_map.h"
 #include "import/addresses/stack_resolver.h"
 #include "model/build/thread_builder.h"
+#include "symbols/symbol_source.h"
 
 namespace tickscope {
 namespace internal {
 namespace {
+
+// The symbols that a user of the library has added to a ProfileBuilder. An address is named by the
+// nearest symbol at or below it, provided that the symbol's size reaches the address.
+class AddedSymbols final : public SymbolSource {
+ public:
+  void Add(const Symbol& symbol) { by_start_[symbol.start] = symbol; }
+
+  SymbolMatches Find(const LoadedModule& /*module*/, std::span<const uint64_t> addresses,
+                     Notes& /*notes*/) override {
+    SymbolMatches matches;
+    for (const uint64_t address : addresses) {
+      const auto after = by_start_.upper_bound(address);
+      const Symbol* symbol = after == by_start_.begin() ? nullptr : &std::prev(after)->second;
+      const bool covers = symbol != nullptr && address - symbol->start < symbol->size;
+      if (covers && (matches.symbols.empty() || matches.symbols.back().start != symbol->start))
+        matches.symbols.push_back(*symbol);
+      matches.symbol_indexes.push_back(covers ? matches.symbols.size() - 1 : SymbolMatches::kNone);
+    }
+    return matches;
+  }
+
+  std::vector<Symbol> List(const LoadedModule& module, Notes& /*notes*/) override {
+    std::vector<Symbol> symbols;
+    for (const Mapping& mapping : module.mappings) {
+      const auto end = by_start_.lower_bound(mapping.end);
+      for (auto at = by_start_.lower_bound(mapping.start); at != end; ++at)
+        symbols.push_back(at->second);
+    }
+    return symbols;
+  }
+
+ private:
+  std::map<uint64_t, Symbol> by_start_;
+};
 
 void RequireAddressRange(uint64_t start, uint64_t size) {
   if (size > UINT64_MAX - start) {
@@ -67,11 +103,11 @@ void ProfileBuilder::AddSymbol(const std::string& name, uint64_t start, uint64_t
 
 void ProfileBuilder::AddCode(const Function& function, uint64_t start, uint64_t size) {
   internal::RequireAddressRange(start, size);
-  const internal::FunctionId id =
-      state_->rows.InternFunction(internal::ToModel(function.kind),
-                                  function.name.empty() ? internal::kAnonymousName : function.name,
-                                  function.file, function.line, function.column);
-  state_->code.Insert({start, size, internal::Index(state_->rows.InternCode(id))});
+  const internal::CodeId id =
+      state_->rows.InternCode(internal::ToModel(function.kind),
+                              function.name.empty() ? internal::kAnonymousName : function.name,
+                              function.file, function.line, function.column);
+  state_->code.Insert({start, size, internal::Index(id)});
 }
 
 bool ProfileBuilder::MoveCode(uint64_t from, uint64_t to) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "import/v8/records/code_name.h"
 #include "import/v8/records/code_record.h"
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/pipeline.h"

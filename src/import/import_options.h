@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "import/v8/scan/pipeline.h"
 #include "model/time_range.h"
@@ -10,7 +11,20 @@
 
 namespace tickscope::internal {
 
-struct NeededRecords;
+// The records that a part of a V8 log depends on, which `rewrite --range` must keep. Records are
+// numbered from 0 in file order.
+struct NeededRecords {
+  // The record at which kept code was overwritten. If that record is dropped, a code-delete must
+  // take its place.
+  struct Death {
+    uint64_t record = 0;
+    uint64_t address = 0;
+  };
+  std::vector<uint64_t> records;
+  std::vector<Death> deaths;
+  // Where logs were concatenated: the first record of each log after the first.
+  std::vector<uint64_t> joins;
+};
 
 struct ImportOptions {
   ScanOptions scan;

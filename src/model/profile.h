@@ -6,6 +6,7 @@
 #include "base/string_pool.h"
 #include "base/table.h"
 #include "model/code.h"
+#include "model/logged_text.h"
 #include "model/thread.h"
 
 // The model: what every importer produces and every output starts from.
@@ -46,6 +47,10 @@ inline bool HasScriptFrame(const Profile& profile, StackId stack) {
 }
 
 // The script's text as UTF-8, or nothing if it was not recorded. Takes time linear in its size.
-std::string SourceText(const Profile& profile, ScriptId script);
+inline std::string SourceText(const Profile& profile, ScriptId script) {
+  const Script& row = profile.scripts[script];
+  const std::string_view source = profile.strings[row.source];
+  return row.source_is_escaped ? Unescape(source) : std::string(source);
+}
 
 }  // namespace tickscope::internal

@@ -216,8 +216,7 @@ tick,0x1004,1000,0,0x0,0
 TEST_F(SourceLines, ALineWithoutAColumnIsMappedOnlyIfItHasOneOriginal) {
   folder_.Write("a.js.map", MapText({{1, 1, 11}, {2, 1, 12}, {2, 5, 12}, {3, 1, 13}, {3, 5, 90}}));
   ProfileBuilder builder;
-  const CodeId code =
-      builder.InternCode(builder.InternFunction(FunctionKind::kJs, "f", script_, 1, 11));
+  const CodeId code = builder.InternCode(FunctionKind::kJs, "f", script_, 1, 11);
   Thread thread;
   for (const uint32_t line : {2, 3}) {
     const FrameId frame = builder.InternFrame({.code = code, .line = line});

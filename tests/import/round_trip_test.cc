@@ -57,8 +57,7 @@ Profile AwkwardProfile(uint32_t seed) {
     const uint32_t line = below(3);
     const char* name = kNames[below(kNames.size())];
     const char* file = kFiles[below(kFiles.size())];
-    const CodeId code =
-        builder.InternCode(builder.InternFunction(kind, name, file, line, line * below(2)));
+    const CodeId code = builder.InternCode(kind, name, file, line, line * below(2));
     frames.push_back(
         builder.InternFrame({.code = code, .is_inlined = below(4) == 0, .line = below(3)}));
   }

@@ -8,8 +8,7 @@
 namespace tickscope::internal {
 
 NativeModules::NativeModules(ProfileBuilder& builder) : builder_(builder) {
-  modules_.push_back(
-      {{}, builder_.InternCode(builder_.InternFunction(FunctionKind::kUnknown, kUnknownName))});
+  modules_.push_back({{}, builder_.InternCode(FunctionKind::kUnknown, kUnknownName)});
 }
 
 void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide,
@@ -48,22 +47,18 @@ CodeId NativeModules::RowAt(uint64_t address) const {
 }
 
 void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {
-  HashMap<CodeId, size_t> by_row;
-  std::vector<std::pair<const Module*, std::vector<FrameId>>> uses;
-  for (const Module& module : modules_) {
-    by_row[module.row] = uses.size();
-    uses.emplace_back().first = &module;
-  }
+  HashMap<CodeId, std::vector<FrameId>> frames_by_row;
+  for (const Module& module : modules_) frames_by_row[module.row];
   const Profile& profile = builder_.profile();
   for (FrameId frame : profile.frames.ids()) {
-    if (const auto found = by_row.find(profile.frames[frame].code); found != by_row.end())
-      uses[found->second].second.push_back(frame);
+    const auto found = frames_by_row.find(profile.frames[frame].code);
+    if (found != frames_by_row.end()) found.value().push_back(frame);
   }
   // Busiest first, so that a note on missing binaries names the one that matters.
-  std::stable_sort(uses.begin(), uses.end(),
-                   [](const auto& a, const auto& b) { return a.second.size() > b.second.size(); });
-  for (const auto& [module, frames] : uses) {
-    if (!frames.empty()) NameFramesIn(*module, frames, symbols, notes);
+  std::multimap<size_t, const Module*, std::greater<>> by_use;
+  for (const Module& module : modules_) by_use.emplace(frames_by_row[module.row].size(), &module);
+  for (const auto& [count, module] : by_use) {
+    if (count > 0) NameFramesIn(*module, frames_by_row[module->row], symbols, notes);
   }
 }
 

@@ -68,7 +68,7 @@ class CpuprofileReader {
         calls_(tree_.nodes().size()) {}
 
   Profile Read() && {
-    is_bun_ = !is_own() && LooksLikeBun();
+    RecogniseBun();
     for (uint32_t index : tree_.parents_first()) AddCall(index);
     if (threads_.empty()) AddThread({});
     Sampling sampling{.marks_waits = !is_bun_ && !is_own()};
@@ -97,23 +97,15 @@ class CpuprofileReader {
   bool is_own() const { return states_.is_array(); }
 
   // Bun counts time from 1970, and never writes V8's "(program)" node.
-  bool LooksLikeBun() const {
-    return !is_nested_ && json_["startTime"].Number().value_or(0) > 1e15 &&
-           std::none_of(tree_.nodes().begin(), tree_.nodes().end(), [](const auto& node) {
-             return node.json["callFrame"]["functionName"].String() == "(program)";
-           });
-  }
-
-  // Versions of Bun that write no positionTicks give a node the position that was running, counted
-  // from 1, instead of the position at which its function starts.
-  bool GivesRunningPositions() {
-    if (!gives_running_positions_) {
-      gives_running_positions_ =
-          is_bun_ && std::none_of(tree_.nodes().begin(), tree_.nodes().end(), [](const auto& node) {
-            return node.json["positionTicks"].is_array();
-          });
+  void RecogniseBun() {
+    is_bun_ = !is_own() && !is_nested_ && json_["startTime"].Number().value_or(0) > 1e15;
+    bool has_position_ticks = false;
+    for (size_t i = 0; is_bun_ && i < tree_.nodes().size(); ++i) {
+      const Json node = tree_.nodes()[i].json;
+      is_bun_ = node["callFrame"]["functionName"].String() != "(program)";
+      has_position_ticks |= node["positionTicks"].is_array();
     }
-    return *gives_running_positions_;
+    gives_running_positions_ = is_bun_ && !has_position_ticks;
   }
 
   static FunctionKind TakeKind(std::string_view& name, std::string_view url, uint32_t line) {
@@ -130,7 +122,7 @@ class CpuprofileReader {
   Frame FrameOf(Json node, Json call_frame) {
     std::string_view name = call_frame["functionName"].String().value_or("");
     std::string_view url = call_frame["url"].String().value_or("");
-    const int64_t first = is_nested_ || GivesRunningPositions() ? 1 : 0;
+    const int64_t first = is_nested_ || gives_running_positions_ ? 1 : 0;
     uint32_t line = PositionFrom(call_frame["lineNumber"], first);
     uint32_t column = PositionFrom(call_frame["columnNumber"], first);
     const FunctionKind kind =
@@ -140,11 +132,11 @@ class CpuprofileReader {
     if (name.empty()) name = kAnonymousName;
     if (is_bun_) ConsumePrefix(url, "file://");  // Bun writes one file with and without it.
     Frame frame;
-    if (GivesRunningPositions()) {
+    if (gives_running_positions_) {
       frame.line = std::exchange(line, 0);
       frame.column = std::exchange(column, 0);
     }
-    frame.code = builder_.InternCode(builder_.InternFunction(kind, name, url, line, column));
+    frame.code = builder_.InternCode(kind, name, url, line, column);
     return frame;
   }
 
@@ -248,12 +240,7 @@ class CpuprofileReader {
     const Json samples = json_["samples"];
     for (size_t i = 0; i < samples.size(); ++i) {
       const auto index = tree_.Find(samples[i]);
-      if (!index) {
-        origin_.Refuse(
-            fmt::format("samples[{}]", i),
-            fmt::format("its node {} is not among the nodes",
-                        samples[i].Integer() ? std::to_string(*samples[i].Integer()) : "id"));
-      }
+      if (!index) tree_.RefuseUnknownId(fmt::format("samples[{}]", i), "node", samples[i]);
       sampled_nodes_.push_back(*index);
       ++calls_[*index].samples;
     }
@@ -344,7 +331,9 @@ class CpuprofileReader {
   Json states_;
   Json lines_ = json_["lines"];  // DevTools may give one for each sample.
   bool is_bun_ = false;
-  std::optional<bool> gives_running_positions_;
+  // Versions of Bun that write no positionTicks give a node the position that was running, counted
+  // from 1, instead of the position at which its function starts.
+  bool gives_running_positions_ = false;
   std::vector<Call> calls_;
   std::vector<uint32_t> sampled_nodes_;
   std::vector<Micros> times_;

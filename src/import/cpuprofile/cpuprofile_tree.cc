@@ -31,6 +31,11 @@ std::string CpuprofileTree::PlaceOf(uint32_t index) const {
   return fmt::format("node {}", nodes_[index].id);
 }
 
+void CpuprofileTree::RefuseUnknownId(std::string_view place, std::string_view role, Json id) const {
+  origin_.Refuse(place, fmt::format("its {} {} is not among the nodes", role,
+                                    id.Integer() ? std::to_string(*id.Integer()) : "id"));
+}
+
 void CpuprofileTree::Add(Json json, uint32_t parent) {
   const auto index = static_cast<uint32_t>(nodes_.size());
   const auto id = json["id"].Integer();
@@ -42,12 +47,7 @@ void CpuprofileTree::Add(Json json, uint32_t parent) {
 
 void CpuprofileTree::Link(uint32_t from, Json other, bool other_is_parent) {
   const auto found = Find(other);
-  if (!found) {
-    origin_.Refuse(
-        PlaceOf(from),
-        fmt::format("its {} {} is not among the nodes", other_is_parent ? "parent" : "child",
-                    other.Integer() ? std::to_string(*other.Integer()) : "id"));
-  }
+  if (!found) RefuseUnknownId(PlaceOf(from), other_is_parent ? "parent" : "child", other);
   const uint32_t child = other_is_parent ? from : *found;
   const uint32_t parent = other_is_parent ? *found : from;
   if (nodes_[child].parent != kNoParent && nodes_[child].parent != parent)

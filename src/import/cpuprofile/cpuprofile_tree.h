@@ -32,6 +32,9 @@ class CpuprofileTree {
 
   std::string PlaceOf(uint32_t index) const;
 
+  // For an `id` that Find() does not know. `role` is what the entry at `place` uses it for.
+  [[noreturn]] void RefuseUnknownId(std::string_view place, std::string_view role, Json id) const;
+
  private:
   void Add(Json json, uint32_t parent);
   void Link(uint32_t from, Json other, bool other_is_parent);

@@ -119,10 +119,9 @@ class FoldedReader {
     const bool is_inlined = label.ends_with("_[i]");
     if (is_kernel || is_inlined || label.ends_with("_[j]")) label.remove_suffix(4);
     const LabelledFunction parsed = ParseFunctionLabel(label.empty() ? kUnknownName : label);
-    const FunctionId function =
-        builder_.InternFunction(is_kernel ? FunctionKind::kNative : parsed.kind, parsed.name,
-                                parsed.file, parsed.line, parsed.column);
-    return builder_.InternFrame({.code = builder_.InternCode(function), .is_inlined = is_inlined});
+    const CodeId code = builder_.InternCode(is_kernel ? FunctionKind::kNative : parsed.kind,
+                                            parsed.name, parsed.file, parsed.line, parsed.column);
+    return builder_.InternFrame({.code = code, .is_inlined = is_inlined});
   }
 
   const Origin& origin_;

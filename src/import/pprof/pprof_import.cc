@@ -225,10 +225,9 @@ class PprofReader {
                   LineOrZero(numbers[pprof::function::kStartLine]), 0,
                   KindOfPprofFunction(best, file)};
     }
-    const FunctionId id = builder_.InternFunction(function.kind, function.name, function.file,
-                                                  function.line, function.column);
-    AddRow(functions_, numbers[pprof::function::kId],
-           ListedFunction{builder_.InternCode(id), function.file == file});
+    const CodeId code = builder_.InternCode(function.kind, function.name, function.file,
+                                            function.line, function.column);
+    AddRow(functions_, numbers[pprof::function::kId], ListedFunction{code, function.file == file});
   }
 
   FrameId FrameWithoutSymbol(uint64_t mapping, uint64_t address) {
@@ -236,9 +235,8 @@ class PprofReader {
         mapping == 0 ? "" : StringAt(RowWithId(mappings_, mapping, "mapping"));
     if (file.empty())
       return builder_.InternPlaceholder(FunctionKind::kUnknown, kUnknownName, address);
-    const FunctionId function =
-        builder_.InternFunction(FunctionKind::kLibrary, BaseName(file), file);
-    return builder_.InternFrame({.code = builder_.InternCode(function), .offset = address});
+    const CodeId code = builder_.InternCode(FunctionKind::kLibrary, BaseName(file), file);
+    return builder_.InternFrame({.code = code, .offset = address});
   }
 
   void AddLocation(std::string_view message) {

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/error.h"
-#include "import/v8/code/code_history.h"
 #include "import/v8/compression/compress.h"
 #include "import/v8/import.h"
 #include "import/v8/records/code_record.h"
@@ -65,11 +64,11 @@ RewritePlan::Process PlanProcess(const Profile& profile, TimeRange range) {
 
 RewritePlan Plan(Input& input, const RewriteOptions& options, Notes& notes) {
   RewritePlan plan;
-  const ImportOptions import{.scan = options.scan,
-                             .strict = options.strict,
-                             .needed = &plan.needed,
-                             .needed_range = options.range};
-  ImportV8Log(input, import, notes, [&](const Profile& profile) {
+  const ImportOptions reading{.scan = options.scan,
+                              .strict = options.strict,
+                              .needed = &plan.needed,
+                              .needed_range = options.range};
+  ImportV8Log(input, reading, notes, [&](const Profile& profile) {
     if (!options.range.is_everything() && !profile.threads[ThreadId{0}].has_times) {
       throw Error(input.name() +
                   ": its ticks have no times, so --range cannot select any; leave --range out");
@@ -84,35 +83,30 @@ RewritePlan Plan(Input& input, const RewriteOptions& options, Notes& notes) {
 
 class LogCopier {
  public:
-  LogCopier(const RewritePlan& plan, const RewriteOptions& options, std::string name, Sink& out)
-      : plan_(plan),
-        options_(options),
-        name_(std::move(name)),
-        out_(out),
-        next_death_(plan.needed.deaths.begin()) {
+  LogCopier(const RewritePlan& plan, const RewriteOptions& options, Sink& out)
+      : plan_(plan), options_(options), out_(out), next_death_(plan.needed.deaths.begin()) {
     if (options.compress) compressor_.emplace(out);
   }
 
-  void Copy(const Chunk& chunk, uint64_t first_line) {
-    const Tick* tick = chunk.ticks.data();
-    for (const Record& record : chunk.records) {
-      if (options_.compress && !FitsOldEncoding(record, tick)) {
-        throw Error(
-            fmt::format("{}:{}: --compress writes the encoding of V8 1.2 to 3.0, and this log is "
-                        "newer; use gzip or zstd",
-                        name_, first_line + record.line));
+  void Copy(Input& input) {
+    ScanLog(input, options_.scan, [&](const Chunk& chunk, uint64_t first_line) {
+      const Tick* tick = chunk.ticks.data();
+      for (const Record& record : chunk.records) {
+        if (options_.compress && !FitsOldEncoding(record, tick)) {
+          throw Error(
+              fmt::format("{}:{}: --compress writes the encoding of V8 1.2 to 3.0, and this log is "
+                          "newer; use gzip or zstd",
+                          input.name(), first_line + record.line));
+        }
+        if (record.kind == RecordKind::kTick) {
+          if (options_.range.Contains(tick++->time)) CopyTick(record);
+          ++tick_index_;
+        } else {
+          CopyOther(record);
+        }
+        ++number_;
       }
-      if (record.kind == RecordKind::kTick) {
-        if (options_.range.Contains(tick++->time)) CopyTick(record);
-        ++tick_index_;
-      } else {
-        CopyOther(record);
-      }
-      ++number_;
-    }
-  }
-
-  void Finish() {
+    });
     if (compressor_) compressor_->Flush();
   }
 
@@ -225,7 +219,6 @@ class LogCopier {
 
   const RewritePlan& plan_;
   const RewriteOptions& options_;
-  std::string name_;
   Sink& out_;
   std::optional<LogCompressor> compressor_;
   std::vector<NeededRecords::Death>::const_iterator next_death_;
@@ -242,10 +235,7 @@ void RewriteLog(const std::function<std::unique_ptr<Input>()>& open, const Rewri
                 Notes& notes, Sink& out) {
   const RewritePlan plan = Plan(*open(), options, notes);
   const std::unique_ptr<Input> input = open();
-  LogCopier copier(plan, options, input->name(), out);
-  ScanLog(*input, options.scan,
-          [&](const Chunk& chunk, uint64_t first_line) { copier.Copy(chunk, first_line); });
-  copier.Finish();
+  LogCopier(plan, options, out).Copy(*input);
 }
 
 }  // namespace tickscope::internal

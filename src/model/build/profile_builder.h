@@ -1,8 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <string_view>
+#include <tuple>
 
+#include "base/hash_map.h"
 #include "model/profile.h"
 
 namespace tickscope::internal {
@@ -11,23 +12,20 @@ namespace tickscope::internal {
 // or else adds one. Threads are added by ThreadBuilder.
 class ProfileBuilder {
  public:
-  ProfileBuilder();
-  ProfileBuilder(ProfileBuilder&&) noexcept;
-  ~ProfileBuilder();
-
   Profile& profile() { return profile_; }
 
   StringId Intern(std::string_view text) { return profile_.strings.Intern(text); }
   FunctionId InternFunction(FunctionKind kind, std::string_view name, std::string_view file = {},
                             uint32_t line = 0, uint32_t column = 0);
 
-  // The one code row of a function and tier, for formats that do not tell compiled versions apart.
-  CodeId InternCode(FunctionId function, Tier tier = Tier::kNone);
+  // The one code row of a function, for formats that do not tell compiled versions apart.
+  CodeId InternCode(FunctionKind kind, std::string_view name, std::string_view file = {},
+                    uint32_t line = 0, uint32_t column = 0);
   FrameId InternFrame(const Frame& frame);
 
   // The frame of a made-up function, such as "(unknown)" or "(truncated)".
   FrameId InternPlaceholder(FunctionKind kind, std::string_view name, uint64_t offset = 0) {
-    return InternFrame({.code = InternCode(InternFunction(kind, name)), .offset = offset});
+    return InternFrame({.code = InternCode(kind, name), .offset = offset});
   }
 
   // The stack of a sample for which the input gives no frame.
@@ -48,9 +46,10 @@ class ProfileBuilder {
   Profile Finish() && { return std::move(profile_); }
 
  private:
-  struct Indexes;
   Profile profile_;
-  std::unique_ptr<Indexes> indexes_;
+  HashMap<std::tuple<FunctionKind, StringId, StringId, uint32_t, uint32_t>, FunctionId> functions_;
+  HashMap<FunctionId, CodeId> code_;
+  HashMap<std::tuple<CodeId, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId> frames_;
   double ticks_ = 0;
   double amount_ = 0;
 };

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "base/limits.h"
 #include "model/build/silences.h"
 #include "model/build/tick_states.h"
 #include "model/build/timing.h"
@@ -66,7 +65,7 @@ Thread& ThreadBuilder::Finish(const Sampling& sampling) && {
     SortByTime();
   }
   if (has_stated_weights_) {
-    thread_.interval = ChooseInterval(sampling);
+    thread_.interval = ChooseInterval(thread_, sampling, profile_.profile().measure);
   } else {
     WeighTicks(sampling);
   }
@@ -80,23 +79,6 @@ void ThreadBuilder::SortByTime() {
                    [](const Sample& a, const Sample& b) { return a.time < b.time; });
   SeeTime(thread_.samples.front().time);
   SeeTime(thread_.samples.back().time);
-}
-
-Amount ThreadBuilder::ChooseInterval(const Sampling& sampling) const {
-  const Amount longest = profile_.profile().measure.is_time() ? kLongestInterval : kMaxMicros;
-  const auto bounded = [&](auto interval) -> Amount {
-    return std::llround(
-        std::clamp(static_cast<double>(interval), 1.0, static_cast<double>(longest)));
-  };
-  std::optional<Micros> asked;
-  if (sampling.asked_interval) asked = bounded(*sampling.asked_interval);
-  const std::optional<Micros> measured =
-      thread_.has_times ? MeasureInterval(thread_.samples, asked, sampling.marks_waits)
-                        : std::nullopt;
-  // In the logs that release 1.0 cut, waits may have stretched the stored interval.
-  const std::optional<Micros> known = sampling.known_interval;
-  if (known && (sampling.keeps_time || !measured || *known / 2 < *measured)) return bounded(*known);
-  return bounded(measured.value_or(asked.value_or(kAssumedInterval)));
 }
 
 // The first tick stands for the interval before it, so that is where the clock starts.
@@ -117,7 +99,7 @@ void ThreadBuilder::WeighTicks(Sampling sampling) {
   // Waits must be known before the interval is measured, and the next correction needs the
   // interval.
   if (sampling.corrects_states && !has_idle_ticks) MarkSampledWaits(profile, thread_);
-  thread_.interval = ChooseInterval(sampling);
+  thread_.interval = ChooseInterval(thread_, sampling, profile_.profile().measure);
   if (sampling.corrects_states && has_idle_ticks && sampling.idles_between_callbacks)
     MarkWorkBetweenCallbacks(profile, thread_);
   if (sampling.corrects_states) MarkLogWriting(profile, thread_);

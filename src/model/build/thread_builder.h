@@ -88,7 +88,6 @@ class ThreadBuilder {
 
  private:
   void SortByTime();
-  Amount ChooseInterval(const Sampling& sampling) const;
   void StartClockAtZero();
   void WeighTicks(Sampling sampling);
 

@@ -1,9 +1,12 @@
 #include "model/build/timing.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "base/limits.h"
 
 namespace tickscope::internal {
 namespace {
@@ -140,14 +143,22 @@ class Weigher {
 
 }  // namespace
 
-std::optional<Micros> MeasureInterval(std::span<const Sample> samples,
-                                      std::optional<Micros> asked_interval, bool marks_waits) {
-  std::vector<Micros> gaps = GapsBetweenBusyTicks(samples, asked_interval.value_or(0) / 2);
-  if (!marks_waits) DropGapsThatHoldWaits(gaps, asked_interval);
-  if (gaps.empty()) return std::nullopt;
-  const auto middle = gaps.begin() + (std::ssize(gaps) - 1) / 2;
-  std::nth_element(gaps.begin(), middle, gaps.end());
-  return *middle;
+Amount ChooseInterval(const Thread& thread, const Sampling& sampling, const Measure& measure) {
+  const auto longest = static_cast<double>(measure.is_time() ? kLongestInterval : kMaxMicros);
+  const auto bounded = [&](auto interval) -> Amount {
+    return std::llround(std::clamp(static_cast<double>(interval), 1.0, longest));
+  };
+  std::optional<Micros> asked;
+  if (sampling.asked_interval) asked = bounded(*sampling.asked_interval);
+  std::vector<Micros> gaps;
+  if (thread.has_times) gaps = GapsBetweenBusyTicks(thread.samples, asked.value_or(0) / 2);
+  if (!sampling.marks_waits) DropGapsThatHoldWaits(gaps, asked);
+  const std::optional<Micros> known = sampling.known_interval;
+  if (gaps.empty()) return bounded(known.value_or(asked.value_or(kAssumedInterval)));
+  const auto median = gaps.begin() + (std::ssize(gaps) - 1) / 2;
+  std::nth_element(gaps.begin(), median, gaps.end());
+  // In the logs that release 1.0 cut, waits may have stretched the stored interval.
+  return bounded(known && (sampling.keeps_time || *known / 2 < *median) ? *known : *median);
 }
 
 void WeighSamples(Thread& thread, const Sampling& sampling) {

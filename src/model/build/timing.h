@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <span>
-
 #include "model/build/thread_builder.h"
 
 // How the times of ticks become an interval, weights and gaps. Importers use ThreadBuilder, which
@@ -10,10 +7,10 @@
 
 namespace tickscope::internal {
 
-// The usual time between two ticks while the thread was busy, or nothing if the ticks do not show
-// it. Waits do not affect the result, however many there are. See Sampling for the parameters.
-std::optional<Micros> MeasureInterval(std::span<const Sample> samples,
-                                      std::optional<Micros> asked_interval, bool marks_waits);
+// The value for `thread.interval`, which is at least 1. It is the usual time between two ticks
+// while the thread was busy, however many waits there are. Sampling says what is used instead, and
+// when.
+Amount ChooseInterval(const Thread& thread, const Sampling& sampling, const Measure& measure);
 
 // Divides the thread's time among its samples and gaps, so that together they add up to exactly
 // `end - start`. A tick weighs the time since the tick before it. After a wait or a silence it

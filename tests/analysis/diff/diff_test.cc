@@ -35,7 +35,8 @@ void AddRunTo(RunSet& runs, const std::vector<StackTicks>& stacks, Micros interv
       const FunctionId function = name[0] < 'a'
                                       ? builder.InternFunction(FunctionKind::kBuiltin, name)
                                       : builder.InternFunction(FunctionKind::kJs, name, file, 3);
-      const FrameId frame = builder.InternFrame({builder.InternCode(function, tier)});
+      const FrameId frame =
+          builder.InternFrame({builder.profile().code.Add({.function = function, .tier = tier})});
       stack = builder.profile().stacks.Intern(stack, frame);
     }
     const auto ticks = static_cast<uint32_t>(std::lround(entry.ticks));

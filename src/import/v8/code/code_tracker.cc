@@ -4,10 +4,10 @@
 
 namespace tickscope::internal {
 
-CodeTracker::CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistory* history)
+CodeTracker::CodeTracker(const Dialect& dialect, AddressCache& cache, bool keeps_history)
     : dialect_(dialect),
       cache_(cache),
-      history_(history),
+      keeps_history_(keeps_history),
       map_(
           [this](uint64_t start, uint64_t size) {
             cache_.Forget(start, size);
@@ -16,8 +16,9 @@ CodeTracker::CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistor
           },
           [this](const CodeMap::Object& object) {
             if (object.is_sfi) return;
-            if (history_ != nullptr) history_->Overwrites(LoggedCodeId{object.id}, object.start);
-            Release(LoggedCodeId{object.id});
+            const LoggedCodeId id{object.id};
+            if (keeps_history_) lives_[id].deaths.push_back({record_, object.start});
+            Release(id);
           }) {}
 
 LoggedCodeId CodeTracker::Create(const CodeRecord& record, char marker) {
@@ -76,6 +77,7 @@ SfiId CodeTracker::InternSfi(uint64_t address, StringId name) {
 }
 
 LoggedCodeId CodeTracker::Allocate() {
+  if (keeps_history_) lives_.Add({});
   if (free_ids_.empty()) return store_.code.Add({});
   const LoggedCodeId id = free_ids_.back();
   free_ids_.pop_back();
@@ -83,11 +85,11 @@ LoggedCodeId CodeTracker::Allocate() {
 }
 
 void CodeTracker::Release(LoggedCodeId id) {
-  if (history_ == nullptr && !store_.code[id].is_pinned) free_ids_.push_back(id);
+  if (!keeps_history_ && !store_.code[id].is_pinned) free_ids_.push_back(id);
 }
 
 void CodeTracker::Remember(LoggedCodeId id) {
-  if (history_ != nullptr) history_->Involves(id);
+  if (keeps_history_) lives_[id].records.push_back(record_);
 }
 
 void CodeTracker::SetCodeRange(uint64_t start) {
@@ -203,7 +205,9 @@ void CodeTracker::AppendNeededRecords(NeededRecords& needed) const {
   const auto keep = [&](LoggedCodeId id) {
     if (id == kNo<LoggedCodeId> || kept[id]) return;
     kept[id] = true;
-    history_->AppendLife(id, needed);
+    const NeededRecords& life = lives_[id];
+    needed.records.insert(needed.records.end(), life.records.begin(), life.records.end());
+    needed.deaths.insert(needed.deaths.end(), life.deaths.begin(), life.deaths.end());
   };
   const auto keep_first_code = [&](SfiId sfi) {
     if (sfi != kNo<SfiId>) keep(store_.sfis[sfi].first_code);

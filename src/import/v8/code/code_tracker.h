@@ -7,7 +7,7 @@
 #include "base/hash_map.h"
 #include "import/addresses/address_cache.h"
 #include "import/addresses/code_map.h"
-#include "import/v8/code/code_history.h"
+#include "import/import_options.h"
 #include "import/v8/code/logged_code.h"
 #include "import/v8/records/code_record.h"
 #include "import/v8/records/dialect.h"
@@ -23,10 +23,14 @@ class CodeTracker {
     uint64_t offset = 0;
   };
 
-  // `cache` is made to forget every address whose code changes. `history` may be null.
-  CodeTracker(const Dialect& dialect, AddressCache& cache, CodeHistory* history);
+  // `cache` is made to forget every address whose code changes. With `keeps_history`, the
+  // tracker remembers the records in each code object's life, and never reuses an id.
+  CodeTracker(const Dialect& dialect, AddressCache& cache, bool keeps_history);
   CodeTracker(const CodeTracker&) = delete;
   CodeTracker& operator=(const CodeTracker&) = delete;
+
+  // Gives the number of the record that the next calls come from, for the history.
+  void BeginRecord(uint64_t number) { record_ = number; }
 
   LoggedCodeId Create(const CodeRecord& record, char marker);
   void SetCodeRange(uint64_t start);
@@ -51,7 +55,7 @@ class CodeTracker {
   // The row and offset of the code that covers `address`, if any does.
   std::optional<Frame> FrameAt(uint64_t address, Profile& profile);
 
-  // Adds the records that the rows handed out so far depend on. The tracker must have a history.
+  // Adds the records that the rows handed out so far depend on. The tracker must keep a history.
   void AppendNeededRecords(NeededRecords& needed) const;
 
   LoggedCodeStore& store() { return store_; }
@@ -65,7 +69,9 @@ class CodeTracker {
 
   const Dialect& dialect_;
   AddressCache& cache_;
-  CodeHistory* history_;
+  bool keeps_history_;
+  uint64_t record_ = 0;
+  Table<LoggedCodeId, NeededRecords> lives_;
   CodeMap map_;
   LoggedCodeStore store_;
   std::vector<LoggedCodeId> free_ids_;

@@ -4,13 +4,6 @@
 
 namespace tickscope::internal {
 
-bool OldestRecords::Apply(const Record& record) {
-  const bool is_region = record.kind == RecordKind::kCodeAllocate ||
-                         record.kind == RecordKind::kRegionBegin ||
-                         record.kind == RecordKind::kRegionEnd;
-  return is_region ? ApplyToRegion(record) : ApplyToClosure(record);
-}
-
 bool OldestRecords::ApplyToClosure(const Record& record) {
   Fields fields(record.fields());
   const uint64_t closure = fields.Address();

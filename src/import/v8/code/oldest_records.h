@@ -17,8 +17,10 @@ class OldestRecords {
  public:
   OldestRecords(ProfileBuilder& builder, CodeTracker& code) : builder_(builder), code_(code) {}
 
-  // Takes a function-* record, code-allocate, or a region's begin or end. False if it is malformed.
-  bool Apply(const Record& record);
+  // The first takes a function-* record, and the second code-allocate or a region's begin or end.
+  // They return false if the record is malformed.
+  bool ApplyToClosure(const Record& record);
+  bool ApplyToRegion(const Record& record);
 
   // Gives new code the regions of the assembler that made it.
   void BindRegions(uint64_t address);
@@ -27,9 +29,6 @@ class OldestRecords {
   std::optional<LoggedCodeId> CodeOfClosure(uint64_t address) const;
 
  private:
-  bool ApplyToClosure(const Record& record);
-  bool ApplyToRegion(const Record& record);
-
   struct Assembler {
     HashMap<uint64_t, CodeRegion> open;
     std::vector<CodeRegion> closed;

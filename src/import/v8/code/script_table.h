@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/hash_map.h"
-#include "import/v8/records/code_name.h"
+#include "import/v8/records/code_record.h"
 #include "model/build/profile_builder.h"
 
 namespace tickscope::internal {

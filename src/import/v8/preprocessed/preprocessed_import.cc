@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text/strings.h"
-#include "import/v8/records/code_name.h"
+#include "import/v8/records/code_record.h"
 #include "model/build/thread_builder.h"
 
 namespace tickscope::internal {

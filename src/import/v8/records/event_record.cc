@@ -1,12 +1,24 @@
 #include "import/v8/records/event_record.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "import/v8/scan/fields.h"
 
 namespace tickscope::internal {
 namespace {
+
+std::optional<Event::Kind> EventKindOf(RecordKind record) {
+  using enum Event::Kind;
+  static constexpr std::pair<RecordKind, Event::Kind> kKinds[] = {
+      {RecordKind::kTimerStart, kTimerStart},     {RecordKind::kTimerEnd, kTimerEnd},
+      {RecordKind::kTimerSpan, kTimerSpan},       {RecordKind::kCurrentTime, kClockRead},
+      {RecordKind::kRuntimeTimer, kRuntimeTimer}, {RecordKind::kCodeDeopt, kDeopt}};
+  for (const auto& [from, kind] : kKinds) {
+    if (from == record) return kind;
+  }
+  return std::nullopt;
+}
 
 void ParseDeopt(Fields& fields, EventRecord& event) {
   event.time = fields.Time();
@@ -39,16 +51,11 @@ bool ParseIc(Fields& fields, EventRecord& event) {
 
 }  // namespace
 
-bool IsEventRecord(RecordKind kind) {
-  using enum RecordKind;
-  constexpr std::array kEvents = {kTimerStart,   kTimerEnd,  kTimerSpan, kCurrentTime,
-                                  kRuntimeTimer, kCodeDeopt, kIc};
-  return std::find(kEvents.begin(), kEvents.end(), kind) != kEvents.end();
-}
+bool IsEventRecord(RecordKind kind) { return kind == RecordKind::kIc || EventKindOf(kind); }
 
 std::optional<EventRecord> ParseEventRecord(const Record& record) {
   Fields fields(record.fields());
-  EventRecord event;
+  EventRecord event{.kind = EventKindOf(record.kind).value_or(Event::Kind::kDeopt)};
   if (record.kind == RecordKind::kCodeDeopt) {
     ParseDeopt(fields, event);
   } else if (record.kind == RecordKind::kIc) {

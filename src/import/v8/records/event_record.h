@@ -11,6 +11,7 @@ namespace tickscope::internal {
 
 // A timer, clock, deoptimisation or inline-cache record of any era. Its views are still escaped.
 struct EventRecord {
+  Event::Kind kind = Event::Kind::kDeopt;  // Means nothing for an inline cache.
   std::optional<Micros> time;
   Micros duration = 0;
   std::string_view name;  // The timer, the kind of deoptimisation, or the property.

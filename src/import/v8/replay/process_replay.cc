@@ -34,7 +34,7 @@ ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& optio
     : file_(file),
       options_(options),
       health_(file, options),
-      code_(dialect_, stacks_.cache(), options.needed != nullptr ? &history_ : nullptr),
+      code_(dialect_, stacks_.cache(), options.needed != nullptr),
       scripts_(builder_, dialect_, options.keep_source),
       thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, file, options.needed_range) {}
 
@@ -46,8 +46,13 @@ bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
 }
 
 void ProcessReplay::Apply(const Record& record, uint64_t line, uint64_t number) {
-  history_.BeginRecord(number);
-  if (!Dispatch(record, line)) ApplyDamaged(record, line);
+  code_.BeginRecord(number);
+  // What comes before the log's start is a shell prompt, or the half line that a tail starts with.
+  if (Dispatch(record, line) || !has_started_) return;
+  health_.Observe(Symptom::kDamagedLine, line);
+  const std::string_view rest = record.text.substr(1);
+  if (Contains(rest, "code-creation,") || Contains(rest, "tick,0x"))
+    health_.Observe(Symptom::kSplicedLine, line);
 }
 
 bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
@@ -68,10 +73,11 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
     case kFunctionCreation:
     case kFunctionMove:
     case kFunctionDelete:
+      return oldest_.ApplyToClosure(record);
     case kCodeAllocate:
     case kRegionBegin:
     case kRegionEnd:
-      return oldest_.Apply(record);
+      return oldest_.ApplyToRegion(record);
     case kScript:  // From 6.9 this is an event, whose first field is a word.
       return !Fields(fields).NextIsInteger() || scripts_.AddSource(fields);
     case kScriptSource:
@@ -94,13 +100,13 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
       if (const auto weight = ParseInteger(fields)) thread_.builder().SetWeightOfNextTick(*weight);
       return true;
     case kSampler:
+      return sampler_.ApplyHeader(fields, line);
     case kListing:
+      return sampler_.ApplyListing(fields);
     case kLost:
-      return sampler_.Apply(record, line);
+      return sampler_.ApplyLost(fields);
     case kWaiting:
-      if (!sampler_.Apply(record, line)) return false;
-      thread_.builder().SeeTime(sampler_.last_wait());
-      return true;
+      return sampler_.ApplyWaiting(fields, thread_.builder());
     case kUnfamiliar:
       if (has_started_)
         health_.Observe(Symptom::kUnfamiliar, line, fmt::format("record \"{}\"", record.name()));
@@ -112,15 +118,6 @@ bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
     default:
       return record.kind != kDamaged;
   }
-}
-
-void ProcessReplay::ApplyDamaged(const Record& record, uint64_t line) {
-  if (!has_started_)
-    return;  // A shell prompt, or the half line that the tail of a log starts with.
-  health_.Observe(Symptom::kDamagedLine, line);
-  if (Contains(record.text.substr(1), "code-creation,") ||
-      Contains(record.text.substr(1), "tick,0x"))
-    health_.Observe(Symptom::kSplicedLine, line);
 }
 
 bool ProcessReplay::ApplyVersion(std::string_view fields) {

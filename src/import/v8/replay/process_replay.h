@@ -35,7 +35,8 @@ class ProcessReplay {
   // Whether a record has been seen that only V8 would write.
   bool has_started() const { return has_started_; }
 
-  // Whether `record` is the first of another log that was joined to this one.
+  // Whether `record` is the first of another log that was joined to this one. That implies
+  // has_started().
   bool IsStartOfAnotherLog(const Record& record) const;
 
   Profile Finish(Notes& notes) &&;
@@ -49,7 +50,6 @@ class ProcessReplay {
   bool ApplyMove(const Record& record, uint64_t line);
   bool ApplySourceInfo(std::string_view fields);
   bool ApplyDisassembly(std::string_view fields);
-  void ApplyDamaged(const Record& record, uint64_t line);
   std::string_view NoTicksAdvice() const;
 
   std::string file_;
@@ -59,7 +59,6 @@ class ProcessReplay {
   LogHealth health_;
   StackResolver stacks_{
       builder_, [this](uint64_t address) { return code_.FrameAt(address, builder_.profile()); }};
-  CodeHistory history_;
   CodeTracker code_;
   ScriptTable scripts_;
   OldestRecords oldest_{builder_, code_};

@@ -41,13 +41,6 @@ void DecodeSamplerListing(Code& code, StringPool& strings) {
 
 }  // namespace
 
-bool SamplerRecords::Apply(const Record& record, uint64_t line) {
-  if (record.kind == RecordKind::kSampler) return ApplyHeader(record.fields(), line);
-  if (record.kind == RecordKind::kWaiting) return ApplyWaiting(record.fields());
-  return record.kind == RecordKind::kListing ? ApplyListing(record.fields())
-                                             : ApplyLost(record.fields());
-}
-
 bool SamplerRecords::ApplyHeader(std::string_view fields, uint64_t line) {
   Fields reader(fields);
   const int64_t major = reader.Integer();
@@ -80,11 +73,13 @@ bool SamplerRecords::ApplyLost(std::string_view fields) {
   return true;
 }
 
-bool SamplerRecords::ApplyWaiting(std::string_view fields) {
+bool SamplerRecords::ApplyWaiting(std::string_view fields, ThreadBuilder& thread) {
   Fields reader(fields);
   const Micros time = reader.Time();
-  if (reader.ok()) last_wait_ = time;
-  return reader.ok();
+  if (!reader.ok()) return false;
+  last_wait_ = time;
+  thread.SeeTime(time);
+  return true;
 }
 
 void SamplerRecords::Finish(Profile& profile, Thread& thread, Notes& notes) const {

@@ -6,8 +6,7 @@
 
 #include "base/notes.h"
 #include "import/v8/code/code_tracker.h"
-#include "import/v8/scan/record.h"
-#include "model/profile.h"
+#include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
 
@@ -17,11 +16,12 @@ class SamplerRecords {
   SamplerRecords(const std::string& file, Dialect& dialect, CodeTracker& code)
       : file_(file), dialect_(dialect), code_(code) {}
 
-  // Returns false if the record is damaged. Throws Error on a newer major version.
-  bool Apply(const Record& record, uint64_t line);
-
-  // The latest time at which the sampler was waiting for a stack.
-  Micros last_wait() const { return last_wait_; }
+  // Each takes a record's fields and returns false if they are malformed. A header of a newer major
+  // version throws Error. A wait for a stack widens the span of `thread`.
+  bool ApplyHeader(std::string_view fields, uint64_t line);
+  bool ApplyListing(std::string_view fields);
+  bool ApplyLost(std::string_view fields);
+  bool ApplyWaiting(std::string_view fields, ThreadBuilder& thread);
 
   // Whether the log ends while the sampler has long been waiting for a stack.
   bool EndsWaiting(Micros last_tick, Micros interval) const {
@@ -33,17 +33,12 @@ class SamplerRecords {
   void Finish(Profile& profile, Thread& thread, Notes& notes) const;
 
  private:
-  bool ApplyHeader(std::string_view fields, uint64_t line);
-  bool ApplyListing(std::string_view fields);
-  bool ApplyLost(std::string_view fields);
-  bool ApplyWaiting(std::string_view fields);
-
   const std::string& file_;
   Dialect& dialect_;
   CodeTracker& code_;
   std::string engine_;
   uint64_t lost_ticks_ = 0;
-  Micros last_wait_ = 0;
+  Micros last_wait_ = 0;  // The latest time at which the sampler was waiting for a stack.
 };
 
 // A tickscope-listing record without the operands, which quote the program's constants.

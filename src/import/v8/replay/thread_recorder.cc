@@ -73,44 +73,25 @@ bool ThreadRecorder::AddEvent(const Record& record) {
   if (!event) return false;
   if (event->time) builder_.SeeTime(*event->time);
   const bool is_resolved = !event->time || resolved_range_.Contains(*event->time);
-  Event::Kind kind = Event::Kind::kDeopt;
-  switch (record.kind) {
-    case RecordKind::kIc:
-      thread_.logs_ics = true;
-      if (is_resolved && Contains("PNG", {&event->new_state, 1})) {
-        thread_.ic_misses.push_back({event->time, from_.stacks.FrameAt(event->address, true),
-                                     event->line, event->column,
-                                     from_.builder.Intern(record.name()), InternText(event->name),
-                                     event->map, event->new_state});
-      }
-      return true;
-    case RecordKind::kCodeDeopt: {
-      const auto code = is_resolved ? from_.code.StartingAt(event->address) : std::nullopt;
-      thread_.deopts.push_back(
-          {*event->time, event->code_size,
-           code ? from_.code.RowOf(*code, from_.builder.profile()) : kNo<CodeId>,
-           event->inlining_id, event->script_offset, InternText(event->name),
-           InternText(event->position), InternText(event->reason)});
-      break;
+  if (record.kind == RecordKind::kIc) {
+    thread_.logs_ics = true;
+    if (is_resolved && Contains("PNG", {&event->new_state, 1})) {
+      thread_.ic_misses.push_back({event->time, from_.stacks.FrameAt(event->address, true),
+                                   event->line, event->column, from_.builder.Intern(record.name()),
+                                   InternText(event->name), event->map, event->new_state});
     }
-    case RecordKind::kTimerStart:
-      kind = Event::Kind::kTimerStart;
-      break;
-    case RecordKind::kTimerEnd:
-      kind = Event::Kind::kTimerEnd;
-      break;
-    case RecordKind::kTimerSpan:
-      kind = Event::Kind::kTimerSpan;
-      builder_.SeeTime(*event->time + event->duration);
-      break;
-    case RecordKind::kCurrentTime:
-      kind = Event::Kind::kClockRead;
-      break;
-    default:
-      kind = Event::Kind::kRuntimeTimer;
+    return true;
   }
-  thread_.events.push_back({kind, InternText(event->name), event->time.value_or(0), event->duration,
-                            thread_.samples.size()});
+  if (event->kind == Event::Kind::kDeopt) {
+    const auto code = is_resolved ? from_.code.StartingAt(event->address) : std::nullopt;
+    thread_.deopts.push_back({*event->time, event->code_size,
+                              code ? from_.code.RowOf(*code, from_.builder.profile()) : kNo<CodeId>,
+                              event->inlining_id, event->script_offset, InternText(event->name),
+                              InternText(event->position), InternText(event->reason)});
+  }
+  if (event->kind == Event::Kind::kTimerSpan) builder_.SeeTime(*event->time + event->duration);
+  thread_.events.push_back({event->kind, InternText(event->name), event->time.value_or(0),
+                            event->duration, thread_.samples.size()});
   return true;
 }
 

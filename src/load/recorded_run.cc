@@ -140,11 +140,12 @@ std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, N
   const std::string name(BaseName(path));
   if (!ParseRecordedName(name)) return std::nullopt;
   auto& [run, listing_notes, is_complete] = FolderAt(path.substr(0, path.size() - name.size()));
-  if (!std::exchange(is_complete, true)) {
+  if (!is_complete) {
     for (const Note& note : listing_notes.all())
       notes.Add(note.kind, note.text, {note.file, note.line}, note.count);
     if (run) AddRunRecord(*run, notes);
     if (run && run->is_cut_short()) NoteWriteError(run->file.end->write_error, run->folder, notes);
+    is_complete = true;  // Not earlier, so that an error is thrown for each of the run's logs.
   }
   if (!run || !run->log_by_name.contains(name)) return std::nullopt;
   return Found{*run, run->logs[run->log_by_name.at(name)]};

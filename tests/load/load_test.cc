@@ -141,6 +141,20 @@ TEST(LoadFolder, ReadsARunsFolderOnceHoweverManyLogsItHas) {
   EXPECT_THAT(disk.opening_threads, testing::ElementsAre(std::this_thread::get_id()));
 }
 
+TEST(LoadFolder, RefusesEveryLogOfARunWhoseCpuFileIsNewer) {
+  const ScratchFolder folder;
+  folder.Write(kRunFileName, HeaderLine({{"node"}, 1000}) + "\n");
+  folder.Write("tickscope-cpu.jsonl", R"({"format":"tickscope-cpu","version":2})");
+  const std::vector<std::string> logs = {folder.Write("isolate-0x1-1-1-1000-v8.log", ""),
+                                         folder.Write("isolate-0x1-2-2-1000-v8.log", "")};
+  RecordedRuns runs(RealFiles());
+  Notes notes;
+  for (const std::string& log : logs) {
+    EXPECT_THAT([&] { runs.Find(log, notes); },
+                testing::ThrowsMessage<Error>(HasSubstr("update tickscope")));
+  }
+}
+
 TEST(LoadFolder, NamesTheScriptOfARecordedThread) {
   MadeUpRun run(TimedLog().Run("a", 10));
   run.process.script = "/srv/my app.js";

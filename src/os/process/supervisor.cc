@@ -59,7 +59,8 @@ class HeldSignals {
 
   // Takes the next held signal. Returns -1 if none arrives in time.
   int Next(milliseconds patience) const {
-    const timespec time{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
+    const timespec time{static_cast<time_t>(patience.count() / 1000),
+                        static_cast<int>(patience.count() % 1000) * 1'000'000};
     return sigtimedwait(&held_, nullptr, &time);
   }
 

@@ -4,7 +4,7 @@
 
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
-#include "os/processors.h"
+#include "os/process/proc_files.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+#include <string_view>
 
 namespace tickscope::internal {
 
@@ -32,5 +33,8 @@ struct Pipe {
   Descriptor reading;
   Descriptor writing;
 };
+
+// Writes every byte, however many calls that takes. Returns false, with `errno` set, if it cannot.
+bool WriteAll(int descriptor, std::string_view bytes);
 
 }  // namespace tickscope::internal

@@ -32,24 +32,31 @@ void PrepareChildToBeKilled() {
   sigprocmask(SIG_SETMASK, &blocked, nullptr);
 }
 
-// Reads until the pipe is closed. Each whole result ends in a NUL.
-std::vector<std::string> ReadChildResults(const Descriptor& pipe) {
-  std::string text;
-  char block[4096];
-  while (true) {
-    const ssize_t count = read(pipe.number(), block, sizeof(block));
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) break;
-    text.append(block, count);
-  }
-  std::vector<std::string> results;
-  for (std::string_view rest = text; rest.find('\0') != std::string_view::npos;) {
-    results.emplace_back(TakeUntil(rest, '\0'));
-  }
-  return results;
-}
-
 }  // namespace
+
+std::optional<std::string> OutputOfChild(const std::function<void(int output)>& work) {
+  Pipe pipe;
+  const pid_t child = pipe.reading ? fork() : -1;
+  if (child < 0) return std::nullopt;
+  if (child == 0) {
+    pipe.reading.Close();
+    try {
+      work(pipe.writing.number());
+    } catch (...) {
+      _exit(1);  // The child must never return into its copy of the caller.
+    }
+    _exit(0);
+  }
+  pipe.writing.Close();
+  std::string text;
+  char block[16384];
+  ssize_t count = 0;
+  while ((count = TEMP_FAILURE_RETRY(read(pipe.reading.number(), block, sizeof block))) > 0)
+    text.append(block, count);
+  pipe.reading.Close();
+  TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+  return text;
+}
 
 std::vector<std::string> RunInChildProcess(
     size_t step_count, std::chrono::microseconds cpu_per_step,
@@ -57,31 +64,20 @@ std::vector<std::string> RunInChildProcess(
   itimerval cpu_limit{};
   cpu_limit.it_value.tv_sec = cpu_per_step.count() / 1'000'000;
   cpu_limit.it_value.tv_usec = cpu_per_step.count() % 1'000'000;
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return {};
-  const Descriptor from_child(ends[0]);
-  const pid_t child = fork();
-  if (child == 0) {
-    close(ends[0]);
+  const auto run_steps = [&](int output) {
     PrepareChildToBeKilled();
-    try {
-      for (size_t i = 0; i < step_count; ++i) {
-        alarm(kMaxSecondsPerStep);
-        if (setitimer(ITIMER_VIRTUAL, &cpu_limit, nullptr) != 0) break;
-        const std::optional<std::string> result = step(i);
-        if (!result) break;
-        const auto size = static_cast<ssize_t>(result->size() + 1);
-        if (write(ends[1], result->c_str(), size) != size) break;
-      }
-    } catch (...) {
-      _exit(1);  // The child must never return into its copy of the caller.
+    for (size_t i = 0; i < step_count; ++i) {
+      alarm(kMaxSecondsPerStep);
+      if (setitimer(ITIMER_VIRTUAL, &cpu_limit, nullptr) != 0) return;
+      const std::optional<std::string> result = step(i);
+      if (!result || !WriteAll(output, *result + '\0')) return;
     }
-    _exit(0);
-  }
-  close(ends[1]);
-  std::vector<std::string> results = ReadChildResults(from_child);
-  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
+  };
+  const std::string text = OutputOfChild(run_steps).value_or("");
+  std::vector<std::string> results;
+  // A result without its NUL was cut short by the child's death.
+  for (std::string_view rest = text; rest.find('\0') != std::string_view::npos;)
+    results.emplace_back(TakeUntil(rest, '\0'));
   return results;
 }
 

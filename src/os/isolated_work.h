@@ -11,6 +11,10 @@
 
 namespace tickscope::internal {
 
+// Calls `work` in a forked child, with the descriptor of a pipe. Waits for that child to end, and
+// returns what it wrote there. Returns nothing, with `errno` set, if no child can be started.
+std::optional<std::string> OutputOfChild(const std::function<void(int output)>& work);
+
 // Calls `step` with 0, 1, and so on below `step_count` in a forked child, and returns the results
 // in order. The child stops at the first step that returns nothing, throws, crashes, or uses more
 // than `cpu_per_step` of processor time. Only the results before that step are returned, and none

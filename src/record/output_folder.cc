@@ -6,7 +6,6 @@
 #include <ctime>
 
 #include "base/error.h"
-#include "base/io/sink.h"
 #include "os/files/disk_space.h"
 #include "os/files/file_sinks.h"
 #include "os/files/folders.h"
@@ -61,9 +60,7 @@ void OutputFolder::CreateNamedByTime() {
     path_ = fmt::format("{}-{}", name.data(), number);
   }
   is_new_ = ignores_itself_ = true;
-  const auto ignore = OpenFileSink(path_ + "/.gitignore");
-  ignore->Write("*\n");
-  ignore->Close();
+  WriteWholeFile(path_ + "/.gitignore", "*\n");
 }
 
 bool OutputFolder::HoldsLogs() const {

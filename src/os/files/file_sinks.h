@@ -14,4 +14,7 @@ std::unique_ptr<Sink> OpenFileSink(const std::string& path);
 
 std::unique_ptr<Sink> OpenStandardError();
 
+// Writes a file as OpenFileSink() does, and no longer has it open on return. Throws Error.
+void WriteWholeFile(const std::string& path, std::string_view contents);
+
 }  // namespace tickscope::internal

@@ -28,10 +28,9 @@ class FileSource final : public ByteSource {
   }
 
   size_t Read(char* buffer, size_t capacity) override {
-    while (true) {
-      if (const ssize_t count = read(file_.number(), buffer, capacity); count >= 0) return count;
-      if (errno != EINTR) Fail();
-    }
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file_.number(), buffer, capacity));
+    if (count < 0) Fail();
+    return count;
   }
 
  private:

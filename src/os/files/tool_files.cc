@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/io/sink.h"
 #include "base/text/strings.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
@@ -93,9 +92,7 @@ void WriteToolFile(const std::string& path, std::string_view contents, unsigned 
   if (access(path.c_str(), F_OK) == 0) return;
   CreateToolFolders(std::filesystem::path(path).parent_path());
   const std::string draft = fmt::format("{}.{}", path, getpid());
-  const auto file = OpenFileSink(draft);
-  file->Write(contents);
-  file->Close();
+  WriteWholeFile(draft, contents);
   if (chmod(draft.c_str(), mode) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
     throw Error(fmt::format("{}: cannot write: {}; set TMPDIR to another folder", path,
                             LastError().message()));

@@ -1,16 +1,14 @@
 #include "os/process/launch.h"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "base/error.h"
 #include "base/text/strings.h"
-#include "os/descriptor.h"
+#include "os/isolated_work.h"
 #include "os/files/real_files.h"
 #include "os/last_error.h"
 
@@ -60,26 +58,17 @@ std::error_code Execute(Launch launch) {
 }
 
 std::string OutputOf(const Launch& launch) {
-  Pipe pipe;
-  const pid_t child = pipe.reading ? fork() : -1;
-  if (child < 0) throw Error(launch.program + ": cannot start: " + LastError().message());
-  if (child == 0) {
+  const std::optional<std::string> text = OutputOfChild([&](int output) {
     // If standard output was closed, the pipe may have its number already. dup2() would then do
     // nothing, and exec would close it. Going through a copy avoids that.
-    dup2(dup(pipe.writing.number()), STDOUT_FILENO);
+    dup2(dup(output), STDOUT_FILENO);
     const int nothing = open("/dev/null", O_RDWR);
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDERR_FILENO);
-    _exit(StatusOfFailedStart(Execute(launch)));
-  }
-  pipe.writing.Close();
-  std::string text;
-  std::array<char, 16384> buffer{};
-  for (ssize_t size = 0; (size = read(pipe.reading.number(), buffer.data(), buffer.size())) > 0;)
-    text.append(buffer.data(), size);
-  pipe.reading.Close();
-  waitpid(child, nullptr, 0);
-  return text;
+    Execute(launch);
+  });
+  if (!text) throw Error(launch.program + ": cannot start: " + LastError().message());
+  return *text;
 }
 
 int StatusOfFailedStart(std::error_code error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+#include <sched.h>
 
 #include <ctime>
 #include <map>
@@ -27,6 +28,11 @@ std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
 }  // namespace
 
 int64_t OwnProcessId() { return getpid(); }
+
+unsigned AvailableProcessors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
 
 std::optional<int64_t> LivingParentOf(int64_t process_id) {
   const std::string stat = HeadOfProcFile(fmt::format("/proc/{}/stat", process_id));

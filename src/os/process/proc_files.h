@@ -12,6 +12,9 @@ namespace tickscope::internal {
 
 int64_t OwnProcessId();
 
+// How many processors this process may run on.
+unsigned AvailableProcessors();
+
 // The id of the process's parent. Nothing if the process has ended, even if its parent has not yet
 // reaped it.
 std::optional<int64_t> LivingParentOf(int64_t process_id);

@@ -16,11 +16,7 @@ namespace tickscope::internal {
 namespace {
 
 void WriteOrDrop(int descriptor, std::string& bytes) {
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t count = write(descriptor, rest.data(), rest.size());
-    if (count <= 0) break;
-    rest.remove_prefix(count);
-  }
+  WriteAll(descriptor, bytes);
   bytes.clear();
 }
 

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
@@ -15,7 +16,6 @@
 #include "os/descriptor.h"
 #include "os/last_error.h"
 #include "os/process/proc_files.h"
-#include "os/process/signal_witness.h"
 
 namespace tickscope::internal {
 namespace {
@@ -68,6 +68,60 @@ class HeldSignals {
   void (*child_action_)(int);
   sigset_t held_{};
   sigset_t before_{};
+};
+
+[[noreturn]] void AnswerAsWitness(int socket) {
+  // Under our name, `pkill tickscope` would hit the witness too, and look like a signal to the
+  // group.
+  prctl(PR_SET_NAME, "signal-witness");
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (stream != socket) close(stream);
+  }
+  for (char signal = 0; read(socket, &signal, 1) == 1;) {
+    sigset_t asked;
+    sigemptyset(&asked);
+    sigaddset(&asked, signal);
+    const timespec patience{.tv_sec = 0, .tv_nsec = 30'000'000};
+    const char got = sigtimedwait(&asked, nullptr, &patience) == signal ? 1 : 0;
+    send(socket, &got, 1, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
+// Finds out whether a signal was sent to this process alone or to its whole process group, as a
+// terminal does on Ctrl-C. The signal itself does not say. So the witness is a second process in
+// the group, which is asked whether it got the signal too. Block the signals before creating it.
+class SignalWitness {
+ public:
+  SignalWitness() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+    socket_ = Descriptor(ends[0]);
+    const Descriptor other_end(ends[1]);
+    process_id_ = fork();
+    if (process_id_ != 0) return;
+    socket_.Close();
+    AnswerAsWitness(other_end.number());
+  }
+
+  ~SignalWitness() {
+    socket_.Close();  // This tells the witness to end.
+    if (process_id_ > 0) waitpid(process_id_, nullptr, 0);
+  }
+
+  pid_t process_id() const { return process_id_; }
+
+  // Whether the witness has received `signal` since it was last asked about that signal. It waits
+  // 30 ms before it answers no.
+  bool AlsoGot(int signal) const {
+    char byte = static_cast<char>(signal);
+    return send(socket_.number(), &byte, 1, MSG_NOSIGNAL) == 1 &&
+           read(socket_.number(), &byte, 1) == 1 && byte == 1;
+  }
+
+ private:
+  Descriptor socket_;
+  pid_t process_id_ = -1;
 };
 
 int64_t CpuOfEndedChildrenUs() {

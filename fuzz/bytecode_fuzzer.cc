@@ -18,7 +18,7 @@ namespace {
 void ReportOnBytecode(std::string_view data) {
   Input input("fuzz", TakeUntil(data, '\f'));
   JscListingRecogniser recogniser;
-  for (std::string_view line : Split(data, '\n')) recogniser.IsListing(line);
+  for (std::string_view line : Split(data, '\n')) recogniser.Diverts(line);
   Input listing("listing", data);
   ListingsByHash listings;
   ReadJscListings(listing, listings);

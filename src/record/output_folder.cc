@@ -72,10 +72,6 @@ bool OutputFolder::HoldsLogs() const {
 
 bool OutputFolder::WasRemoved() const { return !RealFiles().Status(RunFilePath(path_)); }
 
-void OutputFolder::AddToRunFile(std::string_view line) {
-  if (run_file_) run_file_->Add(line);
-}
-
 void OutputFolder::NoticeFullDisk() { was_full_ |= IsDiskFull(path_); }
 
 std::string OutputFolder::FindWriteError() {

@@ -26,7 +26,7 @@ class OutputFolder {
   void Keep() { is_kept_ = true; }
 
   // Throws Error.
-  void AddToRunFile(std::string_view line);
+  void AddToRunFile(std::string_view line) { run_file_->Add(line); }
 
   // V8 says nothing when it cannot write its log, and the disk may have room again by the end of
   // the run. So call NoticeFullDisk() now and then during the run. FindWriteError() afterwards says

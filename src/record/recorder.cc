@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text/strings.h"
 #include "os/clock.h"
+#include "os/files/folders.h"
 #include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/launch/shim.h"
@@ -73,6 +74,8 @@ void AddLineOrNote(std::string_view line, OutputFolder& folder, Notes& notes) {
 
 Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, const ToolFolder& tools,
                    Notes& notes) {
+  LinkTool(tools.logs(), folder.path());
+  LinkTool(tools.recorder(), kOwnExecutable);
   const auto engine = EngineOf(launch.program);
   RecordedProcess process =
       engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
@@ -139,16 +142,16 @@ Recording RecordCommand(const std::vector<std::string>& command, const RecordOpt
   HoldClosedStreams();
   const RunFile description{command, WallClockMs(), options};
   OutputFolder run(folder, description);
-  const ToolFolder tools = ToolFolder::Create(run.path());
+  const ToolFolder tools(CreateTemporaryToolFolder());
   Ending ending;
   try {
     ending = RunRecorded(launch, description, run, tools, notes);
   } catch (const Error&) {
-    tools.Remove();
+    RemoveFolderAndContents(tools.path());
     throw;
   }
   if (ending.survivors == 0) {
-    tools.Remove();
+    RemoveFolderAndContents(tools.path());
   } else {
     run.Keep();
     notes.Add("still-running",

@@ -20,7 +20,7 @@ TEST(JscListingRecogniser, PassesOnlyTheProgramsOwnLines) {
   JscListingRecogniser recogniser;
   std::string passed;
   for (std::string_view line : Split(kStream, '\n')) {
-    if (!recogniser.IsListing(line)) passed.append(line).push_back('|');
+    if (!recogniser.Diverts(line)) passed.append(line).push_back('|');
   }
   EXPECT_EQ(passed, "[   0] mine||  also = mine|[   1] and this|");
 }
@@ -28,10 +28,10 @@ TEST(JscListingRecogniser, PassesOnlyTheProgramsOwnLines) {
 TEST(JscListingRecogniser, SeparatesAHeadingFromTheProgramsUnfinishedLine) {
   JscListingRecogniser recogniser;
   std::string_view line = "step #1 at:[0x1]: 2 instructions (or so)";
-  EXPECT_FALSE(recogniser.IsListing(line));
+  EXPECT_FALSE(recogniser.Diverts(line));
   EXPECT_EQ(line, "step #1 at:[0x1]: 2 instructions (or so)");
   line = "Working... f#AbCdEf:[0x1]: 2 instructions (0 16-bit instructions)";
-  EXPECT_TRUE(recogniser.IsListing(line));
+  EXPECT_TRUE(recogniser.Diverts(line));
   EXPECT_EQ(line, "f#AbCdEf:[0x1]: 2 instructions (0 16-bit instructions)");
 }
 

@@ -1,20 +1,20 @@
 #include "os/files/file_sinks.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <fmt/core.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 
 #include "base/error.h"
+#include "base/io/files.h"
 #include "os/descriptor.h"
 #include "os/last_error.h"
-#include "base/io/files.h"
 
 namespace tickscope::internal {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/text/strings.h"
-#include "os/isolated_work.h"
 #include "os/files/real_files.h"
+#include "os/isolated_work.h"
 #include "os/last_error.h"
 
 namespace tickscope::internal {

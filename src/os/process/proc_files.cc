@@ -1,8 +1,8 @@
 #include "os/process/proc_files.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <ctime>
 #include <map>
@@ -73,17 +73,17 @@ std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id) {
 }
 
 std::vector<ProcThread> ProcThread::AllOf(int64_t process_id) {
-  const std::string folder = fmt::format("/proc/{}/task", process_id);
+  const std::string tasks = fmt::format("/proc/{}/task", process_id);
   std::vector<ProcThread> threads;
-  for (const int64_t id : NumberedEntriesOf(folder))
-    threads.push_back({id, fmt::format("{}/{}/", folder, id)});
+  for (const int64_t number : NumberedEntriesOf(tasks))
+    threads.push_back({number, fmt::format("{}/{}/", tasks, number)});
   return threads;
 }
 
-std::string ProcThread::Name() const { return std::string(Trim(HeadOfProcFile(folder_ + "comm"))); }
+std::string ProcThread::Name() const { return std::string(Trim(HeadOfProcFile(folder + "comm"))); }
 
 std::optional<ThreadTimes> ProcThread::Times() const {
-  const std::string text = HeadOfProcFile(folder_ + "schedstat");
+  const std::string text = HeadOfProcFile(folder + "schedstat");
   std::string_view fields = text;
   const auto running_ns = ParseInteger(TakeUntil(fields, ' '));
   const auto queued_ns = ParseInteger(TakeUntil(fields, ' '));
@@ -92,7 +92,7 @@ std::optional<ThreadTimes> ProcThread::Times() const {
 }
 
 int64_t ProcThread::BytesWritten() const {
-  const std::string text = HeadOfProcFile(folder_ + "io");
+  const std::string text = HeadOfProcFile(folder + "io");
   for (std::string_view line : Split(text, '\n')) {
     if (ConsumePrefix(line, "wchar: ")) return ParseInteger(line).value_or(0);
   }

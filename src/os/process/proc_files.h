@@ -32,20 +32,16 @@ struct ThreadTimes {
 };
 
 // One thread of a process, as /proc shows it.
-class ProcThread {
- public:
+struct ProcThread {
   // A process's threads in the order in which they were started, so the main thread is first.
   static std::vector<ProcThread> AllOf(int64_t process_id);
 
-  int64_t id() const { return id_; }
   std::string Name() const;
   std::optional<ThreadTimes> Times() const;
   int64_t BytesWritten() const;  // 0 if not known.
 
- private:
-  ProcThread(int64_t id, std::string folder) : id_(id), folder_(std::move(folder)) {}
-  int64_t id_;
-  std::string folder_;
+  int64_t id = 0;
+  std::string folder;  // Its own in /proc, with a slash at the end.
 };
 
 }  // namespace tickscope::internal

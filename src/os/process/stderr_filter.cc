@@ -20,7 +20,7 @@ void WriteOrDrop(int descriptor, std::string& bytes) {
   bytes.clear();
 }
 
-void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
+void FilterUntilEnd(int input, int file, StderrFilter& filter) {
   // How long to wait for the rest of a line. A prompt never gets its line ending.
   constexpr int kPatienceMs = 50;
   std::array<char, 1 << 16> buffer;
@@ -33,7 +33,7 @@ void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
     while (Contains(rest, "\n")) {
       const std::string_view whole = TakeUntil(rest, '\n');
       std::string_view line = whole;
-      const bool is_diverted = filter.diverts(line);
+      const bool is_diverted = filter.Diverts(line);
       passed.append(whole.substr(0, whole.size() - line.size()));
       (is_diverted ? diverted : passed).append(line).push_back('\n');
     }
@@ -41,13 +41,13 @@ void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
     WriteOrDrop(file, diverted);
     WriteOrDrop(STDERR_FILENO, passed);
     pollfd more{.fd = input, .events = POLLIN};
-    if (!pending.empty() && !filter.may_divert(pending) && poll(&more, 1, kPatienceMs) == 0)
+    if (!pending.empty() && !filter.MayDivert(pending) && poll(&more, 1, kPatienceMs) == 0)
       WriteOrDrop(STDERR_FILENO, pending);
   }
   WriteOrDrop(STDERR_FILENO, pending);
 }
 
-[[noreturn]] void BecomeFilter(int input, int file, const StderrFilter& filter) {
+[[noreturn]] void BecomeFilter(int input, int file, StderrFilter& filter) {
   // Block all signals: the filter must outlive a Ctrl-C, to pass on the program's last output.
   sigset_t all;
   sigfillset(&all);
@@ -65,7 +65,7 @@ void FilterUntilEnd(int input, int file, const StderrFilter& filter) {
 
 }  // namespace
 
-bool DivertStandardError(const std::string& path, const StderrFilter& filter) {
+bool DivertStandardError(const std::string& path, StderrFilter& filter) {
   if (fcntl(STDERR_FILENO, F_GETFD) < 0) return false;
   Pipe pipe;
   if (!pipe.reading) return false;

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
@@ -35,12 +35,17 @@ constexpr milliseconds kEchoTime{500};
 constexpr milliseconds kGraceAfterExit{300};
 constexpr milliseconds kGraceAfterSignal{10'000};
 
+sigset_t SetOfOneSignal(int signal) {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, signal);
+  return set;
+}
+
 // While it lives, blocks the signals that the supervisor waits for.
 class HeldSignals {
  public:
   HeldSignals() : child_action_(std::signal(SIGCHLD, SIG_DFL)) {
-    sigemptyset(&held_);
-    sigaddset(&held_, SIGCHLD);
     for (int signal : kRelayedSignals) sigaddset(&held_, signal);
     sigprocmask(SIG_BLOCK, &held_, &before_);
   }
@@ -66,7 +71,7 @@ class HeldSignals {
 
  private:
   void (*child_action_)(int);
-  sigset_t held_{};
+  sigset_t held_ = SetOfOneSignal(SIGCHLD);
   sigset_t before_{};
 };
 
@@ -78,9 +83,7 @@ class HeldSignals {
     if (stream != socket) close(stream);
   }
   for (char signal = 0; read(socket, &signal, 1) == 1;) {
-    sigset_t asked;
-    sigemptyset(&asked);
-    sigaddset(&asked, signal);
+    const sigset_t asked = SetOfOneSignal(signal);
     const timespec patience{.tv_sec = 0, .tv_nsec = 30'000'000};
     const char got = sigtimedwait(&asked, nullptr, &patience) == signal ? 1 : 0;
     send(socket, &got, 1, MSG_NOSIGNAL);
@@ -272,9 +275,7 @@ void IgnoreBrokenPipes() { std::signal(SIGPIPE, SIG_IGN); }
 void DieBySignal(int signal) {
   prctl(PR_SET_DUMPABLE, 0);
   std::signal(signal, SIG_DFL);
-  sigset_t only;
-  sigemptyset(&only);
-  sigaddset(&only, signal);
+  const sigset_t only = SetOfOneSignal(signal);
   sigprocmask(SIG_UNBLOCK, &only, nullptr);
   raise(signal);
 }

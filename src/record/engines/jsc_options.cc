@@ -18,7 +18,9 @@ std::string StartJscOutputs(std::string_view prefix, const RecordOptions& option
   set("collectExtraSamplingProfilerData", "1");  // Marks inlined frames.
   set("sampleInterval", std::to_string(options.interval_us));
   const std::string stem = RecordedStem({OwnProcessId(), WallClockMs()});
-  if (options.bytecode && DivertJscListings(fmt::format("{}/bytecode-{}.txt", tools.logs(), stem)))
+  JscListingRecogniser listings;
+  if (options.bytecode &&
+      DivertStandardError(fmt::format("{}/bytecode-{}.txt", tools.logs(), stem), listings))
     set("dumpGeneratedBytecodes", "1");
   return fmt::format("{}/{}.json", tools.logs(), stem);
 }

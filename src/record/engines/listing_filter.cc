@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
-#include "os/process/stderr_filter.h"
 
 namespace tickscope::internal {
 namespace {
@@ -47,7 +46,7 @@ bool NarrowToBlockHeading(std::string_view& line) {
 
 }  // namespace
 
-bool JscListingRecogniser::IsListing(std::string_view& line) {
+bool JscListingRecogniser::Diverts(std::string_view& line) {
   const bool is_heading = NarrowToBlockHeading(line);
   if (!awaited_.empty()) {
     if (const size_t end = line.find(awaited_); end != std::string_view::npos)
@@ -88,15 +87,8 @@ bool JscListingRecogniser::Continues(std::string_view line) {
   return true;
 }
 
-bool JscListingRecogniser::MayBeListing(std::string_view start) const {
+bool JscListingRecogniser::MayDivert(std::string_view start) const {
   return part_ == Part::kInstructions || part_ == Part::kTable || Contains(start, ":[0x");
-}
-
-bool DivertJscListings(const std::string& path) {
-  JscListingRecogniser recogniser;
-  return DivertStandardError(
-      path, {[&](std::string_view& line) { return recogniser.IsListing(line); },
-             [&](std::string_view start) { return recogniser.MayBeListing(start); }});
 }
 
 }  // namespace tickscope::internal

@@ -1,20 +1,21 @@
 #pragma once
 
-#include <string>
 #include <string_view>
+
+#include "os/process/stderr_filter.h"
 
 namespace tickscope::internal {
 
 // JavaScriptCore can print its bytecode listings only on standard error. This class tells their
 // lines from those that the program writes there.
-class JscListingRecogniser {
+class JscListingRecogniser final : public StderrFilter {
  public:
   // Takes each line in turn, without its ending. If text of the program comes before a listing on
   // the same line, removes that text from `line`.
-  bool IsListing(std::string_view& line);
+  bool Diverts(std::string_view& line) override;
 
   // Whether a line that is not yet whole may turn out to be the listing's.
-  bool MayBeListing(std::string_view start) const;
+  bool MayDivert(std::string_view start) const override;
 
  private:
   enum class Part { kOutside, kBetween, kInstructions, kTable };
@@ -25,9 +26,5 @@ class JscListingRecogniser {
   // Inside a string constant that spans lines: the text that will end it. Otherwise empty.
   std::string_view awaited_;
 };
-
-// Sends the listings on this process's standard error to the file at `path`. The contract is that
-// of DivertStandardError().
-bool DivertJscListings(const std::string& path);
 
 }  // namespace tickscope::internal

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <functional>
 #include <string>
 
 #include "os/files/tool_files.h"
@@ -11,8 +14,6 @@ namespace tickscope::internal {
 // That is why engines reach the run's folder, which may have any name, through a link in here.
 class ToolFolder {
  public:
-  // Throws Error if no temporary folder allows programs to be run.
-  static ToolFolder Create(const std::string& run_folder);
   explicit ToolFolder(std::string path) : path_(std::move(path)) {}
 
   const std::string& path() const { return path_; }
@@ -22,9 +23,9 @@ class ToolFolder {
 
   // A subfolder for the files that belong to one program, such as its cached list of flags. It may
   // not exist yet.
-  std::string FolderFor(const std::string& program) const;
-
-  void Remove() const;
+  std::string FolderFor(const std::string& program) const {
+    return fmt::format("{}/{:x}", path_, std::hash<std::string>()(program));
+  }
 
  private:
   std::string path_;

@@ -33,7 +33,7 @@ Micros CpuMonitor::Now() const {
   return std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
 }
 
-void CpuMonitor::ReadMoreOfRunFile() {
+void CpuMonitor::WatchNewProcesses() {
   std::array<char, 4096> buffer;
   try {
     while (const size_t count = run_file_->Read(buffer.data(), buffer.size()))
@@ -41,10 +41,6 @@ void CpuMonitor::ReadMoreOfRunFile() {
   } catch (const Error&) {
     // The next look tries again.
   }
-}
-
-void CpuMonitor::WatchNewProcesses() {
-  ReadMoreOfRunFile();
   std::string_view rest = unparsed_;
   while (Contains(rest, "\n")) {
     const std::optional<JsonDocument> line = ParseJsonLine(TakeUntil(rest, '\n'));

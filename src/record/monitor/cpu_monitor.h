@@ -31,7 +31,6 @@ class CpuMonitor {
   };
 
   Micros Now() const;
-  void ReadMoreOfRunFile();
   void WatchNewProcesses();
 
   std::chrono::steady_clock::time_point started_;

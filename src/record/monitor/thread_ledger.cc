@@ -16,6 +16,10 @@ constexpr std::string_view kPoolThreadName = "libuv-worker";  // From libuv 1.50
 // A new thread has its creator's name until it sets its own, so its name is read this many times.
 constexpr int kLooksWhileNew = 3;
 
+bool IsSamplerName(std::string_view name) {
+  return name == kTickWriterName || name == kTickTakerName;
+}
+
 }  // namespace
 
 std::optional<CpuReading> ThreadLedger::Read() {
@@ -25,7 +29,7 @@ std::optional<CpuReading> ThreadLedger::Read() {
   if (!total) return std::nullopt;
 
   std::map<int64_t, Entry> seen;
-  for (const ProcThread& thread : threads) seen.insert(living_.extract(thread.id()));
+  for (const ProcThread& thread : threads) seen.insert(living_.extract(thread.id));
   for (const auto& [id, ended] : living_) AddTo(of_ended_, ended);
   living_ = std::move(seen);
 
@@ -39,19 +43,19 @@ void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) 
   const ProcThread& thread = threads[index];
   const std::optional<ThreadTimes> times = thread.Times();
   if (!times) return;
-  if (thread.id() == process_id_) {
+  if (thread.id == process_id_) {
     main_names_.insert(thread.Name());
     of_ended_.main = times->running_us + times->queued_us;
     return;
   }
-  Entry& entry = living_[thread.id()];
+  Entry& entry = living_[thread.id];
   entry.cpu = times->running_us;
   if (entry.looks == kLooksWhileNew) return;
   if (entry.looks++ == 0) entry.is_early = !has_profiler_;
   std::string name = thread.Name();
   if (name.empty() || name == entry.name) return;
   entry.name = std::move(name);
-  if (entry.name == kTickTakerName) MakeThreadPrompt(thread.id());
+  if (entry.name == kTickTakerName) MakeThreadPrompt(thread.id);
   pool_has_names_ |= entry.name == kPoolThreadName;
   if (entry.name == kTickWriterName && std::exchange(has_profiler_, true))
     FindWorkerBefore(threads, index);
@@ -64,11 +68,10 @@ void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size
   Entry* worker = nullptr;
   int64_t most_written = 0;
   for (size_t i = 0; i < index; ++i) {
-    const auto found = living_.find(threads[i].id());
+    const auto found = living_.find(threads[i].id);
     if (found == living_.end()) continue;
     Entry& entry = found->second;
-    const bool is_named_otherwise =
-        RoleOf(entry) == Role::kSampler || entry.name == kPoolThreadName;
+    const bool is_named_otherwise = IsSamplerName(entry.name) || entry.name == kPoolThreadName;
     if (entry.is_early || entry.runs_script || entry.looks == kLooksWhileNew || is_named_otherwise)
       continue;
     if (const int64_t written = threads[i].BytesWritten(); written >= most_written) {
@@ -81,19 +84,15 @@ void ThreadLedger::FindWorkerBefore(const std::vector<ProcThread>& threads, size
 
 // Before libuv 1.50, pool threads have no name of their own. They are recognised by starting after
 // the program's first line and keeping the main thread's name.
-ThreadLedger::Role ThreadLedger::RoleOf(const Entry& thread) const {
-  if (thread.runs_script) return Role::kScript;
-  if (thread.name == kTickWriterName || thread.name == kTickTakerName) return Role::kSampler;
+void ThreadLedger::AddTo(CpuReading& reading, const Entry& thread) const {
+  if (thread.runs_script) return;  // Workers have no sum of their own.
   const bool is_pool = pool_has_names_ ? thread.name == kPoolThreadName
                                        : !thread.is_early && main_names_.contains(thread.name);
-  return has_pool_ && is_pool ? Role::kPool : Role::kHelper;
-}
-
-void ThreadLedger::AddTo(CpuReading& reading, const Entry& thread) const {
-  const Role role = RoleOf(thread);
-  if (role == Role::kPool) reading.pool += thread.cpu;
-  if (role == Role::kHelper) reading.helpers += thread.cpu;
-  if (role == Role::kSampler) reading.sampler += thread.cpu;
+  if (IsSamplerName(thread.name)) {
+    reading.sampler += thread.cpu;
+  } else {
+    (has_pool_ && is_pool ? reading.pool : reading.helpers) += thread.cpu;
+  }
 }
 
 }  // namespace tickscope::internal

@@ -23,8 +23,6 @@ class ThreadLedger {
   std::optional<CpuReading> Read();
 
  private:
-  enum class Role : uint8_t { kScript, kPool, kHelper, kSampler };
-
   struct Entry {
     std::string name;
     int looks = 0;          // How often its name has been read.
@@ -35,7 +33,6 @@ class ThreadLedger {
 
   void LookAt(const std::vector<ProcThread>& threads, size_t index);
   void FindWorkerBefore(const std::vector<ProcThread>& threads, size_t index);
-  Role RoleOf(const Entry& thread) const;
   void AddTo(CpuReading& reading, const Entry& thread) const;
 
   int64_t process_id_;

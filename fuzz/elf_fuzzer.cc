@@ -1,4 +1,4 @@
-#include "symbols/objects/elf.h"
+#include "symbols/objects/object_formats.h"
 
 #include "symbol_fuzzing.h"
 

@@ -1,4 +1,4 @@
-#include "symbols/objects/macho.h"
+#include "symbols/objects/object_formats.h"
 
 #include "symbol_fuzzing.h"
 

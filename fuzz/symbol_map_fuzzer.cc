@@ -1,4 +1,4 @@
-#include "symbols/maps/symbol_map.h"
+#include "symbols/symbol_source.h"
 
 #include "symbol_fuzzing.h"
 #include "symbols/maps/perf_map.h"

@@ -8,13 +8,10 @@
 #include <utility>
 
 #include "base/error.h"
-#include "symbols/demangle/demangler.h"
+#include "symbols/collecting_source.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/module_paths.h"
-#include "symbols/objects/elf.h"
-#include "symbols/objects/macho.h"
-#include "symbols/objects/pe.h"
-#include "symbols/symbol_collector.h"
+#include "symbols/objects/object_formats.h"
 #include "symbols/symbol_source.h"
 
 namespace tickscope::internal {
@@ -26,14 +23,6 @@ struct Obstacle {
   std::string cause;
 };
 
-Obstacle Mismatch(const std::string& path) {
-  return {"binary-mismatch", path + " is not the build that was profiled"};
-}
-
-Obstacle Unreadable(const std::string& path, std::string_view cause) {
-  return {"binary-unreadable", fmt::format("{} cannot be read ({})", path, cause)};
-}
-
 // Whether the map was linked together with this PE file, and not left behind by an earlier build.
 bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& module) {
   // Older versions of lld write 0 for a time stamp.
@@ -41,33 +30,20 @@ bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& m
   return (timestamp == 0 || timestamp == PeTimestamp(pe_file)) && MsvcMapFits(map, module);
 }
 
-class BinarySource final : public SymbolSource {
+class BinarySource final : public CollectingSource {
  public:
   BinarySource(const Files& files, BinarySearchPaths search, IsolatedRunner run_isolated)
-      : files_(files), search_(std::move(search)), demangler_(std::move(run_isolated)) {}
-
-  SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
-                     Notes& notes) override {
-    if (addresses.empty()) return {};
-    return Collect(module, SymbolCollector(addresses), notes);
-  }
-
-  std::vector<Symbol> List(const LoadedModule& module, Notes& notes) override {
-    return Collect(module, SymbolCollector(), notes).symbols;
-  }
+      : CollectingSource(std::move(run_isolated)), files_(files), search_(std::move(search)) {}
 
  private:
-  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) {
-    if (IsPseudoPath(module.path)) return collector.Finish();
-    if (const std::optional<Obstacle> obstacle = ReadModule(module, collector)) {
+  void Read(const LoadedModule& module, SymbolCollector& out, Notes& notes) override {
+    if (IsPseudoPath(module.path)) return;
+    if (const std::optional<Obstacle> obstacle = ReadModule(module, out)) {
       notes.Add(obstacle->note_kind,
                 obstacle->cause +
                     ", so its functions have no names. Run `tickscope symbols` where the log was "
                     "recorded and give the result to --symbols.");
     }
-    SymbolMatches matches = collector.Finish();
-    demangler_.Demangle(matches.symbols);
-    return matches;
   }
 
   // Reads the first candidate file that fits the module's mappings. If none does, returns what was
@@ -82,10 +58,12 @@ class BinarySource final : public SymbolSource {
         if (file ? ReadBinary(*file, map, module, out) : AddMsvcFunctions(*map, module, out)) {
           return std::nullopt;
         }
-        if (!obstacle) obstacle = Mismatch(path);
+        if (!obstacle) obstacle = {"binary-mismatch", path + " is not the build that was profiled"};
       } catch (const Error& error) {
         out.Clear();
-        if (!obstacle) obstacle = Unreadable(path, error.what());
+        if (!obstacle)
+          obstacle = {"binary-unreadable",
+                      fmt::format("{} cannot be read ({})", path, error.what())};
       }
     }
     return obstacle ? *obstacle : Missing(module.path);
@@ -150,7 +128,6 @@ class BinarySource final : public SymbolSource {
   std::mutex mutex_;  // Guards the two maps. What they hold never changes, and is read unlocked.
   std::map<std::string, MappedBytes> mapped_;  // Kept open for the next log.
   std::map<std::string, MsvcMap> maps_;
-  Demangler demangler_;
 };
 
 }  // namespace

@@ -25,10 +25,6 @@ bool SameRange(const RawSymbol& a, const RawSymbol& b) {
   return a.start == b.start && a.size == b.size;
 }
 
-Symbol Owned(const RawSymbol& symbol) {
-  return {symbol.start, symbol.size, std::string(symbol.name)};
-}
-
 // For each address, the index of the last of the sorted `symbols` that covers it.
 std::vector<uint32_t> Innermost(std::span<const RawSymbol> symbols,
                                 std::span<const uint64_t> addresses) {
@@ -85,7 +81,8 @@ SymbolMatches SymbolCollector::Finish() {
   std::vector<uint32_t> new_indexes(kept_.size());
   for (size_t i = 0; i < kept_.size(); ++i) {
     new_indexes[i] = matches.symbols.size();
-    if (is_used[i]) matches.symbols.push_back(Owned(kept_[i]));
+    if (is_used[i])
+      matches.symbols.push_back({kept_[i].start, kept_[i].size, std::string(kept_[i].name)});
   }
   for (uint32_t& index : matches.symbol_indexes) {
     if (index != SymbolMatches::kNone) index = new_indexes[index];

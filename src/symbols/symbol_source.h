@@ -80,4 +80,8 @@ std::unique_ptr<SymbolSource> OpenBinaries(const Files& files, BinarySearchPaths
 std::unique_ptr<SymbolSource> OpenSymbolMap(const Files& files, const std::string& path,
                                             IsolatedRunner run_isolated = {});
 
+// Does what OpenSymbolMap() does, for a file that has been read. `text` has no byte order mark.
+std::unique_ptr<SymbolSource> ParseSymbolMap(std::string text, const std::string& path,
+                                             IsolatedRunner run_isolated = {});
+
 }  // namespace tickscope::internal

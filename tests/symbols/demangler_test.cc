@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "os/isolated_work.h"
-#include "symbols/demangle/itanium_names.h"
+#include "symbols/demangle/name_schemes.h"
 
 namespace tickscope::internal {
 namespace {

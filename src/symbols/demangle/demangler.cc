@@ -3,9 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "symbols/demangle/itanium_names.h"
-#include "symbols/demangle/msvc_names.h"
-#include "symbols/demangle/rust_names.h"
+#include "symbols/demangle/name_schemes.h"
 #include "symbols/symbol_collector.h"
 
 namespace tickscope::internal {

@@ -1,4 +1,4 @@
-#include "symbols/demangle/itanium_names.h"
+#include "symbols/demangle/name_schemes.h"
 
 #include <cxxabi.h>
 
@@ -40,26 +40,11 @@ bool IsCheapToDemangle(std::string_view name) {
   size_t substitutions = 0, parameters = 0, scopes = 0, packs = 0;
   for (size_t i = 0; i < name.size(); ++i) {
     const std::string_view rest = name.substr(i + 1);
-    switch (name[i]) {
-      case 'S':
-        substitutions += StartsWithReferenceNumber(rest);
-        break;
-      case 'T':
-        parameters += StartsWithReferenceNumber(rest);
-        break;
-      case 'Z':
-        ++scopes;
-        break;
-      case 'c':
-        scopes += rest.starts_with('v');
-        break;
-      case 'D':
-      case 's':
-        packs += rest.starts_with('p');
-        break;
-      default:
-        break;
-    }
+    const char c = name[i];
+    if (c == 'S' && StartsWithReferenceNumber(rest)) ++substitutions;
+    if (c == 'T' && StartsWithReferenceNumber(rest)) ++parameters;
+    if (c == 'Z' || (c == 'c' && rest.starts_with('v'))) ++scopes;
+    if ((c == 'D' || c == 's') && rest.starts_with('p')) ++packs;
   }
   // A reference at most doubles the text. Template parameters can do so anew in each nested scope,
   // and a pack expansion repeats its pattern for each of fewer arguments than the name has bytes.

@@ -1,4 +1,6 @@
-#include "symbols/demangle/msvc_names.h"
+#include "symbols/demangle/name_schemes.h"
+
+#include <fmt/format.h>
 
 #include <vector>
 
@@ -32,10 +34,7 @@ std::optional<std::string> UndecorateMsvc(std::string_view name) {
   }
   if (parts.empty()) return std::nullopt;
 
-  std::string readable;
-  for (size_t i = parts.size(); i > 0; --i) {
-    readable.append(readable.empty() ? "" : "::").append(parts[i - 1]);
-  }
+  std::string readable = fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), "::"));
   if (is_constructor || is_destructor) {
     readable.append(is_destructor ? "::~" : "::").append(parts.front());
   }

@@ -1,4 +1,4 @@
-#include "symbols/demangle/rust_names.h"
+#include "symbols/demangle/name_schemes.h"
 
 #include <algorithm>
 #include <bit>

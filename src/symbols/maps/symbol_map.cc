@@ -1,4 +1,4 @@
-#include "symbols/maps/symbol_map.h"
+// The symbol sources behind --symbols, which take all names from one perf map or MSVC map.
 
 #include <fmt/core.h>
 
@@ -8,11 +8,11 @@
 #include "base/error.h"
 #include "base/io/input.h"
 #include "base/text/strings.h"
-#include "symbols/demangle/demangler.h"
+#include "symbols/collecting_source.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/maps/perf_map.h"
 #include "symbols/module_paths.h"
-#include "symbols/symbol_collector.h"
+#include "symbols/symbol_source.h"
 
 namespace tickscope::internal {
 namespace {
@@ -55,22 +55,13 @@ bool SameFileName(std::string_view a, std::string_view b) {
                     [&](char x, char y) { return lower(x) == lower(y); });
 }
 
-class MsvcMapSource final : public SymbolSource {
+class MsvcMapSource final : public CollectingSource {
  public:
   MsvcMapSource(std::string text, const std::string& path, IsolatedRunner run_isolated)
-      : text_(std::move(text)),
+      : CollectingSource(std::move(run_isolated)),
+        text_(std::move(text)),
         path_(path),
-        map_(ParseMsvcMap(text_, path)),
-        demangler_(std::move(run_isolated)) {}
-
-  SymbolMatches Find(const LoadedModule& module, std::span<const uint64_t> addresses,
-                     Notes& notes) override {
-    return Collect(module, SymbolCollector(addresses), notes);
-  }
-
-  std::vector<Symbol> List(const LoadedModule& module, Notes& notes) override {
-    return Collect(module, SymbolCollector(), notes).symbols;
-  }
+        map_(ParseMsvcMap(text_, path)) {}
 
  private:
   // A map applies to the module that is named by the map's first line or by its file name. If it
@@ -84,22 +75,18 @@ class MsvcMapSource final : public SymbolSource {
             SameFileName(BaseName(module_path).substr(stem.size()), ".exe"));
   }
 
-  SymbolMatches Collect(const LoadedModule& module, SymbolCollector collector, Notes& notes) {
-    if (IsFor(module.path) && !AddMsvcFunctions(map_, module, collector)) {
+  void Read(const LoadedModule& module, SymbolCollector& out, Notes& notes) override {
+    if (IsFor(module.path) && !AddMsvcFunctions(map_, module, out)) {
       notes.Add("binary-mismatch",
                 fmt::format("{} is not for the build of {} that was profiled, so its functions "
                             "have no names. Give --symbols the map that was linked with it.",
                             path_, module.path));
     }
-    SymbolMatches matches = collector.Finish();
-    demangler_.Demangle(matches.symbols);
-    return matches;
   }
 
   const std::string text_;
   const std::string path_;
   const MsvcMap map_;
-  Demangler demangler_;
 };
 
 // Reads the file as a stream, so that it may be a pipe.

@@ -20,21 +20,12 @@ class ByteReader {
   uint64_t size() const { return bytes_.size(); }
 
   uint8_t U8(uint64_t offset) const { return Load<uint8_t>(offset); }
-  uint16_t U16(uint64_t offset) const {
-    const auto value = Load<uint16_t>(offset);
-    return order_ == std::endian::native ? value : __builtin_bswap16(value);
-  }
-  uint32_t U32(uint64_t offset) const {
-    const auto value = Load<uint32_t>(offset);
-    return order_ == std::endian::native ? value : __builtin_bswap32(value);
-  }
-  uint64_t U64(uint64_t offset) const {
-    const auto value = Load<uint64_t>(offset);
-    return order_ == std::endian::native ? value : __builtin_bswap64(value);
-  }
+  uint16_t U16(uint64_t offset) const { return Load<uint16_t>(offset); }
+  uint32_t U32(uint64_t offset) const { return Load<uint32_t>(offset); }
+  uint64_t U64(uint64_t offset) const { return Load<uint64_t>(offset); }
 
   ByteReader Slice(uint64_t offset, uint64_t size_bytes) const {
-    Require(offset, size_bytes);
+    if (offset > size() || size_bytes > size() - offset) Fail();
     return ByteReader({bytes_.data() + offset, static_cast<size_t>(size_bytes)}, order_);
   }
   ByteReader From(uint64_t offset) const { return Slice(offset, size() - offset); }
@@ -46,17 +37,14 @@ class ByteReader {
   }
 
  private:
-  void Require(uint64_t offset, uint64_t size_bytes) const {
-    if (offset > size() || size_bytes > size() - offset) Fail();
-  }
   [[noreturn]] static void Fail() { throw Error("it is damaged or cut short"); }
 
   template <typename Integer>
   Integer Load(uint64_t offset) const {
-    Require(offset, sizeof(Integer));
     Integer value;
-    std::memcpy(&value, bytes_.data() + offset, sizeof(Integer));
-    return value;
+    std::memcpy(&value, Slice(offset, sizeof(Integer)).bytes_.data(), sizeof(Integer));
+    if (order_ == std::endian::native) return value;
+    return static_cast<Integer>(__builtin_bswap64(value) >> (64 - 8 * sizeof(Integer)));
   }
 
   std::string_view bytes_;

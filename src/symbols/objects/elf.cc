@@ -1,4 +1,4 @@
-#include "symbols/objects/elf.h"
+#include "symbols/objects/object_formats.h"
 
 #include <fmt/core.h>
 
@@ -71,7 +71,8 @@ class ElfFile {
         const uint64_t value_bytes = notes.U32(at + 4);
         if (notes.U32(at + 8) == kNtGnuBuildId && notes.Slice(at + 12, 4).String(0) == "GNU" &&
             value_bytes <= kMaxBuildIdBytes) {
-          return Hex(notes.Slice(value_at, value_bytes).bytes());
+          const std::string_view id = notes.Slice(value_at, value_bytes).bytes();
+          return fmt::format("{:02x}", fmt::join(std::vector<uint8_t>(id.begin(), id.end()), ""));
         }
         at = value_at + Padded(value_bytes);
       }
@@ -89,12 +90,6 @@ class ElfFile {
 
  private:
   static uint64_t Padded(uint64_t size_bytes) { return (size_bytes + 3) & ~uint64_t{3}; }
-
-  static std::string Hex(std::string_view bytes) {
-    std::string hex;
-    for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
-    return hex;
-  }
 
   static Binding BindingOf(uint8_t info) {
     if (info >> 4 == kStbLocal) return Binding::kLocal;
@@ -155,10 +150,8 @@ ElfSymbolTable DebugSymbolTable(const ElfFile& elf, const DebugFileLookup& find_
   try {
     const std::string build_id = elf.BuildId();
     const std::string_view bytes = build_id.empty() ? "" : find_debug_file(build_id);
-    if (IsElf(bytes) && ElfFile(bytes).BuildId() == build_id) {
-      return ElfFile(bytes).SymbolTable(kShtSymtab);
-    }
-    return {};
+    if (!IsElf(bytes) || ElfFile(bytes).BuildId() != build_id) return {};
+    return ElfFile(bytes).SymbolTable(kShtSymtab);
   } catch (const Error&) {
     return {};
   }

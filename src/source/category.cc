@@ -45,7 +45,7 @@ Category CategoryOfFunction(FunctionKind kind, std::string_view file) {
   }
 }
 
-std::string PackageOf(std::string_view file) {
+Package FindPackage(std::string_view file) {
   if (!Contains(file, "node_modules") && !Contains(file, "npm")) return {};
   std::string path(file);
   std::replace(path.begin(), path.end(), '\\', '/');
@@ -56,7 +56,10 @@ std::string PackageOf(std::string_view file) {
     const bool in_deno_cache = i >= 3 && parts[i - 3] == "deno" && parts[i - 2] == "npm";
     if (parts[i - 1] != "node_modules" && !in_deno_cache) continue;
     const bool scoped = parts[i].starts_with('@') && i + 2 < parts.size();
-    return scoped ? std::string(parts[i]).append("/").append(parts[i + 1]) : std::string(parts[i]);
+    std::string name(parts[i]);
+    if (scoped) name.append("/").append(parts[i + 1]);
+    return {std::move(name), static_cast<size_t>(parts[i].data() - path.data()),
+            parts[i - 1] == "node_modules"};
   }
   return {};
 }

@@ -41,7 +41,14 @@ constexpr Category CategoryOfSample(VmState state, Category leaf) {
   return compiling ? Category::kCompile : leaf;
 }
 
-// "lodash" or "@scope/name" for a file of an installed package, else empty.
-std::string PackageOf(std::string_view file);
+// The installed package that a file belongs to.
+struct Package {
+  std::string name;  // "lodash" or "@scope/name". Empty if the file is in no package.
+  size_t start = 0;  // The index in the file's path at which that name starts.
+  bool is_in_node_modules = false;  // As opposed to Deno's cache, or no package at all.
+};
+
+Package FindPackage(std::string_view file);
+inline std::string PackageOf(std::string_view file) { return FindPackage(file).name; }
 
 }  // namespace tickscope::internal

@@ -16,10 +16,6 @@ bool WrapsModules(const Thread& thread) {
   return thread.runtime == "node" && thread.v8_version.value_or(INT32_MAX) < 608;
 }
 
-bool IsRuntimeScript(std::string_view url) {
-  return CategoryOfFunction(FunctionKind::kJs, url) == Category::kRuntime;
-}
-
 }  // namespace
 
 ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
@@ -62,7 +58,7 @@ ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
   }
   if (auto found = landmarks_.find(key); found != landmarks_.end())
     facts.landmarks = std::move(found.value());
-  facts.is_built_in = IsRuntimeScript(facts.url);
+  facts.is_built_in = CategoryOfFunction(FunctionKind::kJs, facts.url) == Category::kRuntime;
   at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_}});
   return *at->second;
 }
@@ -74,19 +70,16 @@ ScriptCatalog::Entry& ScriptCatalog::Of(FunctionId function, ScriptId script) {
   const ScriptFacts& facts = entry.script.facts();
   if (!options_.use_source_maps || facts.is_built_in) return entry;
   if (const auto named = named_maps_.find(facts.url); named != named_maps_.end()) {
-    Attach(entry, *named->second);
-    return entry;
+    entry.map = named->second;
+  } else {
+    MapSearch search = FindMap(entry.script, options_);
+    entry.map_problem = std::move(search.problem);
+    if (search.found) entry.map = Keep(std::move(search.found));
   }
-  MapSearch search = FindMap(entry.script, options_);
-  entry.map_problem = std::move(search.problem);
-  if (search.found) Attach(entry, *maps_.emplace_back(std::move(search.found)));
+  entry.map_replaces_script =
+      entry.map != nullptr &&
+      std::count(entry.map->files.begin(), entry.map->files.end(), PathOrUrl(facts.url)) != 0;
   return entry;
-}
-
-void ScriptCatalog::Attach(Entry& entry, const PlacedMap& map) {
-  entry.map = &map;
-  entry.map_replaces_script = std::find(map.files.begin(), map.files.end(),
-                                        PathOrUrl(entry.script.facts().url)) != map.files.end();
 }
 
 void ScriptCatalog::MatchNamedMaps() {
@@ -108,25 +101,23 @@ void ScriptCatalog::MatchNamedMaps() {
       option_problems_.push_back(std::move(search.problem));
       continue;
     }
-    named_maps_[chosen->facts().url] = maps_.emplace_back(std::move(search.found)).get();
+    named_maps_[chosen->facts().url] = Keep(std::move(search.found));
     std::erase(scripts, chosen);
   }
 }
 
-void ScriptCatalog::ListOriginals() {
-  for (; listed_map_count_ < maps_.size(); ++listed_map_count_) {
-    const PlacedMap& placed = *maps_[listed_map_count_];
-    for (size_t i = 0; i < placed.files.size(); ++i) {
-      std::optional<std::string_view>& content = originals_[placed.files[i]];
-      if (!content) content = placed.map.sources()[i].content;
-    }
+// Takes over a map that was found, and lists its sources in `originals_`.
+const PlacedMap* ScriptCatalog::Keep(std::unique_ptr<PlacedMap> placed) {
+  for (size_t i = 0; i < placed->files.size(); ++i) {
+    std::optional<std::string_view>& content = originals_[placed->files[i]];
+    if (!content) content = placed->map.sources()[i].content;
   }
+  return maps_.emplace_back(std::move(placed)).get();
 }
 
 // Returns the script that reports show under the name `file`. Null if the name belongs to a source
 // map's original, or is the empty name that all evals share.
 LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
-  ListOriginals();
   if (file.empty() || originals_.contains(file)) return nullptr;
   LoadedScript* found = nullptr;
   for (Entry* entry : used_) {
@@ -137,7 +128,6 @@ LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
 }
 
 bool ScriptCatalog::IsNewerThanProfile(std::string_view file) {
-  ListOriginals();
   const auto original = originals_.find(file);
   if (original == originals_.end() || original->second) return false;
   const auto path = LocalPath(file, options_);

@@ -55,8 +55,7 @@ class ScriptCatalog {
   Key KeyOf(FunctionId function, ScriptId script) const;
   Entry& Load(const Key& key);
   void MatchNamedMaps();
-  void Attach(Entry& entry, const PlacedMap& map);
-  void ListOriginals();
+  const PlacedMap* Keep(std::unique_ptr<PlacedMap> placed);
   LoadedScript* ScriptShownAs(std::string_view file);
 
   const Profile& profile_;
@@ -71,7 +70,6 @@ class ScriptCatalog {
   HashMap<std::string_view, const PlacedMap*> named_maps_;  // By the script's URL.
   std::vector<std::string> option_problems_;
   std::optional<int64_t> profile_saved_ns_;  // When the newest input was written, once asked.
-  size_t listed_map_count_ = 0;
   // The sources of the maps found so far, by file name, each with its text if a map embeds it.
   HashMap<std::string_view, std::optional<std::string_view>> originals_;
   HashMap<std::string, std::unique_ptr<SourceFile>> texts_;

@@ -110,10 +110,18 @@ std::optional<uint32_t> ScriptText::LineLength(uint32_t line) {
 }
 
 std::string ScriptText::Line(uint32_t line, size_t max_bytes) {
-  if (!Reach(line)) return {};
+  return Reach(line) ? Decode(ScannedLine(line).substr(0, max_bytes)) : "";
+}
+
+uint32_t ScriptText::ScanAllLines() {
+  Reach(UINT32_MAX);
+  return static_cast<uint32_t>(starts_.size() - 1);
+}
+
+std::string_view ScriptText::ScannedLine(uint32_t line) const {
+  if (line == 0 || line >= starts_.size()) return bytes_.substr(bytes_.size());
   const size_t start = starts_[line - 1].byte;
-  const size_t length = starts_[line].byte - starts_[line].ending_bytes - start;
-  return Decode(bytes_.substr(start, std::min(length, max_bytes)));
+  return bytes_.substr(start, starts_[line].byte - starts_[line].ending_bytes - start);
 }
 
 std::string OneBytePerUnit(std::string_view utf8) {

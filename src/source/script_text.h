@@ -18,6 +18,7 @@ struct LineColumn {
 
 // A line table over a script's text, which is either UTF-8 or escaped as in a V8 log. The text is
 // not copied, and must outlive the table. It is scanned lazily, only as far as queries reach.
+// Lines end as in JavaScript: at LF, CR, CR LF, U+2028 or U+2029.
 class ScriptText {
  public:
   ScriptText(std::string_view bytes, bool is_escaped);
@@ -34,6 +35,13 @@ class ScriptText {
 
   // A line as UTF-8, without its line ending. At most `max_bytes` of the text are decoded.
   std::string Line(uint32_t line, size_t max_bytes = std::string::npos);
+
+  // Scans the whole text and returns its number of lines, which is one more than its line endings.
+  uint32_t ScanAllLines();
+
+  // A line's bytes, not decoded and without the line ending. For a line that does not exist or has
+  // not been scanned, it is an empty view at the end of the text.
+  std::string_view ScannedLine(uint32_t line) const;
 
  private:
   struct LineStart {

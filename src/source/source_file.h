@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
+
+#include "source/script_text.h"
 
 namespace tickscope::internal {
 
-// The text of a file, by line. Lines end as in JavaScript: at LF, CR, CR LF, U+2028 or U+2029.
+// Owns the text of a file, and gives it by line. Lines end as they do for ScriptText.
 class SourceFile {
  public:
   enum class Origin : uint8_t {
@@ -16,31 +18,31 @@ class SourceFile {
     kDisk,  // It may have changed since the profile was recorded.
   };
 
-  SourceFile(std::string text, Origin origin);
+  SourceFile(std::string text, Origin origin)
+      : text_(std::move(text)),
+        origin_(origin),
+        lines_(text_, false),
+        line_count_(lines_.ScanAllLines()) {
+    if (Line(line_count_).empty()) --line_count_;  // A line ending at the very end starts no line.
+  }
+  SourceFile(const SourceFile&) = delete;
+  SourceFile& operator=(const SourceFile&) = delete;
 
   std::string_view text() const { return text_; }
   Origin origin() const { return origin_; }
-  uint32_t line_count() const { return static_cast<uint32_t>(starts_.size()); }
+  uint32_t line_count() const { return line_count_; }
 
   // Returns a line, counted from 1, without its line ending. Empty if there is no such line.
-  std::string_view Line(uint32_t number) const;
+  std::string_view Line(uint32_t number) const { return lines_.ScannedLine(number); }
 
   // The byte offset at which a line starts, or the size of the text if there is no such line.
-  size_t LineStart(uint32_t number) const {
-    return number - 1 < starts_.size() ? starts_[number - 1] : text_.size();
-  }
+  size_t LineStart(uint32_t number) const { return Line(number).data() - text_.data(); }
 
  private:
   std::string text_;
   Origin origin_;
-  std::vector<size_t> starts_;
+  ScriptText lines_;  // Points into `text_`.
+  uint32_t line_count_;
 };
-
-// The length of the line ending that `text` starts with; 0 if there is none.
-constexpr size_t LineEndingBytes(std::string_view text) {
-  if (text.starts_with("\r\n")) return 2;
-  if (text.starts_with('\n') || text.starts_with('\r')) return 1;
-  return text.starts_with("\u2028") || text.starts_with("\u2029") ? 3 : 0;
-}
 
 }  // namespace tickscope::internal

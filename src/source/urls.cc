@@ -1,9 +1,12 @@
 #include "source/urls.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
 #include "base/text/strings.h"
+#include "source/category.h"
 
 namespace tickscope::internal {
 namespace {
@@ -34,8 +37,8 @@ std::string_view WithoutQuery(std::string_view url) {
 }
 
 std::string WithoutDotFolders(std::string_view name) {
-  std::string result(name.substr(0, OriginLength(name)));
-  const std::string_view path = name.substr(result.size());
+  const std::string_view origin = name.substr(0, OriginLength(name));
+  const std::string_view path = name.substr(origin.size());
   const bool is_absolute = path.starts_with('/');
   std::vector<std::string_view> parts;
   for (std::string_view part : Split(path, '/')) {
@@ -45,20 +48,8 @@ std::string WithoutDotFolders(std::string_view name) {
       parts.push_back(part);
     }
   }
-  for (size_t i = 0; i < parts.size(); ++i)
-    result.append(i > 0 || is_absolute ? "/" : "").append(parts[i]);
-  return result;
-}
-
-// The prefix of `path` that ends in its last "node_modules/NAME/"; empty if there is none.
-std::string_view PackageFolder(std::string_view path) {
-  constexpr std::string_view kModules = "node_modules/";
-  size_t end = path.rfind(kModules);
-  if (end == kNowhere) return {};
-  end += kModules.size();
-  if (path.substr(end).starts_with('@')) end = std::min(path.size(), path.find('/', end)) + 1;
-  end = path.find('/', end);
-  return end == kNowhere ? std::string_view() : path.substr(0, end + 1);
+  return fmt::format("{}{}{}", origin, is_absolute && !parts.empty() ? "/" : "",
+                     fmt::join(parts, "/"));
 }
 
 // Turns a bundler's URL into a path: "webpack://app/./src/a.ts?1f2e" gives "src/a.ts". Returns
@@ -124,11 +115,12 @@ std::string ResolveSource(std::string_view map_url, std::string_view source) {
                                                             : PercentDecode(source);
   std::string name = bundled ? *bundled : ResolveUrl(map_url, reference);
   const std::string map_path = PathOrUrl(map_url);
-  const std::string_view package = PackageFolder(map_path);
-  if (package.empty() || name.starts_with(package) || Contains(reference, "node_modules/"))
+  const Package package = FindPackage(map_path);
+  const std::string folder = map_path.substr(0, package.start + package.name.size());
+  if (!package.is_in_node_modules || name.starts_with(folder + "/") ||
+      Contains(reference, "node_modules/"))
     return name;
-  const std::string inside = WithoutDotFolders("/" + reference.substr(OriginLength(reference)));
-  return std::string(package.substr(0, package.size() - 1)) + inside;
+  return folder + WithoutDotFolders("/" + reference.substr(OriginLength(reference)));
 }
 
 std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options) {

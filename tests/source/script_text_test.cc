@@ -51,5 +51,19 @@ TEST(ScriptText, CountsUtf16UnitsInPlainAndEscapedTextAlike) {
   }
 }
 
+TEST(SourceFile, EndsLinesAsJavaScriptDoes) {
+  const SourceFile file("a\r\n\nb\rc\u2029d\n", SourceFile::Origin::kDisk);
+  std::string lines;
+  for (uint32_t i = 1; i <= file.line_count(); ++i)
+    lines.append(std::to_string(file.LineStart(i))).append(file.Line(i)).push_back(' ');
+  EXPECT_EQ(lines, "0a 3 4b 6c 10d ");
+  for (const uint32_t missing : {0, 6, 7}) {
+    EXPECT_EQ(file.Line(missing), "");
+    EXPECT_EQ(file.LineStart(missing), file.text().size());
+  }
+  EXPECT_EQ(SourceFile("", SourceFile::Origin::kDisk).line_count(), 0U);
+  EXPECT_EQ(SourceFile("a\nb", SourceFile::Origin::kDisk).line_count(), 2U);
+}
+
 }  // namespace
 }  // namespace tickscope::internal

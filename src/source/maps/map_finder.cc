@@ -10,6 +10,7 @@
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "model/logged_text.h"
+#include "source/category.h"
 #include "source/maps/map_comment.h"
 #include "source/maps/map_fit.h"
 #include "source/urls.h"
@@ -77,10 +78,6 @@ MapSearch StaleMap(std::string_view name) {
   return {.problem = fmt::format("{} was made for another build; give the right one with "
                                  "--source-map",
                                  name)};
-}
-
-MapSearch BrokenMap(const Error& error) {
-  return {.problem = fmt::format("its source map is broken ({})", error.what())};
 }
 
 MapSearch ReadInlineMap(LoadedScript& script, std::string_view url) {
@@ -168,7 +165,7 @@ int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) 
   const std::string beside = RecordedMapPlace(script.facts().url, "");
   const std::string named = RecordedMapPlace(script.facts().url, url);
   int clues = url.empty() ? 0 : kNamesAMap;
-  if (!Contains(beside, "node_modules")) clues |= kOutsidePackages;
+  if (!FindPackage(beside).is_in_node_modules) clues |= kOutsidePackages;
   if (path == named || path == beside) clues |= kSamePlace;
   if (BaseName(path) == BaseName(named) || BaseName(path) == BaseName(beside) ||
       std::string(BaseName(map.file())) + ".map" == BaseName(beside)) {
@@ -211,7 +208,7 @@ MapSearch FindMap(LoadedScript& script, const SourceOptions& options) {
       return ReadDenosMap(script, options);
     return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, options);
   } catch (const Error& error) {
-    return BrokenMap(error);
+    return {.problem = fmt::format("its source map is broken ({})", error.what())};
   }
 }
 

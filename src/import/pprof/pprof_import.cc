@@ -233,8 +233,7 @@ class PprofReader {
   FrameId FrameWithoutSymbol(uint64_t mapping, uint64_t address) {
     const std::string_view file =
         mapping == 0 ? "" : StringAt(RowWithId(mappings_, mapping, "mapping"));
-    if (file.empty())
-      return builder_.InternPlaceholder(FunctionKind::kUnknown, kUnknownName, address);
+    if (file.empty()) return builder_.UnknownFrame(address);
     const CodeId code = builder_.InternCode(FunctionKind::kLibrary, BaseName(file), file);
     return builder_.InternFrame({.code = code, .offset = address});
   }

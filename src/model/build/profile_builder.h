@@ -23,21 +23,19 @@ class ProfileBuilder {
                     uint32_t line = 0, uint32_t column = 0);
   FrameId InternFrame(const Frame& frame);
 
-  // The frame of a made-up function, such as "(unknown)" or "(truncated)".
-  FrameId InternPlaceholder(FunctionKind kind, std::string_view name, uint64_t offset = 0) {
-    return InternFrame({.code = InternCode(kind, name), .offset = offset});
+  // The frame of an address that is in no known code.
+  FrameId UnknownFrame(uint64_t address) {
+    return InternFrame(
+        {.code = InternCode(FunctionKind::kUnknown, kUnknownName), .offset = address});
   }
 
   // The stack of a sample for which the input gives no frame.
-  StackId UnknownStack() {
-    return profile_.stacks.Intern(StackTree::kRoot,
-                                  InternPlaceholder(FunctionKind::kUnknown, kUnknownName));
-  }
+  StackId UnknownStack() { return profile_.stacks.Intern(StackTree::kRoot, UnknownFrame(0)); }
 
   // The stack under which a sample hangs if the sampler dropped its outer frames.
   StackId TruncatedRoot() {
-    return profile_.stacks.Intern(StackTree::kRoot,
-                                  InternPlaceholder(FunctionKind::kMarker, kTruncatedName));
+    const CodeId code = InternCode(FunctionKind::kMarker, kTruncatedName);
+    return profile_.stacks.Intern(StackTree::kRoot, InternFrame({.code = code}));
   }
 
   // Adds a stated weight to the sums over all threads, unless one would pass base/limits.h.

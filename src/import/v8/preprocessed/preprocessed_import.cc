@@ -181,8 +181,7 @@ class PreprocessedReader {
   FrameId FrameAt(size_t tick, Json stack, size_t at) {
     const auto index = stack[at].Integer();
     const auto offset = static_cast<uint64_t>(stack[at + 1].Integer().value_or(0));
-    if (index == -1)
-      return builder_.InternPlaceholder(FunctionKind::kUnknown, kUnknownName, offset);
+    if (index == -1) return builder_.UnknownFrame(offset);
     if (!index || static_cast<uint64_t>(*index) >= rows_.size()) {
       origin_.Refuse(
           fmt::format("ticks[{}].s[{}]", tick, at),

@@ -15,6 +15,15 @@ namespace tickscope {
 namespace internal {
 namespace {
 
+void RequireAddressRange(uint64_t start, uint64_t size) {
+  if (size > UINT64_MAX - start) {
+    throw tickscope::Error(fmt::format(
+        "{} bytes at {:#x} pass the last address; give a size, not an end", size, start));
+  }
+}
+
+}  // namespace
+
 // The symbols that a user of the library has added to a ProfileBuilder. An address is named by the
 // nearest symbol at or below it, provided that the symbol's size reaches the address.
 class AddedSymbols final : public SymbolSource {
@@ -49,14 +58,6 @@ class AddedSymbols final : public SymbolSource {
   std::map<uint64_t, Symbol> by_start_;
 };
 
-void RequireAddressRange(uint64_t start, uint64_t size) {
-  if (size > UINT64_MAX - start) {
-    throw tickscope::Error(fmt::format(
-        "{} bytes at {:#x} pass the last address; give a size, not an end", size, start));
-  }
-}
-
-}  // namespace
 }  // namespace internal
 
 // The same parts that replay a V8 log, here driven by the caller instead of by records.

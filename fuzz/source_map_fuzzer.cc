@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "model/logged_text.h"
 #include "source/maps/map_comment.h"
-#include "source/maps/map_fit.h"
 #include "source/maps/original_name.h"
 #include "source/position_table.h"
 #include "source/urls.h"

@@ -49,12 +49,7 @@ std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearc
   std::vector<std::string> paths;
   for (const std::string& tail :
        {std::string(path), AsPosixPath(path), std::string(BaseName(path))}) {
-    for (const char* slash : {"", "/"}) {
-      std::string candidate = search.target_root + slash + tail;
-      if (std::find(paths.begin(), paths.end(), candidate) == paths.end()) {
-        paths.push_back(std::move(candidate));
-      }
-    }
+    for (const char* slash : {"", "/"}) paths.push_back(search.target_root + slash + tail);
   }
   return paths;
 }

@@ -17,6 +17,7 @@ bool IsPseudoPath(std::string_view path);
 bool IsDeletedPath(std::string_view path);
 
 // The paths at which to look for the binary that a log calls `path`, the most likely first.
+// A path may be listed twice.
 std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearchPaths& search);
 
 // Turns "lib/app.exe" into "lib/app". A dot in a folder's name is left alone.

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "source/maps/map_comment.h"
-#include "source/maps/map_fit.h"
 #include "source/maps/original_name.h"
 #include "source/urls.h"
 #include "support/map_text.h"

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <utility>
 
 #include "base/text/strings.h"
 #include "os/descriptor.h"
@@ -15,20 +16,16 @@
 namespace tickscope::internal {
 namespace {
 
-void WriteOrDrop(int descriptor, std::string& bytes) {
-  WriteAll(descriptor, bytes);
-  bytes.clear();
-}
-
+// Output that cannot be written is dropped: the filter must go on reading what the program writes.
 void FilterUntilEnd(int input, int file, StderrFilter& filter) {
   // How long to wait for the rest of a line. A prompt never gets its line ending.
   constexpr int kPatienceMs = 50;
   std::array<char, 1 << 16> buffer;
   std::string pending;
-  std::string diverted;
-  std::string passed;
   for (ssize_t count = 0; (count = read(input, buffer.data(), buffer.size())) > 0;) {
     pending.append(buffer.data(), count);
+    std::string diverted;
+    std::string passed;
     std::string_view rest = pending;
     while (Contains(rest, "\n")) {
       const std::string_view whole = TakeUntil(rest, '\n');
@@ -38,13 +35,13 @@ void FilterUntilEnd(int input, int file, StderrFilter& filter) {
       (is_diverted ? diverted : passed).append(line).push_back('\n');
     }
     pending.erase(0, pending.size() - rest.size());
-    WriteOrDrop(file, diverted);
-    WriteOrDrop(STDERR_FILENO, passed);
+    WriteAll(file, diverted);
+    WriteAll(STDERR_FILENO, passed);
     pollfd more{.fd = input, .events = POLLIN};
     if (!pending.empty() && !filter.MayDivert(pending) && poll(&more, 1, kPatienceMs) == 0)
-      WriteOrDrop(STDERR_FILENO, pending);
+      WriteAll(STDERR_FILENO, std::exchange(pending, {}));
   }
-  WriteOrDrop(STDERR_FILENO, pending);
+  WriteAll(STDERR_FILENO, pending);
 }
 
 [[noreturn]] void BecomeFilter(int input, int file, StderrFilter& filter) {

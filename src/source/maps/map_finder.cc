@@ -12,7 +12,7 @@
 #include "model/logged_text.h"
 #include "source/category.h"
 #include "source/maps/map_comment.h"
-#include "source/maps/map_fit.h"
+#include "source/maps/source_map.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {

@@ -1,6 +1,8 @@
-#include "source/maps/map_fit.h"
+// Judges whether a source map was made for a given text.
 
 #include <utility>
+
+#include "source/maps/source_map.h"
 
 namespace tickscope::internal {
 namespace {

@@ -47,60 +47,48 @@ std::optional<size_t> FindClassWord(std::string_view before, std::string_view wo
   return std::nullopt;
 }
 
-// Finds the words of a function's name on its generated line, and looks up their original names in
-// the source map. An empty result means that none was found.
-class NameFinder {
- public:
-  NameFinder(const SourceMap& map, LineColumn position, std::string_view line_units)
-      : map_(map), position_(position), units_(line_units) {}
+// Returns the index on its line of `word`, the last part of the function's name ("total" in
+// "Cart.total"). The function's parameters start at `column`.
+std::optional<size_t> FindLastWord(std::string_view units, uint32_t column, std::string_view word) {
+  const std::string_view before = units.substr(0, column - 1);
+  auto found = FindDeclaredWord(before, word);
+  if (!found && EndsWithWord(Trim(before), "constructor")) found = FindClassWord(before, word);
+  // A class without a constructor is placed at its start.
+  if (!found && units.substr(before.size()).starts_with("class " + std::string(word)))
+    found = before.size() + 6;
+  return found;
+}
 
-  // Returns the original of `word`, the last part of the function's name ("total" in "Cart.total").
-  // Sets `start` to that word's index in the line if it is found there.
-  std::string_view FindLast(std::string_view word, size_t& start) const {
-    if (units_.empty()) return FindWithoutText(word);
-    const std::string_view before = units_.substr(0, position_.column - 1);
-    auto found = FindDeclaredWord(before, word);
-    if (!found && EndsWithWord(Trim(before), "constructor")) found = FindClassWord(before, word);
-    if (!found) {  // A class without a constructor is placed at its start.
-      const std::string_view rest = units_.substr(before.size());
-      if (rest.starts_with("class " + std::string(word))) found = before.size() + 6;
-    }
-    start = found.value_or(0);
-    return found ? NameAt(*found) : "";
+// Returns the index of `word`, the first part of the name ("Cart" in "Cart.total"), if it begins
+// the chain of properties that leads up to index `end`.
+std::optional<size_t> FindFirstWord(std::string_view units, size_t end, std::string_view word) {
+  size_t start = end;
+  while (start > 0 && (IsWordUnit(units[start - 1]) || units[start - 1] == '.')) --start;
+  if (!units.substr(start, end - start).starts_with(std::string(word) + ".")) return std::nullopt;
+  return start;
+}
+
+// The original name of the word at `index` of a generated line. Empty if there is no index, or the
+// map gives no name there.
+std::string_view NameAt(const SourceMap& map, uint32_t line, std::optional<size_t> index) {
+  if (!index) return {};
+  const LineColumn at{line, static_cast<uint32_t>(*index + 1)};
+  const SourceMap::Segment* segment = map.Find(at);
+  return segment != nullptr && segment->generated == at ? map.NameOf(*segment) : "";
+}
+
+// Without the text, guesses where `word` starts. Minified code has no spare spaces, so it is at one
+// of a few fixed distances before the parameters.
+std::optional<size_t> GuessLastWord(const SourceMap& map, LineColumn position,
+                                    std::string_view word) {
+  for (std::string_view between : {"", "=", "=function"}) {
+    const size_t distance = word.size() + between.size();
+    if (distance >= position.column) break;
+    const size_t index = position.column - 1 - distance;
+    if (!NameAt(map, position.line, index).empty()) return index;
   }
-
-  // Returns the original of `word`, the first part of the name ("Cart" in "Cart.total"), if it
-  // begins the chain of properties that leads up to index `end`.
-  std::string_view FindFirst(std::string_view word, size_t end) const {
-    size_t start = end;
-    while (start > 0 && (IsWordUnit(units_[start - 1]) || units_[start - 1] == '.')) --start;
-    return units_.substr(start, end - start).starts_with(std::string(word) + ".") ? NameAt(start)
-                                                                                  : "";
-  }
-
- private:
-  std::string_view NameAt(size_t index) const {
-    const LineColumn at{position_.line, static_cast<uint32_t>(index + 1)};
-    const SourceMap::Segment* segment = map_.Find(at);
-    return segment != nullptr && segment->generated == at ? map_.NameOf(*segment) : "";
-  }
-
-  // Without the text, guess where the name starts. Minified code has no spare spaces, so it is at
-  // one of a few fixed distances before the parameters.
-  std::string_view FindWithoutText(std::string_view word) const {
-    for (std::string_view between : {"", "=", "=function"}) {
-      const size_t distance = word.size() + between.size();
-      if (distance >= position_.column) break;
-      const std::string_view name = NameAt(position_.column - 1 - distance);
-      if (!name.empty()) return name;
-    }
-    return {};
-  }
-
-  const SourceMap& map_;
-  LineColumn position_;
-  std::string_view units_;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -110,13 +98,17 @@ std::string OriginalName(const SourceMap& map, std::string_view name, LineColumn
   // before the first dot are translated separately.
   const size_t last = name.find_last_of(". ") + 1;
   if (last == name.size() || position.column == 0) return std::string(name);
-  const NameFinder finder(map, position, line_units);
-  size_t start = 0;
-  const std::string_view original = finder.FindLast(OneBytePerUnit(name.substr(last)), start);
+  const std::string word = OneBytePerUnit(name.substr(last));
+  const std::optional<size_t> start = line_units.empty()
+                                          ? GuessLastWord(map, position, word)
+                                          : FindLastWord(line_units, position.column, word);
+  const std::string_view original = NameAt(map, position.line, start);
   std::string result(name);
   if (!original.empty()) result.replace(last, std::string::npos, original);
-  if (const size_t dot = name.find('.'); dot != std::string_view::npos && start != 0) {
-    const std::string_view owner = finder.FindFirst(OneBytePerUnit(name.substr(0, dot)), start);
+  if (const size_t dot = name.find('.');
+      dot != std::string_view::npos && start && !line_units.empty()) {
+    const std::string_view owner = NameAt(
+        map, position.line, FindFirstWord(line_units, *start, OneBytePerUnit(name.substr(0, dot))));
     if (!owner.empty()) result.replace(0, dot, owner);
   }
   return result;

@@ -60,4 +60,9 @@ class SourceMap {
 // The value of a digit of base64 or its URL-safe variant; -1 for any other character.
 int Base64Digit(char c);
 
+// Whether `map` could have been made for `text`. A map holds no checksum, so this is a heuristic: a
+// map of other code has segments that start past the ends of lines, or in the middle of words.
+// It is defined in map_fit.cc.
+bool MapFits(const SourceMap& map, ScriptText& text);
+
 }  // namespace tickscope::internal

@@ -1,7 +1,7 @@
 #include "symbols/demangle/name_schemes.h"
 
 #include <algorithm>
-#include <bit>
+#include <set>
 #include <utility>
 
 #include "base/text/strings.h"
@@ -22,14 +22,9 @@ std::string_view TakeRustIdentifier(std::string_view& name) {
 // A hash is "h" and 16 hex digits. As in `nm`, at least five of the digits must differ, so that a
 // C++ identifier is not mistaken for one.
 bool IsRustHash(std::string_view identifier) {
-  if (identifier.size() != 17 || !ConsumePrefix(identifier, "h")) return false;
-  unsigned seen = 0;
-  for (const char c : identifier) {
-    const size_t digit = std::string_view("0123456789abcdef").find(c);
-    if (digit == std::string_view::npos) return false;
-    seen |= 1U << digit;
-  }
-  return std::popcount(seen) >= 5;
+  return identifier.size() == 17 && ConsumePrefix(identifier, "h") &&
+         identifier.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+         std::set<char>(identifier.begin(), identifier.end()).size() >= 5;
 }
 
 // Removes an escape such as "$LT$" or "$u20$" and returns its character.

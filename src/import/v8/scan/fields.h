@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include <charconv>
 #include "base/text/strings.h"
 #include "model/ids.h"
 
@@ -23,13 +24,18 @@ class Fields {
     return field;
   }
 
-  int64_t Integer() { return Checked(ParseInteger(Text())); }
-  uint64_t Hex() { return Checked(ParseHex(Text())); }
+  int64_t Integer() { return Number<int64_t, 10>(); }
+
+  uint64_t Hex() {
+    ConsumePrefix(rest_, "0x");
+    return Number<uint64_t, 16>();
+  }
 
   // "0x" and hex digits. Hand-written logs give a null address as "0".
   uint64_t Address() {
-    const std::string_view field = Text();
-    return field == "0" ? 0 : Checked(field.starts_with("0x") ? ParseHex(field) : std::nullopt);
+    if (NextIsAddress()) return Hex();
+    ok_ = Text() == "0" && ok_;
+    return 0;
   }
 
   Micros Time() {
@@ -46,10 +52,20 @@ class Fields {
   bool ok() const { return ok_; }
 
  private:
-  template <typename Number>
-  Number Checked(std::optional<Number> value) {
-    ok_ &= value.has_value();
-    return value.value_or(0);
+  // The number's end is the field's end, which saves a search for the comma in millions of fields.
+  template <typename Value, int kBase>
+  Value Number() {
+    Value value = 0;
+    const char* last = rest_.data() + rest_.size();
+    const auto [end, error] = std::from_chars(rest_.data(), last, value, kBase);
+    if (error != std::errc() || (end != last && *end != ',')) {
+      Text();
+      ok_ = false;
+      return 0;
+    }
+    has_more_ = end != last;
+    rest_.remove_prefix(end - rest_.data() + (has_more_ ? 1 : 0));
+    return value;
   }
 
   std::string_view rest_;

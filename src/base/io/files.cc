@@ -5,6 +5,7 @@ namespace {
 
 std::optional<std::string> ReadUpTo(const Files& files, const std::string& path,
                                     size_t most_bytes) {
+  if (path == "-" || !files.Is(path, FileStatus::Kind::kRegular)) return std::nullopt;
   std::string bytes(most_bytes, '\0');
   try {
     const std::unique_ptr<ByteSource> source = files.Open(path);
@@ -23,14 +24,12 @@ std::optional<std::string> ReadUpTo(const Files& files, const std::string& path,
 
 std::optional<std::string> Files::ReadWhole(const std::string& path) const {
   constexpr uint64_t kLargestBytes = uint64_t{1} << 30;
-  const std::optional<FileStatus> status = path == "-" ? std::nullopt : Status(path);
-  if (!status || status->kind != FileStatus::Kind::kRegular || status->size_bytes > kLargestBytes)
-    return std::nullopt;
-  return ReadUpTo(*this, path, status->size_bytes);
+  const uint64_t size = Status(path).value_or(FileStatus()).size_bytes;
+  return size <= kLargestBytes ? ReadUpTo(*this, path, size) : std::nullopt;
 }
 
 std::string Files::ReadStart(const std::string& path, size_t most_bytes) const {
-  return Is(path, FileStatus::Kind::kRegular) ? ReadUpTo(*this, path, most_bytes).value_or("") : "";
+  return ReadUpTo(*this, path, most_bytes).value_or("");
 }
 
 std::string PathIn(const std::string& folder, std::string_view name) {

@@ -67,11 +67,8 @@ std::string EngineLabel(const Thread& thread) {
 
 std::string ShortPath(std::string_view file, std::string_view working_folder) {
   ConsumePrefix(file, "file://");
-  constexpr std::string_view kModules = "node_modules";
-  if (const size_t at = file.rfind(kModules);
-      at != std::string_view::npos && !PackageOf(file).empty()) {
-    return std::string(file.substr(std::min(file.size(), at + kModules.size() + 1)));
-  }
+  if (const Package package = FindPackage(file); package.is_in_node_modules)
+    return std::string(file.substr(package.start));
   if (std::string_view below = file; working_folder.size() > 1 &&
                                      ConsumePrefix(below, working_folder) &&
                                      ConsumePrefix(below, "/")) {

@@ -38,18 +38,15 @@ bool ForEachJsonLine(std::string_view text, const JsonLinesFormat& format, const
                      Notes& notes, const std::function<void(Json)>& visit) {
   bool has_header = false;
   for (uint64_t number = 1; !text.empty(); ++number) {
-    const size_t end = text.find_first_of("\r\n");
-    const std::string_view line = Trim(text.substr(0, end));
-    text.remove_prefix(std::min(end, text.size()));
-    ConsumePrefix(text, "\r");
-    ConsumePrefix(text, "\n");
-    if (line.empty()) continue;
+    const size_t size = text.size();
+    const std::string_view line = TakeLine(text);
+    if (Trim(line).empty()) continue;
     const std::optional<JsonDocument> document = ParseJsonLine(line);
     has_header = has_header || (document && IsHeaderOf(format, document->root(), path));
     if (!has_header) return false;
     if (document) {
       visit(document->root());
-    } else if (end != std::string_view::npos) {
+    } else if (line.size() < size) {
       notes.Add("damaged-run-line", "skipped a line that is not one whole JSON value",
                 {path, number});
     }

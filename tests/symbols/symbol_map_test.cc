@@ -27,6 +27,7 @@ TEST(PerfMapTest, TakesEachSpellingAndLeavesNamesAlone) {
   EXPECT_THAT(NamesInMap("100 100 outer(int, char)\r\n\r\n0x140\t0x10  _Z5innerv\n300 0 empty",
                          {0xff, 0x100, 0x140, 0x150, 0x200, 0x300}),
               ElementsAre("-", "outer(int, char)", "_Z5innerv", "outer(int, char)", "-", "-"));
+  EXPECT_THAT(NamesInMap("1 1 a\r2 1 b\r", {1, 2}), ElementsAre("a", "b"));
   EXPECT_THAT(NamesInMap("", {1}), ElementsAre("-"));
 }
 

@@ -28,6 +28,17 @@ constexpr std::string_view TakeUntil(std::string_view& text, char separator) {
   return head;
 }
 
+// Removes a line from `text` and returns it without its end, which is LF, CRLF or a lone CR.
+constexpr std::string_view TakeLine(std::string_view& text) {
+  size_t size = 0;
+  while (size < text.size() && text[size] != '\n' && text[size] != '\r') ++size;
+  const std::string_view line = text.substr(0, size);
+  text.remove_prefix(size);
+  ConsumePrefix(text, "\r");
+  ConsumePrefix(text, "\n");
+  return line;
+}
+
 // The pieces between separators. Empty text has none.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 

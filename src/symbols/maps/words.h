@@ -5,16 +5,9 @@
 
 #include "base/text/strings.h"
 
-// Cuts the text of a symbol map into lines and words.
+// Cuts a line of a symbol map into words.
 
 namespace tickscope::internal {
-
-// Removes a line from `text` and returns it without its LF or CRLF.
-constexpr std::string_view TakeLine(std::string_view& text) {
-  std::string_view line = TakeUntil(text, '\n');
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
 
 // Removes a word, and the blanks on both sides of it, from `line`.
 constexpr std::string_view TakeWord(std::string_view& line) {

@@ -1,7 +1,7 @@
 #include "analysis/summary.h"
 
 #include <future>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 
@@ -16,7 +16,7 @@ Summary Summarize(const View& view, SourceReader& sources, size_t row_count, uns
       });
   for (const ViewSample& sample : view.samples) {
     if (sample.amount() == 0) continue;
-    summary.categories[static_cast<size_t>(sample.category)] += sample.weight();
+    summary.categories[Index(sample.category)] += sample.weight();
     if (sample.donor() != nullptr) summary.inferred_gc += sample.weight();
     if (sample.owner_frame == kNo<FrameId>) summary.outside_scripts += sample.weight();
   }

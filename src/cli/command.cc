@@ -1,8 +1,6 @@
 #include "cli/command.h"
 
-#include <algorithm>
-#include <array>
-
+#include "base/lists.h"
 #include "cli/commands/commands.h"
 
 namespace tickscope::internal {
@@ -47,9 +45,8 @@ std::vector<Option> OptionsOf(const Command& command) {
   std::vector<Option> options = command.options;
   if (!command.takes_shared_options) return options;
   const auto is_taken = [&](std::string_view spelling) {
-    return std::any_of(command.options.begin(), command.options.end(), [&](const Option& own) {
-      return own.name == spelling || own.alias == spelling;
-    });
+    return AnyOf(command.options,
+                 [&](const Option& own) { return own.name == spelling || own.alias == spelling; });
   };
   for (Option shared : SharedOptions()) {
     if (is_taken(shared.alias)) shared.alias = {};

@@ -1,7 +1,5 @@
 #include "cli/require_times.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 
 namespace tickscope::internal {

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "base/hash_map.h"
 #include "base/limits.h"
 #include "base/text/json_writer.h"
 #include "export/export_parts.h"
@@ -131,7 +130,7 @@ class CpuprofileWriter {
     std::array<Micros, kGapStates.size()> lengths{};
     for (size_t i = next_gap_; i < thread.gaps.size() && thread.gaps[i].start < to; ++i) {
       const Gap& gap = thread.gaps[i];
-      lengths[static_cast<size_t>(gap.kind)] += TimeRange{from, to}.Overlap(gap.start, gap.end);
+      lengths[Index(gap.kind)] += TimeRange{from, to}.Overlap(gap.start, gap.end);
     }
     const auto* most = std::max_element(lengths.begin(), lengths.end());
     return *most > 0 && *most >= (to - from) / 4 ? static_cast<Gap::Kind>(most - lengths.begin())
@@ -140,7 +139,7 @@ class CpuprofileWriter {
 
   void AddGap(Micros end, Gap::Kind kind) {
     runs_.push_back({nodes_.Intern(CallNodes::kRoot, idle_frame_), 1, cursor_, end - cursor_,
-                     kGapStates[static_cast<size_t>(kind)]});
+                     kGapStates[Index(kind)]});
     gap_time_ += end - cursor_;
     cursor_ = end;
   }

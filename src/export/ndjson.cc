@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/text/json_writer.h"
 #include "export/export_parts.h"
 #include "export/exporters.h"
 #include "formats/function_label.h"

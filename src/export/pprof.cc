@@ -5,7 +5,6 @@
 
 #include "base/hash_map.h"
 #include "base/text/unicode.h"
-#include "export/export_parts.h"
 #include "export/exporters.h"
 #include "formats/function_label.h"
 #include "formats/pprof_fields.h"
@@ -82,8 +81,7 @@ class PprofWriter {
     if (measure.is_time()) WriteValueType(pprof::profile::kSampleType, "samples", "count");
     constexpr std::array<std::string_view, 3> kUnits = {"nanoseconds", "bytes", "count"};
     for (const uint32_t field : {pprof::profile::kSampleType, pprof::profile::kPeriodType})
-      WriteValueType(field, measure.is_time() ? "cpu" : measure.name,
-                     kUnits[static_cast<size_t>(measure.unit)]);
+      WriteValueType(field, measure.is_time() ? "cpu" : measure.name, kUnits[Index(measure.unit)]);
     const Thread none;
     const Thread& first = view_.threads.empty() ? none : *view_.threads[0].row;
     std::string bytes;

@@ -25,8 +25,7 @@ void WriteSpeedscopeThread(const ViewThread& thread, Unit unit, PathSpeller& spe
   constexpr std::array<std::string_view, 3> kUnits = {"microseconds", "bytes", "none"};
   const std::span<const ViewSample> samples = thread.samples;
   out.Print(R"({{"type":"sampled","name":{},"unit":"{}","startValue":0,"endValue":{},)",
-            JsonString(ThreadTitle(thread)), kUnits[static_cast<size_t>(unit)],
-            thread.total.amount);
+            JsonString(ThreadTitle(thread)), kUnits[Index(unit)], thread.total.amount);
   out.Write("\n\"samples\":[");
   for (const ViewSample& sample : samples) {
     out.Write(&sample == samples.data() ? "[" : ",[");

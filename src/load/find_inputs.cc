@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/io/input.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "import/v8/log_name.h"
 #include "load/formats.h"
@@ -186,8 +187,7 @@ std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folde
       logs.push_back({path, ProcessIdInLogName(name), status->created_ns, status->modified_ns});
   }
   if (const auto run = NewestRecordedRun(disk, folder);
-      run && std::all_of(logs.begin(), logs.end(),
-                         [&](const LogFile& log) { return log.modified_ns <= run->modified_ns; })) {
+      run && AllOf(logs, [&](const LogFile& log) { return log.modified_ns <= run->modified_ns; })) {
     return {run->path};
   }
   if (logs.empty())
@@ -211,8 +211,7 @@ std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folde
            (log.modified_ns <= run_start_ns || log.created_ns == log.modified_ns);
   });
   // Put the main thread first: its log is created before those of its workers.
-  std::stable_sort(logs.begin(), logs.end(),
-                   [](const LogFile& a, const LogFile& b) { return a.created_ns < b.created_ns; });
+  SortBy(logs, &LogFile::created_ns);
   std::vector<std::string> paths;
   paths.reserve(logs.size());
   for (LogFile& log : logs) paths.push_back(std::move(log.path));

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/io/decompress.h"
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text/json_reader.h"
 #include "base/text/strings.h"
 #include "import/cpuprofile/cpuprofile_import.h"
@@ -85,8 +86,7 @@ bool IsTickProcessorWarning(std::string_view line) {
                                                        "Code tick event for unknown",
                                                        "unknown code state",
                                                        "line "};
-  return std::any_of(kStarts.begin(), kStarts.end(),
-                     [&](std::string_view start) { return line.starts_with(start); });
+  return AnyOf(kStarts, [&](std::string_view start) { return line.starts_with(start); });
 }
 
 // Whether any line of `text` is a record of a V8 log. A line of JSON or of folded stacks never is.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "model/build/silences.h"
 #include "run_folder/loop_file.h"
@@ -38,7 +39,7 @@ void CountRecorderAsLogging(Profile& profile) {
   Table<FunctionId, uint8_t> is_recorders;
   for (const Function& function : profile.functions)
     is_recorders.Add(IsRecorderScript(profile.strings[function.file]) ? 1 : 0);
-  if (std::find(is_recorders.begin(), is_recorders.end(), 1) == is_recorders.end()) return;
+  if (!IsAmong(1, is_recorders)) return;
   Table<StackId, uint8_t> is_in_recorder(profile.stacks.size());
   for (StackId stack : profile.stacks.ids()) {
     if (stack == StackTree::kRoot) continue;

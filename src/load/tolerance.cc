@@ -5,11 +5,12 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 
 bool Tolerance::MayPassOver(const std::string& file) const {
-  return !strict && std::find(named.begin(), named.end(), file) == named.end();
+  return !strict && !IsAmong(file, named);
 }
 
 void TryToRead(const std::string& file, const Tolerance& tolerance,

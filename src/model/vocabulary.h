@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include "base/table.h"
 
 // The enumerations that all layers share, with the names by which users know their values.
 
@@ -61,13 +62,9 @@ enum class Tier : uint8_t {
 inline constexpr std::array<std::string_view, 5> kTierNames = {"", "interpreted", "baseline",
                                                                "mid-tier", "optimized"};
 
-constexpr std::string_view NameOf(VmState state) {
-  return kVmStateNames[static_cast<size_t>(state)];
-}
-constexpr std::string_view NameOf(FunctionKind kind) {
-  return kFunctionKindNames[static_cast<size_t>(kind)];
-}
-constexpr std::string_view NameOf(Tier tier) { return kTierNames[static_cast<size_t>(tier)]; }
+constexpr std::string_view NameOf(VmState state) { return kVmStateNames[Index(state)]; }
+constexpr std::string_view NameOf(FunctionKind kind) { return kFunctionKindNames[Index(kind)]; }
+constexpr std::string_view NameOf(Tier tier) { return kTierNames[Index(tier)]; }
 
 // The inverse of NameOf: FromName<VmState>(kVmStateNames, "gc").
 template <typename Enum, size_t Count>

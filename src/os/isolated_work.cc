@@ -1,6 +1,5 @@
 #include "os/isolated_work.h"
 
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>

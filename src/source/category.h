@@ -24,9 +24,7 @@ enum class Category : uint8_t {
 inline constexpr std::array<std::string_view, 9> kCategoryNames = {
     "app", "dependency", "runtime", "wasm", "regexp", "native", "gc", "compile", "unknown"};
 
-constexpr std::string_view NameOf(Category category) {
-  return kCategoryNames[static_cast<size_t>(category)];
-}
+constexpr std::string_view NameOf(Category category) { return kCategoryNames[Index(category)]; }
 
 // Classifies a function by its kind and, for JavaScript, by its file. Never returns kGc or
 // kCompile, because only a sample's VM state can show those.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "source/urls.h"
@@ -67,7 +68,7 @@ bool LoadedScript::UseFile(std::string file) {
 bool LoadedScript::AgreesWithLandmarks() {
   // The module's outermost function ends inside the wrapper's closing text, past the file's end.
   const int64_t slack = wrapper_units_ == 0 ? 0 : kNodeWrapperEnd.size();
-  return std::all_of(facts_.landmarks.begin(), facts_.landmarks.end(), [&](const auto& landmark) {
+  return AllOf(facts_.landmarks, [&](const auto& landmark) {
     const auto position = Unwrap(landmark.position);
     return Locate(std::max(landmark.end, slack) - slack) &&
            (!position || Locate(landmark.start) == position);

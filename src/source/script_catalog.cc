@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "source/category.h"
 #include "source/urls.h"
@@ -21,8 +22,7 @@ bool WrapsModules(const Thread& thread) {
 ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
     : profile_(profile),
       options_(std::move(options)),
-      engine_wraps_modules_(
-          std::any_of(profile.threads.begin(), profile.threads.end(), WrapsModules)),
+      engine_wraps_modules_(AnyOf(profile.threads, WrapsModules)),
       script_of_(profile.functions.size(), kNo<ScriptId>) {
   for (const Code& code : profile.code) {
     if (code.script != kNo<ScriptId>) script_of_[code.function] = code.script;

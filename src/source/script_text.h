@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "base/text/strings.h"
 
 namespace tickscope::internal {
 
@@ -67,8 +68,7 @@ std::string OneBytePerUnit(std::string_view utf8);
 
 // Whether a byte from OneBytePerUnit() can be part of an identifier.
 constexpr bool IsWordUnit(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || static_cast<unsigned char>(c) >= 0x80;
+  return IsLetter(c) || IsDigit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 }  // namespace tickscope::internal

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "base/hash_map.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"

@@ -44,7 +44,7 @@ std::string NameOf(const Profile& profile, const Code& code) {
 
 std::string_view MarkerOf(const Code& code) {
   constexpr std::array<std::string_view, kTierNames.size()> kByTier = {"", "~", "^", "+", "*"};
-  if (code.label.type == StringId::kEmpty) return kByTier[static_cast<size_t>(code.tier)];
+  if (code.label.type == StringId::kEmpty) return kByTier[Index(code.tier)];
   return {&code.label.marker, code.label.marker == '\0' ? 0U : 1U};
 }
 

@@ -1,11 +1,10 @@
 #include "v8_report/preprocess.h"
 
-#include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "v8_report/labels.h"
 
@@ -39,8 +38,7 @@ class PreprocessWriter {
     // several logs could collide, or if an id is missing or would make the list huge.
     constexpr int64_t kLargestScriptId = 10'000'000;
     keeps_script_ids_ =
-        profile.threads.size() == 1 &&
-        std::all_of(profile.scripts.begin(), profile.scripts.end(), [](const Script& script) {
+        profile.threads.size() == 1 && AllOf(profile.scripts, [](const Script& script) {
           return script.logged_id >= 0 && script.logged_id < kLargestScriptId;
         });
   }

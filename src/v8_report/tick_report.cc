@@ -206,7 +206,7 @@ void WriteTickReportJson(const Profile& profile, const ReportTicks& ticks,
       continue;
     json.BeginObject()
         .Field("name", row->text)
-        .Field("section", kSections[static_cast<size_t>(row->section)])
+        .Field("section", kSections[Index(row->section)])
         .Field("self", row->self)
         .EndObject();
   }

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "base/error.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 
@@ -19,14 +18,14 @@ std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter
     }
   }
   for (int64_t process_id : filter.process_ids) {
-    if (std::none_of(profile.threads.begin(), profile.threads.end(),
-                     [&](const Thread& thread) { return thread.process_id == process_id; })) {
+    if (!AnyOf(profile.threads,
+               [&](const Thread& thread) { return thread.process_id == process_id; })) {
       throw Error(fmt::format(
           "there is no process {} in the profile; `tickscope summary` lists them", process_id));
     }
   }
   const auto allows = [](const auto& list, const auto& value) {
-    return list.empty() || std::find(list.begin(), list.end(), value) != list.end();
+    return list.empty() || IsAmong(value, list);
   };
   std::vector<ThreadId> selected;
   for (ThreadId id : profile.threads.ids()) {

@@ -26,7 +26,7 @@ struct Filter {
   bool expand_inlined = true;
   bool infer_gc_callers = true;
 
-  bool Selects(VmState state) const { return states.none() || states[static_cast<size_t>(state)]; }
+  bool Selects(VmState state) const { return states.none() || states[Index(state)]; }
   // Whether it may leave out samples that lie in its range and threads.
   bool drops_samples() const { return states.any() || !focus.empty() || !ignore.empty(); }
 };

@@ -1,8 +1,7 @@
 #include "view/source_notes.h"
 
-#include <algorithm>
 #include <set>
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {

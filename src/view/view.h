@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
+#include "base/lists.h"
 #include "model/profile.h"
 #include "source/source_function.h"
 #include "view/filter.h"
@@ -127,8 +127,7 @@ struct View {
 
   template <typename Test>
   bool AnyThread(const Test& test) const {
-    return std::any_of(threads.begin(), threads.end(),
-                       [&](const ViewThread& thread) { return test(*thread.row); });
+    return AnyOf(threads, [&](const ViewThread& thread) { return test(*thread.row); });
   }
 };
 

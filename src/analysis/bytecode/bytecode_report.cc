@@ -8,7 +8,7 @@
 
 #include "analysis/bytecode/placement.h"
 #include "base/hash_map.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -52,7 +52,7 @@ class BytecodeCounter {
 
     report_.placed += weight;
     report_.knows_in_call |= placement.listing != nullptr;
-    EngineCoverage& coverage = report_.by_sampler[static_cast<size_t>(sampler)];
+    EngineCoverage& coverage = report_.by_sampler[Index(sampler)];
     coverage.in_blocks += weight;
     if (placement.tier > Tier::kInterpreted) coverage.compiled += weight;
     const bool could_be_listed =
@@ -107,7 +107,7 @@ class BytecodeCounter {
   static void AddToBlock(OpenBlock& open, const Placement& placement, uint32_t line,
                          Weight weight) {
     open.block.weight += weight;
-    open.block.tiers[static_cast<size_t>(placement.tier)] += weight;
+    open.block.tiers[Index(placement.tier)] += weight;
     (line != 0 ? open.lines[line] : open.block.without_line) += weight;
     if (!placement.offset) {
       open.block.without_instruction += weight;

@@ -64,7 +64,7 @@ struct BytecodeReport {
   uint64_t lost_ticks = 0;
   std::array<EngineCoverage, 4> by_sampler{};
 
-  const EngineCoverage& Of(SamplerKind kind) const { return by_sampler[static_cast<size_t>(kind)]; }
+  const EngineCoverage& Of(SamplerKind kind) const { return by_sampler[Index(kind)]; }
 };
 
 // Where one sample was counted: indexes into the report's blocks and opcodes, or -1 for none.

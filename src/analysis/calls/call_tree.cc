@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {

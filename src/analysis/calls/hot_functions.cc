@@ -1,9 +1,8 @@
 #include "analysis/calls/hot_functions.h"
 
-#include <algorithm>
 #include <map>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -64,7 +63,7 @@ std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFuncti
   const auto is_other = [&](const HotFunction& row) {
     return !IsScripted(view.functions[row.function].kind);
   };
-  if (!std::all_of(hot.begin(), hot.end(), is_other)) std::erase_if(hot, is_other);
+  if (!AllOf(hot, is_other)) std::erase_if(hot, is_other);
   RankBy(
       hot, [](const HotFunction& row) { return row.totals.own; },
       [&](const HotFunction& row) { return view.functions[row.function]; });

@@ -1,10 +1,9 @@
 #include "analysis/calls/top.h"
 
-#include <algorithm>
 #include <string>
 
 #include "base/hash_map.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {

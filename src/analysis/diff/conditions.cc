@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -35,8 +35,7 @@ bool WarnIfDifferent(std::string_view what, Runs before, Runs after, const Words
   const std::optional<Words> is = AllWords(after, words_of);
   if (!was || !is) return false;
   const auto differs = [&](const RunConditions& run) { return words_of(run) != was; };
-  if (std::none_of(before.begin(), before.end(), differs) &&
-      std::none_of(after.begin(), after.end(), differs)) {
+  if (!AnyOf(before, differs) && !AnyOf(after, differs)) {
     return false;
   }
   warnings.push_back(

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "analysis/diff/run_set.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -79,8 +79,7 @@ std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
 
 DiffVerdict Judge(const Change& change, const std::vector<PairedRow>& pairs) {
   if (change.is_beyond_noise()) return change.low > 0 ? DiffVerdict::kSlower : DiffVerdict::kFaster;
-  const bool identical = std::all_of(pairs.begin(), pairs.end(),
-                                     [](const PairedRow& pair) { return pair.row.change() == 0; });
+  const bool identical = AllOf(pairs, [](const PairedRow& pair) { return pair.row.change() == 0; });
   const bool close = std::abs(change.measured) <= kUnchangedWithin &&
                      change.smallest_detectable <= kUnchangedNeedsToShow;
   return identical || close ? DiffVerdict::kUnchanged : DiffVerdict::kInconclusive;

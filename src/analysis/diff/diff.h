@@ -19,7 +19,7 @@ enum class DiffVerdict : uint8_t { kFaster, kSlower, kUnchanged, kInconclusive }
 constexpr std::string_view NameOf(DiffVerdict verdict) {
   constexpr std::array<std::string_view, 4> kNames = {"faster", "slower", "unchanged",
                                                       "inconclusive"};
-  return kNames[static_cast<size_t>(verdict)];
+  return kNames[Index(verdict)];
 }
 
 // The runs on one side of a comparison: before the change, or after it.

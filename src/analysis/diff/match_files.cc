@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "source/category.h"
 
@@ -174,7 +175,7 @@ class FileMatcher {
   bool AreElsewhereInCheckout(const ScriptPath& a, const ScriptPath& b, size_t depth) const {
     const std::pair folders(a.FolderAbove(depth), b.FolderAbove(depth));
     if (!a.owner.empty() || checkouts_.contains(folders)) return false;
-    return std::any_of(checkouts_.begin(), checkouts_.end(), [&](const auto& known) {
+    return AnyOf(checkouts_, [&](const auto& known) {
       return folders.first.starts_with(known.first) && folders.second.starts_with(known.second);
     });
   }

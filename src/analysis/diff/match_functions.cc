@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <tuple>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {

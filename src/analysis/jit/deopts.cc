@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "analysis/jit/event_filter.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "analysis/jit/event_filter.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -51,8 +51,7 @@ void CountMiss(const IcMiss& miss, std::string_view key, IcSite& site) {
   constexpr size_t kMostKeys = 8;
   ++site.misses;
   site.state = std::max(site.state, StateOfMiss(miss));
-  if (!key.empty() && site.keys.size() < kMostKeys &&
-      std::find(site.keys.begin(), site.keys.end(), key) == site.keys.end()) {
+  if (!key.empty() && site.keys.size() < kMostKeys && !IsAmong(key, site.keys)) {
     site.keys.push_back(key);
   }
 }

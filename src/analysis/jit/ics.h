@@ -14,9 +14,7 @@ enum class IcState : uint8_t { kPolymorphic, kMegamorphic, kGeneric };
 inline constexpr std::array<std::string_view, 3> kIcStateNames = {"polymorphic", "megamorphic",
                                                                   "generic"};
 
-constexpr std::string_view NameOf(IcState state) {
-  return kIcStateNames[static_cast<size_t>(state)];
-}
+constexpr std::string_view NameOf(IcState state) { return kIcStateNames[Index(state)]; }
 
 // A property access whose inline cache has seen several object shapes. The strings live as long as
 // the profile and the SourceReader.

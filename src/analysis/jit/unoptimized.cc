@@ -1,9 +1,8 @@
 #include "analysis/jit/unoptimized.h"
 
-#include <algorithm>
 #include <map>
 #include <tuple>
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "view/sum.h"
 
 namespace tickscope::internal {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -34,7 +34,7 @@ std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
     sources.ListCalls(frame, view.filter.expand_inlined, true, calls);
     const SourceReader::Point point = sources.PointOf(frame, calls[view.owner_depths[frame]]);
     if (point.precision == Precision::kUnplaced)
-      weights.unplaced_by_cause[static_cast<size_t>(point.cause)] += row.own;
+      weights.unplaced_by_cause[Index(point.cause)] += row.own;
     if (point.precision == Precision::kApproximate) row.approximate = row.own;
     row.file = point.file;
     row.line = point.position.line;

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "view/sum.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <vector>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/hash_map.h"
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {

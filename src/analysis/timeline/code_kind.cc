@@ -1,6 +1,5 @@
 #include "analysis/timeline/code_kind.h"
 
-#include <algorithm>
 #include <map>
 
 namespace tickscope::internal {
@@ -23,7 +22,7 @@ CodeKind KindOfTier(Tier tier) {
   constexpr std::array<CodeKind, kTierNames.size()> kKinds = {
       CodeKind::kJs, CodeKind::kInterpreted, CodeKind::kBaseline, CodeKind::kMidTier,
       CodeKind::kOptimized};
-  return kKinds[static_cast<size_t>(tier)];
+  return kKinds[Index(tier)];
 }
 
 }  // namespace

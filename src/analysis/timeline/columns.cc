@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -88,9 +88,8 @@ std::vector<CodeKind> KindsInColumns(const ThreadTimeline& plot, size_t depth,
   using Shares = std::array<double, kCodeKindNames.size() + 1>;  // The last is kNone's.
   std::vector<Shares> columns(column_count);
   for (const KindStack& tick : plot.ticks) {
-    VisitColumns(tick.span, plot.range, column_count, [&](size_t i, double share) {
-      columns[i][static_cast<size_t>(tick.kinds[depth])] += share;
-    });
+    VisitColumns(tick.span, plot.range, column_count,
+                 [&](size_t i, double share) { columns[i][Index(tick.kinds[depth])] += share; });
   }
   std::vector<CodeKind> kinds;
   for (const Shares& shares : columns) {

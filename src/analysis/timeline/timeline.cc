@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <span>
-#include <tuple>
-#include "base/ranking.h"
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -74,7 +73,7 @@ class ThreadPlotter {
     for (const ViewSample& sample : samples) {
       const Interval span = SpanOfSample(sample.row - thread_.samples.data()).Within(plot_.range);
       if (IsAsleep(sample.state()) || span.length() == 0) continue;
-      ExtendLane(states_[static_cast<size_t>(sample.state())], span, plot_.range);
+      ExtendLane(states_[Index(sample.state())], span, plot_.range);
       if (IsBusy(sample.state())) AddKinds(sample, span);
     }
   }
@@ -90,7 +89,7 @@ class ThreadPlotter {
     if (sample.state() == VmState::kExternal &&
         (running == CodeKind::kRuntime || running == CodeKind::kUnknown))
       running = CodeKind::kExternal;
-    plot_.kind_ms[static_cast<size_t>(running)] += span.length();
+    plot_.kind_ms[Index(running)] += span.length();
     if (!plot_.ticks.empty() && plot_.ticks.back().span.end == span.start &&
         plot_.ticks.back().kinds == tick.kinds) {
       plot_.ticks.back().span.end = span.end;
@@ -104,7 +103,7 @@ class ThreadPlotter {
   // show them.
   void AddSampledLanes() {
     const bool has_timers = !plot_.lanes.empty();
-    if (!times_scavenges_) AddSampledPauses(states_[static_cast<size_t>(VmState::kGc)]);
+    if (!times_scavenges_) AddSampledPauses(states_[Index(VmState::kGc)]);
     for (size_t i = 0; i < states_.size(); ++i) {
       const bool is_wanted =
           !has_timers || (static_cast<VmState>(i) == VmState::kGc && !times_scavenges_);

@@ -1,17 +1,16 @@
 #include "analysis/diff/diff.h"
 
-#include <algorithm>
 #include <array>
 
 #include "analysis/diff/run_set.h"
 #include "base/error.h"
+#include "base/lists.h"
 #include "cli/commands/commands.h"
 #include "cli/html_output.h"
 #include "cli/picture_options.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "os/files/real_files.h"
 #include "present/pictures/diff_flames.h"
 #include "present/results/diff_output.h"
 #include "present/results/results.h"
@@ -33,7 +32,7 @@ std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments
   if (sides[0].empty() || sides[1].empty())
     throw UsageError("diff needs inputs on both sides of --vs: diff BEFORE... --vs AFTER...");
   const auto reads_stdin = [](const std::vector<std::string>& paths) {
-    return std::find(paths.begin(), paths.end(), "-") != paths.end();
+    return IsAmong("-", paths);
   };
   if (reads_stdin(sides[0]) && reads_stdin(sides[1]))
     throw UsageError("standard input can be only one side of --vs");

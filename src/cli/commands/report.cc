@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "cli/commands/commands.h"

@@ -9,7 +9,6 @@
 #include "cli/summary_step.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "os/files/real_files.h"
 #include "present/words/names.h"
 #include "record/recorder.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "symbols/maps/perf_map.h"

@@ -1,5 +1,5 @@
-#include <algorithm>
 
+#include "base/lists.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "present/results/results.h"
@@ -21,7 +21,7 @@ int RunTree(Session& session) {
     options.is_root = [name = *root](const SourceFunction& function) {
       return AnswersTo(function, name);
     };
-    if (std::none_of(view.functions.begin(), view.functions.end(), options.is_root)) {
+    if (!AnyOf(view.functions, options.is_root)) {
       session.notes().Add(
           "unmatched-root",
           fmt::format("--root '{}' is no sampled function; `tickscope top` lists their names",

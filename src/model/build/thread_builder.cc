@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/lists.h"
 #include "model/build/silences.h"
 #include "model/build/tick_states.h"
 #include "model/build/timing.h"
@@ -75,8 +76,7 @@ Thread& ThreadBuilder::Finish(const Sampling& sampling) && {
 
 void ThreadBuilder::SortByTime() {
   if (thread_.samples.empty()) return;
-  std::stable_sort(thread_.samples.begin(), thread_.samples.end(),
-                   [](const Sample& a, const Sample& b) { return a.time < b.time; });
+  SortBy(thread_.samples, &Sample::time);
   SeeTime(thread_.samples.front().time);
   SeeTime(thread_.samples.back().time);
 }
@@ -93,8 +93,7 @@ void ThreadBuilder::StartClockAtZero() {
 void ThreadBuilder::WeighTicks(Sampling sampling) {
   const Profile& profile = profile_.profile();
   const bool has_idle_ticks =
-      std::any_of(thread_.samples.begin(), thread_.samples.end(),
-                  [](const Sample& sample) { return sample.state == VmState::kIdle; });
+      AnyOf(thread_.samples, [](const Sample& sample) { return sample.state == VmState::kIdle; });
   sampling.marks_waits |= has_idle_ticks;
   // Waits must be known before the interval is measured, and the next correction needs the
   // interval.

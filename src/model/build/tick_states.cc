@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "base/hash_map.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -34,8 +35,7 @@ enum class LogRole : uint8_t { kUnseen, kNone, kWritesLog, kWritesAnyStream };
 
 LogRole LogRoleOf(std::string_view symbol) {
   const auto has_any = [&](std::initializer_list<std::string_view> parts) {
-    return std::any_of(parts.begin(), parts.end(),
-                       [&](std::string_view part) { return Contains(symbol, part); });
+    return AnyOf(parts, [&](std::string_view part) { return Contains(symbol, part); });
   };
   if (has_any({"v8::internal::Log::", "v8::internal::LogFile::", "v8::internal::Logger::",
                "v8::internal::V8FileLogger::"})) {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
@@ -42,8 +43,7 @@ bool CanHoldTools(const std::string& folder) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || Contains("/._-", {&c, 1});
   };
   struct statvfs volume {};
-  return folder.starts_with('/') && folder.size() <= kLongestPath &&
-         std::all_of(folder.begin(), folder.end(), is_plain) &&
+  return folder.starts_with('/') && folder.size() <= kLongestPath && AllOf(folder, is_plain) &&
          statvfs(folder.c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) == 0 &&
          (volume.f_blocks == 0 || volume.f_bavail * volume.f_frsize >= kNeededBytes);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/bytecode/bytecode_report.h"
+#include "base/lists.h"
 #include "base/text/unicode.h"
 
 namespace tickscope::internal {
@@ -15,9 +16,9 @@ bool RecordsBytecode(const View& view) {
     const SamplerKind sampler = thread.sampler;
     return sampler == SamplerKind::kJavaScriptCore || sampler == SamplerKind::kEmbedded;
   };
-  return view.AnyThread(samples_offsets) ||
-         std::any_of(profile.code.begin(), profile.code.end(),
-                     [&](const Code& code) { return !profile.strings[code.disassembly].empty(); });
+  return view.AnyThread(samples_offsets) || AnyOf(profile.code, [&](const Code& code) {
+           return !profile.strings[code.disassembly].empty();
+         });
 }
 
 // The block must have a row at this offset.

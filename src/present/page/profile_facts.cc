@@ -10,8 +10,7 @@
 #include "analysis/jit/deopts.h"
 #include "analysis/lines/line_weights.h"
 #include "analysis/time/stalls.h"
-#include "base/ranking.h"
-#include "base/text/strings.h"
+#include "base/lists.h"
 #include "base/text/unicode.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
@@ -84,7 +83,7 @@ void WritePageGroups(Grouping grouping, std::string_view working_folder, PageIds
                      JsonWriter& json) {
   std::map<std::string, size_t> rows;
   std::vector<size_t> row_of_function;
-  json.Key(kGroupingNames[static_cast<size_t>(grouping)]).BeginObject().Key("rows").BeginArray();
+  json.Key(kGroupingNames[Index(grouping)]).BeginObject().Key("rows").BeginArray();
   for (const SourceFunction& function : ids.functions()) {
     const auto [at, is_new] = rows.try_emplace(GroupName(function, grouping), rows.size());
     row_of_function.push_back(at->second);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "present/results/diff_output.h"
 #include "present/words/names.h"
 

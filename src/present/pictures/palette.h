@@ -30,9 +30,7 @@ inline constexpr std::array<Color, kCategoryNames.size()> kCategoryColors = {
     Color{0xee8866}, Color{0xeedd88}, Color{0x77aadd}, Color{0xbbcc33}, Color{0xffaabb},
     Color{0x99ddff}, Color{0x44bb99}, Color{0xaaaa00}, Color{0xdddddd}};
 
-constexpr Color ColorOf(Category category) {
-  return kCategoryColors[static_cast<size_t>(category)];
-}
+constexpr Color ColorOf(Category category) { return kCategoryColors[Index(category)]; }
 
 struct LegendEntry {
   std::string label;

@@ -37,8 +37,7 @@ std::vector<LegendEntry> CategoryLegend(const View& view) {
       SumSamples(view, kCategoryNames.size(), [](const auto& sample) { return sample.category; });
   // A category without samples of its own is listed too if it colours the box of some caller.
   std::array<bool, kCategoryNames.size()> is_used{};
-  for (const SourceFunction& function : view.functions)
-    is_used[static_cast<size_t>(function.category)] = true;
+  for (const SourceFunction& function : view.functions) is_used[Index(function.category)] = true;
   std::vector<LegendEntry> legend;
   for (size_t i = 0; i < weights.size(); ++i) {
     const Weight weight = weights[static_cast<Category>(i)];

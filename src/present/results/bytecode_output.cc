@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
@@ -55,8 +56,8 @@ std::span<const BytecodeBlock> ShownBlocks(const BytecodeReport& report, const R
 void WriteBlockRanking(const View& view, const BytecodeReport& report, ResultWriter& out) {
   WriteBytecodeHeading("Blocks", OfAllSamples(view, report.placed, "are placed in a block", out),
                        out);
-  const bool has_tiers = std::any_of(report.by_sampler.begin(), report.by_sampler.end(),
-                                     [](auto& engine) { return engine.compiled.ticks > 0; });
+  const bool has_tiers =
+      AnyOf(report.by_sampler, [](auto& engine) { return engine.compiled.ticks > 0; });
   const std::span<const BytecodeBlock> blocks = ShownBlocks(report, out);
   ResultTable table(out,
                     {.is_indented = true, .more = blocks.empty() ? "small block" : "more block"});

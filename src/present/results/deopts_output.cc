@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "present/results/results.h"
 #include "present/words/time_line.h"
@@ -68,7 +69,7 @@ void WriteDeoptMeanings(std::span<const DeoptSite> sites, ResultWriter& out) {
     const auto has_it = [&](const DeoptSite& site) {
       return Contains(ShortReason(site), entry.first) || ShortKind(site.kind) == entry.first;
     };
-    if (std::any_of(sites.begin(), sites.end(), has_it))
+    if (AnyOf(sites, has_it))
       table.Row().Cell("", entry.first, Ink::kDim).Cell("", cell::Text{entry.second}, Ink::kDim);
   }
   table.End();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/calls/hot_functions.h"
+#include "base/lists.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
 #include "present/words/names.h"
@@ -83,8 +84,8 @@ std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
           })) {
         return "V8 logs no positions before version 6.2 (Node 8)";
       }
-      if (std::any_of(view.profile->code.begin(), view.profile->code.end(),
-                      [](const Code& code) { return code.source.logged_script_id >= 0; })) {
+      if (AnyOf(view.profile->code,
+                [](const Code& code) { return code.source.logged_script_id >= 0; })) {
         return "the log has no positions for this code";
       }
       return "the log has no positions; record with --log-source-code";

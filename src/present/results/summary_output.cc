@@ -1,9 +1,8 @@
 // The result of `summary`: one screen that says where the time went and what to run next.
 
-#include <algorithm>
 #include <set>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"

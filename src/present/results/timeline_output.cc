@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
@@ -84,8 +85,7 @@ void DrawThreadLanes(const ThreadTimeline& plot, const TextStyle& style, Sink& o
                  cells, lane.kind == Lane::Kind::kSilence ? Ink::kDim : Ink::kPlain, style, out);
   }
   std::string letters;
-  for (const CodeKind kind : KindsInColumns(plot, 0, columns))
-    letters += kKindLetters[static_cast<size_t>(kind)];
+  for (const CodeKind kind : KindsInColumns(plot, 0, columns)) letters += kKindLetters[Index(kind)];
   WriteLaneRow("running code ~", "", letters, Ink::kPlain, style, out);
   WriteDeoptRow(plot, columns, style, out);
   WriteTextAxis(plot.range, columns, style, out);
@@ -198,12 +198,11 @@ std::string DescribePause(const Pause& pause) {
 
 std::string TimelineFootnote(const Timeline& timeline) {
   if (timeline.threads.empty()) return "There is nothing to draw.";
-  const bool has_background =
-      std::any_of(timeline.threads.begin(), timeline.threads.end(), [](const ThreadTimeline& plot) {
-        return std::any_of(plot.lanes.begin(), plot.lanes.end(), [](const Lane& lane) {
-          return lane.kind == Lane::Kind::kBackground && !lane.spans.empty();
-        });
-      });
+  const bool has_background = AnyOf(timeline.threads, [](const ThreadTimeline& plot) {
+    return AnyOf(plot.lanes, [](const Lane& lane) {
+      return lane.kind == Lane::Kind::kBackground && !lane.spans.empty();
+    });
+  });
   std::string footnote = "~ sampled";
   if (has_background) footnote += "   + on a background thread";
   if (timeline.threads.size() > kMostTimelineThreads)

@@ -40,8 +40,7 @@ void WriteTop(const View& view, const TopTable& top, ResultWriter& out) {
                                     ? cell::Value(cell::Place{what.name})
                                     : cell::Text{what.name};
       // The empty cell stands for the place, which a group does not have.
-      out.Cell(kGroupingNames[static_cast<size_t>(top.grouping)], group, InkOf(what.category))
-          .Cell("", {});
+      out.Cell(kGroupingNames[Index(top.grouping)], group, InkOf(what.category)).Cell("", {});
     }
   }
   table.End();

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
 #include "base/text/unicode.h"
 #include "present/tables/result_writer.h"
 #include "present/tables/text_table.h"
@@ -74,8 +75,7 @@ class TextResult final : public ResultWriter {
       titles_[0] = {std::string(table.title), Ink::kBold};
       for (std::vector<Phrase>& row : rows_) row[0].text.insert(0, "  ");
     }
-    if (std::any_of(titles_.begin(), titles_.end(),
-                    [](auto& title) { return !title.text.empty(); }))
+    if (AnyOf(titles_, [](auto& title) { return !title.text.empty(); }))
       rows_.insert(rows_.begin(), titles_);
     TextTable text{.rows = std::exchange(rows_, {})};
     for (const std::optional<Layout> layout : std::exchange(layouts_, {}))

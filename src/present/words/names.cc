@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -130,10 +131,9 @@ std::string_view ProgramName(const View& view) {
 
 std::string QuoteForShell(std::string_view word) {
   const auto is_plain = [](char c) {
-    return IsDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-           Contains("_-./:@,=+%", {&c, 1});
+    return IsDigit(c) || IsLetter(c) || Contains("_-./:@,=+%", {&c, 1});
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  if (!word.empty() && AllOf(word, is_plain)) return std::string(word);
   std::string quoted = "'";
   for (const char& c : word) quoted += c == '\'' ? "'\\''" : std::string_view(&c, 1);
   return quoted + "'";

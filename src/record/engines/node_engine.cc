@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "embedded/node_preloads.h"
@@ -25,9 +24,8 @@ struct NodeCommandLine {
   std::string script;
 
   bool HasOneOf(std::string_view spaced_list) const {
-    return std::any_of(flags.begin(), flags.end(), [&](std::string_view flag) {
-      return IsOneOf(TakeUntil(flag, '='), spaced_list);
-    });
+    return AnyOf(flags,
+                 [&](std::string_view flag) { return IsOneOf(TakeUntil(flag, '='), spaced_list); });
   }
 };
 

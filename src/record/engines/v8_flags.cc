@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
 #include "os/process/launch.h"
@@ -20,9 +21,9 @@ std::string WithDashes(std::string_view text) {
 
 bool HasFlagStarting(const std::vector<std::string>& flags,
                      std::initializer_list<std::string_view> starts) {
-  return std::any_of(flags.begin(), flags.end(), [&](const std::string& flag) {
-    return std::any_of(starts.begin(), starts.end(),
-                       [&](std::string_view start) { return WithDashes(flag).starts_with(start); });
+  return AnyOf(flags, [&](const std::string& flag) {
+    return AnyOf(starts,
+                 [&](std::string_view start) { return WithDashes(flag).starts_with(start); });
   });
 }
 

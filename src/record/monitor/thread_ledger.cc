@@ -1,6 +1,5 @@
 #include "record/monitor/thread_ledger.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "os/process/prompt_thread.h"

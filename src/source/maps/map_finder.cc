@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/io/input.h"
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "model/logged_text.h"
@@ -171,8 +172,8 @@ int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) 
       std::string(BaseName(map.file())) + ".map" == BaseName(beside)) {
     clues |= kSameName;
   }
-  if (std::any_of(map.sources().begin(), map.sources().end(),
-                  [&](const auto& source) { return StemOf(source.url) == StemOf(beside); })) {
+  if (AnyOf(map.sources(),
+            [&](const auto& source) { return StemOf(source.url) == StemOf(beside); })) {
     clues |= kNamedLikeASource;
   }
   return clues;
@@ -184,8 +185,7 @@ LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
                            std::span<LoadedScript* const> scripts) {
   std::vector<std::pair<int, LoadedScript*>> ranked;
   for (LoadedScript* script : scripts) ranked.emplace_back(CluesFor(map, path, *script), script);
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  RankBy(ranked, [](const auto& row) { return row.first; });
   for (const auto& [clues, script] : ranked) {
     // If the map's name matches some script, try only such scripts. Otherwise try any script that
     // is outside node_modules.
@@ -226,10 +226,9 @@ MapSearch MatchMap(const Files& files, const std::string& path,
     }
     // A map's sources are relative to the folder where it was built. If none is found from where
     // the map is now, it was copied, so resolve them from where the script expected its map.
-    const bool is_at_home =
-        std::any_of(map.sources().begin(), map.sources().end(), [&](const auto& source) {
-          return ReadLocalFile(ResolveSource(place, source.url), {.files = &files}).has_value();
-        });
+    const bool is_at_home = AnyOf(map.sources(), [&](const auto& source) {
+      return ReadLocalFile(ResolveSource(place, source.url), {.files = &files}).has_value();
+    });
     return {
         PlaceMap(std::move(map),
                  is_at_home ? place : RecordedMapPlace(chosen->facts().url, MapUrlOf(*chosen)))};

@@ -1,6 +1,5 @@
 #include "symbols/maps/perf_map.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "base/error.h"

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/io/input.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "symbols/collecting_source.h"
 #include "symbols/maps/msvc_map.h"
@@ -35,8 +36,7 @@ class PerfMapSource final : public SymbolSource {
       const auto holds_symbol = [&](const Mapping& mapping) {
         return symbol.start >= mapping.start && symbol.start < mapping.end;
       };
-      if (module.mappings.empty() ||
-          std::any_of(module.mappings.begin(), module.mappings.end(), holds_symbol)) {
+      if (module.mappings.empty() || AnyOf(module.mappings, holds_symbol)) {
         collector.Add(symbol);
       }
     }

@@ -1,6 +1,6 @@
 #include "symbols/objects/object_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include "base/lists.h"
 
 namespace tickscope::internal {
 namespace {
@@ -62,7 +63,7 @@ std::vector<LoadedRun> WithoutRivals(const std::vector<LoadedRun>& candidates) {
              other.run.end + other.bias == loaded.run.end + loaded.bias &&
              support(other) >= support(loaded);
     };
-    if (std::none_of(candidates.begin(), candidates.end(), is_rival)) winners.push_back(loaded);
+    if (!AnyOf(candidates, is_rival)) winners.push_back(loaded);
   }
   return winners;
 }
@@ -87,7 +88,7 @@ std::vector<LoadedRun> FindWholeRuns(std::span<const PageRun> runs, bool has_fix
         return known.bias == bias && known.run.start == run.start;
       };
       if (fits && (bias == 0 || !has_fixed_address) && whole.size() < kMaxPlacements &&
-          std::none_of(whole.begin(), whole.end(), is_same)) {
+          !AnyOf(whole, is_same)) {
         whole.push_back({run, bias});
       }
     }
@@ -116,7 +117,7 @@ std::vector<LoadedRun> FitRuns(std::span<const PageRun> runs, bool has_fixed_add
     const auto holds_mapping = [&](const LoadedRun& run) {
       return IsPieceOf(run, mapping, module.starts_exclude_file_offset);
     };
-    if (std::any_of(loaded.begin(), loaded.end(), holds_mapping)) continue;
+    if (AnyOf(loaded, holds_mapping)) continue;
     if (!module.starts_exclude_file_offset) return {};
     const std::optional<LoadedRun> copy = AsPartialCopy(runs, mapping);
     const auto has_same_bias = [&](const LoadedRun& run) { return run.bias == copy->bias; };

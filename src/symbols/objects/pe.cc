@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/lists.h"
 #include "symbols/boundaries.h"
 #include "symbols/objects/byte_reader.h"
 
@@ -102,8 +103,7 @@ std::vector<RvaRange> UnwindRanges(const PeFile& pe) {
         (unwind & 3) != 0 ? (unwind >> 2) & 0x7ff : pe.At(unwind).U32(0) & 0x3ffff;
     ranges.push_back({start, start + instructions * 4});
   }
-  std::stable_sort(ranges.begin(), ranges.end(),
-                   [](RvaRange a, RvaRange b) { return a.start < b.start; });
+  SortBy(ranges, &RvaRange::start);
   return ranges;
 }
 

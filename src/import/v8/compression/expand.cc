@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "import/v8/compression/address_bases.h"
 #include "import/v8/scan/chunk.h"
@@ -118,7 +119,7 @@ class Expander final : public PieceSource {
       Fields fields(line);
       fields.Text();
       const std::string_view count = fields.Text();
-      if (count.empty() || !std::all_of(count.begin(), count.end(), IsDigit)) return false;
+      if (count.empty() || !AllOf(count, IsDigit)) return false;
       repeats = ParseInteger(count).value_or(INT64_MAX);
       if (repeats > kMaxRepeatCount)
         Refuse(fmt::format("a record repeats more than {} times", kMaxRepeatCount));

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/limits.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "import/v8/records/code_record.h"
 #include "model/build/thread_builder.h"
@@ -236,8 +237,7 @@ class PreprocessedReader {
 
   // The file lists deoptimisations with their code, so this finds their places among the ticks.
   static void AddDeoptEvents(Thread& thread) {
-    std::stable_sort(thread.deopts.begin(), thread.deopts.end(),
-                     [](const Deopt& a, const Deopt& b) { return a.time < b.time; });
+    SortBy(thread.deopts, &Deopt::time);
     size_t samples_before = 0;
     for (const Deopt& deopt : thread.deopts) {
       while (samples_before < thread.samples.size() &&

@@ -10,8 +10,6 @@
 namespace tickscope::internal {
 namespace {
 
-bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 bool StartsLikeScript(std::string_view text) {
   if (text.starts_with('/') || text.starts_with("\\\\") || text.starts_with("native ")) return true;
   const auto after_scheme =

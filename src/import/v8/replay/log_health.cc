@@ -12,7 +12,7 @@ void LogHealth::Observe(Symptom symptom, uint64_t line, std::string_view detail)
         "{}:{}: {}; without --strict it is skipped", file_, line,
         symptom == Symptom::kCutLine ? "the last line is cut short" : "damaged record"));
   }
-  Tally& tally = tallies_[static_cast<size_t>(symptom)];
+  Tally& tally = tallies_[Index(symptom)];
   if (tally.count++ > 0) return;
   tally.first_line = line;
   tally.detail = detail;

@@ -43,7 +43,7 @@ class LogHealth {
     uint64_t first_line = 0;
     std::string detail;
   };
-  const Tally& Of(Symptom symptom) const { return tallies_[static_cast<size_t>(symptom)]; }
+  const Tally& Of(Symptom symptom) const { return tallies_[Index(symptom)]; }
 
   std::string file_;
   const ImportOptions& options_;

@@ -1,8 +1,7 @@
 #include "import/v8/scan/record.h"
 
-#include <algorithm>
-
 #include "base/hash_map.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
@@ -64,9 +63,7 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
   return known;
 }
 
-bool IsNameCharacter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || IsDigit(c) || c == '-' || c == '_';
-}
+bool IsNameCharacter(char c) { return IsLetter(c) || IsDigit(c) || c == '-' || c == '_'; }
 
 }  // namespace
 
@@ -80,7 +77,7 @@ RecordKind KindOfRecord(std::string_view line) {
   if (name.starts_with("heap-") || name.starts_with("debug-")) return RecordKind::kIgnored;
   // A name of only hex digits is not a new kind of record, but the second half of a broken tick.
   const bool shaped = !head.empty() && !ParseHex(name) && !name.empty() && !IsDigit(name[0]) &&
-                      std::all_of(name.begin(), name.end(), IsNameCharacter);
+                      AllOf(name, IsNameCharacter);
   return shaped ? RecordKind::kUnfamiliar : RecordKind::kDamaged;
 }
 

@@ -44,7 +44,7 @@ void WriteGnuplotOverlay(const TimelineScene& scene, Sink& out) {
   for (const SceneText& text : scene.texts) {
     out.Print("set label {} at {} {} front noenhanced textcolor rgb '{}'\n",
               QuoteForGnuplot(text.text), OnScreen(scene, text.x, text.y),
-              kAlignments[static_cast<size_t>(text.anchor)], HexOf(text.color));
+              kAlignments[Index(text.anchor)], HexOf(text.color));
   }
 }
 

@@ -149,8 +149,8 @@ class PanelLayout {
     VisitRuns(lane.levels, [&](double first, double count, uint8_t level) {
       const double height = std::round(3 + (row.height - 3) * (level - 1) / (kFullColumn - 1));
       if (level > 0)
-        panel_.bars.push_back({{row.x + first, row.bottom() - height, count, height},
-                               kLaneColors[static_cast<size_t>(lane.kind)]});
+        panel_.bars.push_back(
+            {{row.x + first, row.bottom() - height, count, height}, kLaneColors[Index(lane.kind)]});
     });
   }
 
@@ -164,8 +164,8 @@ class PanelLayout {
       VisitRuns(KindsInColumns(plot_, depth, columns_),
                 [&](double first, double count, CodeKind kind) {
                   if (kind != CodeKind::kNone)
-                    panel_.bars.push_back({{row.x + first, row.y, count, row.height},
-                                           kKindColors[static_cast<size_t>(kind)]});
+                    panel_.bars.push_back(
+                        {{row.x + first, row.y, count, row.height}, kKindColors[Index(kind)]});
                 });
     }
   }
@@ -247,7 +247,7 @@ double AddKindLegend(const std::vector<const ThreadTimeline*>& plots, double y,
   std::array<bool, kCodeKindNames.size() + 1> is_used{};
   for (const ThreadTimeline* plot : plots) {
     for (const KindStack& tick : plot->ticks) {
-      for (const CodeKind kind : tick.kinds) is_used[static_cast<size_t>(kind)] = true;
+      for (const CodeKind kind : tick.kinds) is_used[Index(kind)] = true;
     }
   }
   double x = kPlotLeftPx;

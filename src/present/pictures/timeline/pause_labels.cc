@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "base/ranking.h"
+#include "base/lists.h"
 #include "base/text/unicode.h"
 
 namespace tickscope::internal {

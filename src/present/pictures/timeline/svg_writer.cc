@@ -35,8 +35,8 @@ void WriteSvgText(const SceneText& text, Sink& out) {
                                                         R"( text-anchor="end")"};
   out.Print("<text x=\"{}\" y=\"{}\" fill=\"{}\"{}{}>{}</text>\n", ToTenths(text.x),
             std::round(text.y + kSceneFontPx / 3.0), HexOf(text.color),
-            kAnchors[static_cast<size_t>(text.anchor)],
-            text.is_bold ? R"( font-weight="bold")" : "", EscapeXml(text.text));
+            kAnchors[Index(text.anchor)], text.is_bold ? R"( font-weight="bold")" : "",
+            EscapeXml(text.text));
 }
 
 void WriteSvgPanel(const ScenePanel& panel, Sink& out) {

@@ -6,8 +6,24 @@
 
 namespace tickscope::internal {
 
-// Every list that a user sees is ordered and cut through these. A key is a function of a row, or a
-// pointer to one of its members. The sorts are stable, which keeps outputs deterministic.
+// Algorithms on a whole list. They stand in for std::ranges, which libc++ 14 lacks. A key
+// is a function of a row, or a pointer to one of its members. The sorts are stable, which keeps
+// outputs deterministic.
+
+template <typename Rows, typename Test>
+bool AnyOf(const Rows& rows, const Test& test) {
+  return std::any_of(rows.begin(), rows.end(), test);
+}
+
+template <typename Rows, typename Test>
+bool AllOf(const Rows& rows, const Test& test) {
+  return std::all_of(rows.begin(), rows.end(), test);
+}
+
+template <typename Value, typename Rows>
+bool IsAmong(const Value& value, const Rows& rows) {
+  return std::find(rows.begin(), rows.end(), value) != rows.end();
+}
 
 template <typename Rows, typename Key>
 void SortBy(Rows& rows, const Key& key) {

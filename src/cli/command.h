@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -42,5 +43,8 @@ std::span<const Option> SharedOptions();
 
 // The command's own options, then the shared ones that it does not replace.
 std::vector<Option> OptionsOf(const Command& command);
+
+// The text of a command's --help, or for null the overview of all commands.
+std::string HelpFor(const Command* command);
 
 }  // namespace tickscope::internal

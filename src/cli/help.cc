@@ -1,33 +1,23 @@
-#include "cli/help.h"
+#include "cli/command.h"
 
 #include <string>
 
 #include "base/text/strings.h"
+#include "present/tables/result_writer.h"
 
 namespace tickscope::internal {
 namespace {
 
-constexpr size_t kHelpWidth = 100;
-
-// Writes `text` from column `column`, where the line already stands, wrapping back to it.
-void WriteWrapped(std::string_view text, size_t column, Sink& out) {
-  size_t used = column;
-  for (std::string_view word : Split(text, ' ')) {
-    if (used > column && used + 1 + word.size() > kHelpWidth) {
-      out.Write("\n" + std::string(column, ' '));
-      used = column;
-    }
-    out.Print("{}{}", used > column ? " " : "", word);
-    used += word.size() + (used > column ? 1 : 0);
-  }
-  out.Write('\n');
+// Writes `lead` and then `text`, whose further lines are indented as far as the lead is long.
+void WriteWrapped(std::string lead, std::string_view text, Sink& out) {
+  const std::vector<std::string_view> words = Split(text, ' ');
+  OpenTextResult({}, out)->Flow({words.begin(), words.end()}, {std::move(lead)}, 1);
 }
 
 void WriteEntry(std::string_view term, std::string_view meaning, size_t column, Sink& out) {
-  out.Print("  {}", term);
   const bool fits = term.size() + 4 <= column;
-  out.Print("{}{}", fits ? "" : "\n", std::string(fits ? column - term.size() - 2 : column, ' '));
-  WriteWrapped(meaning, column, out);
+  if (!fits) out.Print("  {}\n", term);
+  WriteWrapped(fmt::format("  {:{}}", fits ? term : "", column - 2), meaning, out);
 }
 
 void WriteOptions(std::string_view title, std::span<const Option> options, Sink& out) {
@@ -46,8 +36,6 @@ void WriteExamples(std::span<const Example> examples, Sink& out) {
   for (const Example& example : examples) WriteEntry(example.command, example.purpose, 52, out);
 }
 
-}  // namespace
-
 void WriteOverview(Sink& out) {
   out.Write(
       "tickscope shows where a JavaScript program's time went.\n\n"
@@ -63,12 +51,20 @@ void WriteOverview(Sink& out) {
 
 void WriteHelp(const Command& command, Sink& out) {
   out.Print("Usage: tickscope {} [OPTIONS] {}\n\n", command.name, command.operands);
-  WriteWrapped(command.description, 0, out);
+  WriteWrapped("", command.description, out);
   WriteExamples(command.examples, out);
   const std::vector<Option> options = OptionsOf(command);
   WriteOptions("Options", std::span(options).first(command.options.size()), out);
   WriteOptions("Options of every command that reads a profile",
                std::span(options).subspan(command.options.size()), out);
+}
+
+}  // namespace
+
+std::string HelpFor(const Command* command) {
+  StringSink out;
+  command != nullptr ? WriteHelp(*command, out) : WriteOverview(out);
+  return out.text();
 }
 
 }  // namespace tickscope::internal

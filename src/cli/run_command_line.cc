@@ -4,7 +4,7 @@
 #include <new>
 
 #include "base/error.h"
-#include "cli/help.h"
+#include "cli/command.h"
 #include "cli/session.h"
 #include "cli/terminal.h"
 #include "os/files/file_signals.h"
@@ -45,16 +45,9 @@ bool HasBeforeDashes(const std::vector<std::string>& words, std::string_view fla
   return std::find(words.begin(), end, flag) != end;
 }
 
-int PrintHelp(const Command* command) {
+int PrintText(std::string_view text) {
   const auto out = OpenFileSink("-");
-  command != nullptr ? WriteHelp(*command, *out) : WriteOverview(*out);
-  out->Close();
-  return 0;
-}
-
-int PrintVersion() {
-  const auto out = OpenFileSink("-");
-  out->Write("tickscope " TICKSCOPE_VERSION "\n");
+  out->Write(text);
   out->Close();
   return 0;
 }
@@ -87,8 +80,9 @@ int RunCommandLine(std::vector<std::string> words) {
     if (starts_with_help) words.erase(words.begin());
     command = TakeCommand(words);
     if (starts_with_help || HasBeforeDashes(words, "--help") || HasBeforeDashes(words, "-h"))
-      return PrintHelp(command);
-    if (command == nullptr && HasBeforeDashes(words, "--version")) return PrintVersion();
+      return PrintText(HelpFor(command));
+    if (command == nullptr && HasBeforeDashes(words, "--version"))
+      return PrintText("tickscope " TICKSCOPE_VERSION "\n");
     return RunInSession(command != nullptr ? *command : AllCommands().front(), words);
   } catch (const UsageError& error) {
     PrintDiagnostic(fmt::format("{} (see `tickscope {}{}--help`)", error.what(),

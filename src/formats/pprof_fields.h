@@ -16,7 +16,6 @@ enum : uint32_t {
   kDurationNanos = 10,
   kPeriodType = 11,
   kPeriod = 12,
-  kComment = 13,
   kDefaultSampleType = 14,
   kLastKnown = 16,
 };

@@ -14,22 +14,6 @@
 namespace tickscope::internal {
 namespace {
 
-class CountingSource final : public ByteSource {
- public:
-  CountingSource(std::unique_ptr<ByteSource> source, std::atomic<uint64_t>& bytes_read)
-      : source_(std::move(source)), bytes_read_(bytes_read) {}
-
-  size_t Read(char* buffer, size_t capacity) override {
-    const size_t count = source_->Read(buffer, capacity);
-    bytes_read_ += count;
-    return count;
-  }
-
- private:
-  std::unique_ptr<ByteSource> source_;
-  std::atomic<uint64_t>& bytes_read_;
-};
-
 class MemorySource final : public ByteSource {
  public:
   explicit MemorySource(std::string_view bytes) : rest_(bytes) {}
@@ -84,7 +68,10 @@ class Utf16Source final : public PieceSource {
 
 class Input::Lookahead final : public ByteSource {
  public:
-  explicit Lookahead(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
+  // If `bytes_read` is not null, it counts the bytes that are taken from `source`.
+  explicit Lookahead(std::unique_ptr<ByteSource> source,
+                     std::atomic<uint64_t>* bytes_read = nullptr)
+      : source_(std::move(source)), bytes_read_(bytes_read) {}
 
   std::string_view Peek(size_t count) {
     while (ahead_.size() < count && !ended_) {
@@ -108,20 +95,22 @@ class Input::Lookahead final : public ByteSource {
   size_t ReadSource(char* buffer, size_t capacity) {
     const size_t count = ended_ ? 0 : source_->Read(buffer, capacity);
     ended_ = count == 0;
+    if (bytes_read_ != nullptr) *bytes_read_ += count;
     return count;
   }
 
   std::unique_ptr<ByteSource> source_;
+  std::atomic<uint64_t>* bytes_read_;
   std::string ahead_;
   bool ended_ = false;
 };
 
 Input::Input(const Files& files, const std::string& path) : name_(path == "-" ? "stdin" : path) {
-  Start(std::make_unique<CountingSource>(files.Open(path), stored_bytes_read_));
+  Start(std::make_unique<Lookahead>(files.Open(path), &stored_bytes_read_));
 }
 
 Input::Input(std::string name, std::unique_ptr<ByteSource> source) : name_(std::move(name)) {
-  Start(std::move(source));
+  Start(std::make_unique<Lookahead>(std::move(source)));
 }
 
 Input::Input(std::string name, std::string_view bytes)
@@ -129,8 +118,8 @@ Input::Input(std::string name, std::string_view bytes)
 
 Input::~Input() = default;
 
-void Input::Start(std::unique_ptr<ByteSource> source) {
-  source_ = std::make_unique<Lookahead>(std::move(source));
+void Input::Start(std::unique_ptr<Lookahead> source) {
+  source_ = std::move(source);
   if (const std::string head(Peek(4)); IsCompressed(head)) {
     AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, cut_short_); });
   }

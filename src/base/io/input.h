@@ -47,7 +47,7 @@ class Input {
 
  private:
   class Lookahead;
-  void Start(std::unique_ptr<ByteSource> source);
+  void Start(std::unique_ptr<Lookahead> source);
 
   std::string name_;
   std::unique_ptr<Lookahead> source_;

@@ -45,14 +45,6 @@ Json Json::operator[](size_t index) const {
   return index < size() ? Json(Unwrap(value_).Begin() + index) : Json();
 }
 
-std::vector<std::pair<std::string_view, Json>> Json::Members() const {
-  std::vector<std::pair<std::string_view, Json>> members;
-  if (!is_object()) return members;
-  for (const auto& member : Unwrap(value_).GetObject())
-    members.emplace_back(TextOf(member.name), Json(&member.value));
-  return members;
-}
-
 std::optional<std::string_view> Json::String() const {
   if (!Unwrap(value_).IsString()) return std::nullopt;
   return TextOf(Unwrap(value_));

@@ -5,8 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 namespace tickscope::internal {
 
@@ -24,7 +22,6 @@ class Json {
   Json operator[](std::string_view key) const;
   Json operator[](size_t index) const;
   size_t size() const;  // Of an array; otherwise 0.
-  std::vector<std::pair<std::string_view, Json>> Members() const;
 
   std::optional<std::string_view> String() const;
   std::optional<double> Number() const;

@@ -1,4 +1,4 @@
-#include "v8_report/original_positions.h"
+#include "v8_report/report_options.h"
 
 #include <fmt/core.h>
 

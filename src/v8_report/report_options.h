@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "source/source_options.h"
 #include "view/filter.h"
 
 namespace tickscope::internal {
@@ -32,5 +33,12 @@ struct ReportOptions {
   // If set, returns a function's "file:line:column" in the original source, or an empty string.
   std::function<std::string(const Function&)> original_position;
 };
+
+// Returns the function for ReportOptions::original_position. Given a row of `profile.functions`
+// (the row itself, not a copy), it returns "file:line:column" in the original source, or an empty
+// string if no source map applies. Problems with source maps are added to `notes`.
+std::function<std::string(const Function&)> OriginalPositions(const Profile& profile,
+                                                              const SourceOptions& options,
+                                                              Notes& notes);
 
 }  // namespace tickscope::internal

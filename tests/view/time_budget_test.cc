@@ -6,7 +6,7 @@
 
 #include "load/load.h"
 #include "os/files/real_files.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "support/log_text.h"
 #include "support/scratch_folder.h"
 #include "support/timed_log.h"

@@ -1,5 +1,5 @@
-#include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
+#include "cli/steps/steps.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "cli/commands/commands.h"
-#include "cli/html_output.h"
+#include "cli/steps/steps.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
 #include "present/tables/json_output.h"

@@ -8,8 +8,8 @@
 #include "cli/session.h"
 #include "cli/shared_options.h"
 #include "v8_report/classic_report.h"
-#include "v8_report/original_positions.h"
 #include "v8_report/preprocess.h"
+#include "v8_report/report_options.h"
 #include "v8_report/tick_report.h"
 
 namespace tickscope::internal {

@@ -2,11 +2,9 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "cli/bytecode_step.h"
 #include "cli/commands/commands.h"
-#include "cli/html_output.h"
 #include "cli/session.h"
-#include "cli/summary_step.h"
+#include "cli/steps/steps.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
 #include "present/words/names.h"

@@ -1,7 +1,7 @@
 #include "analysis/time/loop_delay.h"
 #include "cli/commands/commands.h"
-#include "cli/require_times.h"
 #include "cli/session.h"
+#include "cli/steps/steps.h"
 #include "present/results/results.h"
 
 namespace tickscope::internal {

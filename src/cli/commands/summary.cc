@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/summary_step.h"
+#include "cli/steps/steps.h"
 #include "present/words/names.h"
 
 namespace tickscope::internal {

@@ -14,7 +14,7 @@
 #include "base/text/unicode.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "source/source_reader.h"
 
 namespace tickscope::internal {

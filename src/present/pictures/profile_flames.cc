@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "present/words/names.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 #include "view/sum.h"
 

@@ -8,7 +8,7 @@
 #include "present/results/results.h"
 #include "present/words/bytecode_caveats.h"
 #include "present/words/names.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

@@ -6,7 +6,7 @@
 #include "base/lists.h"
 #include "base/text/strings.h"
 #include "present/results/results.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "present/results/results.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

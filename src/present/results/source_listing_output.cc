@@ -2,7 +2,7 @@
 
 #include "present/results/results.h"
 #include "present/words/names.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 
 namespace tickscope::internal {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

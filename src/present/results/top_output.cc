@@ -2,7 +2,7 @@
 
 #include "analysis/jit/unoptimized.h"
 #include "present/results/results.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 
 namespace tickscope::internal {
 namespace {

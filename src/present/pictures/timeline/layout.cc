@@ -9,7 +9,7 @@
 #include "base/text/unicode.h"
 #include "present/pictures/timeline/pause_labels.h"
 #include "present/words/names.h"
-#include "present/words/time_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

@@ -1,10 +1,9 @@
-#include "cli/html_output.h"
+#include "cli/steps/steps.h"
 
-#include "cli/bytecode_step.h"
 #include "cli/shared_options.h"
 #include "os/desktop.h"
 #include "os/files/file_sinks.h"
-#include "present/words/process_line.h"
+#include "present/words/overview.h"
 #include "present/words/units.h"
 
 namespace tickscope::internal {

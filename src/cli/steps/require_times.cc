@@ -1,4 +1,4 @@
-#include "cli/require_times.h"
+#include "cli/steps/steps.h"
 
 #include "base/error.h"
 

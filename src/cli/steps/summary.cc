@@ -1,4 +1,4 @@
-#include "cli/summary_step.h"
+#include "cli/steps/steps.h"
 
 #include "cli/shared_options.h"
 #include "present/results/results.h"

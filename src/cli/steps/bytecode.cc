@@ -1,4 +1,4 @@
-#include "cli/bytecode_step.h"
+#include "cli/steps/steps.h"
 
 #include "base/error.h"
 #include "base/text/strings.h"

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include "analysis/bytecode/listings.h"
+#include "cli/session.h"
+#include "present/page/page.h"
+
+// The steps that several commands share. Each topic is defined in a file of its own in this folder.
+
+namespace tickscope::internal {
+
+// Summarises `view` and prints the summary. It serves both `summary` and `run`. `inputs` is how
+// the commands that the summary suggests should name the profile, and may be empty.
+void PrintSummary(Session& session, const View& view, std::string_view inputs, Stream stream);
+
+// Reads JavaScriptCore's bytecode listings: the files that --listing names, and the file
+// bytecode-NAME.txt beside each of the profile's traces NAME.json.
+ListingsByHash LoadListings(Session& session, const Profile& profile);
+
+// Prints the bytecode report of `view`, which must be at Detail::kLine. It serves both `bytecode`
+// and `run --bytecode`.
+void PrintBytecodeReport(Session& session, const View& view, Stream stream);
+
+// The steps that `html`, `run --html` and `diff -o X.html` share.
+
+// Starts an empty page, with the options --no-source and --jobs applied.
+HtmlPage StartPage(const Session& session);
+
+// Adds the part of `profile` that the shared filters select. `label` names it in the page's picker.
+void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page);
+
+// Writes the page to `path`, or for "-" to standard output, and notes whether source text is in
+// it. With --open, shows it in a browser.
+void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path);
+
+// For the commands that show when things happened. Throws Error if the view has samples and none
+// of its threads has times; notes the threads that will be left out if only some lack them.
+void RequireTimes(const View& view, Notes& notes);
+
+}  // namespace tickscope::internal

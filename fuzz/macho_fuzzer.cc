@@ -1,6 +1,5 @@
-#include "symbols/objects/object_formats.h"
-
 #include "symbol_fuzzing.h"
+#include "symbols/objects/object_formats.h"
 
 namespace internal = tickscope::internal;
 

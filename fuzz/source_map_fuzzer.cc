@@ -1,11 +1,10 @@
-#include "source/maps/source_map.h"
-
 #include <cstdlib>
 
 #include "base/error.h"
 #include "model/logged_text.h"
 #include "source/maps/map_comment.h"
 #include "source/maps/original_name.h"
+#include "source/maps/source_map.h"
 #include "source/position_table.h"
 #include "source/urls.h"
 

@@ -1,7 +1,6 @@
-#include "symbols/symbol_source.h"
-
 #include "symbol_fuzzing.h"
 #include "symbols/maps/perf_map.h"
+#include "symbols/symbol_source.h"
 
 namespace tickscope::internal {
 namespace {

@@ -9,8 +9,7 @@
 #include "import/v8/rewrite.h"
 #include "model/build/merge.h"
 #include "present/results/results.h"
-#include "v8_report/classic_report.h"
-#include "v8_report/tick_report.h"
+#include "v8_report/reports.h"
 #include "view/build_view.h"
 
 namespace tickscope::internal {

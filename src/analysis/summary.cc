@@ -1,6 +1,7 @@
 #include "analysis/summary.h"
 
 #include <future>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

@@ -1,8 +1,8 @@
 #include "base/string_pool.h"
 
+#include <algorithm>
 #include <deque>
 
-#include <algorithm>
 #include "base/hash_map.h"
 
 namespace tickscope::internal {

@@ -1,8 +1,7 @@
-#include "cli/command.h"
-
 #include <string>
 
 #include "base/text/strings.h"
+#include "cli/command.h"
 #include "present/tables/result_writer.h"
 
 namespace tickscope::internal {

@@ -2,9 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
-#include <optional>
 #include "os/terminal.h"
 #include "present/tables/style.h"
 

@@ -1,4 +1,5 @@
 #include <array>
+
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "export/export_parts.h"

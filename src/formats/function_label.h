@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "source/source_function.h"
 
 namespace tickscope::internal {

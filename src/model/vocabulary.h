@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+
 #include "base/table.h"
 
 // The enumerations that all layers share, with the names by which users know their values.

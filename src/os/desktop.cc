@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <unistd.h>
+
 #include <array>
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "base/notes.h"
 
 namespace tickscope::internal {

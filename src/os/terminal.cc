@@ -4,7 +4,9 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
 #include <cstdio>
+
 #include "os/descriptor.h"
 #include "os/files/real_files.h"
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "base/text/strings.h"
 
 namespace tickscope::internal {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 #include <tuple>
+
 #include "model/vocabulary.h"
 #include "source/category.h"
 

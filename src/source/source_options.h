@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "base/io/files.h"
 
 namespace tickscope::internal {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <tuple>
 #include <vector>
+
 #include "base/hash_map.h"
 #include "model/profile.h"
 #include "source/position_table.h"

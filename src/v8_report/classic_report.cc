@@ -1,5 +1,3 @@
-#include "v8_report/classic_report.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -11,6 +9,7 @@
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "v8_report/labels.h"
+#include "v8_report/reports.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,8 +1,7 @@
-#include "v8_report/report_options.h"
-
 #include <fmt/core.h>
 
 #include "source/source_reader.h"
+#include "v8_report/report_options.h"
 #include "view/build_view.h"
 
 namespace tickscope::internal {

@@ -1,5 +1,3 @@
-#include "v8_report/preprocess.h"
-
 #include <map>
 
 #include "base/error.h"
@@ -7,6 +5,7 @@
 #include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "v8_report/labels.h"
+#include "v8_report/reports.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,11 +1,10 @@
-#include "v8_report/tick_report.h"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "base/text/unicode.h"
 #include "present/tables/json_output.h"
+#include "v8_report/reports.h"
 #include "v8_report/tick_counts.h"
 
 namespace tickscope::internal {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "base/notes.h"
 #include "view/view.h"
 

@@ -1,6 +1,7 @@
 #include "view/source_notes.h"
 
 #include <set>
+
 #include "base/lists.h"
 #include "view/sum.h"
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <vector>
+
 #include "base/lists.h"
 #include "model/profile.h"
 #include "source/source_function.h"

@@ -1,9 +1,10 @@
+#include "model/build/merge.h"
+
 #include <gmock/gmock.h>
 
 #include <array>
 
 #include "base/error.h"
-#include "model/build/merge.h"
 #include "support/log_text.h"
 
 namespace tickscope::internal {

@@ -4,8 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "analysis/diff/run_set.h"
-#include "present/pictures/diff_flames.h"
-#include "present/pictures/profile_flames.h"
+#include "present/pictures/flames.h"
 #include "support/log_text.h"
 #include "view/build_view.h"
 

@@ -1,6 +1,6 @@
 #include "support/report_text.h"
 
-#include "v8_report/tick_report.h"
+#include "v8_report/reports.h"
 
 namespace tickscope::internal {
 

@@ -1,6 +1,5 @@
-#include <gmock/gmock.h>
-
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include "base/text/strings.h"
 #include "os/files/real_files.h"

@@ -1,5 +1,3 @@
-#include "symbols/symbol_source.h"
-
 #include <gmock/gmock.h>
 
 #include <random>
@@ -8,6 +6,7 @@
 #include "base/error.h"
 #include "os/files/real_files.h"
 #include "symbols/maps/perf_map.h"
+#include "symbols/symbol_source.h"
 #include "toolchain.h"
 
 namespace tickscope::internal {

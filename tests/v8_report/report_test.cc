@@ -2,8 +2,8 @@
 
 #include "support/log_text.h"
 #include "support/report_text.h"
-#include "v8_report/classic_report.h"
 #include "v8_report/labels.h"
+#include "v8_report/reports.h"
 
 namespace tickscope::internal {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "base/lists.h"
 #include "view/sum.h"
 

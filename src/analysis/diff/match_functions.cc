@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <tuple>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

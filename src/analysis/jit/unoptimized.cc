@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+
 #include "base/lists.h"
 #include "view/sum.h"
 

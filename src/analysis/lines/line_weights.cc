@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

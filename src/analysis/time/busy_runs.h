@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "view/view.h"
 
 namespace tickscope::internal {

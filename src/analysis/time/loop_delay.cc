@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <vector>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

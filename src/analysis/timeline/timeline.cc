@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+
 #include "base/error.h"
 #include "base/io/byte_source.h"
 

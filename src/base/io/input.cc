@@ -1,11 +1,11 @@
 #include "base/io/input.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <array>
-
-#include <iconv.h>
 #include <cstring>
+
 #include "base/error.h"
 #include "base/io/decompress.h"
 #include "base/limits.h"

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <string_view>
 
-#include <array>
-#include <charconv>
 #include "base/io/sink.h"
 
 namespace tickscope::internal {

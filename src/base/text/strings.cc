@@ -1,6 +1,7 @@
 #include "base/text/strings.h"
 
 #include <fast_float/fast_float.h>
+
 #include <charconv>
 #include <cmath>
 

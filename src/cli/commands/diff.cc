@@ -11,7 +11,7 @@
 #include "cli/steps/steps.h"
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "present/pictures/diff_flames.h"
+#include "present/pictures/flames.h"
 #include "present/results/diff_output.h"
 #include "present/results/results.h"
 

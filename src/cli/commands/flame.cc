@@ -4,7 +4,7 @@
 #include "cli/picture_options.h"
 #include "cli/session.h"
 #include "os/terminal.h"
-#include "present/pictures/profile_flames.h"
+#include "present/pictures/flames.h"
 #include "present/results/results.h"
 
 namespace tickscope::internal {

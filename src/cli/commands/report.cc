@@ -7,10 +7,8 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "cli/shared_options.h"
-#include "v8_report/classic_report.h"
-#include "v8_report/preprocess.h"
 #include "v8_report/report_options.h"
-#include "v8_report/tick_report.h"
+#include "v8_report/reports.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,5 +1,6 @@
 
 #include "import/v8/rewrite.h"
+
 #include "base/error.h"
 #include "cli/commands/commands.h"
 #include "cli/session.h"

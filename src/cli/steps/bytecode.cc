@@ -1,7 +1,6 @@
-#include "cli/steps/steps.h"
-
 #include "base/error.h"
 #include "base/text/strings.h"
+#include "cli/steps/steps.h"
 #include "import/jsc/listing.h"
 #include "os/files/real_files.h"
 #include "present/results/results.h"

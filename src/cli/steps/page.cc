@@ -1,6 +1,5 @@
-#include "cli/steps/steps.h"
-
 #include "cli/shared_options.h"
+#include "cli/steps/steps.h"
 #include "os/desktop.h"
 #include "os/files/file_sinks.h"
 #include "present/words/overview.h"

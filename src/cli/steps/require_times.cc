@@ -1,6 +1,5 @@
-#include "cli/steps/steps.h"
-
 #include "base/error.h"
+#include "cli/steps/steps.h"
 
 namespace tickscope::internal {
 

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+
 #include "analysis/bytecode/listings.h"
 #include "cli/session.h"
 #include "present/page/page.h"

@@ -1,6 +1,5 @@
-#include "cli/steps/steps.h"
-
 #include "cli/shared_options.h"
+#include "cli/steps/steps.h"
 #include "present/results/results.h"
 
 namespace tickscope::internal {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+
 #include "base/io/sink.h"
 
 // Sinks that write to files and to the standard streams.

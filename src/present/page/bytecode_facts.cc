@@ -1,11 +1,10 @@
-#include "present/page/bytecode_facts.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "analysis/bytecode/bytecode_report.h"
 #include "base/lists.h"
 #include "base/text/unicode.h"
+#include "present/page/facts.h"
 
 namespace tickscope::internal {
 namespace {

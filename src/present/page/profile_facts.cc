@@ -1,5 +1,3 @@
-#include "present/page/profile_facts.h"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -12,6 +10,7 @@
 #include "analysis/time/stalls.h"
 #include "base/lists.h"
 #include "base/text/unicode.h"
+#include "present/page/facts.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
 #include "present/words/overview.h"

@@ -1,9 +1,8 @@
-#include "present/page/sample_columns.h"
-
 #include <algorithm>
 #include <tuple>
 
 #include "analysis/time/stalls.h"
+#include "present/page/facts.h"
 
 namespace tickscope::internal {
 namespace {

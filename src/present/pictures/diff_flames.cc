@@ -1,9 +1,8 @@
-#include "present/pictures/diff_flames.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/lists.h"
+#include "present/pictures/flames.h"
 #include "present/results/diff_output.h"
 #include "present/words/names.h"
 

@@ -1,7 +1,6 @@
-#include "present/pictures/profile_flames.h"
-
 #include <fmt/core.h>
 
+#include "present/pictures/flames.h"
 #include "present/words/names.h"
 #include "present/words/overview.h"
 #include "present/words/units.h"

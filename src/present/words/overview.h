@@ -1,9 +1,9 @@
 #pragma once
 
-#include <string>
-
 #include <optional>
+#include <string>
 #include <vector>
+
 #include "analysis/time/cpu_use.h"
 #include "analysis/time/loop_delay.h"
 #include "view/view.h"

@@ -1,11 +1,10 @@
-#include "symbols/demangle/name_schemes.h"
-
 #include <cxxabi.h>
 
 #include <bit>
 #include <cstdlib>
 
 #include "base/text/strings.h"
+#include "symbols/demangle/name_schemes.h"
 
 namespace tickscope::internal {
 namespace {

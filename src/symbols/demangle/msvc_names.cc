@@ -1,10 +1,9 @@
-#include "symbols/demangle/name_schemes.h"
-
 #include <fmt/format.h>
 
 #include <vector>
 
 #include "base/text/strings.h"
+#include "symbols/demangle/name_schemes.h"
 
 namespace tickscope::internal {
 

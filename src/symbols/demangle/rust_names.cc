@@ -1,10 +1,9 @@
-#include "symbols/demangle/name_schemes.h"
-
 #include <algorithm>
 #include <set>
 #include <utility>
 
 #include "base/text/strings.h"
+#include "symbols/demangle/name_schemes.h"
 
 namespace tickscope::internal {
 namespace {

@@ -1,11 +1,10 @@
-#include "symbols/objects/object_formats.h"
-
 #include <fmt/format.h>
 
 #include <string>
 
 #include "symbols/objects/byte_reader.h"
 #include "symbols/objects/elf_placement.h"
+#include "symbols/objects/object_formats.h"
 
 namespace tickscope::internal {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+
 #include "base/lists.h"
 
 namespace tickscope::internal {

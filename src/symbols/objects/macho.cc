@@ -1,11 +1,10 @@
-#include "symbols/objects/object_formats.h"
-
 #include <utility>
 #include <vector>
 
 #include "base/text/strings.h"
 #include "symbols/boundaries.h"
 #include "symbols/objects/byte_reader.h"
+#include "symbols/objects/object_formats.h"
 
 namespace tickscope::internal {
 namespace {

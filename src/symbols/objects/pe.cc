@@ -1,10 +1,9 @@
-#include "symbols/objects/object_formats.h"
-
 #include <vector>
 
 #include "base/lists.h"
 #include "symbols/boundaries.h"
 #include "symbols/objects/byte_reader.h"
+#include "symbols/objects/object_formats.h"
 
 namespace tickscope::internal {
 namespace {

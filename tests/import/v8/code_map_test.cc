@@ -1,9 +1,9 @@
+#include "import/addresses/code_map.h"
+
 #include <gtest/gtest.h>
 
 #include <map>
 #include <random>
-
-#include "import/addresses/code_map.h"
 
 namespace tickscope::internal {
 namespace {

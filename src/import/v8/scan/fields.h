@@ -1,10 +1,10 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
-#include <charconv>
 #include "base/text/strings.h"
 #include "model/ids.h"
 

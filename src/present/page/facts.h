@@ -2,12 +2,21 @@
 
 #include <string_view>
 
+#include "analysis/bytecode/listings.h"
 #include "base/text/json_writer.h"
+#include "present/page/columns.h"
 #include "present/page/page.h"
 #include "present/page/page_ids.h"
+#include "source/source_reader.h"
 #include "view/view.h"
 
+// What a page is told about one profile. viewer/data/types.js describes the same data.
+
 namespace tickscope::internal {
+
+// Adds the columns that hold the view's samples, the paths, locations and lines that they use, and
+// the gaps between samples. viewer/data/profile.js reads them.
+void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns);
 
 // Writes what the page knows of a profile besides its samples. Each function adds some members of
 // the type Facts, which viewer/data/types.js describes, to an open JSON object.
@@ -27,5 +36,11 @@ void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const Pag
 // Writes the members that a function and a row of a comparison have in common.
 void WritePageFunctionFields(const SourceFunction& function, std::string_view working_folder,
                              JsonWriter& json);
+
+// Writes a value of the type Bytecode in viewer/data/types.js, and adds columns that give each
+// sample's block, instruction, opcode and tier. Writes null if no bytecode was recorded. Operands
+// can be left out because they may quote the source.
+void WritePageBytecode(const View& view, SourceReader& sources, const ListingsByHash& listings,
+                       bool with_operands, PageIds& ids, PageColumns& columns, JsonWriter& json);
 
 }  // namespace tickscope::internal

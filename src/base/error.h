@@ -1,7 +1,10 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace tickscope::internal {
 
@@ -10,6 +13,11 @@ namespace tickscope::internal {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  template <typename First, typename... Rest>
+  Error(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest)
+      : runtime_error(
+            fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
 };
 
 // An Error that is no input's fault, and so is never a reason to pass an input over.

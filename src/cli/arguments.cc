@@ -36,8 +36,8 @@ const Option& FindOption(const std::vector<Option>& options, std::string_view sp
     names.push_back(option.name);
   }
   const std::string_view meant = ClosestSpelling(spelling, names);
-  throw UsageError(fmt::format("unknown option {}{}", spelling,
-                               meant.empty() ? "" : fmt::format("; did you mean {}?", meant)));
+  throw UsageError("unknown option {}{}", spelling,
+                   meant.empty() ? "" : fmt::format("; did you mean {}?", meant));
 }
 
 }  // namespace
@@ -59,10 +59,9 @@ Arguments::Arguments(const Command& command, std::span<const std::string> words)
     std::string_view value = word;
     const Option& option = FindOption(options, TakeUntil(value, '='));
     if (Contains(word, "=")) {
-      if (option.value.empty()) throw UsageError(fmt::format("{} takes no value", option.name));
+      if (option.value.empty()) throw UsageError("{} takes no value", option.name);
     } else if (option.needs_value()) {
-      if (++i == words.size())
-        throw UsageError(fmt::format("{} needs a value: {}", option.name, option.value));
+      if (++i == words.size()) throw UsageError("{} needs a value: {}", option.name, option.value);
       value = words[i];
     }
     items_.push_back({option.name, std::string(value)});
@@ -129,7 +128,7 @@ std::optional<Micros> ParseTime(std::string_view text) {
 }
 
 void RejectValue(std::string_view option, std::string_view value, std::string_view expected) {
-  throw UsageError(fmt::format("{} cannot be '{}'; give {}", option, value, expected));
+  throw UsageError("{} cannot be '{}'; give {}", option, value, expected);
 }
 
 std::string ListChoices(std::span<const std::string_view> choices) {

@@ -35,7 +35,7 @@ const Command* TakeCommand(std::vector<std::string>& words) {
       word.find_first_of("./-") != std::string::npos || RealFiles().Status(word);
   if (const std::string_view meant = ClosestSpelling(word, names);
       !could_be_a_file && !meant.empty()) {
-    throw UsageError(fmt::format("unknown command '{}'; did you mean '{}'?", word, meant));
+    throw UsageError("unknown command '{}'; did you mean '{}'?", word, meant);
   }
   return nullptr;
 }

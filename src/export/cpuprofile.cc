@@ -242,9 +242,9 @@ class CpuprofileWriter {
 void ExportCpuprofile(const View& view, Sink& out, Notes& notes) {
   RequireTime(view, "cpuprofile");
   if (view.total.ticks > kMaxListedTicks) {
-    throw Error(fmt::format(
+    throw Error(
         "a cpuprofile lists each tick, and {} are more than the limit of {}; export as pprof",
-        view.total.ticks, kMaxListedTicks));
+        view.total.ticks, kMaxListedTicks);
   }
   if (view.threads.size() > 1) {
     notes.Add("threads-in-sequence",

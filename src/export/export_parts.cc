@@ -17,9 +17,9 @@ std::string ThreadTitle(const ViewThread& thread) {
 void RequireTime(const View& view, std::string_view format) {
   if (view.measure.is_time()) return;
   throw Error(
-      fmt::format("{}: it measures {}, and a {} can hold only time; export it as pprof, "
-                  "speedscope, folded or ndjson",
-                  view.profile->threads[ThreadId{0}].input, view.measure.name, format));
+      "{}: it measures {}, and a {} can hold only time; export it as pprof, "
+      "speedscope, folded or ndjson",
+      view.profile->threads[ThreadId{0}].input, view.measure.name, format);
 }
 
 std::string JsonString(std::string_view text) {

@@ -9,7 +9,7 @@ namespace tickscope::internal {
 
 void Origin::Refuse(std::string_view place, std::string_view problem,
                     std::string_view remedy) const {
-  throw Error(fmt::format("{}: {}: {}; {}", name_, place, problem, remedy));
+  throw Error("{}: {}: {}; {}", name_, place, problem, remedy);
 }
 
 void Origin::RefuseExcess(std::string_view place) const {

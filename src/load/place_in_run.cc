@@ -43,8 +43,8 @@ void CountRecorderAsLogging(Profile& profile) {
   Table<StackId, uint8_t> is_in_recorder(profile.stacks.size());
   for (StackId stack : profile.stacks.ids()) {
     if (stack == StackTree::kRoot) continue;
-    is_in_recorder[stack] = is_in_recorder[profile.stacks.parent(stack)] |
-                            is_recorders[profile.CodeOf(profile.stacks.label(stack)).function];
+    is_in_recorder[stack] =
+        is_in_recorder[profile.stacks.parent(stack)] | is_recorders[profile.CodeOf(stack).function];
   }
   for (Thread& thread : profile.threads) {
     for (Sample& sample : thread.samples) {

@@ -29,13 +29,17 @@ struct Profile {
 
   const Code& CodeOf(FrameId frame) const { return code[frames[frame].code]; }
   const Function& FunctionOf(FrameId frame) const { return functions[CodeOf(frame).function]; }
+
+  // The same for the innermost frame of a stack, which must not be the empty one.
+  const Frame& FrameOf(StackId stack) const { return frames[stacks.label(stack)]; }
+  const Code& CodeOf(StackId stack) const { return CodeOf(stacks.label(stack)); }
+  const Function& FunctionOf(StackId stack) const { return FunctionOf(stacks.label(stack)); }
 };
 
 // The prefix of `stack` that ends in its innermost JavaScript or WebAssembly frame, or the root if
 // it has no such frame.
 inline StackId ScriptedPart(const Profile& profile, StackId stack) {
-  while (stack != StackTree::kRoot &&
-         !IsScripted(profile.FunctionOf(profile.stacks.label(stack)).kind)) {
+  while (stack != StackTree::kRoot && !IsScripted(profile.FunctionOf(stack).kind)) {
     stack = profile.stacks.parent(stack);
   }
   return stack;

@@ -16,8 +16,7 @@ namespace tickscope::internal {
 namespace {
 
 [[noreturn]] void FailToCreateFolder(const std::string& path, std::error_code error) {
-  throw Error(
-      fmt::format("{}: cannot create the folder: {}; name another with -o", path, error.message()));
+  throw Error("{}: cannot create the folder: {}; name another with -o", path, error.message());
 }
 
 }  // namespace
@@ -82,8 +81,8 @@ std::string OutputFolder::FindWriteError() {
 
 void RequireRoomForLog(const std::string& folder) {
   if (const std::error_code error = TryToWriteIn(folder, 0)) {
-    throw Error(fmt::format("{}: cannot write a log there: {}; name another folder with -o", folder,
-                            error.message()));
+    throw Error("{}: cannot write a log there: {}; name another folder with -o", folder,
+                error.message());
   }
 }
 

@@ -1,7 +1,5 @@
 #include "run_folder/json_lines.h"
 
-#include <fmt/core.h>
-
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text/strings.h"
@@ -13,10 +11,10 @@ bool IsHeaderOf(const JsonLinesFormat& format, Json line, const std::string& pat
   const int64_t version = line["version"].Integer().value_or(0);
   if (line["format"].String() != format.name || version < 1) return false;
   if (version <= format.version) return true;
-  throw Error(fmt::format(
+  throw Error(
       "{}: the run is stored in version {} of the format, and this tickscope reads version {}; "
       "update tickscope",
-      path, version, format.version));
+      path, version, format.version);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ std::vector<Frame> ClassicStack(const Profile& profile, const ReportTicks& ticks
                                 bool with_closure) {
   std::vector<Frame> frames;
   for (StackId stack = tick.stack; stack != StackTree::kRoot; stack = profile.stacks.parent(stack))
-    frames.push_back(profile.frames[profile.stacks.label(stack)]);
+    frames.push_back(profile.FrameOf(stack));
   const bool folds_ic =
       !options.separate_ic && IsClassicIc(profile, profile.code[frames.front().code]);
   if (tick.sample->caller_from_top && (folds_ic || !with_closure)) frames.erase(frames.begin() + 1);

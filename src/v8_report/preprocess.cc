@@ -223,10 +223,10 @@ void RefuseTooManyRepeats(const Profile& profile, const ReportTicks& ticks) {
     for (StackId at = tick.stack; at != StackTree::kRoot; at = profile.stacks.parent(at))
       frames += tick.sample->ticks - 1;
     if (frames <= kMaxListedTicks) continue;
-    throw Error(fmt::format(
+    throw Error(
         "{}: --preprocess lists each tick with its stack, and the counts here would repeat more "
         "than {} frames, the limit; scale them down, or use `tickscope export` to pprof",
-        profile.threads[ThreadId{0}].input, kMaxListedTicks));
+        profile.threads[ThreadId{0}].input, kMaxListedTicks);
   }
 }
 

@@ -67,7 +67,7 @@ Table<StackId, uint8_t> JudgeStacks(const Profile& profile, Patterns& patterns,
     ticks.is_hidden[id] = (by_function[id] & Patterns::kHidden) != 0;
   }
   return profile.stacks.Inherit<uint8_t>([&](uint8_t callers, StackId id) {
-    return callers | by_function[profile.CodeOf(profile.stacks.label(id)).function];
+    return callers | by_function[profile.CodeOf(id).function];
   });
 }
 

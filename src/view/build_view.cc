@@ -82,13 +82,13 @@ class ViewBuilder {
   // while a bytecode handler runs. And a helper of baseline code has no frame, so the stack walk
   // can skip the function that called it.
   bool LeavesCallerStale(StackId stack) const {
-    const Code& code = profile_.CodeOf(profile_.stacks.label(stack));
+    const Code& code = profile_.CodeOf(stack);
     const Function& function = profile_.functions[code.function];
     const StackId caller = profile_.stacks.parent(stack);
     if (function.kind != FunctionKind::kBuiltin || caller == StackTree::kRoot) return false;
     if (code.is_bytecode_handler) return true;
     return profile_.strings[function.name].ends_with("_Baseline") &&
-           profile_.CodeOf(profile_.stacks.label(caller)).tier != Tier::kBaseline;
+           profile_.CodeOf(caller).tier != Tier::kBaseline;
   }
 
   // The part of a stack that ends in its innermost script frame.
@@ -161,9 +161,8 @@ class ViewBuilder {
   StackId WithoutOwnEntry(StackId stack) const {
     const StackId caller = profile_.stacks.parent(stack);
     if (caller == StackTree::kRoot) return stack;
-    const Frame& entry = profile_.frames[profile_.stacks.label(caller)];
-    if (entry.offset != 0 || entry.code != profile_.frames[profile_.stacks.label(stack)].code)
-      return stack;
+    const Frame& entry = profile_.FrameOf(caller);
+    if (entry.offset != 0 || entry.code != profile_.FrameOf(stack).code) return stack;
     const Code& code = profile_.code[entry.code];
     return code.size != 0 && profile_.functions[code.function].kind == FunctionKind::kNative
                ? caller

@@ -12,16 +12,16 @@ std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter
   for (ThreadId id : filter.threads) {
     if (Index(id) >= profile.threads.size()) {
       throw Error(
-          fmt::format("there is no thread {}: the profile has {}, counted from 0; `tickscope "
-                      "summary` lists them",
-                      Index(id), profile.threads.size()));
+          "there is no thread {}: the profile has {}, counted from 0; `tickscope "
+          "summary` lists them",
+          Index(id), profile.threads.size());
     }
   }
   for (int64_t process_id : filter.process_ids) {
     if (!AnyOf(profile.threads,
                [&](const Thread& thread) { return thread.process_id == process_id; })) {
-      throw Error(fmt::format(
-          "there is no process {} in the profile; `tickscope summary` lists them", process_id));
+      throw Error("there is no process {} in the profile; `tickscope summary` lists them",
+                  process_id);
     }
   }
   const auto allows = [](const auto& list, const auto& value) {
@@ -57,8 +57,7 @@ Patterns::Patterns(const Filter& filter) : has_focus_(!filter.focus.empty()) {
       const RE2& expression =
           patterns_.emplace_back(std::make_unique<Pattern>(flag, verdict, text))->expression;
       if (!expression.ok())
-        throw UsageError(
-            fmt::format("{} '{}' is not a regular expression: {}", flag, text, expression.error()));
+        throw UsageError("{} '{}' is not a regular expression: {}", flag, text, expression.error());
     }
   };
   compile("--focus", kFocused, filter.focus);

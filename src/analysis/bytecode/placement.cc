@@ -51,7 +51,7 @@ BytecodePlacer::BytecodePlacer(SourceReader& sources, const ListingsByHash& by_h
 Placement BytecodePlacer::Place(const ViewSample& sample) {
   const SamplerKind sampler = profile_.threads[sample.thread].sampler;
   Placement placement;
-  const Code& leaf = profile_.CodeOf(profile_.stacks.label(sample.row->stack));
+  const Code& leaf = profile_.CodeOf(sample.row->stack);
   const FunctionKind leaf_kind = profile_.functions[leaf.function].kind;
   if (leaf.is_bytecode_handler) placement.opcode = V8OpcodeOf(profile_.strings[leaf.label.name]);
   placement.is_outside_block =

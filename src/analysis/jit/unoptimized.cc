@@ -15,7 +15,7 @@ namespace {
 // them, and their time would go to the wrong function.
 Table<ViewFunctionId, Weight> RunningTimes(const View& view) {
   return SumSamples(view, view.functions.size(), [&](const ViewSample& sample) {
-    const Code& leaf = view.profile->CodeOf(view.profile->stacks.label(sample.row->stack));
+    const Code& leaf = view.profile->CodeOf(sample.row->stack);
     const bool is_running =
         leaf.is_bytecode_handler || IsScripted(view.FunctionAt(sample.path).kind);
     return is_running ? view.OwnerFunctionOf(sample.path) : kNo<ViewFunctionId>;

@@ -42,9 +42,7 @@ class StackEntries {
     return entry.root != kNo<FunctionId> && roles_[entry.root] == Role::kCut ? Entry() : entry;
   }
   Role RoleOf(FunctionId function) const { return roles_[function]; }
-  FunctionId FunctionAt(StackId stack) const {
-    return profile_.CodeOf(profile_.stacks.label(stack)).function;
-  }
+  FunctionId FunctionAt(StackId stack) const { return profile_.CodeOf(stack).function; }
 
   // Whether any frame of the stack has this function or role. Both walk the whole stack.
   bool Holds(StackId stack, FunctionId function) const;

@@ -138,7 +138,7 @@ class RunCutter {
     if (sample.state != VmState::kExternal && sample.state != VmState::kOther) return false;
     if (sample.in_callback || profile_.stacks.parent(sample.stack) != StackTree::kRoot)
       return false;
-    const Frame& leaf = profile_.frames[profile_.stacks.label(sample.stack)];
+    const Frame& leaf = profile_.FrameOf(sample.stack);
     const FunctionKind kind = profile_.functions[profile_.code[leaf.code].function].kind;
     if (kind == FunctionKind::kUnknown) return leaf.offset != 0;
     return kind == FunctionKind::kNative || kind == FunctionKind::kLibrary ||

@@ -1,6 +1,5 @@
 #include "base/io/decompress.h"
 
-#include <fmt/core.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -41,9 +40,9 @@ class Decompressor : public ByteSource {
       expanded_bytes_ += made;
       if (!ExpansionIsPlausible(compressed_bytes_ - pending_.size(), expanded_bytes_)) {
         throw Error(
-            fmt::format("{}: expands more than {} times, which is past the limit; if you trust it, "
-                        "decompress it first",
-                        name_, kMaxExpansionRatio));
+            "{}: expands more than {} times, which is past the limit; if you trust it, "
+            "decompress it first",
+            name_, kMaxExpansionRatio);
       }
       if (made > 0) return made;
       if (source_ended_) {
@@ -58,8 +57,8 @@ class Decompressor : public ByteSource {
   virtual size_t Step(char* buffer, size_t capacity) = 0;
 
   [[noreturn]] void Fail(std::string_view format, std::string_view reason) const {
-    throw Error(fmt::format("{}: damaged {} data near byte {} ({}); copy the file again", name_,
-                            format, compressed_bytes_ - pending_.size(), reason));
+    throw Error("{}: damaged {} data near byte {} ({}); copy the file again", name_, format,
+                compressed_bytes_ - pending_.size(), reason);
   }
 
   std::string_view pending_;

@@ -1,6 +1,5 @@
 #include "base/io/input.h"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <array>
@@ -143,9 +142,8 @@ std::string Input::ReadAll(uint64_t max_bytes) {
   std::array<char, 1 << 16> block;
   while (const size_t count = Read(block.data(), block.size())) {
     if (all.size() + count > max_bytes) {
-      throw Error(
-          fmt::format("{}: larger than {} MiB, the limit for this format; record a shorter profile",
-                      name_, max_bytes >> 20));
+      throw Error("{}: larger than {} MiB, the limit for this format; record a shorter profile",
+                  name_, max_bytes >> 20);
     }
     RefuseToHold(all.size() + count);
     all.append(block.data(), count);
@@ -157,9 +155,9 @@ void Input::RefuseToHold(size_t bytes) const {
   const uint64_t stored = stored_bytes_read_;  // 0 for an input in memory.
   if (stored == 0 || bytes <= MaxHeldExpansion(stored)) return;
   throw Error(
-      fmt::format("{}: {} bytes expand to {} in one piece, past the limit; if you trust it, "
-                  "decompress it first",
-                  name_, stored, bytes));
+      "{}: {} bytes expand to {} in one piece, past the limit; if you trust it, "
+      "decompress it first",
+      name_, stored, bytes);
 }
 
 }  // namespace tickscope::internal

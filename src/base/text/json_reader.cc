@@ -1,7 +1,5 @@
 #include "base/text/json_reader.h"
 
-#include <fmt/core.h>
-
 // RapidJSON 1.1 adds to the null pointer of its empty stack, to learn that it must grow.
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
@@ -77,10 +75,10 @@ JsonDocument::JsonDocument(std::string text, std::string_view name)
   document.ParseInsitu<rapidjson::kParseIterativeFlag>(parsed_->text.data());
   if (!document.HasParseError()) return;
   const bool cut_short = document.GetErrorOffset() >= parsed_->text.size();
-  throw Error(fmt::format("{}: invalid JSON at byte {}: {} Copy or generate the file again", name,
-                          document.GetErrorOffset(),
-                          cut_short ? "The file is cut short."
-                                    : rapidjson::GetParseError_En(document.GetParseError())));
+  throw Error(
+      "{}: invalid JSON at byte {}: {} Copy or generate the file again", name,
+      document.GetErrorOffset(),
+      cut_short ? "The file is cut short." : rapidjson::GetParseError_En(document.GetParseError()));
 }
 
 JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;

@@ -178,7 +178,7 @@ class CpuprofileReader {
     const StackId stack = calls_[index].stack;
     if (stack == StackTree::kRoot) return builder_.UnknownStack();
     if (line == 0) return stack;
-    const Frame frame{.code = profile.frames[profile.stacks.label(stack)].code, .line = line};
+    const Frame frame{.code = profile.FrameOf(stack).code, .line = line};
     return profile.stacks.Intern(profile.stacks.parent(stack), builder_.InternFrame(frame));
   }
 

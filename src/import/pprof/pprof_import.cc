@@ -343,7 +343,7 @@ class PprofReader {
     if (ticks == 0) return;
     Sample sample{.stack = StackOfLocations()};
     const Profile& profile = builder_.profile();
-    const Function& leaf = profile.FunctionOf(profile.stacks.label(sample.stack));
+    const Function& leaf = profile.FunctionOf(sample.stack);
     if (!state && leaf.kind == FunctionKind::kMarker)
       state = StateOfMarker(profile.strings[leaf.name]);
     sample.state = state.value_or(VmState::kJs);

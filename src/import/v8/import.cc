@@ -1,7 +1,5 @@
 #include "import/v8/import.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <memory>
 
@@ -15,9 +13,9 @@ namespace {
 
 [[noreturn]] void RefuseForeignInput(const Input& input) {
   throw Error(
-      fmt::format("{}: not a V8 log or another profile that this command reads; record one with "
-                  "`node --prof app.js`",
-                  input.name()));
+      "{}: not a V8 log or another profile that this command reads; record one with "
+      "`node --prof app.js`",
+      input.name());
 }
 
 // Spares the user a long search through a large file that is plainly something else.
@@ -32,9 +30,9 @@ void RefuseTooManyRecords(const Input& input, uint64_t cost, uint64_t line) {
   const uint64_t stored = input.stored_bytes_read();  // 0 for an input in memory.
   if (stored == 0 || cost <= MaxLogCost(stored)) return;
   throw Error(
-      fmt::format("{}:{}: {} bytes expand to more records than the limit allows; if you "
-                  "trust it, decompress it first",
-                  input.name(), line, stored));
+      "{}:{}: {} bytes expand to more records than the limit allows; if you "
+      "trust it, decompress it first",
+      input.name(), line, stored);
 }
 
 // `callers` holds the frames of earlier ticks, of which this one keeps those that it shares.
@@ -43,8 +41,8 @@ std::span<const uint64_t> CallersOf(const Tick& tick, const uint64_t* new_frames
                                     uint64_t line) {
   const size_t depth = size_t{tick.shared_frames} + tick.new_frames;
   if (depth > kMaxStackDepth) {
-    throw Error(fmt::format("{}:{}: a stack is deeper than {} frames, the limit; remove the line",
-                            input.name(), line, kMaxStackDepth));
+    throw Error("{}:{}: a stack is deeper than {} frames, the limit; remove the line", input.name(),
+                line, kMaxStackDepth);
   }
   if (callers.size() < depth) callers.resize(depth);
   std::copy_n(new_frames, tick.new_frames, callers.begin() + tick.shared_frames);

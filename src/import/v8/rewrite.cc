@@ -94,9 +94,9 @@ class LogCopier {
       for (const Record& record : chunk.records) {
         if (options_.compress && !FitsOldEncoding(record, tick)) {
           throw Error(
-              fmt::format("{}:{}: --compress writes the encoding of V8 1.2 to 3.0, and this log is "
-                          "newer; use gzip or zstd",
-                          input.name(), first_line + record.line));
+              "{}:{}: --compress writes the encoding of V8 1.2 to 3.0, and this log is "
+              "newer; use gzip or zstd",
+              input.name(), first_line + record.line);
         }
         if (record.kind == RecordKind::kTick) {
           if (options_.range.Contains(tick++->time)) CopyTick(record);

@@ -1,7 +1,5 @@
 #include "model/build/merge.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 
@@ -167,9 +165,8 @@ void ProfileMerger::Add(Profile part) {
     return;
   }
   if (part.measure != measure_) {
-    throw Error(fmt::format(
-        "{}: it measures {}, but {} measures {}; give them to separate commands", InputOf(part),
-        NameWithUnit(part.measure), first_input_, NameWithUnit(measure_)));
+    throw Error("{}: it measures {}, but {} measures {}; give them to separate commands",
+                InputOf(part), NameWithUnit(part.measure), first_input_, NameWithUnit(measure_));
   }
   if (first_) {
     target_ = std::make_unique<Target>(equal_code_);

@@ -25,8 +25,7 @@ bool HoldsSteadyWork(std::span<const Micros> times, Micros interval) {
 
 bool CallsInspector(const Profile& profile, StackId stack) {
   for (; stack != StackTree::kRoot; stack = profile.stacks.parent(stack)) {
-    const std::string_view file =
-        profile.strings[profile.FunctionOf(profile.stacks.label(stack)).file];
+    const std::string_view file = profile.strings[profile.FunctionOf(stack).file];
     if (file == "node:inspector" || file == "inspector.js") return true;
   }
   return false;

@@ -96,7 +96,7 @@ void MarkLogWriting(const Profile& profile, Thread& thread) {
   HashMap<FunctionId, LogRole> roles;
   for (Sample& sample : thread.samples) {
     if (sample.stack == StackTree::kRoot || !IsBusy(sample.state)) continue;
-    const FunctionId leaf = profile.CodeOf(profile.stacks.label(sample.stack)).function;
+    const FunctionId leaf = profile.CodeOf(sample.stack).function;
     const Function& function = profile.functions[leaf];
     if (function.kind != FunctionKind::kNative) continue;
     LogRole& role = roles[leaf];

@@ -26,9 +26,8 @@ class DescriptorSink : public Sink {
 
  protected:
   [[noreturn]] void Fail(std::error_code error) const {
-    throw OutputError(
-        fmt::format("{}: cannot write: {}; check the folder, its permissions and free space", name_,
-                    error.message()));
+    throw OutputError("{}: cannot write: {}; check the folder, its permissions and free space",
+                      name_, error.message());
   }
 
   int descriptor_;

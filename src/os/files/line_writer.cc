@@ -1,7 +1,6 @@
 #include "os/files/line_writer.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -31,8 +30,7 @@ void LineWriter::Reserve() const {
 }
 
 void LineWriter::Fail() const {
-  throw Error(fmt::format("{}: cannot write: {}; name another folder with -o", path_,
-                          LastError().message()));
+  throw Error("{}: cannot write: {}; name another folder with -o", path_, LastError().message());
 }
 
 }  // namespace tickscope::internal

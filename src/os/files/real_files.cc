@@ -1,7 +1,6 @@
 #include "os/files/real_files.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -35,8 +34,8 @@ class FileSource final : public ByteSource {
 
  private:
   [[noreturn]] void Fail() const {
-    throw Error(fmt::format("{}: cannot read: {}; check the path and its permissions", name_,
-                            LastError().message()));
+    throw Error("{}: cannot read: {}; check the path and its permissions", name_,
+                LastError().message());
   }
 
   std::string name_;
@@ -97,8 +96,7 @@ class LocalFiles final : public Files {
     std::error_code error;
     std::vector<std::string> names = NamesIn(folder, &error);
     if (error) {
-      throw Error(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
-                              error.message()));
+      throw Error("{}: cannot list the folder: {}; check its permissions", folder, error.message());
     }
     std::erase_if(names, [&](const std::string& name) { return !Is(folder + "/" + name, kind); });
     std::sort(names.begin(), names.end());

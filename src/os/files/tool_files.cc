@@ -83,8 +83,8 @@ void LinkTool(const std::string& link, const std::string& target) {
   const std::filesystem::path whole = std::filesystem::canonical(target, error);
   if (!error) std::filesystem::create_symlink(whole, link, error);
   if (error) {
-    throw Error(fmt::format("{}: cannot link to {}: {}; set TMPDIR to another folder", link, target,
-                            error.message()));
+    throw Error("{}: cannot link to {}: {}; set TMPDIR to another folder", link, target,
+                error.message());
   }
 }
 
@@ -94,8 +94,7 @@ void WriteToolFile(const std::string& path, std::string_view contents, unsigned 
   const std::string draft = fmt::format("{}.{}", path, getpid());
   WriteWholeFile(draft, contents);
   if (chmod(draft.c_str(), mode) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
-    throw Error(fmt::format("{}: cannot write: {}; set TMPDIR to another folder", path,
-                            LastError().message()));
+    throw Error("{}: cannot write: {}; set TMPDIR to another folder", path, LastError().message());
   }
 }
 

@@ -63,8 +63,8 @@ std::string V8FlagListing(const std::string& program, const std::string& argumen
   std::string listing =
       WithDashes(OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}}));
   if (!ListsV8Flag(listing, "--prof")) {
-    throw Error(fmt::format("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
-                            BaseName(program), argument));
+    throw Error("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
+                BaseName(program), argument);
   }
   // A wrapper script's answer is not cached: in another working folder it may choose another
   // version.

@@ -61,7 +61,7 @@ Launch LaunchOfShim(const std::vector<std::string>& words) {
   const auto shim = words.empty() ? std::nullopt : RealFiles().ReadWhole(words.front());
   std::string_view text = shim ? std::string_view(*shim) : "";
   if (!TakeUntil(text, '\n').ends_with(kShimArgument))
-    throw Error(fmt::format("{} is for the shims of `tickscope run` alone", kShimArgument));
+    throw Error("{} is for the shims of `tickscope run` alone", kShimArgument);
   const ToolFolder tools{std::string(TakeUntil(text, '\n'))};
   Launch launch{std::string(text), words};
   launch.arguments.front() = launch.program;

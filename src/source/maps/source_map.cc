@@ -1,7 +1,5 @@
 #include "source/maps/source_map.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <tuple>
@@ -71,7 +69,7 @@ class MappingsReader {
 
  private:
   [[noreturn]] void Fail(std::string_view what) const {
-    throw Error(fmt::format("{} at character {} of \"mappings\"", what, at_));
+    throw Error("{} at character {} of \"mappings\"", what, at_);
   }
 
   int64_t TakeNumber() {
@@ -124,7 +122,7 @@ SourceMap::SourceMap(std::string json, std::string_view name)
   try {
     AddMap(document_.root(), {1, 1}, 0);
   } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", name, error.what()));
+    throw Error("{}: {}", name, error.what());
   }
   if (!std::is_sorted(segments_.begin(), segments_.end(), GeneratedBefore))
     std::stable_sort(segments_.begin(), segments_.end(), GeneratedBefore);
@@ -157,9 +155,9 @@ void SourceMap::AddSections(Json sections, LineColumn start, int depth) {
     const int64_t column = sections[i]["offset"]["column"].Integer().value_or(-1);
     if (line < 0 || column < 0 || line >= int64_t{INT32_MAX} - start.line ||
         column >= int64_t{INT32_MAX} - start.column) {
-      throw Error(fmt::format("section {} has no valid offset", i + 1));
+      throw Error("section {} has no valid offset", i + 1);
     }
-    if (!sections[i]["map"].is_object()) throw Error(fmt::format("section {} has no map", i + 1));
+    if (!sections[i]["map"].is_object()) throw Error("section {} has no map", i + 1);
     const LineColumn inner{static_cast<uint32_t>(start.line + line),
                            static_cast<uint32_t>((line == 0 ? start.column : 1) + column)};
     segments_.push_back({.generated = inner});  // Ends the last segment of the section before.

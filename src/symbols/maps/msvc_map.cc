@@ -1,7 +1,5 @@
 #include "symbols/maps/msvc_map.h"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <utility>
 
@@ -121,9 +119,9 @@ MsvcMap ParseMsvcMap(std::string_view text, std::string_view file_name) {
       const std::optional<uint64_t> address = ParseHex(TakeWord(line));
       if (!address) {
         throw Error(
-            fmt::format("{}:{}: expected `SECTION:OFFSET name ADDRESS`. Give the map as "
-                        "`link /map` wrote it.",
-                        file_name, line_number));
+            "{}:{}: expected `SECTION:OFFSET name ADDRESS`. Give the map as "
+            "`link /map` wrote it.",
+            file_name, line_number);
       }
       if (place->section != 0) listing.entries.push_back({*place, *address, name, *binding});
     }

@@ -17,10 +17,10 @@ std::vector<RawSymbol> ParsePerfMap(std::string_view text, std::string_view file
     const std::optional<uint64_t> start = ParseHex(TakeWord(line));
     const std::optional<uint64_t> size = ParseHex(TakeWord(line));
     if (!start || !size || line.empty() || *size > UINT64_MAX - *start) {
-      throw Error(fmt::format(
+      throw Error(
           "{}:{}: expected `START SIZE name`, with the numbers in hex. Give a perf map, as "
           "`tickscope symbols` writes, or an MSVC linker map.",
-          file_name, line_number));
+          file_name, line_number);
     }
     symbols.push_back({*start, *size, line});
   }

@@ -93,9 +93,9 @@ class MsvcMapSource final : public CollectingSource {
 std::string ReadMapText(const Files& files, const std::string& path) {
   const auto failure = [&](std::string_view cause) {
     return Error(
-        fmt::format("{}: {}. Give a perf map, as `tickscope symbols` writes, or an MSVC "
-                    "linker map.",
-                    path, cause));
+        "{}: {}. Give a perf map, as `tickscope symbols` writes, or an MSVC "
+        "linker map.",
+        path, cause);
   };
   Input input(files, path);
   std::string text;

@@ -80,8 +80,8 @@ class Expander final : public PieceSource {
   }
 
   [[noreturn]] void Refuse(std::string_view what) const {
-    throw Error(fmt::format("{}:{}: {}, which is past the limit; remove the line if it is damaged",
-                            input_.name(), line_, what));
+    throw Error("{}:{}: {}, which is past the limit; remove the line if it is damaged",
+                input_.name(), line_, what);
   }
 
   void Accept(const FramedRecord& record, std::string& piece) {

@@ -8,9 +8,8 @@ namespace tickscope::internal {
 
 void LogHealth::Observe(Symptom symptom, uint64_t line, std::string_view detail) {
   if (options_.strict && (symptom == Symptom::kDamagedLine || symptom == Symptom::kCutLine)) {
-    throw Error(fmt::format(
-        "{}:{}: {}; without --strict it is skipped", file_, line,
-        symptom == Symptom::kCutLine ? "the last line is cut short" : "damaged record"));
+    throw Error("{}:{}: {}; without --strict it is skipped", file_, line,
+                symptom == Symptom::kCutLine ? "the last line is cut short" : "damaged record");
   }
   Tally& tally = tallies_[Index(symptom)];
   if (tally.count++ > 0) return;

@@ -44,9 +44,9 @@ bool SamplerRecords::ApplyHeader(std::string_view fields, uint64_t line) {
   const int64_t major = reader.Integer();
   if (major > kSamplerLogVersion) {
     throw Error(
-        fmt::format("{}:{}: this sampler log has version {}, and this tickscope reads version {}; "
-                    "use a newer tickscope",
-                    file_, line, major, kSamplerLogVersion));
+        "{}:{}: this sampler log has version {}, and this tickscope reads version {}; "
+        "use a newer tickscope",
+        file_, line, major, kSamplerLogVersion);
   }
   reader.Integer();
   engine_ = Unescape(reader.Text());

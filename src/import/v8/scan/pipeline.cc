@@ -1,7 +1,5 @@
 #include "import/v8/scan/pipeline.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
@@ -125,9 +123,9 @@ void ScanLog(Input& input, const ScanOptions& options,
   while (const Chunk* chunk = ring.Take()) {
     if (chunk->ends_in_overlong_line) {
       throw Error(
-          fmt::format("{}:{}: a line is longer than {} MiB, the limit; remove it, or check that "
-                      "this is a V8 log",
-                      input.name(), line, kMaxLineBytes >> 20));
+          "{}:{}: a line is longer than {} MiB, the limit; remove it, or check that "
+          "this is a V8 log",
+          input.name(), line, kMaxLineBytes >> 20);
     }
     consume(*chunk, line);
     line += chunk->line_count;

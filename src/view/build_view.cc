@@ -47,8 +47,10 @@ class ViewBuilder {
     Micros previous_time = 0;
     for (const Sample& sample : row.samples) {
       if (!range.Contains(sample.time)) continue;
-      const bool lacks_callers =
-          infers_callers && sample.state == VmState::kGc && !HasScriptFrame(profile_, sample.stack);
+      // A GC tick with any caller at all was walked, so what it shows is not to be overruled.
+      const bool lacks_callers = infers_callers && sample.state == VmState::kGc &&
+                                 profile_.stacks.parent(sample.stack) == StackTree::kRoot &&
+                                 !HasScriptFrame(profile_, sample.stack);
       if (!lacks_callers) {
         donor = IsBusy(sample.state) ? &sample : nullptr;
       } else if (donor != nullptr && (sample.time - previous_time > longest_silence ||

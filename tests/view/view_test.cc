@@ -48,6 +48,10 @@ TEST(Top, RecursionCountsOnceAndBuiltinsBelongToTheirCaller) {
             "Sort 2/2/3\nf 1/3/4\ncompare 1/1/1\nmain 0/0/4\n");
 }
 
+TEST(Top, GcWithCallersOfItsOwnBorrowsNone) {
+  EXPECT_EQ(TopOfStacks("f\nPush;Collect @1"), "Collect 1/1/1\nf 1/1/1\nPush 0/0/1\n");
+}
+
 TEST(Top, StacklessGcIsChargedToWhatRanBeforeIt) {
   constexpr std::string_view kStacks = "main;f;Allocate\nSweep @1\nSweep @1\nWait @8\nSweep @1";
   EXPECT_EQ(TopOfStacks(kStacks), "Sweep 3/3/3\nAllocate 1/1/1\nWait 1/1/1\nf 0/3/3\nmain 0/0/3\n");

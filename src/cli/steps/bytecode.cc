@@ -15,7 +15,7 @@ ListingsByHash LoadListings(Session& session, const Profile& profile) {
     const std::string path =
         fmt::format("{}bytecode-{}.txt", thread.input.substr(0, thread.input.size() - name.size()),
                     name.substr(0, name.rfind(".json")));
-    if (!RealFiles().Status(path)) continue;
+    if (RealFiles().ReadStart(path, 1).empty()) continue;  // Missing or unreadable.
     session.RefuseToOverwrite({path});
     Input input(RealFiles(), path);
     ReadJscListings(input, listings);

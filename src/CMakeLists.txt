@@ -36,13 +36,9 @@ tickscope_layer(api USES load analysis os)
 tickscope_layer(cli USES load record present v8_report export)
 
 tickscope_embed(tickscope_present embedded/flame_script.h kFlameScript=present/pictures/flame_graph.js)
-set(preloads preload.cjs loop_file.cjs loop_watch.cjs worker_guard.cjs)
-list(TRANSFORM preloads PREPEND "kNodePreloads[]=record/preload/")
-tickscope_embed(tickscope_record embedded/node_preloads.h ${preloads}
-                kNodeStart=record/preload/start.cjs kNodeListings=record/preload/listings.cjs)
-tickscope_embed(tickscope_record embedded/bun_preload.h kBunPreload=record/preload/bun.cjs)
-tickscope_embed(tickscope_record embedded/jsc_scripts.h
-                kJscPrologue=record/preload/jsc_prologue.js kJscEpilogue=record/preload/jsc_epilogue.js)
+file(GLOB preloads CONFIGURE_DEPENDS record/preload/*js)
+list(TRANSFORM preloads PREPEND "kPreloads[]=")
+tickscope_embed(tickscope_record embedded/preloads.h ${preloads})
 include(../viewer/embed.cmake)
 
 target_include_directories(tickscope_api PUBLIC ${PROJECT_SOURCE_DIR}/include)

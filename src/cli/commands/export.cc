@@ -1,5 +1,6 @@
 
-#include <array>
+
+#include <fmt/format.h>
 
 #include "base/error.h"
 #include "base/io/gzip_sink.h"
@@ -20,19 +21,25 @@ struct ExportFormat {
   bool is_always_compressed = false;
 };
 
-constexpr std::array<ExportFormat, 6> kExportFormats = {{
+constexpr ExportFormat kExportFormats[] = {
     {"folded", ".folded .collapsed", Detail::kFunction, ExportFolded},
     {"pprof", ".pprof .pb .prof", Detail::kLine, ExportPprof, true},
     {"cpuprofile", ".cpuprofile", Detail::kLine, ExportCpuprofile},
     {"speedscope", ".speedscope.json .speedscope", Detail::kFunction, ExportSpeedscope},
     {"trace", ".trace.json .trace", Detail::kFunction, ExportTrace},
     {"ndjson", ".ndjson .jsonl", Detail::kLine, ExportNdjson},
-}};
+};
+
+// The first word of one column of the table, for each format.
+std::vector<std::string_view> ListFormats(std::string_view ExportFormat::*column) {
+  std::vector<std::string_view> words;
+  for (const ExportFormat& format : kExportFormats)
+    words.push_back(Split(format.*column, ' ').front());
+  return words;
+}
 
 const ExportFormat& ChooseFormat(const Arguments& arguments, std::string_view output) {
-  std::vector<std::string_view> names;
-  names.reserve(kExportFormats.size());
-  for (const ExportFormat& format : kExportFormats) names.push_back(format.name);
+  const std::vector<std::string_view> names = ListFormats(&ExportFormat::name);
   if (const auto chosen = arguments.Choice("--format", names)) return kExportFormats[*chosen];
   if (output.ends_with(".gz")) output.remove_suffix(3);
   const std::string dotted = "." + std::string(BaseName(output));  // For a plain "trace.json".
@@ -41,9 +48,8 @@ const ExportFormat& ChooseFormat(const Arguments& arguments, std::string_view ou
       if (dotted.ends_with(ending)) return format;
     }
   }
-  throw UsageError("give --format " + ListChoices(names) +
-                   ", or an -o file that ends in .folded, .pprof, .cpuprofile, .speedscope.json, "
-                   ".trace.json or .ndjson");
+  throw UsageError("give --format {}, or an -o file that ends in {}", ListChoices(names),
+                   ListChoices(ListFormats(&ExportFormat::endings)));
 }
 
 int RunExport(Session& session) {
@@ -66,13 +72,14 @@ int RunExport(Session& session) {
 }  // namespace
 
 Command ExportCommand() {
+  static const std::string names =
+      fmt::format("{}", fmt::join(ListFormats(&ExportFormat::name), "|"));
   return {.name = "export",
           .answers = "The profile, for other tools",
           .description =
               "Writes every tick that passes the filters in another tool's format. An output whose "
               "name ends in .gz is compressed.",
-          .options = {{"--format", "folded|pprof|cpuprofile|speedscope|trace|ndjson",
-                       "By default found from the ending of the output's name"}},
+          .options = {{"--format", names, "By default found from the ending of the output's name"}},
           .examples = {{"tickscope export -o app.cpuprofile", "For DevTools or VS Code"},
                        {"tickscope export -o app.pprof", "For pprof, Pyroscope or Parca"},
                        {"tickscope export --range 7s,9s -o stall.trace.json", "For Perfetto"},

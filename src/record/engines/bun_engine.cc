@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "embedded/bun_preload.h"
 #include "model/recording.h"
 #include "record/engines/engine.h"
 #include "record/engines/jsc_options.h"
@@ -27,7 +26,7 @@ RecordedProcess PrepareBun(const RecordOptions& options, const ToolFolder& tools
   const std::string is_test = first == "test" ? "true" : "false";
   const std::string preload =
       fmt::format("{}{}bun-{}.cjs", tools.path(), kRecorderScriptFolder, is_test);
-  WriteToolFile(preload, ScriptCalledWith(embedded::kBunPreload, is_test));
+  WriteToolFile(preload, ScriptCalledWith("bun.cjs", is_test));
   launch.arguments.insert(launch.arguments.begin() + flags_at, "--preload=" + preload);
   launch.before_exec = [options, tools](Launch& last) {
     std::string traces = StartJscOutputs("BUN_JSC_", options, tools, last);

@@ -22,19 +22,20 @@ struct Engine {
   PrepareEngine* prepare;
 };
 
-// Each of these is defined in a file of its own, such as node_engine.cc.
-PrepareEngine PrepareBun, PrepareDeno, PrepareDuktape, PrepareJsc, PrepareNode;
+// The table of engines: the name of a program, and the function that prepares it. That function is
+// defined in a file of its own, such as node_engine.cc.
+#define TICKSCOPE_ENGINES(ROW) \
+  ROW("node", PrepareNode)     \
+  ROW("nodejs", PrepareNode)   \
+  ROW("deno", PrepareDeno)     \
+  ROW("bun", PrepareBun)       \
+  ROW("jsc", PrepareJsc)       \
+  ROW("tickscope-duk", PrepareDuktape)
 
-inline constexpr Engine kEngines[] = {
-    // clang-format off
-    {"node", PrepareNode},
-    {"nodejs", PrepareNode},
-    {"deno", PrepareDeno},
-    {"bun", PrepareBun},
-    {"jsc", PrepareJsc},
-    {"tickscope-duk", PrepareDuktape},
-    // clang-format on
-};
+#define TICKSCOPE_DECLARE_ENGINE(name, prepare) PrepareEngine prepare;
+#define TICKSCOPE_LIST_ENGINE(name, prepare) {name, prepare},
+TICKSCOPE_ENGINES(TICKSCOPE_DECLARE_ENGINE)
+inline constexpr Engine kEngines[] = {TICKSCOPE_ENGINES(TICKSCOPE_LIST_ENGINE)};
 
 // Finds the engine by the program's name, which may end in a version: "/usr/bin/node-22".
 std::optional<Engine> EngineOf(std::string_view program);

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/text/json_writer.h"
-#include "embedded/jsc_scripts.h"
 #include "record/engines/engine.h"
 #include "record/engines/jsc_options.h"
 #include "record/engines/preloads.h"
@@ -17,9 +16,8 @@ RecordedProcess PrepareJsc(const RecordOptions& options, const ToolFolder& tools
     StringSink path;
     WriteJsonString(StartJscOutputs("JSC_", options, tools, last), path);
     std::vector<std::string>& words = last.arguments;
-    words.insert(std::find(words.begin(), words.end(), "--"),
-                 {"-e", CodeOnly(embedded::kJscEpilogue)});
-    words.insert(words.begin() + 1, {"-e", ScriptCalledWith(embedded::kJscPrologue, path.text())});
+    words.insert(std::find(words.begin(), words.end(), "--"), {"-e", CodeOnly("jsc_epilogue.js")});
+    words.insert(words.begin() + 1, {"-e", ScriptCalledWith("jsc_prologue.js", path.text())});
   };
   return {.script = script};
 }

@@ -3,7 +3,6 @@
 #include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
-#include "embedded/node_preloads.h"
 #include "model/recording.h"
 #include "os/files/real_files.h"
 #include "record/engines/engine.h"
@@ -77,9 +76,10 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
   json.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
   json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
   WriteShim(shim, node, tools);
-  for (const embedded::EmbeddedFile& file : embedded::kNodePreloads)
-    WriteToolFile(folder + std::string(file.name), CodeOnly(file.text));
-  WriteToolFile(flags.back(), ScriptCalledWith(embedded::kNodeStart, settings.text()));
+  for (const std::string_view name :
+       {"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
+    WriteToolFile(folder + std::string(name), CodeOnly(name));
+  WriteToolFile(flags.back(), ScriptCalledWith("start.cjs", settings.text()));
 }
 
 // Adds to `flags` the `--require` of preload/listings.cjs, if this V8 can list bytecode.
@@ -88,7 +88,7 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
   if (!ListsV8Flag(listing, "--log-code-disassemble")) return;
   flags.insert(flags.end(),
                {"--require", fmt::format("{}{}listings.cjs", tools.path(), kRecorderScriptFolder)});
-  WriteToolFile(flags.back(), CodeOnly(embedded::kNodeListings));
+  WriteToolFile(flags.back(), CodeOnly("listings.cjs"));
 }
 
 }  // namespace

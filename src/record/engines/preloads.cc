@@ -3,10 +3,15 @@
 #include <fmt/core.h>
 
 #include "base/text/strings.h"
+#include "embedded/preloads.h"
 
 namespace tickscope::internal {
 
-std::string CodeOnly(std::string_view script) {
+std::string CodeOnly(std::string_view file_name) {
+  std::string_view script;
+  for (const embedded::EmbeddedFile& file : embedded::kPreloads) {
+    if (file.name == file_name) script = file.text;
+  }
   std::string code;
   while (!script.empty()) {
     const std::string_view line = Trim(TakeUntil(script, '\n'));
@@ -17,8 +22,8 @@ std::string CodeOnly(std::string_view script) {
   return code;
 }
 
-std::string ScriptCalledWith(std::string_view script, std::string_view argument) {
-  return fmt::format("{}({});\n", CodeOnly(script), argument);
+std::string ScriptCalledWith(std::string_view file_name, std::string_view argument) {
+  return fmt::format("{}({});\n", CodeOnly(file_name), argument);
 }
 
 }  // namespace tickscope::internal

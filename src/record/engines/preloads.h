@@ -7,13 +7,13 @@
 
 namespace tickscope::internal {
 
-// Leaves out indentation and the lines that are only comment, but keeps the line numbers. V8 copies
-// every script into its log, which costs the program about 170 instructions for each byte
-// (bench/run-overhead.mjs).
-std::string CodeOnly(std::string_view script);
+// The script of this name, without indentation and without the lines that are only comment, but
+// with its line numbers. V8 copies every script into its log, which costs the program about 170
+// instructions for each byte (bench/run-overhead.mjs).
+std::string CodeOnly(std::string_view file_name);
 
 // For a script that is one function in parentheses: its code, followed by a call of that function
 // with the JSON value `argument`.
-std::string ScriptCalledWith(std::string_view script, std::string_view argument);
+std::string ScriptCalledWith(std::string_view file_name, std::string_view argument);
 
 }  // namespace tickscope::internal

@@ -82,12 +82,12 @@ std::optional<std::string> Arguments::Value(std::string_view name) const {
   return std::move(values.back());
 }
 
-std::optional<uint64_t> Arguments::Count(std::string_view name) const {
+std::optional<size_t> Arguments::Count(std::string_view name) const {
   const auto text = Value(name);
   if (!text) return std::nullopt;
   const auto count = ParseInteger(*text);
   if (!count || *count < 0) RejectValue(name, *text, "a whole number, 0 or more");
-  return count;
+  return std::min<uint64_t>(*count, SIZE_MAX);
 }
 
 std::optional<double> Arguments::Percent(std::string_view name) const {

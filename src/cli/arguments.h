@@ -32,7 +32,7 @@ class Arguments {
   std::optional<std::string> Value(std::string_view name) const;  // The last one given.
   std::vector<std::string> Values(std::string_view name) const;
 
-  std::optional<uint64_t> Count(std::string_view name) const;
+  std::optional<size_t> Count(std::string_view name) const;
   std::optional<double> Percent(std::string_view name) const;   // "5" and "5%" give 5.
   std::optional<Micros> Duration(std::string_view name) const;  // See ParseTime.
 

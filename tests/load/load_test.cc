@@ -182,7 +182,9 @@ TEST(ParallelTurns, TheEarliestFailureWinsAndStopsTheOthers) {
   const auto task = [&](size_t i, const Turn& turn) {
     EXPECT_LT(i, 3U);
     if (i == 0) third_is_failing.get_future().wait();
-    while (i == 1) turn.StopIfAbandoned();
+    if (i == 1) {
+      while (true) turn.StopIfAbandoned();
+    }
     if (i == 2) third_is_failing.set_value();
     throw Error(std::to_string(i));
   };

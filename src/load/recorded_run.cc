@@ -57,7 +57,7 @@ void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunReco
 // Gives every process the facts about the whole run, and its own processor readings.
 void AddRunRecord(const RecordedRun& run, Notes& notes) {
   const auto record = std::make_shared<RunRecord>();
-  if (run.file.end) record->exit_status = run.file.end->exit_status;
+  if (run.file.end && !run.file.is_attached) record->exit_status = run.file.end->exit_status;
   std::set<const ProcessRecord*> processes;
   for (const RecordedLog& log : run.logs) {
     log.record->run = record;

@@ -69,6 +69,12 @@ bool OutputFolder::HoldsLogs() const {
   return false;
 }
 
+void OutputFolder::RemoveLogs() const {
+  for (const std::string& name : NamesIn(path_)) {
+    if (ParseRecordedName(name)) RemoveFile(PathIn(path_, name));
+  }
+}
+
 bool OutputFolder::WasRemoved() const { return !RealFiles().Status(RunFilePath(path_)); }
 
 void OutputFolder::NoticeFullDisk() { was_full_ |= IsDiskFull(path_); }

@@ -23,6 +23,8 @@ class OutputFolder {
   bool HoldsLogs() const;
   // Whether the folder was removed or emptied, as a build does with its output folder.
   bool WasRemoved() const;
+  // For a recording that is given up. The folder held no logs when it was claimed.
+  void RemoveLogs() const;
   void Keep() { is_kept_ = true; }
 
   // Throws Error.

@@ -37,6 +37,7 @@ RunFile ReadRunHeader(Json header) {
   run.options.all_lines = header["all_lines"].Boolean().value_or(false);
   run.options.deopts = header["deopts"].Boolean().value_or(false);
   run.awaits_end = header["awaits_end"].Boolean().value_or(false);
+  run.is_attached = header["attached"].Boolean().value_or(false);
   return run;
 }
 
@@ -72,7 +73,9 @@ std::string HeaderLine(const RunFile& run) {
   json.Field("interval_us", run.options.interval_us);
   json.Field("ics", run.options.ics).Field("timers", run.options.timers);
   json.Field("bytecode", run.options.bytecode).Field("all_lines", run.options.all_lines);
-  json.Field("deopts", run.options.deopts).Field("awaits_end", run.awaits_end).EndObject();
+  json.Field("deopts", run.options.deopts).Field("awaits_end", run.awaits_end);
+  if (run.is_attached) json.Field("attached", true);
+  json.EndObject();
   return line.text();
 }
 

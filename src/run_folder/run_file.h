@@ -55,6 +55,7 @@ struct RunFile {
   RecordOptions options;
   std::vector<RecordedProcess> processes;  // In the order in which they were listed.
   bool awaits_end = true;                  // False for release 1.0, whose runs never have an `end`.
+  bool is_attached = false;  // The processes were already running, and may have run on.
   std::optional<RunEnd> end;
 };
 

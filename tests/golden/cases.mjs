@@ -42,5 +42,6 @@ export const cases = {
   rewrite: ['oldest.log', 'oldest.log --compress', 'sampler.log --no-source', 'mapped.log --no-source', 'timers.log --range 100,110'],
   symbols: asTextAndJson(['mapped.log', 'oldest.log']),
   // What `run` records differs each time, so only its refusals are here.
+  attach: ['nine', '1 --duration 0', '--help'],
   run: ['--interval 5us -- node', 'node --ics', '--help'],
 };

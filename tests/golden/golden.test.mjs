@@ -38,7 +38,7 @@ function readable(bytes) {
 function transcript(command, line) {
   const folder = scratchFolder();
   const words = line.split(' ').map((word) => (word.startsWith('out.') ? path.join(folder, word) : word));
-  const symbols = ['run', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map'];
+  const symbols = ['run', 'attach', 'dump', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map'];
   const { status, stdout, stderr } = attempt([command, ...symbols, ...words], { cwd: path.join(here, 'inputs'), encoding: 'buffer' });
   const isJson = status === 0 && words.includes('--json');
   const parts = [`$ tickscope ${command} ${line}\n`, readable(isJson ? Buffer.from(`${canonicalJson(JSON.parse(stdout))}\n`) : stdout)];

@@ -7,6 +7,7 @@
 #define TICKSCOPE_COMMANDS(ROW) \
   ROW(SummaryCommand)           \
   ROW(RunCommand)               \
+  ROW(AttachCommand)            \
   ROW(TopCommand)               \
   ROW(TreeCommand)              \
   ROW(LinesCommand)             \

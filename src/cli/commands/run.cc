@@ -6,8 +6,6 @@
 #include "cli/session.h"
 #include "cli/steps/steps.h"
 #include "cli/terminal.h"
-#include "load/find_inputs.h"
-#include "present/words/names.h"
 #include "record/recorder.h"
 
 namespace tickscope::internal {
@@ -29,24 +27,8 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   options.bytecode = arguments.Has("--bytecode");
   options.all_lines = arguments.Has("--all-lines");
   options.deopts = arguments.Has("--deopts");
-  options.interval_us = arguments.Duration("--interval").value_or(options.interval_us);
-  if (options.interval_us < 10 || options.interval_us > 1'000'000)
-    RejectValue("--interval", arguments.Value("--interval").value_or(""), "10us to 1s");
+  options.interval_us = IntervalFrom(arguments);
   return options;
-}
-
-void SummarizeRun(Session& session, const std::string& folder) {
-  const Profile& profile = session.Load(ExpandFolders(session.runs(), {folder}, session.notes()));
-  if (session.arguments().Has("--html")) {
-    HtmlPage page = StartPage(session);
-    AddToPage(session, profile, "", page);
-    DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
-  }
-  if (session.arguments().Has("--bytecode"))
-    return PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), Stream::kError);
-  // Without --output the run is the newest in the working folder, which commands read by default.
-  const std::string inputs = session.arguments().Has("--output") ? QuoteForShell(folder) : "";
-  PrintSummary(session, session.ViewOf(profile, Detail::kFunction), inputs, Stream::kError);
 }
 
 int RunAndRecord(Session& session) {
@@ -60,7 +42,7 @@ int RunAndRecord(Session& session) {
   IgnoreBrokenPipes();
   if (!folder.empty()) {
     try {
-      SummarizeRun(session, folder);
+      SummarizeRun(session, folder, Stream::kError);
     } catch (const std::exception& error) {
       session.notes().Add("no-summary", error.what());
     }

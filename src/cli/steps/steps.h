@@ -15,6 +15,16 @@ namespace tickscope::internal {
 // the commands that the summary suggests should name the profile, and may be empty.
 void PrintSummary(Session& session, const View& view, std::string_view inputs, Stream stream);
 
+// The steps that `run` and `attach` share. The first two read --interval and --duration.
+Micros IntervalFrom(const Arguments& arguments);
+std::optional<Micros> DurationFrom(const Arguments& arguments);
+
+// Reads the folder that was just recorded, writes its page for --html, and prints its summary.
+void SummarizeRun(Session& session, const std::string& folder, Stream stream);
+
+// The process ids that `attach` and `dump` have as operands. There is at least one.
+std::vector<int64_t> ProcessIdsFrom(const Arguments& arguments);
+
 // Reads JavaScriptCore's bytecode listings: the files that --listing names, and the file
 // bytecode-NAME.txt beside each of the profile's traces NAME.json.
 ListingsByHash LoadListings(Session& session, const Profile& profile);

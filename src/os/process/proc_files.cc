@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include <ctime>
+#include <fstream>
 #include <map>
+#include <sstream>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "os/files/folders.h"
 #include "os/files/real_files.h"
@@ -16,6 +19,13 @@ namespace {
 
 // The start of the file, which holds all that is needed here. Empty if the file is gone.
 std::string HeadOfProcFile(const std::string& path) { return RealFiles().ReadStart(path, 256); }
+
+// Empty if the file is gone, or closed to this user.
+std::string WholeProcFile(int64_t process_id, std::string_view name) {
+  std::ostringstream text;
+  text << std::ifstream(fmt::format("/proc/{}/{}", process_id, name)).rdbuf();
+  return text.str();
+}
 
 std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
   std::vector<int64_t> numbers;
@@ -42,24 +52,61 @@ std::optional<int64_t> LivingParentOf(int64_t process_id) {
   return ParseInteger(TakeUntil(fields, ' '));
 }
 
-std::vector<int64_t> LivingDescendants() {
+std::vector<int64_t> LivingDescendantsOf(std::vector<int64_t> ancestors) {
   std::multimap<int64_t, int64_t> children;
   for (const int64_t process : NumberedEntriesOf("/proc")) {
-    if (process == getpid()) continue;
+    if (IsAmong(process, ancestors)) continue;
     if (const auto parent = LivingParentOf(process)) children.emplace(*parent, process);
   }
-  std::vector<int64_t> found = {getpid()};
-  for (size_t i = 0; i < found.size(); ++i) {
-    for (auto [at, end] = children.equal_range(found[i]); at != end; ++at)
-      found.push_back(at->second);
+  const auto given = std::ssize(ancestors);
+  for (size_t i = 0; i < ancestors.size(); ++i) {
+    for (auto [at, end] = children.equal_range(ancestors[i]); at != end; ++at)
+      ancestors.push_back(at->second);
   }
-  return {found.begin() + 1, found.end()};
+  return {ancestors.begin() + given, ancestors.end()};
 }
 
 bool IsLivingDescendant(int64_t process_id) {
   std::optional<int64_t> ancestor = LivingParentOf(process_id);
   while (ancestor && *ancestor != getpid()) ancestor = LivingParentOf(*ancestor);
   return ancestor.has_value();
+}
+
+std::optional<int64_t> ProcessOfThread(int64_t thread_id) {
+  return ParseInteger(StatusField(thread_id, "Tgid"));
+}
+
+std::string StatusField(int64_t process_id, std::string_view name) {
+  const std::string status = WholeProcFile(process_id, "status");
+  for (std::string_view line : Split(status, '\n')) {
+    if (TakeUntil(line, ':') == name) return std::string(Trim(line));
+  }
+  return {};
+}
+
+std::vector<std::string> CommandLineOf(int64_t process_id) {
+  std::string text = WholeProcFile(process_id, "cmdline");
+  text.erase(text.find_last_not_of('\0') + 1);
+  const std::vector<std::string_view> words = Split(text, '\0');
+  return {words.begin(), words.end()};
+}
+
+std::vector<MemoryRegion> MemoryRegionsOf(int64_t process_id) {
+  const std::string maps = WholeProcFile(process_id, "maps");
+  std::vector<MemoryRegion> regions;
+  // The format is "start-end rights offset device inode   path".
+  for (std::string_view line : Split(maps, '\n')) {
+    MemoryRegion region;
+    region.start = ParseHex(TakeUntil(line, '-')).value_or(0);
+    region.end = ParseHex(TakeUntil(line, ' ')).value_or(0);
+    region.is_executable = Contains(TakeUntil(line, ' '), "x");
+    region.file_offset = ParseHex(TakeUntil(line, ' ')).value_or(0);
+    TakeUntil(line, ' ');
+    region.inode = ParseInteger(TakeUntil(line, ' ')).value_or(0);
+    region.path = Trim(line);
+    if (region.start < region.end) regions.push_back(std::move(region));
+  }
+  return regions;
 }
 
 std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // Reads facts about running processes from Linux, mostly from /proc. That neither stops nor signals
@@ -19,9 +20,31 @@ unsigned AvailableProcessors();
 // reaped it.
 std::optional<int64_t> LivingParentOf(int64_t process_id);
 
-// This process's children, their children and so on.
-std::vector<int64_t> LivingDescendants();
+// The children of these processes, their children and so on.
+std::vector<int64_t> LivingDescendantsOf(std::vector<int64_t> ancestors);
+inline std::vector<int64_t> LivingDescendants() { return LivingDescendantsOf({OwnProcessId()}); }
 bool IsLivingDescendant(int64_t process_id);
+
+// The process that a thread belongs to. A main thread has its process's id.
+std::optional<int64_t> ProcessOfThread(int64_t thread_id);
+
+// The value of a line such as "SigCgt" in the process's status file; empty if there is none.
+std::string StatusField(int64_t process_id, std::string_view name);
+
+// The program and its arguments, without empty words at the end.
+std::vector<std::string> CommandLineOf(int64_t process_id);
+
+struct MemoryRegion {
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t file_offset = 0;
+  uint64_t inode = 0;
+  bool is_executable = false;
+  std::string path;  // As the process sees it. Empty for plain memory, or a name such as "[vdso]".
+};
+
+// The process's mapped memory, in order of address. Empty if this user may not see it.
+std::vector<MemoryRegion> MemoryRegionsOf(int64_t process_id);
 
 // The user and system time of all the process's threads, including those that have ended.
 std::optional<int64_t> CpuTimeOfProcessUs(int64_t process_id);

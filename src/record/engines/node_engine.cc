@@ -1,64 +1,17 @@
 #include <fmt/format.h>
 
-#include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
 #include "model/recording.h"
 #include "os/files/real_files.h"
 #include "record/engines/engine.h"
+#include "record/engines/node_command_line.h"
 #include "record/engines/preloads.h"
 #include "record/engines/v8_flags.h"
 #include "record/launch/shim.h"
 
 namespace tickscope::internal {
 namespace {
-
-// `spaced_list` has a space before and after each of its words.
-bool IsOneOf(std::string_view word, std::string_view spaced_list) {
-  return Contains(spaced_list, " " + std::string(word) + " ");
-}
-
-struct NodeCommandLine {
-  std::vector<std::string> flags;  // Including those in NODE_OPTIONS.
-  std::string script;
-
-  bool HasOneOf(std::string_view spaced_list) const {
-    return AnyOf(flags,
-                 [&](std::string_view flag) { return IsOneOf(TakeUntil(flag, '='), spaced_list); });
-  }
-};
-
-NodeCommandLine ReadNodeCommandLine(const std::vector<std::string>& arguments) {
-  constexpr std::string_view kTakeValues =
-      " -e --eval -p --print -pe -r --require --import --loader --experimental-loader -C "
-      "--conditions --env-file --env-file-if-exists --input-type --title --run --watch-path "
-      "--test-reporter --test-reporter-destination --test-name-pattern --test-concurrency "
-      "--test-timeout --disable-warning --unhandled-rejections --inspect-port ";
-  NodeCommandLine line;
-  for (size_t i = 1; i < arguments.size() && line.script.empty(); ++i) {
-    if (!arguments[i].starts_with('-') || arguments[i] == "-") {
-      line.script = arguments[i];
-    } else if (IsOneOf(line.flags.emplace_back(arguments[i]), kTakeValues)) {
-      ++i;
-    }
-  }
-  const std::string from_environment = RealFiles().Variable("NODE_OPTIONS").value_or("");
-  for (std::string_view flag : Split(from_environment, ' ')) line.flags.emplace_back(flag);
-  if (line.HasOneOf(" -e --eval -p --print -pe ")) line.script = "[eval]";
-  if (line.HasOneOf(" --test ")) line.script = "[test runner]";
-  return line;
-}
-
-// "npm" for /usr/bin/npm and npm-cli.js, "yarn" for yarn-4.1.0.cjs; empty for other scripts.
-std::string_view PackageManagerOf(std::string_view script) {
-  std::string_view name = BaseName(script);
-  const std::string_view stem = name.substr(0, name.find_first_of("-."));
-  if (!IsOneOf(stem, " npm npx yarn yarnpkg pnpm pnpx corepack ")) return {};
-  name.remove_prefix(stem.size());
-  const bool has_version = name.size() > 1 && IsDigit(name[1]);
-  return name.empty() || has_version || IsOneOf(name, " .js .cjs .mjs -cli.js -prefix.js ") ? stem
-                                                                                            : "";
-}
 
 // Writes the preload's files, and adds to `flags` the `--require` of preload/start.cjs. That script
 // holds the settings, so each set of flags gets a copy with a name of its own.
@@ -95,14 +48,15 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
 
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
   const std::string node = AbsolutePath(launch.program);
-  const NodeCommandLine line = ReadNodeCommandLine(launch.arguments);
+  const NodeCommandLine line =
+      ReadNodeCommandLine(launch.arguments, RealFiles().Variable("NODE_OPTIONS").value_or(""));
   const std::string_view manager = PackageManagerOf(line.script);
   const std::string listing = V8FlagListing(node, "--v8-options", tools);
   std::vector<std::string> flags = V8RecordingFlags(listing, options, line.flags, tools);
   // Skip the preload for npm and npx: it changes process.execPath, from which they find the global
   // folder. Also skip it under permission or policy flags, which reject it, and in snapshot or
   // single-executable builds, which would embed it.
-  if (!IsOneOf(manager, " npm npx ") &&
+  if (manager != "npm" && manager != "npx" &&
       !line.HasOneOf(" --permission --experimental-permission --experimental-policy "
                      "--build-snapshot --experimental-sea-config ")) {
     if (options.bytecode) AddListingPreload(listing, tools, flags);

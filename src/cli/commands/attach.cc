@@ -1,0 +1,57 @@
+#include "record/attach/attach.h"
+
+#include "cli/commands/commands.h"
+#include "cli/session.h"
+#include "cli/steps/steps.h"
+#include "cli/terminal.h"
+#include "record/inspector/inspector_recorder.h"
+
+namespace tickscope::internal {
+namespace {
+
+int RunAttach(Session& session) {
+  const Arguments& arguments = session.arguments();
+  session.filter();  // Wrong usage is reported before anything is recorded.
+  const AttachOptions options{.process_ids = ProcessIdsFrom(arguments),
+                              .folder = arguments.Value("--output"),
+                              .interval = IntervalFrom(arguments),
+                              .duration = DurationFrom(arguments),
+                              .follows_children = arguments.Has("--children"),
+                              .keeps_source = !arguments.Has("--no-source"),
+                              .start = RecordByInspector,
+                              .say = PrintDiagnostic};
+  const std::string folder = Attach(options, session.notes());
+  SummarizeRun(session, folder, Stream::kOutput);
+  session.notes().Add("recorded", "recorded in " + folder);
+  return 0;
+}
+
+}  // namespace
+
+Command AttachCommand() {
+  return {
+      .name = "attach",
+      .answers = "Record a Node process that is already running, then summarise it",
+      .operands = "PID...",
+      .description =
+          "Samples running Node processes from outside, until --duration is over, you press "
+          "Ctrl-C, "
+          "or they end. It loads nothing into them and opens no port. The recording goes into a "
+          "folder that every command reads, also on another machine.",
+      .options = {{"--output", "DIR", "Record into this folder; by default tickscope-DATE-TIME",
+                   "-o"},
+                  {"--duration", "TIME", "Stop after this long, such as 30s"},
+                  {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
+                  {"--children", "", "Also record Node processes that these start, now or later"},
+                  {"--live", "", "Show the hottest functions on the terminal while recording"},
+                  {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
+                  {"--no-source", "", "Store names and lines, but not the text of scripts"},
+                  {"--method", "METHOD",
+                   "auto or outside (perf, else ptrace), perf, ptrace, or inspector, which pauses "
+                   "the process and opens a port"}},
+      .examples = {{"tickscope attach 4242 --duration 30s", "Half a minute of a server"},
+                   {"tickscope attach 4242 --children --live", "Watch a whole cluster"}},
+      .run = RunAttach};
+}
+
+}  // namespace tickscope::internal

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "import/v8/scan/pipeline.h"
@@ -37,6 +40,8 @@ struct ImportOptions {
   // importer then leaves out its "cut-line" and "no-ticks" notes, which could only guess the cause.
   bool end_is_explained = false;
   SymbolSource* symbols = nullptr;  // Names native frames. May be null.
+  // URLs, by V8's script id, for scripts that have no name and declare none. May be null.
+  const std::map<int64_t, std::string>* fallback_script_urls = nullptr;
   std::function<void(const LoadedModule&)> on_module;
   std::function<void()> on_progress;
 

@@ -20,6 +20,11 @@ struct Script {
   bool source_is_escaped = false;
   StringId source_map_url{};
   int64_t logged_id = -1;
+  // What the engine adds to the lines of the text, and to the columns of its first line, because
+  // the embedder said that the text starts there: the `lineOffset` and `columnOffset` of Node's vm.
+  // The positions of functions and frames include them. Either may be negative.
+  int32_t line_offset = 0;
+  int32_t column_offset = 0;
 };
 
 // A function that a person wrote, or a native symbol. Functions with equal fields share one row,

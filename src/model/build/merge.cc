@@ -79,7 +79,8 @@ class ProfileMerger::Target {
 
   ScriptId CopyScript(const Part& from, Script script) {
     CopyStrings(from, script.url, script.source, script.source_map_url);
-    auto [at, is_new] = scripts_.try_emplace({script.url, script.source, script.source_map_url});
+    auto [at, is_new] = scripts_.try_emplace({script.url, script.source, script.source_map_url,
+                                              script.line_offset, script.column_offset});
     if (is_new) at.value() = builder_.profile().scripts.Add(script);
     return at->second;
   }
@@ -147,7 +148,7 @@ class ProfileMerger::Target {
   EqualCode equal_code_;
   ProfileBuilder builder_;
   uint32_t sfi_count_ = 0;
-  HashMap<std::tuple<StringId, StringId, StringId>, ScriptId> scripts_;
+  HashMap<std::tuple<StringId, StringId, StringId, int32_t, int32_t>, ScriptId> scripts_;
   HashMap<std::tuple<FunctionId, Tier, ScriptId, uint64_t, StringId, StringId, char, StringId,
                      StringId, size_t, StringId, size_t>,
           CodeId>

@@ -74,6 +74,12 @@ TEST(MapComment, IsFoundAtTheEndAndNotInStrings) {
   }
 }
 
+TEST(MapComment, IsNotTakenFromAModuleThatABundlePassesToEval) {
+  const std::string start = "eval(\"f()//# sourceMappingURL=data:;base64," + std::string(2000, 'A');
+  EXPECT_EQ(FindMapUrl(start + R"(\n//# sourceURL=a.js\n");)", false), "");
+  EXPECT_EQ(FindMapUrl(start + R"(\\n//# sourceURL=a.js\\n");\n)", true), "");
+}
+
 TEST(MapComment, DataUrlsAreBase64OrPercentEncoded) {
   EXPECT_EQ(DecodeDataUrl("data:application/json;charset=utf-8;base64,eyJhIjoxfQ=="), R"({"a":1})");
   EXPECT_EQ(DecodeDataUrl("data:application/json,%7B%7D"), "{}");

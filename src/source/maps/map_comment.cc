@@ -23,6 +23,10 @@ std::string_view UrlOfComment(std::string_view text, size_t marker, bool is_esca
   if (is_escaped && (url.ends_with("\\x0d") || url.ends_with("\\x0D"))) url.remove_suffix(4);
   if (is_block) url = url.substr(0, url.find("*/"));
   url = Trim(url);
+  // A bundle may hold whole modules, with their long inline maps, in the strings that it passes to
+  // eval(). Such a URL runs into the string's closing quote, or into the escape of a line ending.
+  const size_t last = url.find_last_not_of("),;");
+  if (last != std::string_view::npos && Contains("\"'`\\", url.substr(last, 1))) return {};
   return url.substr(0, 1024).find_first_of("\"'`") == std::string_view::npos ? url : "";
 }
 

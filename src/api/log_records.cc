@@ -61,8 +61,9 @@ class FieldDecoder {
       const size_t length = quoted != 0 ? quoted : std::min(text.size(), text.find(','));
       const std::string_view field =
           quoted != 0 ? Unquote(text.substr(0, length)) : text.substr(0, length);
-      fields.push_back(kind == RecordKind::kSharedLibrary ? DecodePath(field, dialect_)
-                                                          : Unescape(field, dialect_.escapes()));
+      fields.push_back(kind == RecordKind::kSharedLibrary
+                           ? Latin1AsUtf8(DecodePath(field, dialect_))
+                           : Unescape(field, dialect_.escapes()));
       if (length == text.size()) return;
       text.remove_prefix(length + 1);
     }

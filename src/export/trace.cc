@@ -176,7 +176,7 @@ class TraceWriter {
                  R"("args":{{"function":{},"kind":{},"reason":{},"position":{}}}}})",
                  JsonString(function), JsonString(profile_.strings[deopt.kind]),
                  JsonString(profile_.strings[deopt.reason]),
-                 JsonString(profile_.strings[deopt.position]));
+                 JsonString(Latin1AsUtf8(profile_.strings[deopt.position])));
     }
   }
 

@@ -68,6 +68,16 @@ void TakeKind(std::string_view& label, LabelledFunction& function) {
   label = label.substr(0, open);
 }
 
+// Removes ":<number>" from the end of `text` and returns the number.
+std::optional<uint32_t> TakeColonNumber(std::string_view& text) {
+  const size_t colon = text.find_last_not_of("0123456789");
+  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
+  const auto number = ParseInteger(text.substr(colon + 1));
+  if (!number || *number > UINT32_MAX) return std::nullopt;
+  text = text.substr(0, colon);
+  return *number;
+}
+
 // Removes " (file:line:column)" from the end of `label`. A C++ name can end in parentheses too, so
 // they count as a place only if they hold a line number or the label states its kind.
 void TakePlace(std::string_view& label, LabelledFunction& function) {
@@ -105,15 +115,6 @@ bool EndsSafely(std::string_view label) {
 }
 
 }  // namespace
-
-std::optional<uint32_t> TakeColonNumber(std::string_view& text, uint32_t limit) {
-  const size_t colon = text.find_last_not_of("0123456789");
-  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
-  const auto number = ParseInteger(text.substr(colon + 1));
-  if (!number || *number > limit) return std::nullopt;
-  text = text.substr(0, colon);
-  return *number;
-}
 
 LabelledFunction ParseFunctionLabel(std::string_view label) {
   LabelledFunction function;

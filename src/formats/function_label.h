@@ -21,9 +21,6 @@ struct LabelledFunction {
   bool states_kind = false;  // Otherwise `kind` is judged from the name.
 };
 
-// Removes ":<number>" from the end of `text` and returns the number, unless it is above `limit`.
-std::optional<uint32_t> TakeColonNumber(std::string_view& text, uint32_t limit = UINT32_MAX);
-
 // Takes any text. Parts that it lacks stay empty.
 LabelledFunction ParseFunctionLabel(std::string_view label);
 

@@ -15,6 +15,7 @@ namespace tickscope::internal {
 // Lines and columns count from 1 throughout the model; 0 means not known.
 
 struct Script {
+  // As the engine logged it. Functions may be shown under another name, such as a sourceURL.
   StringId url{};
   StringId source{};  // Empty unless recorded. Read it with SourceText().
   bool source_is_escaped = false;
@@ -76,7 +77,7 @@ struct Instruction {
 // The text of a code-creation record, for the outputs that must repeat it as V8 wrote it.
 struct CodeLabel {
   StringId type{};      // "JS", "Builtin", "BytecodeHandler"... Empty unless V8 logged the code.
-  StringId name{};      // Unescaped, with script and position.
+  StringId name{};      // Unescaped, with script and position. For a library, its path.
   StringId sfi_name{};  // The latest name given to its SharedFunctionInfo.
   char marker = '\0';   // The tier marker: ~ ^ + or *.
   SfiId sfi = kNo<SfiId>;
@@ -90,6 +91,9 @@ struct Code {
   FunctionId function = kNo<FunctionId>;
   Tier tier = Tier::kNone;
   bool is_bytecode_handler = false;  // The part of V8's interpreter that executes one opcode.
+  // It comes from V8's CPU profiler, so its lines and columns are those of the text that ran, with
+  // no source map applied.
+  bool is_from_cpu_profiler = false;
   ScriptId script = kNo<ScriptId>;
   // Where it was created. Addresses are reused, so this does not identify it.
   uint64_t address = 0;

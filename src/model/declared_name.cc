@@ -99,10 +99,20 @@ class LineComments {
   std::vector<Brace> open_braces_;
 };
 
+// Searches for the marker's capitals, which are far rarer in code than its first letter. Most
+// scripts need no more than this, and a compiler's script has megabytes.
+bool HasNameMarker(std::string_view text) {
+  for (size_t at = text.find("URL="); at != std::string_view::npos;
+       at = text.find("URL=", at + 1)) {
+    if (text.substr(0, at + 4).ends_with(kNameMarker)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string DeclaredScriptName(std::string_view text, bool is_escaped) {
-  if (!Contains(text, kNameMarker)) return {};
+  if (!HasNameMarker(text)) return {};
   const std::string decoded = is_escaped ? Unescape(text) : std::string();
   LineComments comments(is_escaped ? decoded : text);
   std::string_view name;

@@ -61,4 +61,14 @@ std::string Unescape(std::string_view text, Escapes escapes) {
   }
 }
 
+std::string Latin1AsUtf8(std::string_view text) {
+  std::string bytes;
+  for (std::string_view rest = text; !rest.empty();) {
+    const char32_t character = TakeCodePoint(rest);
+    if (character > 0xff) return std::string(text);
+    bytes += static_cast<char>(character);
+  }
+  return ValidUtf8(bytes) == bytes ? bytes : std::string(text);
+}
+
 }  // namespace tickscope::internal

@@ -19,4 +19,9 @@ enum class Escapes {
 // Decodes the escapes in one pass from the left. A backslash that starts no escape is kept.
 std::string Unescape(std::string_view text, Escapes escapes = Escapes::kCurrent);
 
+// V8 escapes a library's path, and the position in a code-deopt record, one UTF-8 byte at a time.
+// Unescaping then gives one Latin-1 character for each byte: "JosÃ©" for "José". This returns the
+// text that those bytes spell, or `text` itself if they are not UTF-8.
+std::string Latin1AsUtf8(std::string_view text);
+
 }  // namespace tickscope::internal

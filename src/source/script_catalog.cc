@@ -1,6 +1,8 @@
 #include "source/script_catalog.h"
 
 #include <algorithm>
+#include <map>
+#include <span>
 #include <utility>
 
 #include "base/lists.h"
@@ -17,13 +19,48 @@ bool WrapsModules(const Thread& thread) {
   return thread.runtime == "node" && thread.v8_version.value_or(INT32_MAX) < 608;
 }
 
+// Whether a script's logged URL says where it was loaded from, as "<unknown>" does not.
+bool IsLocation(std::string_view url) { return url.find_first_of("/\\") != std::string_view::npos; }
+
+// Returns the line that is shown as number `shown_line`, from the first of `scripts` that has it.
+std::string ShownLine(std::span<LoadedScript* const> scripts, uint32_t shown_line,
+                      size_t max_bytes) {
+  for (LoadedScript* script : scripts) {
+    const int64_t line = int64_t{shown_line} - script->shown_line_offset();
+    if (shown_line == 0 || line < 1 || line > INT32_MAX) continue;
+    std::string text = script->text()->Line(line, max_bytes);
+    if (!text.empty()) return text;
+  }
+  return {};
+}
+
+// Puts a file together from scripts that have line offsets, such as the blocks of a template. Lines
+// that none of them covers are empty. As in ShownLine(), the first script that has a line gives it.
+std::string JoinAtOffsets(std::span<LoadedScript* const> scripts) {
+  constexpr int64_t kMostLines = 1'000'000;
+  std::vector<std::string> lines;
+  for (LoadedScript* script : scripts) {
+    const uint32_t line_count = script->text()->ScanAllLines();
+    for (uint32_t line = 1; line <= line_count; ++line) {
+      const int64_t shown_line = int64_t{line} + script->shown_line_offset();
+      if (shown_line < 1 || shown_line > kMostLines) continue;
+      lines.resize(std::max<size_t>(lines.size(), shown_line));
+      if (lines[shown_line - 1].empty()) lines[shown_line - 1] = script->text()->Line(line);
+    }
+  }
+  std::string text;
+  for (const std::string& line : lines) text.append(line).append("\n");
+  return text;
+}
+
 }  // namespace
 
 ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
     : profile_(profile),
       options_(std::move(options)),
       engine_wraps_modules_(AnyOf(profile.threads, WrapsModules)),
-      script_of_(profile.functions.size(), kNo<ScriptId>) {
+      script_of_(profile.functions.size(), kNo<ScriptId>),
+      start_offsets_(profile.functions.size(), -1) {
   for (const Code& code : profile.code) {
     if (code.script != kNo<ScriptId>) script_of_[code.function] = code.script;
     for (const InlinedFunction& inlined : code.source.inlined) {
@@ -33,11 +70,34 @@ ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
   }
   for (const Code& code : profile.code) {
     const Function& function = profile.functions[code.function];
-    if (code.source.logged_script_id < 0 || code.source.start < 0 || function.column == 0) continue;
+    if (code.source.logged_script_id < 0 || code.source.start < 0) continue;
+    if (code.script == script_of_[code.function]) start_offsets_[code.function] = code.source.start;
+    if (function.column == 0) continue;
     landmarks_[KeyOf(code.function, code.script)].push_back(
         {code.source.start, code.source.end, {function.line, function.column}});
   }
+  CollectProfiledPositions();
   if (options_.use_source_maps && !options_.source_maps.empty()) MatchNamedMaps();
+}
+
+void ScriptCatalog::CollectProfiledPositions() {
+  for (const Code& code : profile_.code) {
+    const Function& function = profile_.functions[code.function];
+    if (!code.is_from_cpu_profiler || function.kind != FunctionKind::kJs || function.line == 0)
+      continue;
+    profiled_[KeyOf(code.function, code.script)].functions.push_back(
+        {profile_.strings[function.name], {function.line, function.column}});
+  }
+  if (profiled_.empty()) return;
+  for (const Thread& thread : profile_.threads) {
+    for (const Sample& sample : thread.samples) {
+      if (sample.stack == StackTree::kRoot) continue;
+      const Code& code = profile_.CodeOf(sample.stack);
+      const uint32_t line = profile_.FrameOf(sample.stack).line;
+      if (code.is_from_cpu_profiler && line != 0)
+        profiled_[KeyOf(code.function, code.script)].sampled_lines.push_back(line);
+    }
+  }
 }
 
 ScriptCatalog::Key ScriptCatalog::KeyOf(FunctionId function, ScriptId script) const {
@@ -49,15 +109,22 @@ ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
   auto [at, is_new] = by_key_.try_emplace(key);
   if (!is_new) return *at->second;
   const auto [script_id, url] = key;
-  ScriptFacts facts{.url = profile_.strings[url], .engine_wraps_modules = engine_wraps_modules_};
+  ScriptFacts facts{.url = profile_.strings[url],
+                    .location = profile_.strings[url],
+                    .engine_wraps_modules = engine_wraps_modules_};
   if (script_id != kNo<ScriptId>) {
     const Script& script = profile_.scripts[script_id];
+    if (IsLocation(profile_.strings[script.url])) facts.location = profile_.strings[script.url];
+    facts.line_offset = script.line_offset;
+    facts.column_offset = script.column_offset;
     facts.logged_text = profile_.strings[script.source];
     facts.is_escaped = script.source_is_escaped;
     facts.map_url = profile_.strings[script.source_map_url];
   }
   if (auto found = landmarks_.find(key); found != landmarks_.end())
     facts.landmarks = std::move(found.value());
+  if (auto found = profiled_.find(key); found != profiled_.end())
+    facts.profiled = std::move(found.value());
   facts.is_built_in = CategoryOfFunction(FunctionKind::kJs, facts.url) == Category::kRuntime;
   at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_}});
   return *at->second;
@@ -80,6 +147,16 @@ ScriptCatalog::Entry& ScriptCatalog::Of(FunctionId function, ScriptId script) {
       entry.map != nullptr &&
       std::count(entry.map->files.begin(), entry.map->files.end(), PathOrUrl(facts.url)) != 0;
   return entry;
+}
+
+std::optional<LineColumn> ScriptCatalog::StartOf(FunctionId function) {
+  LoadedScript& script = Of(function, kNo<ScriptId>).script;
+  // Negative offsets can make the engine's numbers negative, which a function's row cannot hold.
+  if (script.facts().line_offset < 0 || script.facts().column_offset < 0) {
+    if (const auto start = script.Locate(start_offsets_[function])) return start;
+  }
+  const Function& row = profile_.functions[function];
+  return script.FromEngine({row.line, row.column});
 }
 
 void ScriptCatalog::MatchNamedMaps() {
@@ -115,16 +192,21 @@ const PlacedMap* ScriptCatalog::Keep(std::unique_ptr<PlacedMap> placed) {
   return maps_.emplace_back(std::move(placed)).get();
 }
 
-// Returns the script that reports show under the name `file`. Null if the name belongs to a source
-// map's original, or is the empty name that all evals share.
-LoadedScript* ScriptCatalog::ScriptShownAs(std::string_view file) {
-  if (file.empty() || originals_.contains(file)) return nullptr;
-  LoadedScript* found = nullptr;
+// Returns the scripts with text that reports show under the name `file`: one for each line offset,
+// the highest first. There are none if the name belongs to a source map's original, or is the empty
+// name that evals share.
+std::vector<LoadedScript*> ScriptCatalog::TextsShownAs(std::string_view file) {
+  if (file.empty() || originals_.contains(file)) return {};
+  std::map<int32_t, LoadedScript*, std::greater<>> by_offset;
   for (Entry* entry : used_) {
-    if (entry->script.facts().url != file) continue;
-    if (found == nullptr || found->text() == nullptr) found = &entry->script;
+    LoadedScript& script = entry->script;
+    if (script.facts().url == file && script.text() != nullptr)
+      by_offset.try_emplace(script.shown_line_offset(), &script);
   }
-  return found;
+  std::vector<LoadedScript*> scripts;
+  scripts.reserve(by_offset.size());
+  for (const auto& [offset, script] : by_offset) scripts.push_back(script);
+  return scripts;
 }
 
 bool ScriptCatalog::IsNewerThanProfile(std::string_view file) {
@@ -149,11 +231,12 @@ const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
   auto [at, is_new] = texts_.try_emplace(std::string(file));
   if (!is_new) return at->second.get();
   std::unique_ptr<SourceFile>& text = at.value();
-  if (LoadedScript* script = ScriptShownAs(file)) {
-    if (script->text() != nullptr) {
-      text = std::make_unique<SourceFile>(script->text()->Decode(),
-                                          script->is_logged() ? kProfile : kDisk);
-    }
+  if (const std::vector<LoadedScript*> scripts = TextsShownAs(file); !scripts.empty()) {
+    LoadedScript& first = *scripts.front();
+    text = std::make_unique<SourceFile>(scripts.size() == 1 && first.shown_line_offset() == 0
+                                            ? first.text()->Decode()
+                                            : JoinAtOffsets(scripts),
+                                        first.is_logged() ? kProfile : kDisk);
   } else if (const auto original = originals_.find(file); original != originals_.end()) {
     if (original->second) {
       text = std::make_unique<SourceFile>(std::string(*original->second), kSourceMap);
@@ -166,9 +249,8 @@ const SourceFile* ScriptCatalog::TextOf(std::string_view file) {
 
 std::string ScriptCatalog::LineOf(std::string_view file, uint32_t line) {
   constexpr size_t kMostBytes = 1000;  // A bundle may be all one line.
-  if (LoadedScript* script = ScriptShownAs(file))
-    return std::string(
-        Trim(script->text() != nullptr ? script->text()->Line(line, kMostBytes) : ""));
+  if (const std::vector<LoadedScript*> scripts = TextsShownAs(file); !scripts.empty())
+    return std::string(Trim(ShownLine(scripts, line, kMostBytes)));
   const SourceFile* text = TextOf(file);
   return std::string(text != nullptr ? Trim(text->Line(line).substr(0, kMostBytes)) : "");
 }

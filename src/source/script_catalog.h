@@ -31,6 +31,10 @@ class ScriptCatalog {
   // `script` may be kNo if the caller does not know it. The reference stays valid.
   Entry& Of(FunctionId function, ScriptId script);
 
+  // Returns where a JavaScript function starts in the text of its script. Nothing if that is not
+  // known, or if the function is a wrapper around the text.
+  std::optional<LineColumn> StartOf(FunctionId function);
+
   // The entries that Of() has returned so far, and the problems with maps given by --source-map.
   const std::vector<Entry*>& used() const { return used_; }
   const std::vector<std::string>& option_problems() const { return option_problems_; }
@@ -54,15 +58,18 @@ class ScriptCatalog {
 
   Key KeyOf(FunctionId function, ScriptId script) const;
   Entry& Load(const Key& key);
+  void CollectProfiledPositions();
   void MatchNamedMaps();
   const PlacedMap* Keep(std::unique_ptr<PlacedMap> placed);
-  LoadedScript* ScriptShownAs(std::string_view file);
+  std::vector<LoadedScript*> TextsShownAs(std::string_view file);
 
   const Profile& profile_;
   SourceOptions options_;
   bool engine_wraps_modules_;
   Table<FunctionId, ScriptId> script_of_;
+  Table<FunctionId, int64_t> start_offsets_;  // In that script; -1 if not known.
   HashMap<Key, std::vector<ScriptFacts::Landmark>> landmarks_;
+  HashMap<Key, ProfiledPositions> profiled_;
   std::deque<Entry> entries_;
   HashMap<Key, Entry*> by_key_;
   std::vector<Entry*> used_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,8 +16,15 @@ namespace tickscope::internal {
 struct LineColumn {
   uint32_t line = 0;
   uint32_t column = 0;
-  bool operator==(const LineColumn&) const = default;
+  auto operator<=>(const LineColumn&) const = default;
 };
+
+// Converts `position`, which counts from a piece of text, to count from the whole text in which
+// that piece begins at `start`.
+constexpr LineColumn PositionFromStart(LineColumn start, LineColumn position) {
+  return {start.line - 1 + position.line,
+          position.line == 1 ? start.column - 1 + position.column : position.column};
+}
 
 // A line table over a script's text, which is either UTF-8 or escaped as in a V8 log. The text is
 // not copied, and must outlive the table. It is scanned lazily, only as far as queries reach.

@@ -113,7 +113,14 @@ SourcePlace SourceReader::PlaceOfOffset(CodeId code, int64_t inlining_id, int64_
 
 SourcePlace SourceReader::PlaceOfPosition(FunctionId function, uint32_t line, uint32_t column) {
   const SourceFunctionId id = Describe(function);
-  return PlaceOf(id, PointOf(function, {line, column}));
+  return PlaceOf(id, PointOf(function, kNo<ScriptId>, {line, column}));
+}
+
+bool SourceReader::IsStartOfScript(FunctionId function, uint32_t line, uint32_t column) {
+  if (profile_.functions[function].kind != FunctionKind::kJs) return line <= 1 && column <= 1;
+  const ScriptFacts& facts = catalog_.Of(function, kNo<ScriptId>).script.facts();
+  return int64_t{line} - facts.line_offset <= 1 &&
+         (column == 0 || int64_t{column} - facts.column_offset <= 1);
 }
 
 SourcePlace SourceReader::PlaceOf(SourceFunctionId id, const Point& point) const {
@@ -123,7 +130,7 @@ SourcePlace SourceReader::PlaceOf(SourceFunctionId id, const Point& point) const
 
 SourceReader::Point SourceReader::PointOf(FrameId frame_id, const Call& call) {
   const Frame& frame = profile_.frames[frame_id];
-  if (frame.line != 0) return PointOf(call.function, {frame.line, frame.column});
+  if (frame.line != 0) return PointOf(call.function, call.script, {frame.line, frame.column});
   if (call.script_offset >= 0) return PointOf(call);
   const Code& code = profile_.code[frame.code];
   if (code.label.type == StringId::kEmpty ||
@@ -158,13 +165,14 @@ SourceReader::Point SourceReader::PointOf(const Call& call) {
   return point;
 }
 
-SourceReader::Point SourceReader::PointOf(FunctionId function, LineColumn generated) {
+SourceReader::Point SourceReader::PointOf(FunctionId function, ScriptId script,
+                                          LineColumn generated) {
   const Function& row = profile_.functions[function];
   if (generated.line == 0) return PointWithoutLine(NoLine::kNotInFormat);
   if (row.kind != FunctionKind::kJs)
     return {profile_.strings[row.file], generated, Precision::kExact};
-  const ScriptCatalog::Entry& entry = catalog_.Of(function, kNo<ScriptId>);
-  return Translate(entry, entry.script.Unwrap(generated).value_or(LineColumn{1, 1}));
+  const ScriptCatalog::Entry& entry = catalog_.Of(function, script);
+  return Translate(entry, entry.script.FromEngine(generated).value_or(LineColumn{1, 1}));
 }
 
 SourceReader::Point SourceReader::Translate(const ScriptCatalog::Entry& entry,
@@ -176,7 +184,9 @@ SourceReader::Point SourceReader::Translate(const ScriptCatalog::Entry& entry,
       return {entry.map->files[segment->source], segment->original, Precision::kExact};
   }
   if (entry.map_replaces_script) return PointWithoutLine(NoLine::kNoOriginal);
-  return {entry.script.facts().url, position, Precision::kExact};
+  const auto shown = entry.script.ToShown(position);
+  if (!shown) return PointWithoutLine(NoLine::kBeforeFirstLine);
+  return {entry.script.facts().url, *shown, Precision::kExact};
 }
 
 SourceFunctionId SourceReader::Describe(FunctionId id) {
@@ -185,12 +195,11 @@ SourceFunctionId SourceReader::Describe(FunctionId id) {
   const SourceFunction function{profile_.strings[row.name], profile_.strings[row.file], row.line,
                                 row.column, row.kind};
   if (row.kind != FunctionKind::kJs) return by_function_[id] = Add(function);
-  return by_function_[id] = InternScripted(catalog_.Of(id, kNo<ScriptId>), function);
+  ScriptCatalog::Entry& entry = catalog_.Of(id, kNo<ScriptId>);
+  return by_function_[id] = InternScripted(MapFunction(entry, function, catalog_.StartOf(id)));
 }
 
-SourceFunctionId SourceReader::InternScripted(ScriptCatalog::Entry& entry,
-                                              const SourceFunction& generated) {
-  const SourceFunction function = MapFunction(entry, generated);
+SourceFunctionId SourceReader::InternScripted(const SourceFunction& function) {
   auto [at, is_new] =
       by_place_.try_emplace({function.name, function.file, function.line, function.column});
   if (is_new) at.value() = Add(function);
@@ -221,33 +230,38 @@ SourceFunctionId SourceReader::DescribeUnnamed(CodeId id, int32_t function_index
   const LineColumn start = *entry.script.Locate(*std::min_element(offsets.begin(), offsets.end()));
   const std::string_view name =
       NameBeforeParameters(UnitsOfLine(entry, start.line), start.column - 1);
-  const LineColumn wrapped = entry.script.Wrap(start);
-  known.value() = InternScripted(
-      entry, {name.empty() ? "(inlined)" : strings_[strings_.Intern(name)],
-              entry.script.facts().url, wrapped.line, wrapped.column, FunctionKind::kJs});
+  const SourceFunction function{.name = name.empty() ? "(inlined)" : Keep(name),
+                                .file = entry.script.facts().url,
+                                .kind = FunctionKind::kJs};
+  known.value() = InternScripted(MapFunction(entry, function, start));
   return known->second;
 }
 
-// Replaces the generated name and position of `function` with the original ones, where known.
-SourceFunction SourceReader::MapFunction(ScriptCatalog::Entry& entry, SourceFunction function) {
-  const auto unwrapped = entry.script.Unwrap({function.line, function.column});
-  if (unwrapped) function.column = unwrapped->column;
-  if (entry.map == nullptr || function.line == 0) return function;
+// Gives `function` the name and position to show, which are the original ones where a map has them.
+// `start` is its position in the script's text, or nothing if it has none or is in a wrapper.
+SourceFunction SourceReader::MapFunction(ScriptCatalog::Entry& entry, SourceFunction function,
+                                         std::optional<LineColumn> start) {
+  if (start) {
+    const LineColumn shown = entry.script.ToShown(*start).value_or(LineColumn());
+    function.line = shown.line;
+    function.column = shown.column;
+  }
+  if (entry.map == nullptr || (!start && function.line == 0)) return function;
   const bool is_anonymous = function.name == kAnonymousName;
-  if (!unwrapped || (is_anonymous && *unwrapped == LineColumn{1, 1})) {
+  if (!start || (is_anonymous && start->column != 0 && *start <= entry.map->map.start())) {
     // The top level of a bundle belongs to no one source.
     if (entry.map->files.size() == 1 && !entry.map->files.front().empty())
       function.file = entry.map->files.front();
     return function;
   }
-  const Point point = Translate(entry, *unwrapped);
+  const Point point = Translate(entry, *start);
   if (point.precision == Precision::kUnplaced) {
     if (point.cause == NoLine::kNoOriginal) function.line = function.column = 0;
     return function;
   }
   if (!is_anonymous) {
-    function.name = strings_[strings_.Intern(OriginalName(entry.map->map, function.name, *unwrapped,
-                                                          UnitsOfLine(entry, unwrapped->line)))];
+    function.name =
+        Keep(OriginalName(entry.map->map, function.name, *start, UnitsOfLine(entry, start->line)));
   }
   function.file = point.file;
   function.line = point.position.line;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -29,8 +30,9 @@ enum class NoLine : uint8_t {
   // A transpiler added the code. Its output has the original file's name, so the generated position
   // cannot be shown either.
   kNoOriginal,
+  kBeforeFirstLine,  // The script's negative line offset gives the code a line of 0 or less.
 };
-inline constexpr size_t kNoLineCount = 6;
+inline constexpr size_t kNoLineCount = 7;
 
 // A position as the user knows it, and the function that it is in.
 struct SourcePlace {
@@ -90,9 +92,15 @@ class SourceReader {
   // if the script's text is not known.
   SourcePlace PlaceOfOffset(CodeId code, int64_t inlining_id, int64_t script_offset);
 
-  // Returns the place of a line and column in the generated script that holds `function`. Pass 0
-  // for a number that is not known.
+  // Returns the place of a line and column that the engine gave in the script that holds
+  // `function`. Pass 0 for a number that is not known.
   SourcePlace PlaceOfPosition(FunctionId function, uint32_t line, uint32_t column);
+
+  // Whether such a line and column are those of the script's very first character.
+  bool IsStartOfScript(FunctionId function, uint32_t line, uint32_t column);
+
+  // Returns a copy of `text` that lasts as long as the reader.
+  std::string_view Keep(std::string_view text) { return strings_[strings_.Intern(text)]; }
 
  private:
   using FunctionKey = std::tuple<std::string_view, std::string_view, uint32_t, uint32_t>;
@@ -101,14 +109,15 @@ class SourceReader {
   void AppendCalls(CodeId id, PositionTable::Position position, bool with_inlined,
                    std::vector<Call>& calls);
   Point PointOf(const Call& call);
-  Point PointOf(FunctionId function, LineColumn generated);
+  Point PointOf(FunctionId function, ScriptId script, LineColumn generated);
   Point Translate(const ScriptCatalog::Entry& entry, LineColumn position) const;
   Point PointOfOneLiner(const Code& code);
   SourcePlace PlaceOf(SourceFunctionId id, const Point& point) const;
   SourceFunctionId DescribeUnnamed(CodeId id, int32_t function_index);
-  SourceFunctionId InternScripted(ScriptCatalog::Entry& entry, const SourceFunction& generated);
+  SourceFunctionId InternScripted(const SourceFunction& function);
   SourceFunctionId Add(SourceFunction function);
-  SourceFunction MapFunction(ScriptCatalog::Entry& entry, SourceFunction function);
+  SourceFunction MapFunction(ScriptCatalog::Entry& entry, SourceFunction function,
+                             std::optional<LineColumn> start);
   std::string_view UnitsOfLine(ScriptCatalog::Entry& entry, uint32_t line);
 
   const Profile& profile_;

@@ -91,6 +91,10 @@ std::string PathOrUrl(std::string_view name) {
   return path;
 }
 
+std::string ReadableName(std::string_view name) {
+  return ConsumePrefix(name, "file://") ? PercentDecode(name) : std::string(name);
+}
+
 std::string ResolveUrl(std::string_view base, std::string_view reference) {
   if (SchemeLength(reference) != 0) return PathOrUrl(reference);
   std::string relative(reference);
@@ -123,9 +127,13 @@ std::string ResolveSource(std::string_view map_url, std::string_view source) {
   return folder + WithoutDotFolders("/" + reference.substr(OriginLength(reference)));
 }
 
+bool IsNameOfEval(std::string_view name) {
+  return name.empty() || (name.ends_with(')') && Contains(BaseName(name), " (eval "));
+}
+
 std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options) {
+  if (IsNameOfEval(name)) return std::nullopt;
   const std::string whole = PathOrUrl(name);
-  if (whole.empty()) return std::nullopt;
   const bool is_url = SchemeLength(whole) != 0;
   std::optional<std::string> path;
   if (!is_url) path = whole;

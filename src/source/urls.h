@@ -17,6 +17,10 @@ std::string PercentDecode(std::string_view text);
 // name is returned unchanged.
 std::string PathOrUrl(std::string_view name);
 
+// Spells a name as a person would type it: a file: URL, which is how an engine names an ES module,
+// loses its scheme and its percent escapes. Unlike PathOrUrl(), this keeps a query.
+std::string ReadableName(std::string_view name);
+
 // Resolves `reference` relative to the file `base`. The result is normalised as by PathOrUrl().
 std::string ResolveUrl(std::string_view base, std::string_view reference);
 
@@ -25,8 +29,12 @@ std::string ResolveUrl(std::string_view base, std::string_view reference);
 // kept inside its folder, so that they still count for that package.
 std::string ResolveSource(std::string_view map_url, std::string_view source);
 
+// Whether `name` stands for code that was made at run time and has no file. Such a name is empty,
+// or is that of the file which made the code, followed by " (eval TAG)".
+bool IsNameOfEval(std::string_view name);
+
 // Returns the file's path on this machine, after applying the longest matching --path-map. Returns
-// nothing for a URL other than a file: URL, unless a mapping makes it local.
+// nothing for an eval, or for a URL other than a file: URL unless a mapping makes it local.
 std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options);
 
 // Reads the file at LocalPath(). Returns nothing if it is missing, is not a regular file, or is too

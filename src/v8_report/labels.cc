@@ -31,7 +31,8 @@ std::string_view TypeOf(const Profile& profile, const Code& code) {
 }
 
 std::string NameOf(const Profile& profile, const Code& code) {
-  if (code.label.type != StringId::kEmpty) return std::string(profile.strings[code.label.name]);
+  if (code.label.type != StringId::kEmpty || code.label.name != StringId::kEmpty)
+    return std::string(profile.strings[code.label.name]);
   const Function& function = profile.functions[code.function];
   if (function.kind == FunctionKind::kLibrary && function.file != StringId::kEmpty)
     return std::string(profile.strings[function.file]);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/lists.h"
+#include "source/urls.h"
 
 namespace tickscope::internal {
 
@@ -69,9 +70,12 @@ Patterns::~Patterns() = default;
 
 uint8_t Patterns::Match(std::string_view name, std::string_view file) {
   uint8_t verdict = 0;
+  const std::string readable_file = ReadableName(file);
   for (const auto& pattern : patterns_) {
-    if (RE2::PartialMatch(name, pattern->expression) ||
-        (!file.empty() && RE2::PartialMatch(file, pattern->expression))) {
+    const auto matches = [&](std::string_view text) {
+      return RE2::PartialMatch(text, pattern->expression);
+    };
+    if (matches(name) || (!file.empty() && (matches(file) || matches(readable_file)))) {
       pattern->has_matched = true;
       verdict |= pattern->verdict;
     }

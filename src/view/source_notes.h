@@ -11,8 +11,8 @@ namespace tickscope::internal {
 // tenth of the view's total.
 void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes);
 
-// Adds a note for each script that has changed on disk since it ran, and for each original source
-// that was saved after the profile. Commands that show source text call this.
+// Adds a note for each script whose file on disk is not what ran, and for each original source that
+// was saved after the profile. Commands that show source text call this.
 void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes);
 
 }  // namespace tickscope::internal

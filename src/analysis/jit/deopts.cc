@@ -37,7 +37,7 @@ DeoptSite SiteOfDeopt(SourceReader& sources, const Deopt& deopt, bool expand_inl
   const Profile& profile = sources.profile();
   DeoptSite site{.kind = profile.strings[deopt.kind], .reason = profile.strings[deopt.reason]};
   site.is_harmless = Contains(site.reason, "OSR");
-  const std::string_view text = profile.strings[deopt.position];
+  const std::string_view text = sources.Keep(Latin1AsUtf8(profile.strings[deopt.position]));
   const size_t last = text.rfind(kInlinedAt);
   const bool is_inlined = last != std::string_view::npos;
   const LoggedPosition inner = ParseLoggedPosition(text.substr(0, text.find(kInlinedAt)));

@@ -87,7 +87,8 @@ std::vector<IcSite> FindIcSites(const View& view, SourceReader& sources) {
   std::vector<IcSite> sites;
   for (auto& [position, site] : by_position) {
     const auto& [function, line, column, type] = position;
-    const bool is_placed = line > 1 || column > 1;  // V8 says 1:1 when it does not know.
+    // V8 gives the start of the script when it does not know.
+    const bool is_placed = !sources.IsStartOfScript(function, line, column);
     site.place = sources.PlaceOfPosition(function, is_placed ? line : 0, is_placed ? column : 0);
     site.type = profile.strings[type];
     site.own = filter.OwnTimeAt(site.place);

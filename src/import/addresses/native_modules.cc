@@ -11,8 +11,8 @@ NativeModules::NativeModules(ProfileBuilder& builder) : builder_(builder) {
   modules_.push_back({{}, builder_.InternCode(FunctionKind::kUnknown, kUnknownName)});
 }
 
-void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide,
-                        bool starts_exclude_file_offset) {
+CodeId NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide,
+                          bool starts_exclude_file_offset) {
   const auto [known, is_new] = by_path_.emplace(path, modules_.size());
   if (is_new) {
     const FunctionId function =
@@ -29,6 +29,7 @@ void NativeModules::Add(const std::string& path, Mapping mapping, uint64_t slide
   const bool is_anonymous = path.find_first_not_of("0123456789abcdef-") == std::string::npos;
   range = {range.row == module.row ? std::max(range.end, mapping.end) : mapping.end, module.row,
            !is_anonymous};
+  return module.row;
 }
 
 // Ranges nest when Node moves part of its code to large pages. The moved part is listed without a

@@ -18,8 +18,9 @@ class NativeModules {
  public:
   explicit NativeModules(ProfileBuilder& builder);
 
-  void Add(const std::string& path, Mapping mapping, uint64_t slide,
-           bool starts_exclude_file_offset);
+  // Returns the row of code that stands for the whole module.
+  CodeId Add(const std::string& path, Mapping mapping, uint64_t slide,
+             bool starts_exclude_file_offset);
 
   // The code row of the library that covers `address`, or else the row for unknown code.
   CodeId RowAt(uint64_t address) const;

@@ -25,11 +25,11 @@ class StackResolver {
   AddressCache& cache() { return cache_; }
   NativeModules& modules() { return modules_; }
 
-  // See LoadedModule for the parameters.
-  void AddLibrary(const std::string& path, Mapping mapping, uint64_t slide,
-                  bool starts_exclude_file_offset) {
-    modules_.Add(path, mapping, slide, starts_exclude_file_offset);
+  // Returns the library's row of code. See LoadedModule for the parameters.
+  CodeId AddLibrary(const std::string& path, Mapping mapping, uint64_t slide,
+                    bool starts_exclude_file_offset) {
     cache_.ForgetAll();
+    return modules_.Add(path, mapping, slide, starts_exclude_file_offset);
   }
 
   FrameId FrameAt(uint64_t address, bool is_caller) {

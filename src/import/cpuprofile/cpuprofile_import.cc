@@ -137,6 +137,8 @@ class CpuprofileReader {
       frame.column = std::exchange(column, 0);
     }
     frame.code = builder_.InternCode(kind, name, url, line, column);
+    builder_.profile().code[frame.code].is_from_cpu_profiler =
+        !is_own() && !is_bun_ && !call_frame["scriptId"].is_absent();
     return frame;
   }
 

@@ -97,6 +97,8 @@ std::string ExplainUnplaced(const View& view, const LineWeights& lines) {
       return "the input has no columns to map; try --no-source-maps";
     case NoLine::kNoOriginal:
       return "code that a transpiler added; try --no-source-maps";
+    case NoLine::kBeforeFirstLine:
+      return "the script's line offset puts this code before line 1";
   }
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "source/urls.h"
 
 namespace tickscope::internal {
 namespace {
@@ -16,6 +17,13 @@ void TakeOperator(std::string_view& rest, std::string& out) {
                             : std::min(rest.size(), rest.find_first_not_of("<>=-+*/%&|^!~[],"));
   out.append(rest.substr(0, length));
   rest.remove_prefix(length);
+}
+
+// Whether `tail` is the whole of `file`, or its last folders and name.
+bool EndsWithPath(std::string_view file, std::string_view tail) {
+  if (tail.empty() || !file.ends_with(tail)) return false;
+  return tail.size() == file.size() ||
+         Contains("/\\", file.substr(file.size() - tail.size() - 1, 1));
 }
 
 }  // namespace
@@ -58,7 +66,7 @@ std::string ShortName(const SourceFunction& function) {
 
 std::string NameOrPlace(const SourceFunction& function) {
   if (function.name != kAnonymousName || function.file.empty()) return ShortName(function);
-  return ShortPlace(BaseName(function.file), function.line, "");
+  return ShortPlace(BaseName(ReadableName(function.file)), function.line, "");
 }
 
 std::string EngineLabel(const Thread& thread) {
@@ -66,16 +74,16 @@ std::string EngineLabel(const Thread& thread) {
          thread.engine;
 }
 
-std::string ShortPath(std::string_view file, std::string_view working_folder) {
-  ConsumePrefix(file, "file://");
+std::string ShortPath(std::string_view name, std::string_view working_folder) {
+  std::string file = ReadableName(name);
   if (const Package package = FindPackage(file); package.is_in_node_modules)
-    return std::string(file.substr(package.start));
+    return file.substr(package.start);
   if (std::string_view below = file; working_folder.size() > 1 &&
                                      ConsumePrefix(below, working_folder) &&
                                      ConsumePrefix(below, "/")) {
     return std::string(below);
   }
-  return std::string(file);
+  return file;
 }
 
 std::string ShortPlace(std::string_view file, uint32_t line, std::string_view working_folder) {
@@ -99,12 +107,12 @@ bool AnswersTo(const SourceFunction& function, std::string_view query) {
       ParseInteger(query.substr(colon + 1)) != function.line)
     return false;
   const std::string_view tail = query.substr(0, colon);
-  if (tail.empty() || !function.file.ends_with(tail)) return false;
-  return tail.size() == function.file.size() ||
-         Contains("/\\", function.file.substr(function.file.size() - tail.size() - 1, 1));
+  // The names of webpack's modules end in a question mark, which nobody would type.
+  const std::string_view without_query = function.file.substr(0, function.file.find('?'));
+  return EndsWithPath(function.file, tail) || EndsWithPath(ReadableName(without_query), tail);
 }
 
-std::string_view ProgramName(const View& view) {
+std::string ProgramName(const View& view) {
   if (view.threads.empty()) return "";
   const Thread& first = *view.threads.front().row;
   // A name in brackets, such as "[eval]", is not a file and would make a poor title.
@@ -124,9 +132,9 @@ std::string_view ProgramName(const View& view) {
     if (outermost != kNo<ViewFunctionId>) weights[outermost] += view.samples[i].weight();
   }
   const auto heaviest = std::max_element(weights.begin(), weights.end());
-  if (heaviest != weights.end() && heaviest->ticks > 0)
-    return BaseName(view.functions[static_cast<ViewFunctionId>(heaviest - weights.begin())].file);
-  return BaseName(first.input);
+  if (heaviest == weights.end() || heaviest->ticks == 0) return std::string(BaseName(first.input));
+  const auto id = static_cast<ViewFunctionId>(heaviest - weights.begin());
+  return std::string(BaseName(ReadableName(view.functions[id].file)));
 }
 
 std::string QuoteForShell(std::string_view word) {

@@ -26,7 +26,7 @@ std::string EngineLabel(const Thread& thread);
 
 // A path without the `working_folder` above it. The path of an installed package's file starts at
 // the package's name.
-std::string ShortPath(std::string_view file, std::string_view working_folder);
+std::string ShortPath(std::string_view name, std::string_view working_folder);
 
 // A short path and a line, such as "src/cart.ts:88". For native code it is the library's name, and
 // for a function without a file it is its kind, such as "builtin".
@@ -39,7 +39,7 @@ bool AnswersTo(const SourceFunction& function, std::string_view query);
 
 // A title for the profile. It is the script that `run` started. Failing that, it is the file of the
 // app's outermost function with the most weight, and as a last resort the input's name.
-std::string_view ProgramName(const View& view);
+std::string ProgramName(const View& view);
 
 // Quotes `word`, if necessary, so that a POSIX shell takes it as one argument.
 std::string QuoteForShell(std::string_view word);

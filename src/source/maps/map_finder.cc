@@ -13,6 +13,7 @@
 #include "model/logged_text.h"
 #include "source/category.h"
 #include "source/maps/map_comment.h"
+#include "source/maps/map_start.h"
 #include "source/maps/source_map.h"
 #include "source/urls.h"
 
@@ -58,20 +59,31 @@ std::string_view CodeOfScript(std::string_view text) {
   return Trim(text);
 }
 
+// Whether `ran` is `code`, perhaps as the body of a function or block that a loader put around it.
+bool IsSameOrWrapped(std::string_view ran, std::string_view code) {
+  constexpr size_t kLongestWrapper = 2000;
+  if (ran.size() <= code.size()) return ran == code;
+  if (code.empty() || ran.size() - code.size() > kLongestWrapper) return false;
+  const size_t start = ran.find(code);
+  return start != std::string_view::npos && Trim(ran.substr(0, start)).ends_with('{');
+}
+
 // Whether the script on disk is no longer the one that ran. A map on disk then probably belongs to
 // the later build too.
 bool WasRebuilt(LoadedScript& script, const SourceOptions& options) {
-  if (script.has_changed_on_disk()) return true;
+  if (script.differs_from_disk()) return true;
   if (!script.is_logged()) return false;
-  const auto file = ReadLocalFile(script.facts().url, options);
+  const auto file = ReadLocalFile(script.facts().location, options);
   if (!file) return false;
   const std::string logged = script.text()->Decode();
   const std::string_view ran = CodeOfScript(logged);
   const std::string_view stored = CodeOfScript(*file);
-  return ran != stored && ran != ValidUtf8(stored);
+  return !IsSameOrWrapped(ran, stored) && !IsSameOrWrapped(ran, ValidUtf8(stored));
 }
 
-bool FitsScript(const SourceMap& map, LoadedScript& script) {
+// Aligns the map with the script, and returns whether it then fits.
+bool FitToScript(SourceMap& map, LoadedScript& script) {
+  AlignMap(map, script);
   return script.text() == nullptr || MapFits(map, *script.text());
 }
 
@@ -85,16 +97,16 @@ MapSearch ReadInlineMap(LoadedScript& script, std::string_view url) {
   auto json = DecodeDataUrl(url);
   if (!json) throw Error("inline map: not a valid data URL");
   SourceMap map(std::move(*json), "inline map");
-  if (!FitsScript(map, script)) return StaleMap("its inline source map");
-  return {PlaceMap(std::move(map), script.facts().url)};
+  if (!FitToScript(map, script)) return StaleMap("its inline source map");
+  return {PlaceMap(std::move(map), script.facts().location)};
 }
 
 MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOptions& options) {
-  const std::string named = RecordedMapPlace(script.facts().url, url);
+  const std::string named = RecordedMapPlace(script.facts().location, url);
   std::string place = named;
   auto file = ReadLocalFile(place, options);
   if (!file && !url.empty()) {
-    place = RecordedMapPlace(script.facts().url, "");
+    place = RecordedMapPlace(script.facts().location, "");
     file = ReadLocalFile(place, options);
   }
   if (!file) {
@@ -106,7 +118,7 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOp
   }
   const std::string path = LocalPath(place, options).value_or(place);
   SourceMap map(std::move(*file), path);
-  if (WasRebuilt(script, options) || !FitsScript(map, script)) return StaleMap(path);
+  if (WasRebuilt(script, options) || !FitToScript(map, script)) return StaleMap(path);
   return {PlaceMap(std::move(map), place)};
 }
 
@@ -115,11 +127,11 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOp
 // sourceURL comment at the end.
 bool MayBeTranspiledByDeno(LoadedScript& script) {
   const ScriptFacts& facts = script.facts();
-  const std::string_view ending = facts.url.substr(facts.url.rfind('.') + 1);
+  const std::string_view ending = facts.location.substr(facts.location.rfind('.') + 1);
   const std::string_view text = facts.logged_text;
-  return facts.url.starts_with("file:///") && script.is_logged() &&
+  return facts.location.starts_with("file:///") && script.is_logged() &&
          Contains(" ts tsx mts cts jsx ", fmt::format(" {} ", ending)) &&
-         !Contains(text.substr(text.size() - std::min(text.size(), facts.url.size() + 64)),
+         !Contains(text.substr(text.size() - std::min(text.size(), facts.location.size() + 64)),
                    "sourceURL=");
 }
 
@@ -137,9 +149,9 @@ MapSearch ReadDenosMap(LoadedScript& script, const SourceOptions& options) {
     return CodeOfScript(file) == CodeOfScript(logged);
   };
   const auto cached = options.files->ReadWhole(DenoFolder(*options.files) + "/gen/file" +
-                                               PathOrUrl(script.facts().url) + ".js");
+                                               PathOrUrl(script.facts().location) + ".js");
   if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
-  const auto original = ReadLocalFile(script.facts().url, options);
+  const auto original = ReadLocalFile(script.facts().location, options);
   if (original && has_run(*original)) return {};
   return {.problem =
               "Deno's cache has no source map for this version of it; set DENO_DIR as it "
@@ -163,8 +175,8 @@ enum MapClue : uint8_t {
 
 int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) {
   const std::string url = MapUrlOf(script);
-  const std::string beside = RecordedMapPlace(script.facts().url, "");
-  const std::string named = RecordedMapPlace(script.facts().url, url);
+  const std::string beside = RecordedMapPlace(script.facts().location, "");
+  const std::string named = RecordedMapPlace(script.facts().location, url);
   int clues = url.empty() ? 0 : kNamesAMap;
   if (!FindPackage(beside).is_in_node_modules) clues |= kOutsidePackages;
   if (path == named || path == beside) clues |= kSamePlace;
@@ -181,7 +193,7 @@ int CluesFor(const SourceMap& map, std::string_view path, LoadedScript& script) 
 
 // Returns the script with the best clues among those whose text fits the map, or null. A script
 // without text cannot be checked, so it needs a matching name or the best clues outright.
-LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
+LoadedScript* ChooseScript(SourceMap& map, std::string_view path,
                            std::span<LoadedScript* const> scripts) {
   std::vector<std::pair<int, LoadedScript*>> ranked;
   for (LoadedScript* script : scripts) ranked.emplace_back(CluesFor(map, path, *script), script);
@@ -193,7 +205,7 @@ LoadedScript* ChooseScript(const SourceMap& map, std::string_view path,
     if (clues < kSameName && !is_free) continue;
     const bool is_rivalled = ranked.size() > 1 && ranked[1].first >= clues;
     if (script->text() == nullptr && clues < kSameName && is_rivalled) continue;
-    if (FitsScript(map, *script)) return script;
+    if (FitToScript(map, *script)) return script;
   }
   return nullptr;
 }
@@ -206,7 +218,7 @@ MapSearch FindMap(LoadedScript& script, const SourceOptions& options) {
     if (url.starts_with("data:")) return ReadInlineMap(script, url);
     if (url.empty() && options.files != nullptr && MayBeTranspiledByDeno(script))
       return ReadDenosMap(script, options);
-    return script.facts().url.empty() ? MapSearch() : ReadMapFile(script, url, options);
+    return IsNameOfEval(script.facts().location) ? MapSearch() : ReadMapFile(script, url, options);
   } catch (const Error& error) {
     return {.problem = fmt::format("its source map is broken ({})", error.what())};
   }
@@ -229,9 +241,9 @@ MapSearch MatchMap(const Files& files, const std::string& path,
     const bool is_at_home = AnyOf(map.sources(), [&](const auto& source) {
       return ReadLocalFile(ResolveSource(place, source.url), {.files = &files}).has_value();
     });
-    return {
-        PlaceMap(std::move(map),
-                 is_at_home ? place : RecordedMapPlace(chosen->facts().url, MapUrlOf(*chosen)))};
+    return {PlaceMap(
+        std::move(map),
+        is_at_home ? place : RecordedMapPlace(chosen->facts().location, MapUrlOf(*chosen)))};
   } catch (const Error& error) {
     return {.problem = fmt::format("--source-map {}", error.what())};
   }

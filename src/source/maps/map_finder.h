@@ -11,7 +11,8 @@
 
 namespace tickscope::internal {
 
-// A source map whose sources have been resolved to the file names that reports show.
+// A source map whose sources have been resolved to the file names that reports show. Its generated
+// positions are those of its script's text.
 struct PlacedMap {
   SourceMap map;
   std::vector<std::string> files;  // One for each of the map's sources.

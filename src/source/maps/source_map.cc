@@ -196,4 +196,14 @@ const Segment* SourceMap::Find(LineColumn generated) const {
   return segment.generated.line == generated.line && segment.source != kNone ? &segment : nullptr;
 }
 
+void SourceMap::MoveTo(LineColumn start) {
+  if (start == start_) return;
+  for (Segment& segment : segments_) {
+    LineColumn& at = segment.generated;
+    at = PositionFromStart(start, {at.line - (start_.line - 1),
+                                   at.column - (at.line == start_.line ? start_.column - 1 : 0)});
+  }
+  start_ = start;
+}
+
 }  // namespace tickscope::internal

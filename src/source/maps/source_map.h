@@ -46,6 +46,10 @@ class SourceMap {
   // The segment that covers the position. Null if there is none, or it has no original.
   const Segment* Find(LineColumn generated) const;
 
+  // Says where the map's code begins in a larger text, and moves the generated positions there.
+  void MoveTo(LineColumn start);
+  LineColumn start() const { return start_; }
+
  private:
   void AddMap(Json map, LineColumn start, int depth);
   void AddSections(Json sections, LineColumn start, int depth);
@@ -55,6 +59,7 @@ class SourceMap {
   std::vector<Source> sources_;
   std::vector<std::string_view> names_;
   std::vector<Segment> segments_;
+  LineColumn start_{1, 1};
 };
 
 // The value of a digit of base64 or its URL-safe variant; -1 for any other character.

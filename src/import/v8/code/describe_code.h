@@ -9,7 +9,7 @@ namespace tickscope::internal {
 
 // Fills in the code rows that the tracker handed out. Runs at the end of a log, when its dialect,
 // scripts and position tables are all known.
-void DescribeCode(const LoggedCodeStore& store, const Dialect& dialect, const ScriptTable& scripts,
+void DescribeCode(const LoggedCodeStore& store, const Dialect& dialect, ScriptTable& scripts,
                   ProfileBuilder& builder);
 
 }  // namespace tickscope::internal

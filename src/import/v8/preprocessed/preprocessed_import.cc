@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/limits.h"
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "import/v8/code/script_identity.h"
 #include "import/v8/records/code_record.h"
 #include "model/build/thread_builder.h"
 
@@ -53,6 +55,7 @@ class PreprocessedReader {
         rows_(code_.size(), kNo<CodeId>),
         inlined_(functions_.size()) {
     AddScripts(root["scripts"]);
+    InferOffsets();
     thread_.thread().engine = "V8";
     thread_.thread().sampler = SamplerKind::kV8;
     for (size_t i = 0; i < functions_.size() && !names_have_positions_; ++i)
@@ -82,6 +85,22 @@ class PreprocessedReader {
     }
   }
 
+  void InferOffsets() {
+    std::map<ScriptId, std::pair<int64_t, std::string_view>> first_functions;  // Start and name.
+    for (size_t i = 0; i < code_.size(); ++i) {
+      const ScriptId script = ScriptOf(code_[i]);
+      const std::pair function(code_[i]["source"]["start"].Integer().value_or(-1),
+                               TextOrEmpty(code_[i]["name"]));
+      if (script == kNo<ScriptId> || function.first < 0) continue;
+      auto& first = first_functions.try_emplace(script, function).first->second;
+      first = std::min(first, function);
+    }
+    for (const auto& [script, function] : first_functions) {
+      if (const auto position = DecodeName(function.second).logged_position)
+        InferScriptOffsets(builder_.profile(), script, function.first, *position);
+    }
+  }
+
   ScriptId ScriptOf(Json code) const {
     const auto id = static_cast<uint64_t>(code["source"]["script"].Integer().value_or(-1));
     return id < scripts_.size() ? scripts_[id] : kNo<ScriptId>;
@@ -93,10 +112,16 @@ class PreprocessedReader {
     return DecodeCodeName("JS", -1, fmt::format("\"{}\"", name), {.saw_quotes = true}, urls_);
   }
 
-  FunctionId FunctionNamed(std::string_view text) {
+  FunctionId FunctionNamed(std::string_view text, ScriptId script = kNo<ScriptId>) {
     CodeName name = DecodeName(text);
-    if (name.line == 0 && names_have_positions_ && !text.empty() && !text.ends_with(".js"))
+    if (name.line == 0 && !name.logged_position && names_have_positions_ && !text.empty() &&
+        !text.ends_with(".js"))
       name.kind = FunctionKind::kWasm;
+    if (script != kNo<ScriptId>) {
+      const auto [shown, is_new] = shown_urls_.try_emplace({script, name.file});
+      if (is_new) shown->second = ShownScriptUrl(builder_.profile(), script, name.file);
+      name.file = shown->second;
+    }
     return builder_.InternFunction(name.kind, name.function, name.file, name.line, name.column);
   }
 
@@ -110,7 +135,7 @@ class PreprocessedReader {
         const auto code = static_cast<uint64_t>(function["codes"][i].Integer().value_or(-1));
         if (code < code_.size()) script = ScriptOf(code_[code]);
       }
-      inlined_[index] = {FunctionNamed(TextOrEmpty(function["name"])), script,
+      inlined_[index] = {FunctionNamed(TextOrEmpty(function["name"]), script), script,
                          static_cast<SfiId>(index)};
     }
     return inlined_[index];
@@ -118,14 +143,15 @@ class PreprocessedReader {
 
   void DescribeScripted(Json entry, std::string_view name, Code& code) {
     constexpr int32_t kBytecodeKind = 9;
-    code.function = FunctionNamed(name);
+    const InlinedFunction shared = InlinedAt(entry["func"]);
+    code.script = ScriptOf(entry);
+    code.function = FunctionNamed(name, code.script != kNo<ScriptId> ? code.script : shared.script);
     code.label.type = builder_.Intern("JS");
     code.label.marker = MarkerOfKind(TextOrEmpty(entry["kind"]));
-    code.label.sfi = InlinedAt(entry["func"]).sfi;
+    code.label.sfi = shared.sfi;
     const bool has_bytecode = !dialect_.version || dialect_.version->major > 5;
     code.tier = TierOf(builder_.profile().functions[code.function].kind,
                        has_bytecode ? kBytecodeKind : 0, code.label.marker);
-    code.script = ScriptOf(entry);
     const Json source = entry["source"];
     const auto offset = [](Json value) {
       return std::clamp<int64_t>(value.Integer().value_or(-1), -1, INT32_MAX);
@@ -158,7 +184,9 @@ class PreprocessedReader {
     const std::string_view type = TextOrEmpty(entry["type"]);
     Code code;
     if (type == "SHARED_LIB") {
-      code.function = builder_.InternFunction(FunctionKind::kLibrary, BaseName(*name), *name);
+      const std::string path = Latin1AsUtf8(*name);
+      code.function = builder_.InternFunction(FunctionKind::kLibrary, BaseName(path), path);
+      code.label.name = builder_.Intern(*name);
     } else if (type == "CPP") {
       code.function = builder_.InternFunction(FunctionKind::kNative, *name);
       // The size is not known. Any size above 0 marks the code as a symbol, whose offset 0 is its
@@ -256,6 +284,7 @@ class PreprocessedReader {
   std::vector<InlinedFunction> inlined_;  // By index into `functions_`.
   std::vector<ScriptId> scripts_;         // By V8's id.
   LoggedUrls urls_;
+  std::map<std::pair<ScriptId, std::string>, std::string> shown_urls_;  // By script and logged URL.
   bool names_have_positions_ = false;  // If so, a function without one is WebAssembly.
   ProfileBuilder builder_;
   ThreadBuilder thread_{builder_, origin_.name()};

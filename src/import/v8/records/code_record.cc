@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
-#include "formats/function_label.h"
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/framing.h"
 
@@ -30,6 +29,16 @@ size_t FindScriptSeparator(std::string_view text, const LoggedUrls& urls) {
   return likely != std::string_view::npos ? likely : text.rfind(' ');
 }
 
+// Removes ":<number>" from the end of `text` and returns the number, which may be negative.
+std::optional<int32_t> TakeCoordinate(std::string_view& text) {
+  const size_t colon = text.find_last_not_of("-0123456789");
+  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
+  const auto number = ParseInteger(text.substr(colon + 1));
+  if (!number || *number > INT32_MAX || *number < INT32_MIN) return std::nullopt;
+  text = text.substr(0, colon);
+  return static_cast<int32_t>(*number);
+}
+
 CodeName DecodeFunctionName(std::string_view type, int32_t kind, std::string_view text,
                             const Dialect& dialect, const LoggedUrls& urls) {
   CodeName name{.kind = FunctionKind::kJs};
@@ -38,7 +47,7 @@ CodeName DecodeFunctionName(std::string_view type, int32_t kind, std::string_vie
     text.remove_prefix(1);
   }
   std::string_view head = text;
-  const auto last = TakeColonNumber(head, INT32_MAX);
+  const auto last = TakeCoordinate(head);
   if (!last) {
     const bool is_wasm = kind >= 4 && kind <= 7;
     const bool is_script = !is_wasm && (type == "Script" || type == "Eval");
@@ -47,9 +56,10 @@ CodeName DecodeFunctionName(std::string_view type, int32_t kind, std::string_vie
     (is_script ? name.file : name.function) = name.label;
     return name;
   }
-  const auto line = TakeColonNumber(head, INT32_MAX);
-  name.line = line.value_or(*last);
-  name.column = line ? *last : 0;
+  const auto line = TakeCoordinate(head);
+  name.line = std::max(0, line.value_or(*last));
+  if (line) name.logged_position = {*line, *last};
+  if (line && name.line != 0) name.column = *last < 0 ? 1 : *last;
   const size_t space = FindScriptSeparator(head, urls);
   const bool has_space = space != std::string_view::npos;
   const std::string_view function = head.substr(0, has_space ? space : 0);

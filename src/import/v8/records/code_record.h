@@ -31,14 +31,24 @@ struct CodeRecord {
 // anything.
 std::optional<CodeRecord> ParseCodeRecord(std::string_view fields);
 
+// A line and column as V8 gives them. They include the script's offsets, so either may be 0 or
+// less.
+struct EnginePosition {
+  int32_t line = 0;
+  int32_t column = 0;
+};
+
 // What the name in a code-creation record says.
 struct CodeName {
   FunctionKind kind = FunctionKind::kBuiltin;
   std::string label;  // The whole name, with quotes and escapes undone.
   std::string function;
   std::string file;
+  // A function that starts before its file's first line has no line, and one that starts before
+  // the first column of a line has column 1. `logged_position` keeps both numbers, if it has both.
   uint32_t line = 0;
   uint32_t column = 0;
+  std::optional<EnginePosition> logged_position;
   char marker = '\0';  // V8 3.0 and 3.1 put the tier marker at the start of the name.
 };
 
@@ -58,7 +68,7 @@ CodeName DecodeCodeName(std::string_view type, int32_t kind, std::string_view lo
 // Names code that is not a function's, such as a builtin. `label` is already unescaped.
 CodeName NameGeneratedCode(std::string_view type, std::string label);
 
-// A script's or library's path without its escapes.
+// A script's or library's path without its escapes. A library's then needs Latin1AsUtf8().
 std::string DecodePath(std::string_view logged_path, const Dialect& dialect);
 
 // The marker as V8's report prints it ("o*" and "*'" are '*'), or nothing if it is not known.

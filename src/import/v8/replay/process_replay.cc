@@ -35,7 +35,7 @@ ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& optio
       options_(options),
       health_(file, options),
       code_(dialect_, stacks_.cache(), options.needed != nullptr),
-      scripts_(builder_, dialect_, options.keep_source),
+      scripts_(builder_, dialect_, options),
       thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, file, options.needed_range) {}
 
 bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
@@ -165,8 +165,11 @@ bool ProcessReplay::ApplyLibrary(std::string_view fields) {
   const auto start = ParseHex(TakeLastField(fields));
   if (!start || !end || !slide || *end < *start || fields.empty()) return false;
   dialect_.saw_quotes |= Unquote(fields) != fields;
-  stacks_.AddLibrary(DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_),
-                     {*start, *end}, *slide, !dialect_.is_quoted());
+  const std::string logged_path =
+      DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_);
+  const CodeId row =
+      stacks_.AddLibrary(Latin1AsUtf8(logged_path), {*start, *end}, *slide, !dialect_.is_quoted());
+  builder_.profile().code[row].label.name = builder_.Intern(logged_path);
   has_started_ = has_head_ = true;
   return true;
 }
@@ -219,6 +222,7 @@ bool ProcessReplay::ApplySourceInfo(std::string_view fields) {
     if (const auto sfi = ParseHex(TakeUntil(sfis, 'S'))) code->inlined.push_back(code_.SfiAt(*sfi));
   }
   if (code->sfi != kNo<SfiId>) code_.store().sfis[code->sfi].script_id = script_id;
+  scripts_.SeeFunction(script_id, start, code->name);
   return true;
 }
 
@@ -250,6 +254,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
               "leave that flag out, or read its .cpuprofile instead",
               {file_});
   }
+  scripts_.InferOffsets(code_.store().strings);
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
   stacks_.modules().NameFrames(options_.symbols, notes);
   Thread& thread = std::move(thread_).Finish(options_.correct_states);

@@ -48,7 +48,7 @@ std::string LogOfScripts(const std::vector<MadeUpScript>& scripts) {
         "code-source-info,0x{0}000,{0},{5},{6},C0O{7},,\n"
         "tick,0x{0}010,{0}000,0,0x0,0\n",
         id, url, position, url.empty() ? "<unknown>" : url, Escaped(text), text.find("(n)"),
-        text.find("}", text.find("spin")) + 1, text.find("spin"));
+        text.find('}', text.find("spin")) + 1, text.find("spin"));
   }
   return log;
 }
@@ -78,7 +78,7 @@ std::string Places(const Profile& profile) {
 // Also checks that frames which give `running`, the engine's line and column, mean the same place.
 std::string Places(const MadeUpScript& script, LineColumn running) {
   Profile profile = LoadText(LogOfScripts({script})).profile;
-  const std::string by_offset = Places(profile);
+  std::string by_offset = Places(profile);
   for (Frame& frame : profile.frames)
     frame = {.code = frame.code, .line = running.line, .column = running.column};
   EXPECT_EQ(Places(profile), by_offset);

@@ -12,6 +12,7 @@ function ${name}(count) {
 const script = (name, options, end = '') => new vm.Script(source(name) + name + end, options).runInThisContext();
 
 const functions = [
+  // eslint-disable-next-line no-eval -- This is how a development bundle loads its modules.
   (0, eval)(`${source('evaluated')}evaluated\n//# sourceURL=webpack://shop/./src/cart.js?`),
   new Function(`//# sourceURL=généré.js\n${source('constructed')}return constructed`)(),
   script('below', { filename: 'page.tpl', lineOffset: 100, columnOffset: 8 }),

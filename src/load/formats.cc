@@ -16,9 +16,11 @@
 #include "import/folded/folded_import.h"
 #include "import/jsc/trace.h"
 #include "import/pprof/pprof_import.h"
+#include "import/samples/samples_import.h"
 #include "import/v8/import.h"
 #include "import/v8/preprocessed/preprocessed_import.h"
 #include "import/v8/scan/record.h"
+#include "run_folder/sample_file.h"
 
 namespace tickscope::internal {
 namespace {
@@ -58,6 +60,7 @@ constexpr InputFormat kInputFormats[] = {
     {ByJsonKeys{IsJscTraces, ImportJscTraces}},
     {ByJsonKeys{IsCpuprofile, ImportCpuprofile}, {".cpuprofile"}},
     {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
+    {ByFirstBytes{StartsLikeSampleFile, ImportSampleFile}, {kSampleFileEnding}},
     {ByFirstBytes{StartsLikePprof, ImportWholePprof}, {".pprof", ".pb"}},
     {ByFirstLines{LooksFolded, ImportFolded}, {".folded", ".collapsed"}},
 };

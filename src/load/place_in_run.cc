@@ -31,6 +31,7 @@ void DelayThread(Thread& thread, Micros delay) {
   for (IcMiss& miss : thread.ic_misses) {
     if (miss.time) *miss.time += delay;
   }
+  for (LoopTurn& turn : thread.loop_turns) turn.time += delay;
   if (thread.loop_mark) thread.loop_mark->time += delay;
   thread.has_common_clock = true;
 }
@@ -122,10 +123,14 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
   if (corrects_states) CountRecorderAsLogging(profile);
   for (Thread& thread : profile.threads) {
     thread.process_id = log.process.process_id;
-    thread.name = Trim(fmt::format("{} {}", log.is_worker ? "worker" : "main", BaseName(script)));
-    thread.script = BaseName(script);
+    // The outside sampler knows each thread's role, but not which script a worker began with.
+    const bool knows_role = thread.sampler == SamplerKind::kOutside;
+    if (!knows_role) thread.role = log.is_worker ? ThreadRole::kWorker : ThreadRole::kMain;
+    if (!knows_role || thread.is_main()) {
+      thread.script = BaseName(script);
+      thread.name = Trim(fmt::format("{} {}", NameOf(thread.role), thread.script));
+    }
     thread.process = log.record;
-    thread.is_worker = log.is_worker;
     thread.logs_deopts = log.process.logs_deopts;
     if (!thread.has_times) continue;
     DelayThread(thread, log.opened);

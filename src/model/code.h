@@ -110,10 +110,11 @@ struct Code {
 // A position in code.
 struct Frame {
   CodeId code = kNo<CodeId>;
-  bool is_caller = false;   // `offset` is then where the call returns to.
-  bool is_inlined = false;  // For formats that list inlined calls as frames.
-  uint64_t offset = 0;      // In code of unknown kind, the address itself.
-  uint32_t line = 0;        // For formats that give lines outright.
+  bool is_caller = false;       // `offset` is then where the call returns to.
+  bool is_inlined = false;      // For formats that list inlined calls as frames.
+  bool is_approximate = false;  // `line` may be another line of the function than the running one.
+  uint64_t offset = 0;          // In code of unknown kind, the address itself.
+  uint32_t line = 0;            // For formats that give lines outright.
   uint32_t column = 0;
 };
 

@@ -107,6 +107,7 @@ enum class SamplerKind : uint8_t {
   // The offset is a bytecode index in every tier, or kNoBytecodeIndex.
   kJavaScriptCore,
   kEmbedded,  // The offset is exact.
+  kOutside,   // `tickscope attach`. Frames have lines, and no offsets.
 };
 
 // One isolate's log, or one thread of another format.
@@ -143,12 +144,14 @@ struct Thread {
   // GC samples already have their callers, as in tickscope's own exports, so none are inferred.
   bool gc_callers_are_known = false;
 
-  // From `tickscope run`.
+  // From `tickscope run` and `attach`.
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.
   std::string script;  // The file name of the script that the thread ran; empty if not known.
-  bool is_worker = false;
+  ThreadRole role = ThreadRole::kMain;
   std::vector<LoopTurn> loop_turns;  // In order of time. Empty unless the loop was watched.
   std::optional<LoopMark> loop_mark;
+
+  bool is_main() const { return role == ThreadRole::kMain; }
 };
 
 }  // namespace tickscope::internal

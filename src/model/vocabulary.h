@@ -63,6 +63,21 @@ enum class Tier : uint8_t {
 inline constexpr std::array<std::string_view, 5> kTierNames = {"", "interpreted", "baseline",
                                                                "mid-tier", "optimized"};
 
+enum class ThreadRole : uint8_t {
+  kMain,
+  kWorker,
+  kPool,    // libuv's pool, which does file, DNS, zlib and crypto work for the others.
+  kHelper,  // Any other thread without JavaScript, such as V8's compilers and collectors.
+};
+inline constexpr std::array<std::string_view, 4> kThreadRoleNames = {"main", "worker", "pool",
+                                                                     "helper"};
+
+// Only such a thread has an event loop, which can stall.
+constexpr bool RunsScripts(ThreadRole role) {
+  return role == ThreadRole::kMain || role == ThreadRole::kWorker;
+}
+
+constexpr std::string_view NameOf(ThreadRole role) { return kThreadRoleNames[Index(role)]; }
 constexpr std::string_view NameOf(VmState state) { return kVmStateNames[Index(state)]; }
 constexpr std::string_view NameOf(FunctionKind kind) { return kFunctionKindNames[Index(kind)]; }
 constexpr std::string_view NameOf(Tier tier) { return kTierNames[Index(tier)]; }
@@ -80,6 +95,8 @@ constexpr std::optional<Enum> FromName(const std::array<std::string_view, Count>
 inline constexpr std::string_view kAnonymousName = "(anonymous)";
 inline constexpr std::string_view kUnknownName = "(unknown)";
 inline constexpr std::string_view kHiddenName = "(hidden)";
+inline constexpr std::string_view kUnreadableName = "(unreadable)";
+inline constexpr std::string_view kKernelName = "(kernel)";
 inline constexpr std::string_view kTruncatedName = "(truncated)";
 
 }  // namespace tickscope::internal

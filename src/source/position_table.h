@@ -22,7 +22,17 @@ class PositionTable {
     Position call;          // Where the call is, in its caller.
   };
 
+  struct Entry {
+    int32_t code_offset;
+    Position position;
+  };
+
+  PositionTable() = default;
   PositionTable(std::string_view positions, std::string_view inlinings);
+
+  // For tables that were read from V8's memory. `entries` are in order of code offset.
+  PositionTable(std::vector<Entry> entries, std::vector<Inlining> inlinings)
+      : entries_(std::move(entries)), inlinings_(std::move(inlinings)) {}
 
   bool empty() const { return entries_.empty(); }
 
@@ -44,10 +54,6 @@ class PositionTable {
   std::vector<int32_t> OffsetsInInlined(int32_t function) const;
 
  private:
-  struct Entry {
-    int32_t code_offset;
-    Position position;
-  };
   std::vector<Entry> entries_;
   std::vector<Inlining> inlinings_;
 };

@@ -88,6 +88,7 @@ class ViewBuilder {
     const Function& function = profile_.functions[code.function];
     const StackId caller = profile_.stacks.parent(stack);
     if (function.kind != FunctionKind::kBuiltin || caller == StackTree::kRoot) return false;
+    if (profile_.FrameOf(caller).line != 0) return false;  // The outside sampler read the true one.
     if (code.is_bytecode_handler) return true;
     return profile_.strings[function.name].ends_with("_Baseline") &&
            profile_.CodeOf(caller).tier != Tier::kBaseline;

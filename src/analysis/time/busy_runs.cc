@@ -92,7 +92,7 @@ std::vector<BusyRun> FindBusyRuns(const View& view, Micros min_duration) {
   std::vector<BusyRun> found;
   for (const ViewThread& selected : view.threads) {
     const Thread& thread = *selected.row;
-    if (!thread.has_times) continue;
+    if (!thread.has_times || !RunsScripts(thread.role)) continue;
     std::vector<BusyRun> runs = CutTicksIntoRuns(*view.profile, entries, selected.id);
     if (thread.loop_turns.empty()) {
       DropSlicedWork(runs, thread.interval);

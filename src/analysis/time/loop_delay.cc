@@ -67,10 +67,10 @@ bool HasLoopTurns(const View& view) {
 }
 
 std::optional<LoopDelay> MeasureLoopDelay(const View& view, std::span<const BusyRun> runs) {
-  const bool has_main = view.AnyThread([](const Thread& thread) { return !thread.is_worker; });
+  const bool has_main = view.AnyThread([](const Thread& thread) { return thread.is_main(); });
   std::optional<LoopDelay> worst;
   for (const ViewThread& thread : view.threads) {
-    if ((has_main && thread.row->is_worker) || thread.row->loop_turns.empty() ||
+    if ((has_main && !thread.row->is_main()) || thread.row->loop_turns.empty() ||
         thread.time.wall == 0)
       continue;
     const auto first = std::partition_point(

@@ -124,7 +124,7 @@ std::vector<Stall> FindStalls(const View& view, Micros min_duration) {
 std::vector<Stall> LongestStalls(const View& view, std::span<const BusyRun> runs) {
   std::vector<Stall> stalls = StallsAmong(view, runs, kDefaultMinStall);
   std::erase_if(stalls, [&](const Stall& stall) {
-    return stall.is_mostly_waiting() && view.profile->threads[stall.thread].is_worker;
+    return stall.is_mostly_waiting() && !view.profile->threads[stall.thread].is_main();
   });
   return stalls;
 }

@@ -1,26 +1,57 @@
 #include "record/attach/attach.h"
 
 #include "cli/commands/commands.h"
+#include "cli/live_table.h"
 #include "cli/session.h"
 #include "cli/steps/steps.h"
 #include "cli/terminal.h"
 #include "record/inspector/inspector_recorder.h"
+#include "record/outside/outside_recorder.h"
 
 namespace tickscope::internal {
 namespace {
 
+enum class Method : uint8_t { kAuto, kOutside, kPerf, kPtrace, kInspector };
+constexpr std::array<std::string_view, 5> kMethodNames = {"auto", "outside", "perf", "ptrace",
+                                                          "inspector"};
+
+// Records as the arguments say, and returns the folder.
+std::string Record(const Arguments& arguments, Notes& notes) {
+  const auto method = static_cast<Method>(arguments.Choice("--method", kMethodNames).value_or(0));
+  if (method == Method::kInspector && arguments.Has("--live"))
+    throw UsageError(
+        "--live cannot be used with --method inspector, which gives its samples only afterwards");
+  AttachOptions options{.process_ids = ProcessIdsFrom(arguments),
+                        .folder = arguments.Value("--output"),
+                        .interval = IntervalFrom(arguments),
+                        .duration = DurationFrom(arguments),
+                        .follows_children = arguments.Has("--children"),
+                        .keeps_source = !arguments.Has("--no-source")};
+  BinaryCache binaries;
+  options.start = [&](int64_t process_id, const RecorderContext& context) {
+    if (method == Method::kInspector) return RecordByInspector(process_id, context);
+    std::optional<SampleTrigger> trigger;
+    if (method == Method::kPerf) trigger = SampleTrigger::kPerf;
+    if (method == Method::kPtrace) trigger = SampleTrigger::kPtrace;
+    return RecordFromOutside(process_id, trigger, binaries, context);
+  };
+  LiveTable live;
+  options.say = [&](std::string_view text) {
+    live.Erase();
+    PrintDiagnostic(text);
+  };
+  if (arguments.Has("--live") && IsCapableTerminal(Stream::kError)) {
+    options.on_busy_tick = [&](const Profile& profile, StackId stack) { live.Add(profile, stack); };
+    options.on_look = [&] { live.Refresh(options.interval); };
+  } else if (arguments.Has("--live")) {
+    PrintDiagnostic("--live shows nothing, because standard error is not a terminal");
+  }
+  return Attach(options, notes);
+}
+
 int RunAttach(Session& session) {
-  const Arguments& arguments = session.arguments();
   session.filter();  // Wrong usage is reported before anything is recorded.
-  const AttachOptions options{.process_ids = ProcessIdsFrom(arguments),
-                              .folder = arguments.Value("--output"),
-                              .interval = IntervalFrom(arguments),
-                              .duration = DurationFrom(arguments),
-                              .follows_children = arguments.Has("--children"),
-                              .keeps_source = !arguments.Has("--no-source"),
-                              .start = RecordByInspector,
-                              .say = PrintDiagnostic};
-  const std::string folder = Attach(options, session.notes());
+  const std::string folder = Record(session.arguments(), session.notes());
   SummarizeRun(session, folder, Stream::kOutput);
   session.notes().Add("recorded", "recorded in " + folder);
   return 0;

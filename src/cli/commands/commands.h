@@ -8,6 +8,7 @@
   ROW(SummaryCommand)           \
   ROW(RunCommand)               \
   ROW(AttachCommand)            \
+  ROW(DumpCommand)              \
   ROW(TopCommand)               \
   ROW(TreeCommand)              \
   ROW(LinesCommand)             \

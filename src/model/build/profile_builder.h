@@ -12,6 +12,11 @@ namespace tickscope::internal {
 // or else adds one. Threads are added by ThreadBuilder.
 class ProfileBuilder {
  public:
+  ProfileBuilder() = default;
+
+  // Goes on with a finished profile. Its functions are shared with new rows, and the rest is not.
+  explicit ProfileBuilder(Profile profile);
+
   Profile& profile() { return profile_; }
 
   StringId Intern(std::string_view text) { return profile_.strings.Intern(text); }
@@ -21,6 +26,8 @@ class ProfileBuilder {
   // The one code row of a function, for formats that do not tell compiled versions apart.
   CodeId InternCode(FunctionKind kind, std::string_view name, std::string_view file = {},
                     uint32_t line = 0, uint32_t column = 0);
+  // The same for formats that tell only tiers apart.
+  CodeId InternCode(FunctionId function, Tier tier, ScriptId script);
   FrameId InternFrame(const Frame& frame);
 
   // The frame of an address that is in no known code.
@@ -46,8 +53,8 @@ class ProfileBuilder {
  private:
   Profile profile_;
   HashMap<std::tuple<FunctionKind, StringId, StringId, uint32_t, uint32_t>, FunctionId> functions_;
-  HashMap<FunctionId, CodeId> code_;
-  HashMap<std::tuple<CodeId, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId> frames_;
+  HashMap<std::tuple<FunctionId, Tier, ScriptId>, CodeId> code_;
+  HashMap<std::tuple<CodeId, bool, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId> frames_;
   double ticks_ = 0;
   double amount_ = 0;
 };

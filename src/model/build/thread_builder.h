@@ -24,6 +24,9 @@ struct Sampling {
   // slower, so this is used only if no interval can be measured from the times of the ticks.
   std::optional<double> asked_interval;
 
+  // Ticks stand for exactly the asked interval, however far apart they are, so none is measured.
+  bool is_interval_exact = false;
+
   // The interval of a longer recording, of which the ticks are a part. It overrides the measured
   // one, unless the ticks are plainly closer together.
   std::optional<Micros> known_interval;

@@ -37,10 +37,7 @@ LogRole LogRoleOf(std::string_view symbol) {
   const auto has_any = [&](std::initializer_list<std::string_view> parts) {
     return AnyOf(parts, [&](std::string_view part) { return Contains(symbol, part); });
   };
-  if (has_any({"v8::internal::Log::", "v8::internal::LogFile::", "v8::internal::Logger::",
-               "v8::internal::V8FileLogger::"})) {
-    return LogRole::kWritesLog;
-  }
+  if (WritesV8Log(symbol)) return LogRole::kWritesLog;
   const bool writes_stream =
       Contains(symbol, "::") ? has_any({"ostream", "v8::internal::OFStreamBase::"})
                              : has_any({"write", "putc", "printf", "fflush", "_IO_", "isprint"});
@@ -48,6 +45,13 @@ LogRole LogRoleOf(std::string_view symbol) {
 }
 
 }  // namespace
+
+bool WritesV8Log(std::string_view symbol) {
+  const std::initializer_list<std::string_view> writers = {
+      "v8::internal::Log::", "v8::internal::LogFile::", "v8::internal::Logger::",
+      "v8::internal::V8FileLogger::"};
+  return AnyOf(writers, [&](std::string_view part) { return Contains(symbol, part); });
+}
 
 void MarkSampledWaits(const Profile& profile, Thread& thread) {
   for (Sample& sample : thread.samples) {

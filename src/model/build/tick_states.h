@@ -22,4 +22,7 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread);
 // be charged. This gives the logging state to the ticks that are plainly in the log's writer.
 void MarkLogWriting(const Profile& profile, Thread& thread);
 
+// Whether a native function of this name belongs to the writer of V8's log.
+bool WritesV8Log(std::string_view symbol);
+
 }  // namespace tickscope::internal

@@ -151,7 +151,8 @@ Amount ChooseInterval(const Thread& thread, const Sampling& sampling, const Meas
   std::optional<Micros> asked;
   if (sampling.asked_interval) asked = bounded(*sampling.asked_interval);
   std::vector<Micros> gaps;
-  if (thread.has_times) gaps = GapsBetweenBusyTicks(thread.samples, asked.value_or(0) / 2);
+  if (thread.has_times && !sampling.is_interval_exact)
+    gaps = GapsBetweenBusyTicks(thread.samples, asked.value_or(0) / 2);
   if (!sampling.marks_waits) DropGapsThatHoldWaits(gaps, asked);
   const std::optional<Micros> known = sampling.known_interval;
   if (gaps.empty()) return bounded(known.value_or(asked.value_or(kAssumedInterval)));

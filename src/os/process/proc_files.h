@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/process_image.h"
+
 // Reads facts about running processes from Linux, mostly from /proc. That neither stops nor signals
 // them. A process may end at any moment, so each answer may be missing.
 
@@ -33,15 +35,6 @@ std::string StatusField(int64_t process_id, std::string_view name);
 
 // The program and its arguments, without empty words at the end.
 std::vector<std::string> CommandLineOf(int64_t process_id);
-
-struct MemoryRegion {
-  uint64_t start = 0;
-  uint64_t end = 0;
-  uint64_t file_offset = 0;
-  uint64_t inode = 0;
-  bool is_executable = false;
-  std::string path;  // As the process sees it. Empty for plain memory, or a name such as "[vdso]".
-};
 
 // The process's mapped memory, in order of address. Empty if this user may not see it.
 std::vector<MemoryRegion> MemoryRegionsOf(int64_t process_id);

@@ -29,6 +29,9 @@ void WriteStalls(const View& view, SourceReader& sources, std::span<const Stall>
                  Micros min_duration, ResultWriter& out);
 void WriteDiff(const Diff& diff, ResultWriter& out);
 
+// `view` has one sample for each thread, at Detail::kLine. --limit applies to each stack.
+void WriteDump(const View& view, SourceReader& sources, ResultWriter& out);
+
 // For `lines --function`. JSON also has `lines`, the hottest lines of the listed functions.
 void WriteSourceListings(const View& view, SourceReader& sources, const LineWeights& lines,
                          std::span<const SourceListing> listings, ResultWriter& out);

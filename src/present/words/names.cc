@@ -116,7 +116,7 @@ std::string ProgramName(const View& view) {
   if (view.threads.empty()) return "";
   const Thread& first = *view.threads.front().row;
   // A name in brackets, such as "[eval]", is not a file and would make a poor title.
-  if (first.has_common_clock && !first.is_worker && !first.script.empty() &&
+  if (first.has_common_clock && first.is_main() && !first.script.empty() &&
       !first.script.starts_with('['))
     return first.script;
   Table<ViewFunctionId, Weight> weights(view.functions.size());

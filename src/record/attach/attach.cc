@@ -9,27 +9,17 @@
 #include "base/error.h"
 #include "base/text/strings.h"
 #include "os/clock.h"
+#include "os/inspect/live_process.h"
 #include "os/process/proc_files.h"
+#include "os/process/prompt_thread.h"
 #include "os/process/stop_request.h"
 #include "record/attach/node_process.h"
+#include "record/monitor/schedule.h"
 #include "record/output_folder.h"
 #include "run_folder/cpu_file.h"
 
 namespace tickscope::internal {
 namespace {
-
-// Calls for an action at most once in a period.
-class Schedule {
- public:
-  bool IsDue(Micros now, Micros period) {
-    if (now < next_) return false;
-    next_ = now + period;
-    return true;
-  }
-
- private:
-  Micros next_ = 0;
-};
 
 RunFile DescribeAttachment(const AttachOptions& options) {
   RunFile run{CommandLineOf(options.process_ids.front()), WallClockMs()};
@@ -47,8 +37,8 @@ class Attachment {
         notes_(notes),
         run_(DescribeAttachment(options)),
         folder_(options.folder, run_),
-        context_{folder_.path(),       run_.started_ms, options.interval,
-                 options.keeps_source, notes,           options.say} {}
+        context_{folder_.path(), run_.started_ms, options.interval,    options.keeps_source,
+                 notes,          options.say,     options.on_busy_tick} {}
 
   std::string Record() {
     try {
@@ -116,7 +106,7 @@ class Attachment {
 
   void LookUntilEnd() {
     constexpr Micros kFamilyPeriod = 100'000;
-    const Micros pause = std::clamp<Micros>(options_.interval, 100, 5000);
+    const Micros pause = LookPeriod(options_.interval);
     const Micros end = options_.duration ? Now() + *options_.duration : INT64_MAX;
     Schedule family;
     Schedule cpu;
@@ -174,6 +164,8 @@ class Attachment {
 }  // namespace
 
 std::string Attach(const AttachOptions& options, Notes& notes) {
+  RaiseDescriptorLimit();  // Each thread that is sampled takes three.
+  MakeThreadPrompt(OwnProcessId());
   return Attachment(options, notes).Record();
 }
 

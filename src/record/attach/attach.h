@@ -18,8 +18,9 @@ struct AttachOptions {
   bool keeps_source = true;
   // Starts the recording of one process.
   std::function<std::unique_ptr<ProcessRecorder>(int64_t, const RecorderContext&)> start;
-  std::function<void(std::string_view)> say;  // Tells the user something at once.
-  std::function<void()> on_look;              // Called every few milliseconds, if set.
+  std::function<void(std::string_view)> say;                  // Tells the user something at once.
+  std::function<void(const Profile&, StackId)> on_busy_tick;  // See RecorderContext.
+  std::function<void()> on_look;  // Called every few milliseconds, if set.
 };
 
 // Records running processes until the duration is over, the user interrupts, or they have all

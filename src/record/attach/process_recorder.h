@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,7 +8,7 @@
 #include <string_view>
 
 #include "base/notes.h"
-#include "model/recording.h"
+#include "model/profile.h"
 
 namespace tickscope::internal {
 
@@ -20,7 +21,12 @@ struct RecorderContext {
   bool keeps_source = true;
   Notes& notes;                               // They are shown when the recording ends.
   std::function<void(std::string_view)> say;  // Tells the user something at once.
+  // If set, it is given each busy tick as it is taken, by the recorders that can.
+  std::function<void(const Profile&, StackId)> on_busy_tick;
 };
+
+// The time between two calls of ProcessRecorder::Look().
+constexpr Micros LookPeriod(Micros interval) { return std::clamp<Micros>(interval, 100, 5000); }
 
 // Records one running process into the run's folder, in files whose names start with
 // RecordedStem(). A function that starts one throws Error, with the cause and the remedies, if the

@@ -3,14 +3,10 @@
 #include <utility>
 
 #include "os/process/prompt_thread.h"
+#include "record/monitor/thread_names.h"
 
 namespace tickscope::internal {
 namespace {
-
-// V8 starts one thread of each of these two names for every isolate that it logs.
-constexpr std::string_view kTickWriterName = "v8:Profiler";
-constexpr std::string_view kTickTakerName = "SamplingThread";
-constexpr std::string_view kPoolThreadName = "libuv-worker";  // From libuv 1.50.
 
 // A new thread has its creator's name until it sets its own, so its name is read this many times.
 constexpr int kLooksWhileNew = 3;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "os/files/line_writer.h"
+#include "probe/stack_walker.h"
+#include "run_folder/sample_file.h"
+
+namespace tickscope::internal {
+
+// Walks one thread's stacks, collects its ticks, and writes them to a sample file. Its memory is
+// bounded, however long it is used.
+class ThreadFile {
+ public:
+  // Written ticks survive a kill, so this is about how much of a recording one can cost.
+  static constexpr Micros kWritePeriod = 200'000;
+
+  // `process` must outlive it.
+  ThreadFile(ProcessProbe& process, const SampleFileHeader& header, bool keeps_source);
+
+  // Stacks stay valid until the next Write().
+  const WalkedStack& Walk(const ThreadSnapshot& snapshot);
+  StackId StackOf(const WalkedStack& walked);
+  StackId MarkerStack(std::string_view name);
+  const Profile& profile() const { return walker_->builder().profile(); }
+
+  // What has not been written yet.
+  SampleBatch& batch() { return batch_; }
+
+  // Both throw Error. Write() needs the file that Create() makes.
+  void Create(const std::string& path);
+  void Write();
+  bool exists() const { return file_.has_value(); }
+
+ private:
+  ProcessProbe& process_;
+  std::unique_ptr<StackWalker> walker_;
+  SampleFileWriter lines_;
+  SampleBatch batch_;
+  std::optional<LineWriter> file_;
+};
+
+}  // namespace tickscope::internal

@@ -119,8 +119,8 @@ SymbolSource& Session::symbols() {
 
 void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
   if (!writes_to_file()) return;
-  RefuseToWriteIntoRun(*arguments_.Value("--output"));
-  const std::optional<FileStatus> output = RealFiles().Status(*arguments_.Value("--output"));
+  RefuseToWriteIntoRun(output_path_);
+  const std::optional<FileStatus> output = RealFiles().Status(output_path_);
   if (!output || output->kind != FileStatus::Kind::kRegular) return;
   for (const std::vector<std::string>& paths :
        {inputs, arguments_.Values("--symbols"), arguments_.Values("--source-map"),
@@ -128,7 +128,7 @@ void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
     for (const std::string& path : paths) {
       if (const auto input = RealFiles().Status(path);
           input && input->identity == output->identity) {
-        throw OutputError(*arguments_.Value("--output") +
+        throw OutputError(output_path_ +
                           ": is also an input, and is never overwritten; name another output");
       }
     }
@@ -136,7 +136,7 @@ void Session::RefuseToOverwrite(const std::vector<std::string>& inputs) const {
 }
 
 Sink& Session::output() {
-  if (!output_) output_ = OpenFileSink(arguments_.Value("--output").value_or("-"));
+  if (!output_) output_ = OpenFileSink(output_path_);
   return *output_;
 }
 

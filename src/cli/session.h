@@ -77,6 +77,9 @@ class Session {
   Tolerance tolerance() const { return {arguments_.Operands(), arguments_.Has("--strict")}; }
   SymbolSource& symbols();
 
+  // For commands whose --output names a folder. output() is then standard output.
+  void TakeOutputForFolder() { output_path_ = "-"; }
+
   // The --output file or standard output, opened on first use.
   Sink& output();
   TextStyle output_style() const;
@@ -89,9 +92,10 @@ class Session {
   void CloseOutput();
 
  private:
-  bool writes_to_file() const { return arguments_.Value("--output").value_or("-") != "-"; }
+  bool writes_to_file() const { return output_path_ != "-"; }
 
   Arguments arguments_;
+  std::string output_path_ = arguments_.Value("--output").value_or("-");
   Notes notes_;
   RecordedRuns runs_;
   std::optional<Filter> filter_;

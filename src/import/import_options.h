@@ -35,7 +35,10 @@ struct ImportOptions {
   bool keep_source = true;  // Script text, position tables and disassembly.
   // Keep even the code that no sample met, in order of creation.
   bool keep_all_code = false;
-  bool correct_states = true;  // False keeps each tick's VM state as logged, as V8's tool does.
+  bool correct_states = true;     // False keeps each tick's VM state as logged, as V8's tool does.
+  bool uses_exact_stacks = true;  // False keeps the log's own stacks in a recorded run.
+  // If set, receives the address of the running instruction at each tick of a V8 log.
+  std::vector<uint64_t>* tick_addresses = nullptr;
   // The caller knows why the input stops early, such as a full disk, and tells the user. The
   // importer then leaves out its "cut-line" and "no-ticks" notes, which could only guess the cause.
   bool end_is_explained = false;

@@ -84,7 +84,17 @@ class FileLoader {
         options_.importing.on_module(module);
       };
     }
+    const std::optional<ExactStacks> exact =
+        recorded && options.uses_exact_stacks
+            ? ReadExactStacks(recorded->run, recorded->log, own_notes)
+            : std::nullopt;
+    std::vector<uint64_t> tick_addresses;
+    if (exact) {
+      options.fallback_script_urls = &exact->script_urls();
+      options.tick_addresses = &tick_addresses;
+    }
     ReadInput(input, options, own_notes, [&](Profile part) {
+      if (exact) exact->Apply(tick_addresses, part);
       turn.Await();
       if (recorded)
         PlaceInRun(recorded->run, recorded->log, options.correct_states, part, own_notes);

@@ -6,8 +6,10 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "model/build/crop.h"
 #include "model/build/silences.h"
 #include "run_folder/loop_file.h"
+#include "source/urls.h"
 
 namespace tickscope::internal {
 namespace {
@@ -117,17 +119,22 @@ void AddWhatRecorderSaw(const RecordedRun& run, const RecordedLog& log, Thread& 
 
 void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_states,
                 Profile& profile, Notes& notes) {
-  const std::string_view script =
-      log.is_worker || log.process.script.empty() ? FirstOwnScript(profile) : log.process.script;
+  const std::string script(BaseName(ReadableName(
+      log.is_worker || log.process.script.empty() ? FirstOwnScript(profile) : log.process.script)));
   profile.lacks_part |= run.is_cut_short() || run.is_unfinished();
+  if (log.process.has_maglev_turned_off && notes.Find("maglev-off") == nullptr) {
+    notes.Add("maglev-off",
+              "this Node's Maglev compiler keeps no source positions, so it was turned off, and "
+              "warm code ran somewhat slower; Node 24.20 and later keep them, and `node --maglev` "
+              "keeps it on");
+  }
   if (corrects_states) CountRecorderAsLogging(profile);
   for (Thread& thread : profile.threads) {
     thread.process_id = log.process.process_id;
     // The outside sampler knows each thread's role, but not which script a worker began with.
-    const bool knows_role = thread.sampler == SamplerKind::kOutside;
-    if (!knows_role) thread.role = log.is_worker ? ThreadRole::kWorker : ThreadRole::kMain;
-    if (!knows_role || thread.is_main()) {
-      thread.script = BaseName(script);
+    if (!thread.is_attached) thread.role = log.is_worker ? ThreadRole::kWorker : ThreadRole::kMain;
+    if (!thread.is_attached || thread.is_main()) {
+      thread.script = script;
       thread.name = Trim(fmt::format("{} {}", NameOf(thread.role), thread.script));
     }
     thread.process = log.record;
@@ -136,6 +143,7 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
     DelayThread(thread, log.opened);
     AddLoopFile(run, *log.record, thread, profile.lacks_part, notes);
     if (thread.sampler == SamplerKind::kV8) AddWhatRecorderSaw(run, log, thread);
+    if (!run.file.options.window.is_everything()) CropThread(thread, run.file.options.window);
   }
   for (Code& code : profile.code) {
     if (code.born != 0) code.born += log.opened;

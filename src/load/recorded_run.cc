@@ -58,6 +58,7 @@ void AddCpuReadings(const RecordedRun& run, const CpuReadings& readings, RunReco
 void AddRunRecord(const RecordedRun& run, Notes& notes) {
   const auto record = std::make_shared<RunRecord>();
   if (run.file.end && !run.file.is_attached) record->exit_status = run.file.end->exit_status;
+  record->window = run.file.options.window;
   std::set<const ProcessRecord*> processes;
   for (const RecordedLog& log : run.logs) {
     log.record->run = record;
@@ -161,6 +162,14 @@ std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_vie
     notes.Add("unread-run-file", fmt::format("passed over {}", error.what()));
     return std::nullopt;
   }
+}
+
+std::optional<ExactStacks> ReadExactStacks(const RecordedRun& run, const RecordedLog& log,
+                                           Notes& notes) {
+  const std::string name = ExactStacksName(BaseName(log.path));
+  const std::optional<std::string> text = ReadFileOfRun(run, name, notes);
+  if (!text) return std::nullopt;
+  return ExactStacks(*text, run.other_paths.at(name), notes);
 }
 
 }  // namespace tickscope::internal

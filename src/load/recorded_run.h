@@ -8,6 +8,7 @@
 
 #include "base/io/files.h"
 #include "base/notes.h"
+#include "import/samples/exact_stacks.h"
 #include "model/recording.h"
 #include "run_folder/run_file.h"
 
@@ -79,5 +80,9 @@ class RecordedRuns {
 // be read gives nothing too, and a note.
 std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_view name,
                                          Notes& notes);
+
+// The exact stacks that were taken for a V8 log, if any were.
+std::optional<ExactStacks> ReadExactStacks(const RecordedRun& run, const RecordedLog& log,
+                                           Notes& notes);
 
 }  // namespace tickscope::internal

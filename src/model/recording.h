@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/ids.h"
+#include "model/time_range.h"
 
 // What `tickscope run` saw of a program, beside its ticks. Times are on the run's clock.
 
@@ -48,6 +49,7 @@ struct RunRecord {
   size_t process_count = 0;        // Without package managers, which are left out.
   // Processor time that is in no process's readings, such as that of shells.
   Micros other_cpu = 0;
+  TimeRange window;  // The part of the run that was kept.
 };
 
 struct ProcessRecord {

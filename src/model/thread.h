@@ -107,7 +107,6 @@ enum class SamplerKind : uint8_t {
   // The offset is a bytecode index in every tier, or kNoBytecodeIndex.
   kJavaScriptCore,
   kEmbedded,  // The offset is exact.
-  kOutside,   // `tickscope attach`. Frames have lines, and no offsets.
 };
 
 // One isolate's log, or one thread of another format.
@@ -148,6 +147,7 @@ struct Thread {
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.
   std::string script;  // The file name of the script that the thread ran; empty if not known.
   ThreadRole role = ThreadRole::kMain;
+  bool is_attached = false;          // `attach` sampled it from outside, and found out its role.
   std::vector<LoopTurn> loop_turns;  // In order of time. Empty unless the loop was watched.
   std::optional<LoopMark> loop_mark;
 

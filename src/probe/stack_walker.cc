@@ -87,9 +87,8 @@ bool StackWalker::StepOverBuiltin(const NativeFunction& builtin, StackCursor& cu
   if (builtin.is_bytecode_handler && cursor.is_innermost())
     dispatch_ = {cursor.RegisterValue(kArrayRegister).value_or(0),
                  cursor.RegisterValue(kOffsetRegister).value_or(0)};
-  const bool is_stub = FrameTypeAt(cursor).has_value();
-  if (cursor.is_innermost() || !(builtin.is_native_call || (is_stub && stack_.has_script)))
-    AddNative(builtin, {});
+  const bool is_outer_stub = FrameTypeAt(cursor) && (stack_.has_script || stack_.has_unreadable);
+  if (cursor.is_innermost() || !(builtin.is_native_call || is_outer_stub)) AddNative(builtin, {});
   return StepOverFrameless(cursor);
 }
 

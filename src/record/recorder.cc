@@ -10,7 +10,9 @@
 #include "record/engines/engine.h"
 #include "record/launch/shim.h"
 #include "record/monitor/cpu_monitor.h"
+#include "record/monitor/process_feed.h"
 #include "record/output_folder.h"
+#include "record/outside/tick_follower.h"
 
 namespace tickscope::internal {
 namespace {
@@ -80,7 +82,9 @@ Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, cons
   RecordedProcess process =
       engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
   PutShimsOnPath(tools, launch);
+  ProcessFeed feed(folder.path());
   CpuMonitor cpu(folder.path(), run.started_ms);
+  TickFollower ticks(folder.path(), run);
   RequireRoomForLog(folder.path());
   process.started_ms = WallClockMs();
   const auto on_start = [&](int64_t process_id) {
@@ -89,11 +93,28 @@ Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, cons
     process.engine = engine->name;
     AddLineOrNote(ProcessLine(process), folder, notes);
   };
+  Micros next_reading = 0;
   const auto look = [&] {
-    folder.NoticeFullDisk();
-    return cpu.Look();
+    for (const RecordedProcess& started : feed.TakeNew()) {
+      cpu.Watch(started);
+      ticks.Watch(started);
+      next_reading = 0;
+    }
+    const std::chrono::milliseconds pause = ticks.Look();
+    if (SteadyClockUs() >= next_reading) {
+      folder.NoticeFullDisk();
+      next_reading = SteadyClockUs() + std::chrono::microseconds(cpu.Look()).count();
+    }
+    return std::min(pause, std::chrono::milliseconds(1 + (next_reading - SteadyClockUs()) / 1000));
   };
-  return Supervise(launch, !engine || process.is_launcher, {on_start, look});
+  const Ending ending = Supervise(launch, !engine || process.is_launcher, {on_start, look});
+  ticks.Finish();
+  if (!ticks.obstacle().empty()) {
+    notes.Add("no-exact-stacks", ticks.obstacle() +
+                                     ", so only V8's log was recorded, in which warm code has no "
+                                     "lines; `--all-lines` gives them");
+  }
+  return ending;
 }
 
 // Returns whether the folder holds a recording. If not, `notes` say why.

@@ -10,7 +10,10 @@
 namespace tickscope::internal {
 namespace {
 
-constexpr JsonLinesFormat kRunFormat{"tickscope-run", 1};
+constexpr JsonLinesFormat kRunFormat{"tickscope-run", 2};
+
+// Version 2 added the window, which an older reader would ignore. Runs without one keep version 1.
+int VersionOf(const RunFile& run) { return run.options.window.is_everything() ? 1 : 2; }
 
 // The limit is beyond any real date, yet low enough that differences fit in 64 bits as
 // microseconds.
@@ -37,6 +40,8 @@ RunFile ReadRunHeader(Json header) {
   run.options.all_lines = header["all_lines"].Boolean().value_or(false);
   run.options.deopts = header["deopts"].Boolean().value_or(false);
   run.awaits_end = header["awaits_end"].Boolean().value_or(false);
+  run.options.window = {ReadMicros(header["from_us"]).value_or(TimeRange().start),
+                        ReadMicros(header["until_us"]).value_or(TimeRange().end)};
   run.is_attached = header["attached"].Boolean().value_or(false);
   return run;
 }
@@ -67,13 +72,16 @@ std::optional<std::string> FindRunFile(const Files& files, const std::string& fo
 std::string HeaderLine(const RunFile& run) {
   StringSink line;
   JsonWriter json(line);
-  json.BeginObject().Field("format", kRunFormat.name).Field("version", kRunFormat.version);
+  json.BeginObject().Field("format", kRunFormat.name).Field("version", VersionOf(run));
   json.Field("started_ms", run.started_ms);
   WriteWords("command", run.command, json);
   json.Field("interval_us", run.options.interval_us);
   json.Field("ics", run.options.ics).Field("timers", run.options.timers);
   json.Field("bytecode", run.options.bytecode).Field("all_lines", run.options.all_lines);
   json.Field("deopts", run.options.deopts).Field("awaits_end", run.awaits_end);
+  if (run.options.window.start != TimeRange().start)
+    json.Field("from_us", run.options.window.start);
+  if (run.options.window.end != TimeRange().end) json.Field("until_us", run.options.window.end);
   if (run.is_attached) json.Field("attached", true);
   json.EndObject();
   return line.text();
@@ -86,6 +94,7 @@ std::string ProcessLine(const RecordedProcess& process) {
   json.Field("engine", process.engine).FieldOrNull("script", process.script);
   json.Field("launcher", process.is_launcher).Field("deopts", process.logs_deopts);
   if (process.v8_flags) WriteWords("v8_flags", *process.v8_flags, json);
+  if (process.has_maglev_turned_off) json.Field("maglev_off", true);
   json.EndObject();
   return line.text();
 }
@@ -110,6 +119,7 @@ std::optional<RecordedProcess> ReadProcessLine(Json line) {
       line["launcher"].Boolean().value_or(false),
       line["deopts"].Boolean().value_or(true)};  // Release 1.0 always logged them.
   if (line["v8_flags"].is_array()) process.v8_flags = ReadWords(line["v8_flags"]);
+  process.has_maglev_turned_off = line["maglev_off"].Boolean().value_or(false);
   return process;
 }
 

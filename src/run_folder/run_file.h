@@ -8,6 +8,7 @@
 
 #include "base/io/files.h"
 #include "base/notes.h"
+#include "model/time_range.h"
 #include "run_folder/json_lines.h"
 
 namespace tickscope::internal {
@@ -24,6 +25,8 @@ struct RecordOptions {
   bool bytecode = false;
   bool all_lines = false;
   bool deopts = false;
+  bool exact_stacks = true;  // Take a stack from outside at each tick, where that is possible.
+  TimeRange window;          // Only this part of the run counts.
 };
 
 // One process that was started with an engine's recording flags.
@@ -35,6 +38,7 @@ struct RecordedProcess {
   bool is_launcher = false;  // It is a package manager, which only starts the real program.
   bool logs_deopts = false;
   std::optional<std::vector<std::string>> v8_flags;  // The V8 flags that may change its speed.
+  bool has_maglev_turned_off = false;  // By the recorder, because that Maglev keeps no lines.
 
   // Whether the process has libuv's thread pool.
   bool has_pool() const { return engine.starts_with("node"); }

@@ -130,9 +130,17 @@ SourcePlace SourceReader::PlaceOf(SourceFunctionId id, const Point& point) const
 
 SourceReader::Point SourceReader::PointOf(FrameId frame_id, const Call& call) {
   const Frame& frame = profile_.frames[frame_id];
-  if (frame.line != 0) return PointOf(call.function, call.script, {frame.line, frame.column});
+  if (frame.line != 0) {
+    Point point = PointOf(call.function, call.script, {frame.line, frame.column});
+    if (frame.is_approximate) point.precision = std::min(point.precision, Precision::kApproximate);
+    return point;
+  }
   if (call.script_offset >= 0) return PointOf(call);
   const Code& code = profile_.code[frame.code];
+  // The outside sampler gives a tier and a script for every frame, and a line wherever V8 has one.
+  if (code.label.type == StringId::kEmpty && code.tier != Tier::kNone &&
+      code.script != kNo<ScriptId>)
+    return PointWithoutLine(NoLine::kNotKept);
   if (code.label.type == StringId::kEmpty ||
       profile_.functions[call.function].kind != FunctionKind::kJs) {
     return PointWithoutLine(NoLine::kNotInFormat);

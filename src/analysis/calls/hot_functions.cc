@@ -50,8 +50,11 @@ ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>
 }  // namespace
 
 bool ExplainsCaller(const SourceFunction& callee) {
-  return callee.category != Category::kUnknown && !Contains(callee.name, "HandleApiCall") &&
-         !Contains(callee.name, "CallApiCallback") && !callee.name.starts_with("CEntry");
+  const std::initializer_list<std::string_view> passers = {
+      "HandleApiCall", "CallApiCallback",
+      "FunctionCallbackArguments::", "FunctionCallbackWrapper::"};
+  return callee.category != Category::kUnknown && !callee.name.starts_with("CEntry") &&
+         !AnyOf(passers, [&](std::string_view part) { return Contains(callee.name, part); });
 }
 
 std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFunction& totals,

@@ -31,16 +31,18 @@ std::optional<CpuUse> MeasureCpuUse(const View& view) {
     const ProcessRecord* process = thread.row->process.get();
     if (process == nullptr || !process->cpu) return std::nullopt;
     if (!counted.insert(process).second) continue;
+    const RunRecord* run = process->run.get();
+    const TimeRange range{std::max(view.filter.range.start, run->window.start),
+                          std::min(view.filter.range.end, run->window.end)};
     const auto used = [&](Micros CpuReading::*part) {
-      return std::max<Micros>(0, UsedBy(*process->cpu, part, view.filter.range.end) -
-                                     UsedBy(*process->cpu, part, view.filter.range.start));
+      return std::max<Micros>(
+          0, UsedBy(*process->cpu, part, range.end) - UsedBy(*process->cpu, part, range.start));
     };
     use.total += used(&CpuReading::total);
     use.helpers += used(&CpuReading::helpers);
     use.sampler += used(&CpuReading::sampler);
     if (process->knows_pool) use.pool = use.pool.value_or(0) + used(&CpuReading::pool);
-    const RunRecord* run = process->run.get();
-    if (++processes_by_run[run] == run->process_count && view.filter.range.is_everything())
+    if (++processes_by_run[run] == run->process_count && range.is_everything())
       use.total += run->other_cpu;
   }
   return use;

@@ -5,7 +5,9 @@ namespace tickscope::internal {
 namespace {
 
 int RunBytecode(Session& session) {
-  PrintBytecodeReport(session, session.LoadView(Detail::kLine), Stream::kOutput);
+  session.filter();  // Wrong usage is reported before anything is read.
+  const Profile& profile = session.Load(session.InputFiles(), {.uses_exact_stacks = false});
+  PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), Stream::kOutput);
   return 0;
 }
 

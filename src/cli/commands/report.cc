@@ -68,7 +68,8 @@ void SerializeVmSymbols(Session& session) {
     for (Symbol& symbol : session.symbols().List(module, session.notes()))
       all.push_back(std::move(symbol));
   };
-  session.Load(session.InputFiles(), {.keep_source = false, .on_module = list});
+  session.Load(session.InputFiles(),
+               {.keep_source = false, .uses_exact_stacks = false, .on_module = list});
   SortBy(all, &Symbol::start);
   all.erase(std::unique(all.begin(), all.end(),
                         [](const Symbol& a, const Symbol& b) { return a.start == b.start; }),
@@ -99,7 +100,8 @@ int RunReport(Session& session) {
   const Profile& profile =
       session.Load(session.InputFiles(), {.keep_source = is_preprocess || maps_sources,
                                           .keep_all_code = is_preprocess,
-                                          .correct_states = false});
+                                          .correct_states = false,
+                                          .uses_exact_stacks = false});
   if (maps_sources)
     options.original_position =
         OriginalPositions(profile, SourceOptionsFrom(arguments), session.notes());

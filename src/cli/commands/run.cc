@@ -27,7 +27,14 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   options.bytecode = arguments.Has("--bytecode");
   options.all_lines = arguments.Has("--all-lines");
   options.deopts = arguments.Has("--deopts");
+  options.exact_stacks = !arguments.Has("--log-only");
   options.interval_us = IntervalFrom(arguments);
+  const Micros delay = arguments.Duration("--delay").value_or(0);
+  if (delay < 0)
+    RejectValue("--delay", arguments.Value("--delay").value_or(""), "a time, such as 10s");
+  if (delay > 0) options.window.start = delay;
+  if (const std::optional<Micros> duration = DurationFrom(arguments))
+    options.window.end = delay + *duration;
   return options;
 }
 
@@ -71,6 +78,9 @@ Command RunCommand() {
       .options = {{"--output", "DIR", "Record into this folder; by default tickscope-DATE-TIME",
                    "-o"},
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
+                  {"--delay", "TIME", "Leave out this much of the start, such as a warm-up"},
+                  {"--duration", "TIME", "Keep only this much; the command runs on"},
+                  {"--log-only", "", "Take no stacks from outside; warm code then has no lines"},
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
                   {"--all-lines", "", "Turn off the V8 compilers that lose source lines; slower"},

@@ -31,7 +31,8 @@ std::vector<Symbol> SampledSymbols(const Profile& profile) {
 
 int RunSymbols(Session& session) {
   const std::vector<Symbol> symbols = SampledSymbols(
-      session.Load(session.InputFiles(), {.keep_source = false, .keep_all_code = true}));
+      session.Load(session.InputFiles(),
+                   {.keep_source = false, .keep_all_code = true, .uses_exact_stacks = false}));
   if (symbols.empty())
     session.notes().Add("no-native-addresses", "no tick has both a native address and a symbol");
   if (!session.wants_json()) {

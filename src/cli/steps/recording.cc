@@ -34,6 +34,7 @@ std::vector<int64_t> ProcessIdsFrom(const Arguments& arguments) {
 }
 
 void SummarizeRun(Session& session, const std::string& folder, Stream stream) {
+  session.TakeOutputForFolder();
   const Profile& profile = session.Load(ExpandFolders(session.runs(), {folder}, session.notes()));
   if (session.arguments().Has("--html")) {
     HtmlPage page = StartPage(session);

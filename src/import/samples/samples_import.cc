@@ -53,7 +53,7 @@ void Describe(const SampleFile& file, Thread& thread) {
   thread.runtime = "node";
   thread.v8_version = header.v8_version;
   thread.process_id = header.process_id;
-  thread.sampler = SamplerKind::kOutside;
+  thread.is_attached = true;
   thread.has_times = thread.gc_callers_are_known = true;
   for (const Micros time : file.all.loop_turns) thread.loop_turns.push_back({time});
   SortBy(thread.loop_turns, &LoopTurn::time);

@@ -1,5 +1,6 @@
 // The result of `dump`: each JavaScript thread's stack, innermost frame first.
 
+#include "analysis/calls/hot_functions.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
 #include "present/words/names.h"
@@ -35,7 +36,11 @@ void WriteFrames(const View& view, SourceReader& sources, std::span<const Locati
 
 // Says what the thread is doing below its innermost script: the call that the script made, and the
 // function that it has got to.
-std::string DescribeState(const View& view, VmState state, std::span<const LocationId> natives) {
+std::string DescribeState(const View& view, VmState state, std::vector<LocationId> natives) {
+  std::erase_if(natives, [&](LocationId id) {
+    const SourceFunction& function = view.functions[view.locations[id].function];
+    return function.kind == FunctionKind::kLibrary || !ExplainsCaller(function);
+  });
   if (state == VmState::kIdle) return "idle, waiting for events";
   std::string text = state == VmState::kGc            ? "collecting garbage"
                      : state == VmState::kAtomicsWait ? "blocked in Atomics.wait"

@@ -82,7 +82,7 @@ LiveCode* CodeReader::FindMachineCode(uint64_t address) {
 // Instructions follow a short header, whose second word is the Code that describes them. A header
 // is the first aligned pair of words, going back, whose Code points to just behind it.
 std::optional<LiveCode> CodeReader::SearchBackFrom(uint64_t address) const {
-  constexpr uint64_t kAlignment = 32, kBlockBytes = 4096, kLongestCode = 1 << 20,
+  constexpr uint64_t kAlignment = 16, kBlockBytes = 4096, kLongestCode = 1 << 20,
                      kLongestHeader = 128;
   std::array<Tagged, kBlockBytes / 8> words;
   for (uint64_t block = address / kBlockBytes * kBlockBytes; block + kLongestCode > address;

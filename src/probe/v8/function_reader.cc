@@ -167,11 +167,10 @@ LineColumn FunctionReader::Locate(LiveScript& script, int32_t offset) const {
       script.lines && offset >= 0 ? script.lines->Locate(offset) : std::nullopt;
   if (!place) return {};
   const Script& row = builder_.profile().scripts[script.id];
-  const auto shift = [](uint32_t number, int64_t by) {
-    return static_cast<uint32_t>(std::clamp<int64_t>(number + by, 0, INT32_MAX));
-  };
-  return {shift(place->line, row.line_offset),
-          shift(place->column, place->line == 1 ? row.column_offset : 0)};
+  const int64_t line = int64_t{place->line} + row.line_offset;
+  const int64_t column = int64_t{place->column} + (place->line == 1 ? row.column_offset : 0);
+  if (line < 1) return {};
+  return {static_cast<uint32_t>(line), static_cast<uint32_t>(std::max<int64_t>(column, 1))};
 }
 
 FrameId FunctionReader::FrameAt(const LiveFunction& function, Tier tier,

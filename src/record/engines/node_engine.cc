@@ -44,6 +44,16 @@ void AddListingPreload(std::string_view listing, const ToolFolder& tools,
   WriteToolFile(flags.back(), CodeOnly("listings.cjs"));
 }
 
+// Maglev keeps source positions from V8 14, and in Node 24 from 24.20. Before that its code has no
+// lines, an inlined function cannot be told from its caller, and no flag changes that.
+bool HasMaglevWithoutPositions(const std::string& node, std::string_view listing,
+                               const ToolFolder& tools) {
+  if (!UsesMaglev(listing) || IsFromV8Fourteen(listing)) return false;
+  const std::string answer = AskEngine(node, "--version", tools);
+  std::string_view version = answer;
+  return !ConsumePrefix(version, "v24.") || ParseInteger(TakeUntil(version, '.')) < 20;
+}
+
 }  // namespace
 
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
@@ -53,6 +63,10 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
   const std::string_view manager = PackageManagerOf(line.script);
   const std::string listing = V8FlagListing(node, "--v8-options", tools);
   std::vector<std::string> flags = V8RecordingFlags(listing, options, line.flags, tools);
+  const bool turns_maglev_off = manager.empty() && !options.all_lines &&
+                                !line.HasOneOf(" --maglev --no-maglev ") &&
+                                HasMaglevWithoutPositions(node, listing, tools);
+  if (turns_maglev_off) flags.emplace_back("--no-maglev");
   // Skip the preload for npm and npx: it changes process.execPath, from which they find the global
   // folder. Also skip it under permission or policy flags, which reject it, and in snapshot or
   // single-executable builds, which would embed it.
@@ -64,7 +78,9 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
     AddPreload(tools, node, !line.HasOneOf(" --trace-sync-io "), flags);
   }
   launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());
-  RecordedProcess process{.script = line.script, .is_launcher = !manager.empty()};
+  RecordedProcess process{.script = line.script,
+                          .is_launcher = !manager.empty(),
+                          .has_maglev_turned_off = turns_maglev_off};
   DescribeV8Flags(listing, flags, line.flags, process);
   return process;
 }

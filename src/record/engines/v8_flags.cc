@@ -34,9 +34,7 @@ bool HasFlagStarting(const std::vector<std::string>& flags,
 void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
                    const std::vector<std::string>& own_flags, const ToolFolder& tools,
                    std::vector<std::string>& flags) {
-  const bool logs_without_printing =
-      ListsV8Flag(listing, "--prof-include-idle");  // This flag also came with V8 14.
-  if (logs_without_printing ||
+  if (IsFromV8Fourteen(listing) ||
       HasFlagStarting(own_flags, {"--trace-deopt", "--redirect-code-traces"})) {
     flags.emplace_back("--log-deopt");
   } else if (options.deopts &&
@@ -51,29 +49,41 @@ void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
 
 }  // namespace
 
-std::string V8FlagListing(const std::string& program, const std::string& argument,
-                          const ToolFolder& tools) {
-  const std::string cache = tools.FolderFor(program) + "/v8-flags";
+std::string AskEngine(const std::string& program, const std::string& argument,
+                      const ToolFolder& tools) {
+  const std::string cache = fmt::format("{}/answer{}", tools.FolderFor(program), argument);
   if (auto cached = RealFiles().ReadWhole(cache)) return std::move(*cached);
   // Take the shims off PATH. The program may be a version manager's wrapper that searches PATH, and
   // this query must not be recorded.
   std::vector<std::string> folders = SearchPath();
   std::erase(folders, tools.shims());
   const std::string path = fmt::format("{}", fmt::join(folders, ":"));
-  std::string listing =
-      WithDashes(OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}}));
+  std::string answer =
+      OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}});
+  // A wrapper script's answer is not cached: in another working folder it may choose another
+  // version.
+  if (!answer.empty() && InterpreterOf(program).empty()) WriteToolFile(cache, answer);
+  return answer;
+}
+
+std::string V8FlagListing(const std::string& program, const std::string& argument,
+                          const ToolFolder& tools) {
+  std::string listing = WithDashes(AskEngine(program, argument, tools));
   if (!ListsV8Flag(listing, "--prof")) {
     throw Error("{}: cannot be recorded: `{} {}` does not list V8's --prof", program,
                 BaseName(program), argument);
   }
-  // A wrapper script's answer is not cached: in another working folder it may choose another
-  // version.
-  if (InterpreterOf(program).empty()) WriteToolFile(cache, listing);
   return listing;
 }
 
 bool ListsV8Flag(std::string_view listing, std::string_view flag) {
   return Contains(listing, fmt::format("\n  {} (", flag));
+}
+
+bool UsesMaglev(std::string_view listing) { return Contains(listing, "default: --maglev\n"); }
+
+bool IsFromV8Fourteen(std::string_view listing) {
+  return ListsV8Flag(listing, "--prof-include-idle");
 }
 
 std::vector<std::string> V8RecordingFlags(std::string_view listing, const RecordOptions& options,
@@ -98,6 +108,10 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
       if (has(flag)) flags.emplace_back(flag);
     }
   }
+  // Maglev compiles a loop's first turn separately, and then gives the whole body the head's
+  // position.
+  if (UsesMaglev(listing) && has("--maglev-loop-peeling"))
+    flags.emplace_back("--no-maglev-loop-peeling");
   // This leaves the interpreter and TurboFan, the two tiers whose code has source positions.
   if (options.all_lines && has("--sparkplug")) flags.emplace_back("--no-sparkplug");
   if (options.all_lines && has("--maglev")) flags.emplace_back("--no-maglev");

@@ -11,17 +11,25 @@
 
 namespace tickscope::internal {
 
-// Returns V8's list of its flags, which `program` prints when given `argument`. The list is cached
-// for the run, unless the program is a script. Unlike a table of versions, it is also right for
-// future releases and unusual builds. Throws Error if the program cannot profile.
+// What `program` prints when given `argument`. It is cached for the run, unless the program is a
+// script.
+std::string AskEngine(const std::string& program, const std::string& argument,
+                      const ToolFolder& tools);
+
+// Returns V8's list of its flags, which `program` prints when given `argument`. Unlike a table of
+// versions, it is also right for future releases and unusual builds. Throws Error if the program
+// cannot profile.
 std::string V8FlagListing(const std::string& program, const std::string& argument,
                           const ToolFolder& tools);
 
 bool ListsV8Flag(std::string_view listing, std::string_view flag);
 
-// The flags that record what `options` ask for, limited to those in `listing`. Only `all_lines` and
-// `bytecode` add flags that change the code that V8 generates. `own_flags` are the flags that the
-// user gave.
+// Whether the Maglev compiler is on by default.
+bool UsesMaglev(std::string_view listing);
+bool IsFromV8Fourteen(std::string_view listing);
+
+// The flags that record what `options` ask for, limited to those in `listing`. Only `all_lines`
+// turns a compiler off. `own_flags` are the flags that the user gave.
 std::vector<std::string> V8RecordingFlags(std::string_view listing, const RecordOptions& options,
                                           const std::vector<std::string>& own_flags,
                                           const ToolFolder& tools);

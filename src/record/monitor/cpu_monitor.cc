@@ -3,24 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
-#include "base/text/strings.h"
-#include "os/files/real_files.h"
+#include "os/clock.h"
 #include "run_folder/cpu_file.h"
-#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 
 CpuMonitor::CpuMonitor(const std::string& folder, int64_t started_ms)
-    : started_(std::chrono::steady_clock::now() -
-               (std::chrono::system_clock::now().time_since_epoch() -
-                std::chrono::milliseconds(started_ms))) {
+    : zero_(SteadyClockUsAt(started_ms)) {
   const std::vector<ProcThread> own = ProcThread::AllOf(OwnProcessId());
   if (own.empty() || !own.front().Times()) return;
   try {
-    run_file_ = RealFiles().Open(RunFilePath(folder));
     file_.emplace(fmt::format("{}/{}", folder, kCpuFileName), LineWriter::Mode::kCreate);
     file_->Add(CpuHeaderLine());
   } catch (const Error&) {
@@ -28,31 +22,11 @@ CpuMonitor::CpuMonitor(const std::string& folder, int64_t started_ms)
   }
 }
 
-Micros CpuMonitor::Now() const {
-  const auto elapsed = std::chrono::steady_clock::now() - started_;
-  return std::chrono::duration_cast<std::chrono::microseconds>(elapsed).count();
-}
+Micros CpuMonitor::Now() const { return SteadyClockUs() - zero_; }
 
-void CpuMonitor::WatchNewProcesses() {
-  std::array<char, 4096> buffer;
-  try {
-    while (const size_t count = run_file_->Read(buffer.data(), buffer.size()))
-      unparsed_.append(buffer.data(), count);
-  } catch (const Error&) {
-    // The next look tries again.
-  }
-  std::string_view rest = unparsed_;
-  while (Contains(rest, "\n")) {
-    const std::optional<JsonDocument> line = ParseJsonLine(TakeUntil(rest, '\n'));
-    const auto process = line ? ReadProcessLine(line->root()) : std::nullopt;
-    // A process in a container lists its id in that container. Out here, the same id may belong to
-    // an unrelated process.
-    if (process && IsLivingDescendant(process->process_id)) {
-      watched_.insert_or_assign(process->process_id,
-                                Watched{{process->process_id, process->has_pool()}, Now()});
-    }
-  }
-  unparsed_.erase(0, unparsed_.size() - rest.size());
+void CpuMonitor::Watch(const RecordedProcess& process) {
+  watched_.insert_or_assign(process.process_id,
+                            Watched{{process.process_id, process.has_pool()}, Now()});
 }
 
 // The time that a thread uses between the last look and its end cannot be assigned to its role.
@@ -61,7 +35,6 @@ std::chrono::milliseconds CpuMonitor::Look() {
   constexpr Micros kShortestPause = 10'000;
   constexpr Micros kLongestPause = 250'000;
   if (!file_) return std::chrono::seconds(1);
-  WatchNewProcesses();
   Micros pause = std::min(kLongestPause, Now() / 50);
   for (auto at = watched_.begin(); at != watched_.end();) {
     auto& [process_id, process] = *at;

@@ -2,24 +2,24 @@
 
 #include <chrono>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 
-#include "base/io/byte_source.h"
 #include "os/files/line_writer.h"
 #include "record/monitor/thread_ledger.h"
+#include "run_folder/run_file.h"
 
 namespace tickscope::internal {
 
-// Writes the run's CPU file. It follows the run file as that grows, and watches each process listed
-// there. It reads the times from outside, so it costs the program nothing, and no readings are lost
-// if the program is killed.
+// Writes the run's CPU file. It reads the times from outside, so it costs the program nothing, and
+// no readings are lost if the program is killed.
 class CpuMonitor {
  public:
   // `started_ms` is when the run started. If the system does not report the times of threads, or
   // the file cannot be created, the run has no CPU file.
   CpuMonitor(const std::string& folder, int64_t started_ms);
+
+  void Watch(const RecordedProcess& process);
 
   // Takes a reading of each process. Returns how soon to call again. Never throws Error.
   std::chrono::milliseconds Look();
@@ -31,11 +31,8 @@ class CpuMonitor {
   };
 
   Micros Now() const;
-  void WatchNewProcesses();
 
-  std::chrono::steady_clock::time_point started_;
-  std::unique_ptr<ByteSource> run_file_;
-  std::string unparsed_;  // Read from the run file, but not yet a whole line.
+  Micros zero_;  // On SteadyClockUs().
   std::optional<LineWriter> file_;
   std::map<int64_t, Watched> watched_;
 };

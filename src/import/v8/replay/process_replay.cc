@@ -36,7 +36,8 @@ ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& optio
       health_(file, options),
       code_(dialect_, stacks_.cache(), options.needed != nullptr),
       scripts_(builder_, dialect_, options),
-      thread_({builder_, dialect_, code_, stacks_, oldest_, health_}, file, options.needed_range) {}
+      thread_({builder_, dialect_, code_, stacks_, oldest_, health_, options.tick_addresses}, file,
+              options.needed_range) {}
 
 bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
   if (record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler)

@@ -36,6 +36,7 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
   }
   if (!callers.empty()) last_stack_is_reusable_ = is_resolved && !is_cut;
   builder_.AddTick(sample);
+  if (from_.tick_addresses != nullptr) from_.tick_addresses->push_back(tick.pc);
 }
 
 // A stack walk misses the direct caller of code that has built no frame. This adds that caller to

@@ -24,6 +24,7 @@ class ThreadRecorder {
     StackResolver& stacks;
     const OldestRecords& oldest;
     LogHealth& health;
+    std::vector<uint64_t>* tick_addresses;  // See ImportOptions.
   };
 
   // Ticks and events outside `resolved_range` keep their times, but their addresses are not

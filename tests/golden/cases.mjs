@@ -43,5 +43,6 @@ export const cases = {
   symbols: asTextAndJson(['mapped.log', 'oldest.log']),
   // What `run` records differs each time, so only its refusals are here.
   attach: ['nine', '1 --duration 0', '--help'],
+  dump: ['nine', '1 2', '--help'],
   run: ['--interval 5us -- node', 'node --ics', '--help'],
 };

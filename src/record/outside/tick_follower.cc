@@ -1,98 +1,16 @@
 #include "record/outside/tick_follower.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/text/strings.h"
 #include "os/clock.h"
-#include "os/files/folders.h"
 #include "os/inspect/live_process.h"
-#include "os/inspect/perf_ring.h"
 #include "record/attach/node_process.h"
 #include "record/monitor/schedule.h"
 #include "record/monitor/thread_names.h"
-#include "record/outside/thread_file.h"
+#include "record/outside/followed_thread.h"
 #include "record/outside/thread_list.h"
 
 namespace tickscope::internal {
-namespace {
-
-// The exact stacks for one log.
-class FollowedThread {
- public:
-  FollowedThread(ProcessProbe& probe, const SampleFileHeader& header,
-                 std::unique_ptr<PerfRing> ring)
-      : header_(header), ring_(std::move(ring)), file_(probe, header, /*keeps_source=*/false) {
-    file_.batch().role = is_main() ? ThreadRole::kMain : ThreadRole::kWorker;
-  }
-
-  // Returns whether there were snapshots.
-  bool Drain() {
-    const bool has_news = ring_->HasNews();
-    ring_->Drain([&](const PerfEvent& event) {
-      if (const auto snapshot =
-              event.kind == PerfEvent::Kind::kSample ? BeforeSignal(event.snapshot) : std::nullopt)
-        Add(event.time_us, *snapshot);
-    });
-    return has_news;
-  }
-
-  // Ticks wait in memory until it is known which log they belong to. Throws Error.
-  void Write(const std::string& folder, int64_t started_ms) {
-    constexpr size_t kMostWaiting = 20'000;
-    std::vector<StoredTick>& ticks = file_.batch().ticks;
-    if (ticks.empty()) return;
-    if (!file_.exists()) FindLog(folder, started_ms);
-    if (!file_.exists()) {
-      if (ticks.size() > kMostWaiting) throw Error("a thread has no log");
-      return;
-    }
-    for (StoredTick& tick : ticks) tick.time = std::max<Micros>(0, tick.time - zero_);
-    file_.Write();
-  }
-
- private:
-  bool is_main() const { return header_.thread_id == header_.process_id; }
-
-  void Add(Micros time, const ThreadSnapshot& snapshot) {
-    constexpr uint64_t kRootRegisterBias =
-        128;  // Generated code keeps r13 this far into its isolate.
-    const WalkedStack& walked = file_.Walk(snapshot);
-    file_.batch().ticks.push_back(
-        {time, file_.StackOf(walked), walked.state, snapshot.registers[kRip]});
-    const FunctionKind running = file_.profile().FunctionOf(walked.frames.front()).kind;
-    if (running == FunctionKind::kJs || running == FunctionKind::kBuiltin)
-      isolate_ = snapshot.registers[kR13] - kRootRegisterBias;
-  }
-
-  // The main thread's log is the process's first. A worker's has its isolate's address in its name,
-  // and is the latest such, because a worker may get the address of one that has ended.
-  void FindLog(const std::string& folder, int64_t started_ms) {
-    std::map<int64_t, std::string> logs;
-    const std::string start = is_main() ? "isolate-" : fmt::format("isolate-{:#x}-", isolate_);
-    for (const std::string& name : NamesIn(folder)) {
-      const std::optional<RecordedName> log =
-          name.starts_with(start) ? ParseRecordedName(name) : std::nullopt;
-      if (log && log->process_id == header_.process_id && log->opened_ms >= started_ms &&
-          (is_main() || log->opened_ms <= armed_ms_))
-        logs[log->opened_ms] = name;
-    }
-    if (logs.empty()) return;
-    const auto& [opened_ms, name] = is_main() ? *logs.begin() : *logs.rbegin();
-    zero_ = SteadyClockUsAt(opened_ms);
-    file_.Create(PathIn(folder, ExactStacksName(name)));
-  }
-
-  SampleFileHeader header_;
-  std::unique_ptr<PerfRing> ring_;
-  ThreadFile file_;
-  int64_t armed_ms_ = WallClockMs();
-  uint64_t isolate_ = 0;
-  Micros zero_ = 0;  // The log's, on SteadyClockUs().
-};
-
-}  // namespace
 
 class TickFollower::Process {
  public:

@@ -28,8 +28,9 @@ constexpr std::array<int8_t, 256> kBase64Digits = [] {
 // Removes a byte-order mark, and the line starting with )]}' that some servers put before a map so
 // that no page can run it as a script.
 std::string WithoutMapPreamble(std::string json) {
-  if (json.starts_with(kByteOrderMark)) json.erase(0, kByteOrderMark.size());
-  if (json.starts_with(")]}")) json.erase(0, json.find('\n'));
+  std::string_view rest = WithoutByteOrderMark(json);
+  if (rest.starts_with(")]}")) rest.remove_prefix(std::min(rest.size(), rest.find('\n')));
+  json.erase(0, json.size() - rest.size());
   return json;
 }
 

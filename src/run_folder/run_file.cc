@@ -10,10 +10,7 @@
 namespace tickscope::internal {
 namespace {
 
-constexpr JsonLinesFormat kRunFormat{"tickscope-run", 2};
-
-// Version 2 added the window, which an older reader would ignore. Runs without one keep version 1.
-int VersionOf(const RunFile& run) { return run.options.window.is_everything() ? 1 : 2; }
+constexpr JsonLinesFormat kRunFormat{"tickscope-run", 1};
 
 // The limit is beyond any real date, yet low enough that differences fit in 64 bits as
 // microseconds.
@@ -72,7 +69,7 @@ std::optional<std::string> FindRunFile(const Files& files, const std::string& fo
 std::string HeaderLine(const RunFile& run) {
   StringSink line;
   JsonWriter json(line);
-  json.BeginObject().Field("format", kRunFormat.name).Field("version", VersionOf(run));
+  json.BeginObject().Field("format", kRunFormat.name).Field("version", kRunFormat.version);
   json.Field("started_ms", run.started_ms);
   WriteWords("command", run.command, json);
   json.Field("interval_us", run.options.interval_us);

@@ -268,6 +268,7 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   view.time.wall = std::max(view.time.wall, WallTimeOnCommonClock(view));
 
   NoteMapProblems(view, sources->scripts(), notes);
+  NoteHiddenInlining(view, notes);
   // If part of the profile is known to be missing, another note already gives the cause.
   if (!profile.lacks_part) NoteSilencedTime(view.time, notes);
   if (view.samples.empty() && available > 0)

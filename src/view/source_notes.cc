@@ -75,6 +75,29 @@ void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes) {
   }
 }
 
+void NoteHiddenInlining(const View& view, Notes& notes) {
+  constexpr double kShareThatMatters = 0.05;
+  const Profile& profile = *view.profile;
+  const auto may_lack_positions = [](const Code& code) {
+    return code.tier == Tier::kMidTier && code.source.positions == StringId::kEmpty;
+  };
+  if (!view.AnyThread([](const Thread& thread) { return thread.v8_version.has_value(); }) ||
+      !AnyOf(profile.code, may_lack_positions))
+    return;
+  Weight hidden;
+  for (const ViewSample& sample : view.samples) {
+    if (sample.owner_frame != kNo<FrameId> && profile.frames[sample.owner_frame].line == 0 &&
+        may_lack_positions(profile.CodeOf(sample.owner_frame)))
+      hidden += sample.weight();
+  }
+  if (hidden.amount == 0 || Share(hidden, view.total) < kShareThatMatters) return;
+  notes.Add("hidden-inlining",
+            fmt::format("{:.0f}% of the time is in Maglev code that has no positions, so it has no "
+                        "lines, and a function may be charged for those that were inlined into it; "
+                        "use Node 24.20 or later, or `node --no-maglev`",
+                        100 * Share(hidden, view.total)));
+}
+
 void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes) {
   std::vector<ScriptCatalog::Entry*> unfitting;
   for (ScriptCatalog::Entry* entry : catalog.used()) {

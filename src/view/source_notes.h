@@ -15,4 +15,8 @@ void NoteMapProblems(const View& view, ScriptCatalog& catalog, Notes& notes);
 // was saved after the profile. Commands that show source text call this.
 void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes);
 
+// Warns if much of the time is in Maglev code without positions, in which an inlined function
+// cannot be told from its caller.
+void NoteHiddenInlining(const View& view, Notes& notes);
+
 }  // namespace tickscope::internal

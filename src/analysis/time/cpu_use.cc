@@ -24,7 +24,8 @@ Micros UsedBy(const std::vector<CpuReading>& readings, Micros CpuReading::*part,
 
 std::optional<CpuUse> MeasureCpuUse(const View& view) {
   if (view.threads.empty()) return std::nullopt;
-  CpuUse use;
+  CpuUse use{.is_pool_sampled =
+                 view.AnyThread([](const Thread& thread) { return thread.is_attached; })};
   std::set<const ProcessRecord*> counted;
   std::map<const RunRecord*, size_t> processes_by_run;
   for (const ViewThread& thread : view.threads) {

@@ -13,7 +13,9 @@ struct CpuUse {
   Micros helpers = 0;          // Other threads that run no JavaScript.
   Micros sampler = 0;          // The threads that take and write ticks.
 
-  // Whether the pool did so much of the work that the profile alone would mislead.
+  bool is_pool_sampled = false;
+
+  // Whether the pool did so much of the work that the user must hear of it.
   bool is_mostly_pool() const { return pool >= 50'000 && 5 * *pool >= 2 * (total - sampler); }
 };
 

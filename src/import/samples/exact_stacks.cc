@@ -112,12 +112,10 @@ class StackCopier {
     const Code& code = from_.code[frame.code];
     const Function& function = from_.functions[code.function];
     const ScriptId script = code.script == kNo<ScriptId> ? code.script : scripts_[code.script];
-    const Profile& log = to_.profile();
-    const std::string_view file = script == kNo<ScriptId> ? from_.strings[function.file]
-                                                          : log.strings[log.scripts[script].url];
-    frame.code = to_.InternCode(to_.InternFunction(function.kind, from_.strings[function.name],
-                                                   file, function.line, function.column),
-                                code.tier, script);
+    frame.code = to_.InternCode(
+        to_.InternFunction(function.kind, from_.strings[function.name],
+                           from_.strings[function.file], function.line, function.column),
+        code.tier, script);
     return frames_[id] = to_.InternFrame(frame);
   }
 
@@ -153,8 +151,14 @@ bool IsLogBetter(uint8_t logged, uint8_t exact) {
 
 ExactStacks::ExactStacks(std::string_view text, const std::string& path, Notes& notes) {
   ProfileBuilder builder;
-  if (std::optional<SampleFile> file = ParseSampleFile(text, path, builder, notes))
+  if (std::optional<SampleFile> file = ParseSampleFile(text, path, builder, notes)) {
     ticks_ = std::move(file->all.ticks);
+  } else {
+    notes.Add("damaged-exact-stacks",
+              "its first line does not describe a thread, as one JSON object; the log's own stacks "
+              "are used, in which warm code has no lines",
+              {path});
+  }
   std::erase_if(ticks_, [](const StoredTick& tick) { return tick.stack == StackTree::kRoot; });
   SortBy(ticks_, &StoredTick::time);
   profile_ = std::move(builder).Finish();

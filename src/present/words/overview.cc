@@ -68,8 +68,9 @@ std::vector<std::string> DescribeProcessLoad(const std::optional<CpuUse>& cpu,
 std::vector<std::string> ExplainBusyPool(const std::optional<CpuUse>& cpu) {
   if (!cpu || !cpu->is_mostly_pool()) return {};
   const Micros pool = cpu->pool.value_or(0);
-  return {fmt::format("The thread pool took {} of the CPU time, and is not sampled.",
-                      FormatWholePercent(Share({pool}, {cpu->total}))),
+  return {fmt::format("The thread pool took {} of the CPU time{}.",
+                      FormatWholePercent(Share({pool}, {cpu->total})),
+                      cpu->is_pool_sampled ? "" : ", and is not sampled"),
           "It runs the asynchronous calls of crypto, zlib, fs and dns.lookup."};
 }
 

@@ -37,8 +37,14 @@ class Attachment {
         notes_(notes),
         run_(DescribeAttachment(options)),
         folder_(options.folder, run_),
-        context_{folder_.path(), run_.started_ms, options.interval,    options.keeps_source,
-                 notes,          options.say,     options.on_busy_tick} {}
+        context_{folder_.path(),
+                 run_.started_ms,
+                 options.interval,
+                 options.keeps_source,
+                 notes,
+                 options.say,
+                 options.on_busy_tick,
+                 options.follows_children || options.process_ids.size() > 1} {}
 
   std::string Record() {
     try {

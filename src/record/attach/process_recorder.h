@@ -23,6 +23,7 @@ struct RecorderContext {
   std::function<void(std::string_view)> say;  // Tells the user something at once.
   // If set, it is given each busy tick as it is taken, by the recorders that can.
   std::function<void(const Profile&, StackId)> on_busy_tick;
+  bool may_have_several_processes = false;
 };
 
 // The time between two calls of ProcessRecorder::Look().

@@ -16,9 +16,15 @@ namespace {
 
 // The URL of the first script in the log that is the user's, not the engine's or the recorder's.
 std::string_view FirstOwnScript(const Profile& profile) {
+  const auto is_own = [](std::string_view url) {
+    return (url.starts_with('/') || url.starts_with("file:")) && !IsRecorderScript(url);
+  };
   for (const Script& script : profile.scripts) {
-    const std::string_view url = profile.strings[script.url];
-    if ((url.starts_with('/') || url.starts_with("file:")) && !IsRecorderScript(url)) return url;
+    if (is_own(profile.strings[script.url])) return profile.strings[script.url];
+  }
+  // A .cpuprofile lists no scripts, but its functions name theirs.
+  for (const Function& function : profile.functions) {
+    if (is_own(profile.strings[function.file])) return profile.strings[function.file];
   }
   return {};
 }

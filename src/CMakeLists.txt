@@ -18,7 +18,7 @@ function(tickscope_layer name)
 endfunction()
 
 tickscope_layer(base LIBRARIES fmt rapidjson robin_map zlib zstd fast_float utfcpp utf8proc)
-tickscope_layer(os USES base)
+tickscope_layer(os USES base LIBRARIES boost)
 tickscope_layer(model USES base)
 tickscope_layer(symbols USES base)
 tickscope_layer(run_folder USES model)
@@ -58,6 +58,9 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(tickscope_present PRIVATE -Wno-maybe-uninitialized)
 endif()
+
+# Boost.Beast is slow to compile, so its one user is not recompiled when a neighbour changes.
+set_source_files_properties(os/net/web_client.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The allocator replaces operator new, so it belongs in the executable and not in a library.
 get_target_property(os_sources tickscope_os SOURCES)

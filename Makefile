@@ -74,6 +74,7 @@ bench: all
 	node bench/merge.mjs $(BUILD)
 	node bench/sampler.mjs $(BUILD)
 	node bench/run-overhead.mjs $(BUILD)
+	node bench/attach.mjs $(BUILD)
 
 package: all
 	@scripts/install-deps package

@@ -59,6 +59,11 @@ bool StackWalker::Step(StackCursor& cursor) {
   if (place.path.empty()) return StepOverGenerated(cursor);
   const Binary::Spot spot =
       place.binary != nullptr ? place.binary->SpotAt(place.linked_address) : Binary::Spot();
+  // The deoptimiser makes a frame return to the very start of a builtin, after no call at all.
+  if (spot.function == nullptr && place.binary != nullptr && !cursor.is_innermost()) {
+    const NativeFunction* next = place.binary->SpotAt(place.linked_address + 1).function;
+    if (next != nullptr && next->is_builtin) return StepOverBuiltin(*next, cursor);
+  }
   if (spot.function != nullptr && spot.function->is_builtin)
     return StepOverBuiltin(*spot.function, cursor);
   return StepOverNative(place, spot, cursor);

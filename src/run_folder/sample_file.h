@@ -63,15 +63,28 @@ class SampleFileWriter {
   std::string BatchLine(const Profile& profile, const SampleBatch& batch);
 
   // Say that the profile's stacks, or all its tables, have been emptied since the last line.
-  void RestartStacks() { written_.stacks = 0; }
-  void RestartAll() { written_ = {}; }
+  void RestartStacks() { stacks_.Restart(); }
+  void RestartAll();
 
  private:
+  // The file's numbers for the rows of one table. They are never used twice, so that a reader who
+  // has lost a line cannot take one row for another.
+  struct Numbering {
+    uint64_t first = 0;    // That of the table's present row 0.
+    uint64_t written = 0;  // How many of its present rows are in the file.
+
+    uint64_t next() const { return first + written; }
+    void Restart() { *this = {next()}; }
+  };
+
+  // The file's number for a stack. The empty one is 0, and is no row.
+  uint64_t NumberOf(StackId stack) const {
+    return stack == StackTree::kRoot ? 0 : stacks_.first + Index(stack);
+  }
+
   SampleFileHeader header_;
   bool keeps_source_;
-  struct {
-    uint32_t scripts = 0, functions = 0, frames = 0, stacks = 0;
-  } written_;
+  Numbering scripts_, functions_, frames_, stacks_;
 };
 
 // A whole sample file. Its stacks belong to the profile that it was read into.

@@ -23,16 +23,12 @@ Enum NamedIn(Json value, const std::array<std::string_view, Count>& names, Enum 
 }
 
 // The profile's ids for the rows of one of the file's tables. A row that was on a damaged line is
-// missing, so that no later number can lead to a wrong row.
+// missing.
 template <typename Row>
 class NumberedRows {
  public:
-  // Says how many rows the writer's table had before this line. Fewer than were read means that it
-  // was emptied: just now if there are none, and otherwise on a line that was lost.
-  void ContinueAfter(Json count) {
-    if (NumberIn(count) < next_ || !count.Integer()) rows_.clear();
-    next_ = NumberIn(count);
-  }
+  // Says how many rows came before this line, lost ones included.
+  void ContinueAfter(Json count) { next_ = std::max<int64_t>(0, count.Integer().value_or(0)); }
   void Add(Row row) { rows_[next_++] = row; }
   std::optional<Row> At(int64_t number) const {
     const auto found = rows_.find(number);
@@ -124,7 +120,9 @@ class SampleFileReader {
 
   // The number 0 is the empty stack, and the rows count from 1.
   std::optional<Stack> StackAt(Json number) const {
-    return number.Integer() == 0 ? Stack() : stacks_.At(int64_t{NumberIn(number)} - 1);
+    return number.Integer() == 0
+               ? Stack()
+               : stacks_.At(std::max<int64_t>(0, number.Integer().value_or(0)) - 1);
   }
 
   Stack ReadStack(Json parent_number, Json frame_number) {

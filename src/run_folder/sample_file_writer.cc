@@ -10,11 +10,11 @@ namespace {
 
 // Writes the rows from `first` on, under `key`, if there are any.
 template <typename Id, typename WriteRow>
-void WriteRows(std::string_view key, uint32_t first, size_t count, JsonWriter& json,
+void WriteRows(std::string_view key, uint64_t first, uint64_t count, JsonWriter& json,
                const WriteRow& write_row) {
   if (first == count) return;
   json.Key(key).BeginArray();
-  for (uint32_t index = first; index < count; ++index) write_row(static_cast<Id>(index));
+  for (uint64_t index = first; index < count; ++index) write_row(static_cast<Id>(index));
   json.EndArray();
 }
 
@@ -22,6 +22,10 @@ void WriteRows(std::string_view key, uint32_t first, size_t count, JsonWriter& j
 
 std::string ExactStacksName(std::string_view log_name) {
   return fmt::format("tickscope-stacks-{}.jsonl", log_name.substr(0, log_name.rfind("-v8.log")));
+}
+
+void SampleFileWriter::RestartAll() {
+  for (Numbering* table : {&scripts_, &functions_, &frames_, &stacks_}) table->Restart();
 }
 
 std::string SampleFileWriter::HeaderLine() const {
@@ -38,25 +42,22 @@ std::string SampleFileWriter::HeaderLine() const {
 std::string SampleFileWriter::BatchLine(const Profile& profile, const SampleBatch& batch) {
   StringSink line;
   JsonWriter json(line);
-  const auto before = std::exchange(written_, {static_cast<uint32_t>(profile.scripts.size()),
-                                               static_cast<uint32_t>(profile.functions.size()),
-                                               static_cast<uint32_t>(profile.frames.size()),
-                                               static_cast<uint32_t>(profile.stacks.size() - 1)});
   json.BeginObject().List(
-      "after", std::array{before.scripts, before.functions, before.frames, before.stacks});
+      "after", std::array{scripts_.next(), functions_.next(), frames_.next(), stacks_.next()});
   json.Field("role", NameOf(batch.role)).Field("name", batch.thread_name);
-  WriteRows<ScriptId>("scripts", before.scripts, written_.scripts, json, [&](ScriptId id) {
-    const Script& script = profile.scripts[id];
-    json.BeginArray()
-        .Value(script.logged_id)
-        .Value(profile.strings[script.url])
-        .Value(script.line_offset)
-        .Value(script.column_offset);
-    if (keeps_source_) json.Value(profile.strings[script.source]);
-    json.EndArray();
-  });
-  WriteRows<FunctionId>("functions", before.functions, written_.functions, json,
-                        [&](FunctionId id) {
+  WriteRows<ScriptId>("scripts", std::exchange(scripts_.written, profile.scripts.size()),
+                      profile.scripts.size(), json, [&](ScriptId id) {
+                        const Script& script = profile.scripts[id];
+                        json.BeginArray()
+                            .Value(script.logged_id)
+                            .Value(profile.strings[script.url])
+                            .Value(script.line_offset)
+                            .Value(script.column_offset);
+                        if (keeps_source_) json.Value(profile.strings[script.source]);
+                        json.EndArray();
+                      });
+  WriteRows<FunctionId>("functions", std::exchange(functions_.written, profile.functions.size()),
+                        profile.functions.size(), json, [&](FunctionId id) {
                           const Function& function = profile.functions[id];
                           json.BeginArray()
                               .Value(NameOf(function.kind))
@@ -66,26 +67,31 @@ std::string SampleFileWriter::BatchLine(const Profile& profile, const SampleBatc
                               .Value(function.column)
                               .EndArray();
                         });
-  WriteRows<FrameId>("frames", before.frames, written_.frames, json, [&](FrameId id) {
-    const Frame& frame = profile.frames[id];
-    const Code& code = profile.code[frame.code];
-    json.BeginArray().Value(Index(code.function));
-    if (code.script != kNo<ScriptId> || code.tier != Tier::kNone) {
-      code.script == kNo<ScriptId> ? json.Null() : json.Value(Index(code.script));
-      json.Value(NameOf(code.tier))
-          .Value(frame.line)
-          .Value(frame.column)
-          .Value(frame.is_inlined)
-          .Value(frame.is_approximate);
-    }
-    json.EndArray();
-  });
-  WriteRows<StackId>("stacks", before.stacks + 1, written_.stacks + 1, json, [&](StackId id) {
-    json.Value(Index(profile.stacks.parent(id))).Value(Index(profile.stacks.label(id)));
-  });
+  WriteRows<FrameId>("frames", std::exchange(frames_.written, profile.frames.size()),
+                     profile.frames.size(), json, [&](FrameId id) {
+                       const Frame& frame = profile.frames[id];
+                       const Code& code = profile.code[frame.code];
+                       json.BeginArray().Value(functions_.first + Index(code.function));
+                       if (code.script != kNo<ScriptId> || code.tier != Tier::kNone) {
+                         code.script == kNo<ScriptId>
+                             ? json.Null()
+                             : json.Value(scripts_.first + Index(code.script));
+                         json.Value(NameOf(code.tier))
+                             .Value(frame.line)
+                             .Value(frame.column)
+                             .Value(frame.is_inlined)
+                             .Value(frame.is_approximate);
+                       }
+                       json.EndArray();
+                     });
+  WriteRows<StackId>("stacks", std::exchange(stacks_.written, profile.stacks.size() - 1) + 1,
+                     profile.stacks.size(), json, [&](StackId id) {
+                       json.Value(NumberOf(profile.stacks.parent(id)))
+                           .Value(frames_.first + Index(profile.stacks.label(id)));
+                     });
   WriteRows<size_t>("ticks", 0, batch.ticks.size(), json, [&](size_t i) {
     const StoredTick& tick = batch.ticks[i];
-    json.BeginArray().Value(tick.time).Value(Index(tick.stack)).Value(NameOf(tick.state));
+    json.BeginArray().Value(tick.time).Value(NumberOf(tick.stack)).Value(NameOf(tick.state));
     if (header_.trigger == SampleTrigger::kV8Tick) json.Value(tick.address);
     json.EndArray();
   });

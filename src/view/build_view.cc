@@ -240,15 +240,17 @@ Micros WallTimeOnCommonClock(const View& view) {
 }
 
 // Warns if the time without ticks is at least 100 ms and 2% of the wall time.
-void NoteSilencedTime(const TimeBudget& time, Notes& notes) {
+void NoteSilencedTime(const View& view, Notes& notes) {
+  const TimeBudget& time = view.time;
   if (time.silenced < 100'000 || time.silenced < time.wall / 50) return;
-  notes.Add(
-      "silenced",
-      fmt::format("for {} ms the program ran without ticks, which counts as unsampled and may "
-                  "hide stalls; the machine was overloaded, V8 was logging a large script, or "
-                  "another CPU profiler (--cpu-prof, the inspector, a monitoring agent) shut V8's "
-                  "log",
-                  time.silenced / 1000));
+  const std::string_view causes =
+      view.AnyThread([](const Thread& thread) { return thread.sampler == SamplerKind::kV8; })
+          ? "the machine was overloaded, V8 was logging a large script, or another CPU profiler "
+            "(--cpu-prof, the inspector, a monitoring agent) shut V8's log"
+          : "the machine was overloaded, or the sampler was held up";
+  notes.Add("silenced", fmt::format("for {} ms the program ran without ticks, which counts as "
+                                    "unsampled and may hide stalls; {}",
+                                    time.silenced / 1000, causes));
 }
 
 }  // namespace
@@ -270,7 +272,7 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   NoteMapProblems(view, sources->scripts(), notes);
   NoteHiddenInlining(view, notes);
   // If part of the profile is known to be missing, another note already gives the cause.
-  if (!profile.lacks_part) NoteSilencedTime(view.time, notes);
+  if (!profile.lacks_part) NoteSilencedTime(view, notes);
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");
   return view;

@@ -40,7 +40,7 @@ goldens: all
 
 test-nodes: all
 	@scripts/install-deps test
-	scripts/test-nodes 22 24 26
+	scripts/test-nodes 20 22 24 26
 
 sanitized-build:
 	@scripts/install-deps test lint

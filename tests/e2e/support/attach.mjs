@@ -13,14 +13,14 @@ export const isRoot = process.getuid() === 0;
 export const [nodeMajor, nodeMinor] = output(node, ['-p', 'process.versions.node']).split('.').map(Number);
 
 /** A test that samples. A starved machine spoils one recording; a fault of the tool would spoil all three. */
-export function testOfRecording(name, check, options = {}) {
+export function testOfRecording(name, check, { tries = 3, ...options } = {}) {
   test(name, { timeout: 120_000, ...options }, async (t) => {
-    for (let tries = 1; ; tries++) {
+    for (let tried = 1; ; tried++) {
       try {
         return await check(t);
       } catch (error) {
-        if (tries === 3) throw error;
-        t.diagnostic(`recording ${tries}: ${error.message}`);
+        if (tried === tries) throw error;
+        t.diagnostic(`recording ${tried}: ${error.message}`);
       } finally {
         killStarted();
       }

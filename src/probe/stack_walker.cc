@@ -37,10 +37,13 @@ const WalkedStack& StackWalker::Walk(const ThreadSnapshot& snapshot, Micros now)
   code_.SetTime(now);
   native_state_.reset();
   dispatch_.reset();
+  const uint64_t discoveries = code_.discovery_count();
   StackCursor cursor(snapshot);
   for (size_t steps = 0; steps < kMostSteps && Step(cursor);) ++steps;
   if (stack_.frames.empty()) AddUnreadable();
   if (!stack_.is_whole) stack_.frames.push_back(NamedFrame(FunctionKind::kMarker, kTruncatedName));
+  stack_.has_new_code = code_.discovery_count() != discoveries;
+  if (stack_.is_freeing_code) code_.Distrust();
   ChooseState();
   return stack_;
 }
@@ -224,6 +227,7 @@ void StackWalker::AddNative(const NativeFunction& function, std::string_view pat
     at.value() = NamedFrame(function.is_builtin ? FunctionKind::kBuiltin : FunctionKind::kNative,
                             function.name, path);
   stack_.frames.push_back(at->second);
+  stack_.is_freeing_code |= function.may_free_code;
   if (function.role) stack_.role = function.role;
   // The innermost state counts, except that all which a collection does belongs to it.
   if (!stack_.has_script && (!native_state_ || function.state == VmState::kGc))

@@ -17,7 +17,9 @@ struct WalkedStack {
   bool has_script = false;  // JavaScript or WebAssembly is on it.
   bool is_whole =
       false;  // The walk reached the thread's start. Otherwise the last frame is "(truncated)".
-  bool has_unreadable = false;  // One of its frames is "(unreadable)".
+  bool has_unreadable = false;   // One of its frames is "(unreadable)".
+  bool is_freeing_code = false;  // The thread is in a full garbage collection.
+  bool has_new_code = false;     // One of its names rests only on what the heap held at the walk.
   std::optional<ThreadRole> role;
 
   StackId InternIn(StackTree& stacks) const {
@@ -39,7 +41,7 @@ class StackWalker {
   StackWalker(const StackWalker&) = delete;
   StackWalker& operator=(const StackWalker&) = delete;
 
-  // The result is valid until the next walk.
+  // `now` is when the snapshot was taken. The result is valid until the next walk.
   const WalkedStack& Walk(const ThreadSnapshot& snapshot, Micros now);
 
   // Holds the frames of all walks. The walker adds no stacks and no threads to it.

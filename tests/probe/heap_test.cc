@@ -124,6 +124,15 @@ TEST_F(MadeUpHeap, NoticesCodeThatTookTheAddressOfOther) {
   EXPECT_EQ(FrameOf(one, closure_of_two), "two:5");
 }
 
+TEST_F(MadeUpHeap, NoticesAFunctionThatTookAllTheAddressesOfAnother) {
+  const auto [bytecode, closure] = Compiled("one", 12, 19);
+  EXPECT_EQ(FrameOf(bytecode, closure), "one:2");
+  Set(script, 64, Smi(6));
+  Set(heap.Field(heap.Field(closure, 32), 16), 32, Text("heir"));
+  code.Distrust();
+  EXPECT_EQ(FrameOf(bytecode, closure), "heir:2");
+}
+
 TEST_F(MadeUpHeap, FollowsAClosureThatTheCollectorHasMoved) {
   const auto [one, closure] = Compiled("one", 12, 19);
   EXPECT_EQ(FrameOf(one, Words({closure - 1, 0})), "one:2");

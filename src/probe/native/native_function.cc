@@ -68,8 +68,11 @@ NativeFunction DescribeNativeFunction(std::string_view linker_name) {
   if (ConsumePrefix(linker_name, "Builtins_")) return DescribeBuiltin(linker_name);
   Symbol symbol{.name = std::string(linker_name)};
   Demangler().Demangle({&symbol, 1});
-  return {
-      .name = symbol.name, .state = StateWithin(symbol.name), .role = RoleOfThreadIn(symbol.name)};
+  return {.name = symbol.name,
+          .may_free_code = StartsWithOneOf(symbol.name, {"v8::internal::MarkCompactCollector::",
+                                                         "v8::internal::Heap::MarkCompact"}),
+          .state = StateWithin(symbol.name),
+          .role = RoleOfThreadIn(symbol.name)};
 }
 
 }  // namespace tickscope::internal

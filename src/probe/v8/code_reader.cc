@@ -7,9 +7,8 @@
 namespace tickscope::internal {
 namespace {
 
-// Code must die, be swept away, and be replaced by code that then runs, all within this time for a
-// stale entry to be used. Even then, Claim() notices the other closure.
-constexpr Micros kTrustedTime = 20'000;
+// Code is checked again after this long, in case a collection went by without being sampled.
+constexpr Micros kTrustedTime = 10'000;
 
 constexpr int kSharedData = 8;  // A SharedFunctionInfo's bytecode, or an object that leads to it.
 
@@ -43,11 +42,15 @@ std::vector<Tagged> CodeReader::FingerprintOf(Tagged object, bool is_bytecode) c
 
 // Dead code keeps its contents until they are overwritten. So machine code must also still be the
 // owner of its instructions, whose header points to it.
-bool CodeReader::IsUnchanged(LiveCode& code) const {
-  if (now_ - code.checked <= kTrustedTime) return true;
+bool CodeReader::IsUnchanged(LiveCode& code) {
+  if (code.checked >= trusted_from_ && now_ - code.checked <= kTrustedTime) return true;
   const bool is_bytecode = code.tier == Tier::kInterpreted;
   if (FingerprintOf(code.object, is_bytecode) != code.fingerprint) return false;
   if (!is_bytecode && heap_.Field(code.instructions, 8) != code.object) return false;
+  // Functions of one shape that replace each other can come to have all the same addresses.
+  if (code.function &&
+      (functions_.Read(code.shared) != code.function || !IsCodeOf(code, code.shared)))
+    return false;
   code.checked = now_;
   return true;
 }
@@ -119,8 +122,12 @@ std::optional<LiveCode> CodeReader::ReadHeader(Tagged object) const {
 }
 
 // From V8 12, optimised code refers to functions through small wrappers.
-std::optional<LiveFunction> CodeReader::ReadWrapped(Tagged shared) {
-  if (heap_.TypeOf(shared) != heap_.layout().type.shared_function) shared = heap_.Field(shared, 8);
+Tagged CodeReader::Unwrap(Tagged shared) const {
+  return heap_.TypeOf(shared) == heap_.layout().type.shared_function ? shared
+                                                                     : heap_.Field(shared, 8);
+}
+
+std::optional<LiveFunction> CodeReader::ReadScripted(Tagged shared) {
   const std::optional<LiveFunction> function = functions_.Read(shared);
   return function && function->script != nullptr ? function : std::nullopt;
 }
@@ -129,7 +136,9 @@ bool CodeReader::ReadOptimized(LiveCode& code) {
   const V8Layout& layout = heap_.layout();
   const Tagged data = heap_.Field(code.object, layout.code.deoptimization_data);
   // Code that can never be deoptimised has no such data. Claim() then finds its function.
-  code.function = ReadWrapped(heap_.Element(data, layout.deoptimization.shared));
+  code.shared = Unwrap(heap_.Element(data, layout.deoptimization.shared));
+  code.function = ReadScripted(code.shared);
+  ++discovery_count_;
   const std::optional<std::string> table =
       heap_.Bytes(heap_.Field(code.object, layout.code.positions));
   std::optional<PositionEntries> entries = DecodePositions(table.value_or(""), layout);
@@ -196,10 +205,12 @@ bool CodeReader::Claim(LiveCode& code, Tagged closure) {
   if (code.function && code.closure == closure) return true;
   const Tagged shared = functions_.SharedOf(closure);
   if (shared == kNoValue) return code.function.has_value();
-  const std::optional<LiveFunction> function = functions_.Read(shared);
-  if (!function || function->script == nullptr) return false;
+  const std::optional<LiveFunction> function = ReadScripted(shared);
+  if (!function) return false;
   if (code.function ? code.function != function : !IsCodeOf(code, shared)) return false;
+  if (!code.function) ++discovery_count_;
   code.function = function;
+  code.shared = shared;
   code.closure = closure;
   return true;
 }
@@ -229,7 +240,8 @@ std::optional<LiveFunction> CodeReader::InlinedFunctionOf(const LiveCode& code, 
   if (FingerprintOf(code.object, false) != code.fingerprint) return std::nullopt;
   const V8Layout& layout = heap_.layout();
   const Tagged data = heap_.Field(code.object, layout.code.deoptimization_data);
-  return ReadWrapped(heap_.Element(heap_.Element(data, layout.deoptimization.literals), index));
+  return ReadScripted(
+      Unwrap(heap_.Element(heap_.Element(data, layout.deoptimization.literals), index)));
 }
 
 }  // namespace tickscope::internal

@@ -23,6 +23,7 @@ struct LiveCode {
 
   // Bytecode and baseline code do not say whose they are, so this is set by CodeReader::Claim().
   std::optional<LiveFunction> function;
+  Tagged shared = kNoValue;   // The function's SharedFunctionInfo.
   Tagged closure = kNoValue;  // The last one that was seen running it.
   PositionTable positions;
   HashMap<uint64_t, std::vector<FrameId>> frames;  // By offset; see CodeReader::FramesAt().
@@ -40,8 +41,14 @@ class CodeReader {
   // Both arguments must outlive it.
   CodeReader(const Heap& heap, FunctionReader& functions) : heap_(heap), functions_(functions) {}
 
-  // Call before each stack, with the time at which it is read.
+  // Call before each stack, with the time at which it was taken.
   void SetTime(Micros now);
+
+  // Call when the collector may have freed code, so that all of it is checked before its next use.
+  void Distrust() { trusted_from_ = now_ + 1; }
+
+  // Rises whenever code is tied to a function, as opposed to being found among what is remembered.
+  uint64_t discovery_count() const { return discovery_count_; }
 
   // The code around an address; null if that is in none on the heap, as WebAssembly is not.
   LiveCode* FindMachineCode(uint64_t address);
@@ -59,19 +66,22 @@ class CodeReader {
 
  private:
   std::vector<Tagged> FingerprintOf(Tagged object, bool is_bytecode) const;
-  bool IsUnchanged(LiveCode& code) const;
+  bool IsUnchanged(LiveCode& code);
   std::optional<LiveCode> SearchBackFrom(uint64_t address) const;
   std::optional<LiveCode> ReadHeader(Tagged object) const;
   bool ReadOptimized(LiveCode& code);
   bool ReadBaseline(LiveCode& code) const;
   PositionTable PositionsOfBytecode(Tagged array) const;
-  std::optional<LiveFunction> ReadWrapped(Tagged shared);
+  Tagged Unwrap(Tagged shared) const;
+  std::optional<LiveFunction> ReadScripted(Tagged shared);
   std::optional<LiveFunction> InlinedFunctionOf(const LiveCode& code, int32_t index);
   bool IsCodeOf(const LiveCode& code, Tagged shared) const;
 
   const Heap& heap_;
   FunctionReader& functions_;
   Micros now_ = 0;
+  Micros trusted_from_ = 0;
+  uint64_t discovery_count_ = 0;
   std::map<uint64_t, LiveCode> by_end_;           // Bytecode too, by the address of its array.
   HashMap<uint64_t, Micros> fruitless_searches_;  // When each was made, by the page it began in.
 };

@@ -80,16 +80,17 @@ Tagged FunctionReader::ScriptOf(Tagged shared) const {
 std::optional<LiveFunction> FunctionReader::Read(Tagged shared) {
   constexpr size_t kMostKnown = 100'000;
   const V8Layout& layout = heap_.layout();
-  // The words after the script hold counts, flags and the function's number in that script.
   const size_t script_word = layout.shared.script / 8;
   const std::vector<Tagged> words = heap_.Words(shared, script_word + 3);
   if (words.empty()) return std::nullopt;
-  Known read{words[layout.shared.name_or_scope / 8], words[script_word],
+  // The collector may since have put another function, and even another script, at the same
+  // address. But no two have the same script id and the same number, which ends the second word
+  // after the script.
+  Known read{words[layout.shared.name_or_scope / 8], heap_.Field(words[script_word], kScriptId),
              words[script_word + 2] >> 32};
-  // The collector may since have put another function at the same address.
   if (const auto known = functions_.find(shared);
       known != functions_.end() && known->second.scope == read.scope &&
-      known->second.script == read.script && known->second.identity == read.identity)
+      known->second.script_id == read.script_id && known->second.number == read.number)
     return known->second.function;
   if (heap_.TypeOf(shared) != layout.type.shared_function) return std::nullopt;
 

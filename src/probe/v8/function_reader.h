@@ -49,8 +49,8 @@ class FunctionReader {
  private:
   struct Known {
     Tagged scope = kNoValue;
-    Tagged script = kNoValue;
-    uint64_t identity = 0;
+    Tagged script_id = kNoValue;
+    uint64_t number = 0;
     LiveFunction function;
   };
 

@@ -46,9 +46,8 @@ void FollowedThread::Write(const std::string& folder, int64_t started_ms) {
 void FollowedThread::Add(Micros time, const ThreadSnapshot& snapshot) {
   constexpr uint64_t kRootRegisterBias =
       128;  // Generated code keeps r13 this far into its isolate.
-  const WalkedStack& walked = file_.Walk(snapshot);
-  file_.batch().ticks.push_back(
-      {time, file_.StackOf(walked), walked.state, snapshot.registers[kRip]});
+  const auto [walked, stack] = file_.Walk(snapshot, time);
+  file_.batch().ticks.push_back({time, stack, walked.state, snapshot.registers[kRip]});
   const FunctionKind running = file_.profile().FunctionOf(walked.frames.front()).kind;
   if (running == FunctionKind::kJs || running == FunctionKind::kBuiltin)
     isolate_ = snapshot.registers[kR13] - kRootRegisterBias;

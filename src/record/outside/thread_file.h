@@ -20,10 +20,14 @@ class ThreadFile {
   // `process` must outlive it.
   ThreadFile(ProcessProbe& process, const SampleFileHeader& header, bool keeps_source);
 
-  // Stacks stay valid until the next Write().
-  const WalkedStack& Walk(const ThreadSnapshot& snapshot);
-  StackId StackOf(const WalkedStack& walked);
-  StackId MarkerStack(std::string_view name);
+  struct Walked {
+    const WalkedStack& stack;  // Valid until the next walk.
+    StackId id;                // Valid until the next Write().
+  };
+
+  // Snapshots must come in order of `time`, which is on SteadyClockUs().
+  Walked Walk(const ThreadSnapshot& snapshot, Micros time);
+  StackId MarkerStack(FunctionKind kind, std::string_view name);
   const Profile& profile() const { return walker_->builder().profile(); }
 
   // What has not been written yet.
@@ -35,11 +39,22 @@ class ThreadFile {
   bool exists() const { return file_.has_value(); }
 
  private:
+  // A stack whose names were read from the heap some time after its snapshot was taken.
+  struct LateReading {
+    StackId stack{};
+    size_t first_tick = 0;  // The ticks that have it are in the batch from here on.
+    Micros read = 0;
+  };
+
+  void VoidReadingsAfter(Micros time);
+
   ProcessProbe& process_;
   std::unique_ptr<StackWalker> walker_;
   SampleFileWriter lines_;
   SampleBatch batch_;
   std::optional<LineWriter> file_;
+  std::vector<LateReading> readings_;
+  bool was_freeing_code_ = false;
 };
 
 }  // namespace tickscope::internal

@@ -112,22 +112,23 @@ void ThreadSampler::PassTime(Micros until) {
     case Activity::kRunning:
       // Without root's rights, perf drops the samples that fall into the kernel.
       while (clock_.Run(until) > interval * 3 / 2 && !ring_->sees_kernel())
-        clock_.MakeUpFor({.stack = file_.MarkerStack(kKernelName), .state = VmState::kExternal});
+        clock_.MakeUpFor({.stack = file_.MarkerStack(FunctionKind::kMarker, kKernelName),
+                          .state = VmState::kExternal});
   }
 }
 
-const WalkedStack& ThreadSampler::Walk(const ThreadSnapshot& snapshot) {
-  const WalkedStack& walked = file_.Walk(snapshot);
+ThreadFile::Walked ThreadSampler::Walk(const ThreadSnapshot& snapshot, Micros time) {
+  const ThreadFile::Walked walked = file_.Walk(snapshot, zero_ + time);
   stack_pointer_ = snapshot.registers[kRsp];
   if (role_ != ThreadRole::kMain)
-    role_ = walked.has_script ? ThreadRole::kWorker : walked.role.value_or(role_);
+    role_ = walked.stack.has_script ? ThreadRole::kWorker : walked.stack.role.value_or(role_);
   return walked;
 }
 
 void ThreadSampler::AddSample(const ThreadSnapshot& snapshot) {
-  const WalkedStack& walked = Walk(snapshot);
+  const auto [walked, stack] = Walk(snapshot, clock_.now());
   is_collecting_ = walked.state == VmState::kGc;
-  clock_.Sample({.stack = file_.StackOf(walked), .state = walked.state});
+  clock_.Sample({.stack = stack, .state = walked.state});
 }
 
 void ThreadSampler::AddTick(const StoredTick& tick) {
@@ -143,7 +144,7 @@ ThreadSampler::Activity ThreadSampler::Examine(const ThreadWait& wait) {
   const std::optional<ThreadSnapshot> snapshot =
       CopySleeper(waits_, wait, shared_.probe.image(), shared_.stack_buffer);
   if (!snapshot) return activity_ == Activity::kUnknown ? activity_ : Activity::kAsleep;
-  const WalkedStack& walked = Walk(*snapshot);
+  const auto [walked, stack] = Walk(*snapshot, Now());
   bool is_idle = role_ == ThreadRole::kHelper || (wait.awaits_work() && !walked.has_script);
   if (RunsScripts(role_) && walked.state == VmState::kGc) is_idle = false;
   // A stack that could not be walked may hide a script, but then the loop is not waiting.
@@ -152,7 +153,7 @@ ThreadSampler::Activity ThreadSampler::Examine(const ThreadWait& wait) {
     usual_wait_ = wait;
     return Activity::kIdle;
   }
-  blocked_tick_ = {.stack = file_.StackOf(walked), .state = walked.state};
+  blocked_tick_ = {.stack = stack, .state = walked.state};
   return Activity::kBlocked;
 }
 

@@ -60,7 +60,7 @@ class ThreadSampler {
   void PassTime(Micros until);
   void AddSample(const ThreadSnapshot& snapshot);
   void AddTick(const StoredTick& tick);
-  const WalkedStack& Walk(const ThreadSnapshot& snapshot);
+  ThreadFile::Walked Walk(const ThreadSnapshot& snapshot, Micros time);
   Activity Examine(const ThreadWait& wait);
   void FollowLoop(Micros now);
 

@@ -33,8 +33,8 @@ const WalkedStack& StackWalker::Walk(const ThreadSnapshot& snapshot, Micros now)
   constexpr size_t kMostSteps = 4096;
   stack_ = {.frames = std::move(stack_.frames)};
   stack_.frames.clear();
-  now_ = now;
   code_.SetTime(now);
+  wasm_.SetTime(now);
   native_state_.reset();
   dispatch_.reset();
   const uint64_t discoveries = code_.discovery_count();
@@ -58,7 +58,9 @@ bool StackWalker::is_full() {
 bool StackWalker::Step(StackCursor& cursor) {
   const AddressSpace::Place place = process_.space().Locate(cursor.address());
   // V8 opens pages for new code all the time, so one that is not listed yet may hold some.
-  if (!place.is_code && code_.FindMachineCode(cursor.address()) == nullptr) return false;
+  if (!place.is_code && code_.FindMachineCode(cursor.address()) == nullptr &&
+      wasm_.Find(cursor.address()) == nullptr)
+    return false;
   if (place.path.empty()) return StepOverGenerated(cursor);
   const Binary::Spot spot =
       place.binary != nullptr ? place.binary->SpotAt(place.linked_address) : Binary::Spot();
@@ -92,6 +94,7 @@ bool StackWalker::StepOverBuiltin(const NativeFunction& builtin, StackCursor& cu
     if (!AddInterpreted(cursor)) AddUnreadable();
     return cursor.LeaveFrame();
   }
+  if (builtin.name == "JSToWasmWrapper" && stack_.has_script) return cursor.LeaveFrame();
   if (builtin.is_bytecode_handler && cursor.is_innermost())
     dispatch_ = {cursor.RegisterValue(kArrayRegister).value_or(0),
                  cursor.RegisterValue(kOffsetRegister).value_or(0)};
@@ -106,10 +109,11 @@ bool StackWalker::StepOverBuiltin(const NativeFunction& builtin, StackCursor& cu
 // left.
 bool StackWalker::StepOverFrameless(StackCursor& cursor) {
   constexpr uint64_t kMostBytesPushed = 512;
+  if (FrameTypeAt(cursor) == process_.heap().layout().wasm_frame) return ReturnToWasm(cursor);
   const Tagged closure = ClosureAt(cursor);
   if (closure == kNoValue) return cursor.LeaveFrame();
   const std::optional<LiveFunction> owner = functions_.Read(functions_.SharedOf(closure));
-  if (owner && owner->script == nullptr) return cursor.LeaveFrame();
+  if (owner ? owner->script == nullptr : IsWasmExport(closure)) return cursor.LeaveFrame();
 
   const uint64_t end =
       std::min(cursor.stack_pointer() + kMostBytesPushed, cursor.frame_pointer().value_or(0));
@@ -141,16 +145,16 @@ bool StackWalker::StepOverFrameless(StackCursor& cursor) {
 bool StackWalker::StepOverGenerated(StackCursor& cursor) {
   const std::optional<int> type = FrameTypeAt(cursor);
   const bool is_wasm_frame = type == process_.heap().layout().wasm_frame;
+  // A search in the wrong kind of code is slow, so the frame decides which comes first.
+  if (LiveWasmCode* wasm =
+          is_wasm_frame ? wasm_.Find(cursor.address()) : wasm_.FindKnown(cursor.address()))
+    return StepOverWasm(*wasm, cursor);
   LiveCode* code =
       is_wasm_frame && !cursor.is_innermost() ? nullptr : code_.FindMachineCode(cursor.address());
   if (code == nullptr) {
-    if (is_wasm_frame) {
-      stack_.frames.push_back(
-          wasm_.FrameAt(cursor.address(), cursor.Slot(kClosure).value_or(kNoValue), now_));
-      stack_.has_script = true;
-    } else if (cursor.is_innermost() || !type) {
-      AddUnreadable();
-    }
+    if (LiveWasmCode* wasm = wasm_.Find(cursor.address())) return StepOverWasm(*wasm, cursor);
+    if (is_wasm_frame) return StepOverUnnamedWasm(cursor);
+    if (cursor.is_innermost() || !type) AddUnreadable();
     return cursor.is_innermost() ? StepOverFrameless(cursor) : cursor.LeaveFrame();
   }
   const uint64_t offset = cursor.address() - code->start;

@@ -58,6 +58,11 @@ class StackWalker {
   bool StepOverBuiltin(const NativeFunction& builtin, StackCursor& cursor);
   bool StepOverGenerated(StackCursor& cursor);
   bool StepOverFrameless(StackCursor& cursor);
+  // These four are in stack_walker_wasm.cc.
+  bool StepOverWasm(LiveWasmCode& code, StackCursor& cursor);
+  bool StepOverUnnamedWasm(StackCursor& cursor);
+  bool ReturnToWasm(StackCursor& cursor);
+  bool IsWasmExport(Tagged closure) const;
 
   bool AddInterpreted(const StackCursor& cursor);
   void AddScriptFrames(LiveCode& code, uint64_t offset, bool is_approximate = false);
@@ -71,12 +76,11 @@ class StackWalker {
   ProfileBuilder builder_;
   FunctionReader functions_{process_.heap(), builder_};
   CodeReader code_{process_.heap(), functions_};
-  WasmReader wasm_{process_.heap(), builder_};
+  WasmReader wasm_{process_.heap(), process_.space(), builder_};
   HashMap<uintptr_t, FrameId> native_frames_;  // By the address of their NativeFunction.
 
   // These belong to the walk that is under way.
   WalkedStack stack_;
-  Micros now_ = 0;
   std::optional<VmState> native_state_;
   // Set if the thread is in a bytecode handler, to the registers for the bytecode and the offset.
   std::optional<std::pair<Tagged, uint64_t>> dispatch_;

@@ -111,6 +111,7 @@ V8Layout ReadV8Layout(const Binary& binary) {
   layout.baseline_kind = constants["CodeKindBaseline"];
   layout.regexp_kind = known.regexp_kind;
   layout.wasm_frame = constants["frametype_WasmFrame"];
+  layout.wasm_export_type = constants["type_WasmExportedFunctionData__"];
   layout.scope_starts_with_positions = known.version >= 1306;
   layout.positions_have_flag_bits = known.version >= 1406;
   return layout;

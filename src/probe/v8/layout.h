@@ -44,6 +44,7 @@ struct V8Layout {
   int baseline_kind = 0;  // Maglev's and TurboFan's kinds of code follow it.
   int regexp_kind = 0;
   int wasm_frame = 0;
+  int wasm_export_type = 0;  // The instance type of the data of an exported function.
 
   bool scope_starts_with_positions = false;  // Otherwise they follow its variables.
   bool positions_have_flag_bits = false;     // Otherwise the sign of a step is its only flag.

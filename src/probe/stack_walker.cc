@@ -1,5 +1,7 @@
 #include "probe/stack_walker.h"
 
+#include <utility>
+
 #include "base/text/strings.h"
 #include "probe/native/unwind.h"
 #include "probe/v8/regexp_source.h"
@@ -13,6 +15,8 @@ constexpr int kContextOrType = -8, kClosure = -16, kBytecodeArray = -32, kByteco
 
 // The registers in which the interpreter keeps the running bytecode's offset and array.
 constexpr uint8_t kOffsetRegister = 9, kArrayRegister = 12;
+
+constexpr std::string_view kUnnamedRegExp = "(regular expression)";
 
 std::optional<int> FrameTypeAt(const StackCursor& cursor) {
   constexpr uint64_t kLargestMarker = 255;
@@ -37,6 +41,7 @@ const WalkedStack& StackWalker::Walk(const ThreadSnapshot& snapshot, Micros now)
   wasm_.SetTime(now);
   native_state_.reset();
   dispatch_.reset();
+  regexp_start_.reset();
   const uint64_t discoveries = code_.discovery_count();
   StackCursor cursor(snapshot);
   for (size_t steps = 0; steps < kMostSteps && Step(cursor);) ++steps;
@@ -90,6 +95,7 @@ bool StackWalker::StepOverNative(const AddressSpace::Place& place, const Binary:
 }
 
 bool StackWalker::StepOverBuiltin(const NativeFunction& builtin, StackCursor& cursor) {
+  if (regexp_start_) AddInterpretedRegExp(builtin, cursor);
   if (builtin.is_interpreter && !cursor.is_innermost()) {
     if (!AddInterpreted(cursor)) AddUnreadable();
     return cursor.LeaveFrame();
@@ -216,8 +222,20 @@ void StackWalker::AddRegExp(LiveCode& code, const StackCursor& cursor) {
             FindRegExpSource(process_.heap(), code.object, cursor))
       known.push_back(NamedFrame(FunctionKind::kRegExp, *source));
   }
-  stack_.frames.push_back(known.empty() ? NamedFrame(FunctionKind::kRegExp, "(regular expression)")
+  stack_.frames.push_back(known.empty() ? NamedFrame(FunctionKind::kRegExp, kUnnamedRegExp)
                                         : known.front());
+}
+
+// V8 interprets a regular expression the first time that it runs. The expression replaces the
+// interpreter's frames, so that it looks the same as when it is compiled. A call through the
+// runtime has its arguments above the caller's frame, and a direct one has them at the stack
+// pointer.
+void StackWalker::AddInterpretedRegExp(const NativeFunction& caller, const StackCursor& cursor) {
+  const uint64_t arguments =
+      caller.is_native_call ? cursor.frame_pointer().value_or(0) + 16 : cursor.stack_pointer();
+  const std::optional<std::string> source = FindRegExpArgument(process_.heap(), arguments, cursor);
+  stack_.frames.resize(std::exchange(regexp_start_, std::nullopt).value_or(0));
+  stack_.frames.push_back(NamedFrame(FunctionKind::kRegExp, source ? *source : kUnnamedRegExp));
 }
 
 void StackWalker::AddUnreadable() {
@@ -230,6 +248,7 @@ void StackWalker::AddNative(const NativeFunction& function, std::string_view pat
   if (is_new)
     at.value() = NamedFrame(function.is_builtin ? FunctionKind::kBuiltin : FunctionKind::kNative,
                             function.name, path);
+  if (function.interprets_regexp && !regexp_start_) regexp_start_ = stack_.frames.size();
   stack_.frames.push_back(at->second);
   stack_.is_freeing_code |= function.may_free_code;
   if (function.role) stack_.role = function.role;

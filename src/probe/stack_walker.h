@@ -67,6 +67,7 @@ class StackWalker {
   bool AddInterpreted(const StackCursor& cursor);
   void AddScriptFrames(LiveCode& code, uint64_t offset, bool is_approximate = false);
   void AddRegExp(LiveCode& code, const StackCursor& cursor);
+  void AddInterpretedRegExp(const NativeFunction& caller, const StackCursor& cursor);
   void AddUnreadable();
   void AddNative(const NativeFunction& function, std::string_view path);
   FrameId NamedFrame(FunctionKind kind, std::string_view name, std::string_view file = {});
@@ -82,6 +83,8 @@ class StackWalker {
   // These belong to the walk that is under way.
   WalkedStack stack_;
   std::optional<VmState> native_state_;
+  // Where the frames of the interpreter of regular expressions start, until their caller is found.
+  std::optional<size_t> regexp_start_;
   // Set if the thread is in a bytecode handler, to the registers for the bytecode and the offset.
   std::optional<std::pair<Tagged, uint64_t>> dispatch_;
 };

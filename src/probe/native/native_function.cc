@@ -69,6 +69,7 @@ NativeFunction DescribeNativeFunction(std::string_view linker_name) {
   Symbol symbol{.name = std::string(linker_name)};
   Demangler().Demangle({&symbol, 1});
   return {.name = symbol.name,
+          .interprets_regexp = symbol.name.find("IrregexpInterpreter::") != std::string::npos,
           .may_free_code = StartsWithOneOf(symbol.name, {"v8::internal::MarkCompactCollector::",
                                                          "v8::internal::Heap::MarkCompact"}),
           .state = StateWithin(symbol.name),

@@ -18,6 +18,7 @@ struct NativeFunction {
   bool is_interpreter = false;  // A return to it is a return into an interpreted function.
   bool is_native_call = false;  // The builtin only passes a call on to C++.
 
+  bool interprets_regexp = false;  // It runs a regular expression that is not compiled yet.
   bool may_free_code = false;      // It is part of a full garbage collection.
   std::optional<VmState> state;    // What the engine is doing while the function is on a stack.
   std::optional<ThreadRole> role;  // Of the threads that have it on their stacks.

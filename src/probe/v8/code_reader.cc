@@ -7,9 +7,6 @@
 namespace tickscope::internal {
 namespace {
 
-// Code is checked again after this long, in case a collection went by without being sampled.
-constexpr Micros kTrustedTime = 10'000;
-
 constexpr int kSharedData = 8;  // A SharedFunctionInfo's bytecode, or an object that leads to it.
 
 uint32_t HalfAt(const std::vector<Tagged>& words, int offset) {

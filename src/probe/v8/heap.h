@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/process_image.h"
+#include "model/ids.h"
 #include "probe/v8/layout.h"
 
 namespace tickscope::internal {
@@ -16,6 +17,9 @@ using Tagged = uint64_t;
 
 // What a read that failed gives. It is neither a small integer nor the address of any object.
 inline constexpr Tagged kNoValue = 1;
+
+// Code that has been found is checked again after this long, in case V8 has freed it unseen.
+inline constexpr Micros kTrustedTime = 10'000;
 
 constexpr bool IsObject(Tagged value) {
   return (value & 7) == 1 && value != kNoValue && value >> 47 == 0;

@@ -16,20 +16,38 @@ bool HoldsCode(const Heap& heap, Tagged data, Tagged code) {
   });
 }
 
+// The pattern, if `value` is a JSRegExp or its data, and that data is accepted.
+template <typename Predicate>
+std::optional<std::string> SourceOf(const Heap& heap, Tagged value, Predicate accepts_data) {
+  constexpr uint32_t kLongestPattern = 1 << 16;
+  const int type = IsObject(value) ? heap.TypeOf(value) : -1;
+  if (type < 0) return std::nullopt;
+  if (type == heap.layout().type.regexp && accepts_data(heap.Field(value, kRegExpData)))
+    return heap.String(heap.Field(value, kRegExpSource), kLongestPattern);
+  if (type == heap.layout().type.regexp_data && accepts_data(value))
+    return heap.String(heap.Field(value, kDataSource), kLongestPattern);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> FindRegExpSource(const Heap& heap, Tagged code,
                                             const StackCursor& cursor) {
   constexpr int kSlotsBelow = 16, kSlotsAbove = 128;
-  constexpr uint32_t kLongestPattern = 1 << 16;
   for (int slot = -kSlotsBelow; slot < kSlotsAbove; ++slot) {
-    const Tagged value = cursor.Slot(int64_t{8} * slot).value_or(kNoValue);
-    const int type = IsObject(value) ? heap.TypeOf(value) : -1;
-    if (type < 0) continue;
-    if (type == heap.layout().type.regexp && HoldsCode(heap, heap.Field(value, kRegExpData), code))
-      return heap.String(heap.Field(value, kRegExpSource), kLongestPattern);
-    if (type == heap.layout().type.regexp_data && HoldsCode(heap, value, code))
-      return heap.String(heap.Field(value, kDataSource), kLongestPattern);
+    if (auto source = SourceOf(heap, cursor.Slot(int64_t{8} * slot).value_or(kNoValue),
+                               [&](Tagged data) { return HoldsCode(heap, data, code); }))
+      return source;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> FindRegExpArgument(const Heap& heap, uint64_t arguments,
+                                              const StackCursor& cursor) {
+  constexpr uint64_t kMostArguments = 4;
+  for (uint64_t i = 0; i < kMostArguments; ++i) {
+    const Tagged value = heap.Forwarded(cursor.WordAt(arguments + 8 * i).value_or(kNoValue));
+    if (auto source = SourceOf(heap, value, [](Tagged) { return true; })) return source;
   }
   return std::nullopt;
 }

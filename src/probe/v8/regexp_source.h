@@ -13,4 +13,9 @@ namespace tickscope::internal {
 std::optional<std::string> FindRegExpSource(const Heap& heap, Tagged code,
                                             const StackCursor& cursor);
 
+// The pattern that V8's interpreter of regular expressions was called for. `arguments` is the
+// address of the words that a builtin passed on the stack for that call.
+std::optional<std::string> FindRegExpArgument(const Heap& heap, uint64_t arguments,
+                                              const StackCursor& cursor);
+
 }  // namespace tickscope::internal

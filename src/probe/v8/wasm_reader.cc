@@ -5,10 +5,6 @@
 namespace tickscope::internal {
 namespace {
 
-// Code must be freed, and be replaced by code that then runs, all within this time for a stale
-// entry to be used.
-constexpr Micros kTrustedTime = 20'000;
-
 // Generous guesses at the memory that it takes to remember things.
 constexpr size_t kBytesPerModule = 1024, kBytesPerCode = 512, kBytesPerOffset = 64;
 

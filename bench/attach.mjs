@@ -5,6 +5,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
+import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import readline from 'node:readline';
@@ -64,8 +65,15 @@ async function attach(pid, method) {
   return { pid: child.pid, detach };
 }
 
-/** @param {string[]} prefix What comes before the server's script on its command line. */
-async function startServer(prefix) {
+// Linux rearms a timer or a breakpoint whenever a sampled thread sleeps and wakes. So both extremes are
+// measured: a server that sleeps after almost every request, and one that always has more to do.
+const LOADS = ['waking', 'saturated'];
+
+/**
+ * @param {string[]} prefix What comes before the server's script on its command line.
+ * @param {string} kind One of LOADS.
+ */
+async function startServer(prefix, kind) {
   const { child, ended, nextLine } = start([...prefix, here('http-server.cjs')]);
   child.stderr.resume();
   const port = Number(await nextLine());
@@ -88,10 +96,24 @@ async function startServer(prefix) {
     }
   }));
 
+  /** Bare sockets ask faster than the server can answer. @param {() => boolean} goesOn */
+  const saturate = (goesOn) => Promise.all(Array.from({ length: 32 }, async () => {
+    const socket = net.connect(port, '127.0.0.1');
+    const ask = () => socket.write(`GET /items?limit=${2000 + (counts.answered % 3000)} HTTP/1.1\r\nHost: localhost\r\n\r\n`);
+    socket.on('data', (/** @type {Buffer} */ part) => {
+      if (part.at(-1) !== ']'.charCodeAt(0)) return;
+      ++counts.answered;
+      if (goesOn()) ask();
+      else socket.destroy();
+    });
+    ask();
+    await once(socket, 'close');
+  }));
+
   /** The server's CPU time for each request, in microseconds. @param {number} ms */
   async function cpuPerRequest(ms) {
     const [before, answered, end] = [Number(await get('/cpu')), counts.answered, performance.now() + ms];
-    await load(() => performance.now() < end);
+    await (kind === 'saturated' ? saturate : load)(() => performance.now() < end);
     return (Number(await get('/cpu')) - before) / (counts.answered - answered);
   }
 
@@ -109,8 +131,13 @@ const cpuOf = (pid) => Number(fs.readFileSync(`/proc/${pid}/schedstat`, 'utf8').
 
 /** One server, measured with and without tickscope in turn. */
 async function cost() {
-  const server = await startServer([node]);
-  const rows = [['CPU for each request', 'alone', 'attached', 'more', 'at most 5%', 'tickscope itself']];
+  for (const kind of LOADS) await costUnder(kind);
+}
+
+/** @param {string} kind */
+async function costUnder(kind) {
+  const server = await startServer([node], kind);
+  const rows = [[`CPU for each request, ${kind}`, 'alone', 'attached', 'more', 'at most 5%', 'tickscope itself']];
   for (const method of ['perf', 'ptrace']) {
     const rounds = [];
     for (let round = 0; round < 31; ++round) {
@@ -158,18 +185,23 @@ async function pause() {
 
 /** Processes differ by chance, so several pairs of them are measured, each in turn. */
 async function run() {
+  for (const kind of LOADS) await runUnder(kind);
+}
+
+/** @param {string} kind */
+async function runUnder(kind) {
   const ratios = [];
   for (let pair = 0; pair < 5; ++pair) {
-    const plain = await startServer([node, '--prof']);
-    const recorded = await startServer([tickscope, 'run', '-o', newFolder(), '--', node]);
+    const plain = await startServer([node, '--prof'], kind);
+    const recorded = await startServer([tickscope, 'run', '-o', newFolder(), '--', node], kind);
     for (let round = 0; round < 9; ++round) ratios.push((await recorded.cpuPerRequest(500)) / (await plain.cpuPerRequest(500)));
     await Promise.all([plain.stop(), recorded.stop()]);
   }
-  printTable([['CPU for each request', 'more than --prof', 'at most 5%'], ['tickscope run', percentMore(median(ratios)), verdict(median(ratios) <= 1.05)]]);
+  printTable([[`CPU for each request, ${kind}`, 'more than --prof', 'at most 5%'], ['tickscope run', percentMore(median(ratios)), verdict(median(ratios) <= 1.05)]]);
 }
 
 async function rounds() {
-  const server = await startServer([node]);
+  const server = await startServer([node], 'waking');
   const rows = [['200 rounds under load', 'answered', 'lost', 'none lost']];
   for (const method of ['perf', 'ptrace']) {
     Object.assign(server.counts, { answered: 0, lost: 0 });

@@ -112,7 +112,6 @@ class Attachment {
 
   void LookUntilEnd() {
     constexpr Micros kFamilyPeriod = 100'000;
-    const Micros pause = LookPeriod(options_.interval);
     const Micros end = options_.duration ? Now() + *options_.duration : INT64_MAX;
     Schedule family;
     Schedule cpu;
@@ -127,6 +126,9 @@ class Attachment {
       if (cpu.IsDue(now, std::clamp<Micros>(now / 50, 20'000, 250'000))) {
         for (const auto& [process_id, recorder] : recorders_) AddCpuReading(process_id, *recorder);
       }
+      Micros pause = kFamilyPeriod;
+      for (const auto& [process_id, recorder] : recorders_)
+        pause = std::min(pause, recorder->PauseAfterLook(options_.interval));
       if (options_.on_look) options_.on_look();
       next = std::max(next + pause, Now());
       StopRequest::Sleep(std::chrono::microseconds(next - Now()));

@@ -26,7 +26,7 @@ struct RecorderContext {
   bool may_have_several_processes = false;
 };
 
-// The time between two calls of ProcessRecorder::Look().
+// The shortest time between two calls of ProcessRecorder::Look().
 constexpr Micros LookPeriod(Micros interval) { return std::clamp<Micros>(interval, 100, 5000); }
 
 // Records one running process into the run's folder, in files whose names start with
@@ -40,6 +40,9 @@ class ProcessRecorder {
   // Does the work that is due, without waiting long. It is called every few milliseconds. Returns
   // false once there is nothing more to record. Throws Error if the recording cannot go on.
   virtual bool Look() = 0;
+
+  // How soon it needs the next Look(). It may get one sooner, for the sake of another process.
+  virtual Micros PauseAfterLook(Micros interval) const { return LookPeriod(interval); }
 
   // The processor time that the process has used since its recording began, without `time`.
   virtual std::optional<CpuReading> ReadCpu() { return std::nullopt; }

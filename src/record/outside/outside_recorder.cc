@@ -71,6 +71,16 @@ class OutsideRecorder final : public ProcessRecorder {
     return true;
   }
 
+  // Each look may take a processor from the program. With perf, the kernel takes the samples and
+  // notes the sleeps, so frequent looks are needed only to find the stacks of short blocking calls.
+  Micros PauseAfterLook(Micros interval) const override {
+    constexpr Micros kWatchfulTime = 2'000'000;
+    constexpr int kRelaxedIntervals = 5;
+    const bool is_relaxed = shared_.trigger == SampleTrigger::kPerf &&
+                            SteadyClockUs() - shared_.last_blocked > kWatchfulTime;
+    return LookPeriod(is_relaxed ? kRelaxedIntervals * interval : interval);
+  }
+
   std::optional<CpuReading> ReadCpu() override {
     const std::optional<Micros> total = CpuTimeOfProcessUs(shared_.process_id);
     if (!total) return std::nullopt;

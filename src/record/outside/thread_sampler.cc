@@ -153,6 +153,7 @@ ThreadSampler::Activity ThreadSampler::Examine(const ThreadWait& wait) {
     usual_wait_ = wait;
     return Activity::kIdle;
   }
+  if (walked.state != VmState::kGc) shared_.last_blocked = SteadyClockUs();
   blocked_tick_ = {.stack = stack, .state = walked.state};
   return Activity::kBlocked;
 }

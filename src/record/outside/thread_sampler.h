@@ -25,6 +25,7 @@ class ThreadSampler {
     int64_t process_id = 0;
     SampleTrigger trigger = SampleTrigger::kPerf;
     std::string stack_buffer;
+    Micros last_blocked = 0;  // When a blocking call was last seen, on SteadyClockUs().
   };
 
   // The thread's clock starts at `opened_ms`, on WallClockMs().

@@ -148,7 +148,7 @@ std::chrono::milliseconds TickFollower::Look() {
     at = goes_on ? std::next(at) : processes_.erase(at);
   }
   if (processes_.empty()) return std::chrono::milliseconds(is_over ? 1000 : 20);
-  const Micros intervals = now - last_news_ > kQuietTime ? 16 : 3;
+  const Micros intervals = now - last_news_ > kQuietTime ? 16 : 8;
   return std::chrono::milliseconds(
       std::clamp<Micros>(intervals * options_.interval_us / 1000, 1, 20));
 }

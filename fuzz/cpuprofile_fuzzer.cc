@@ -3,8 +3,5 @@
 namespace internal = tickscope::internal;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  return internal::FuzzImporter(data, size, [](std::string_view bytes, const auto& origin) {
-    const internal::JsonDocument document(std::string(bytes), "fuzz");
-    return internal::ImportCpuprofile(document.root(), origin);
-  });
+  return internal::FuzzStreamedImporter(data, size, internal::NewCpuprofileImporter);
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "export/exporters.h"
+#include "import/common/json_importer.h"
 #include "import/cpuprofile/cpuprofile_import.h"
 #include "import/folded/folded_import.h"
 #include "import/pprof/pprof_import.h"
@@ -21,6 +22,16 @@ inline uint64_t TicksIn(const Profile& profile) {
   return ticks;
 }
 
+// Streams `bytes` through one importer, whatever format they have.
+inline Profile ImportStreamed(JsonImporter& importer, std::string_view bytes,
+                              const Origin& origin) {
+  Input input("fuzz", bytes);
+  const auto [document, fault] =
+      StreamJson(input, 0, [&](const JsonList& list) { return importer.ReaderOf(list); });
+  if (fault && !importer.ReadsCutFile()) throw Error(fault->error);
+  return importer.Read(document.root(), origin);
+}
+
 // Whatever an importer accepts must be fit for every export, and come back with all its ticks.
 inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& notes) {
   const View view = BuildView(profile, {}, Detail::kLine, notes);
@@ -31,15 +42,15 @@ inline void CheckExportsOf(const Profile& profile, const Origin& origin, Notes& 
   };
   text_of(ExportNdjson);
   const JsonDocument speedscope(text_of(ExportSpeedscope), "speedscope");
+  if (!profile.measure.is_time()) return;
   const JsonDocument trace(text_of(ExportTrace), "trace");
   const uint64_t ticks = view.total.ticks;
   if (ticks > 2000 || view.total.amount > 1'000'000'000 || view.time.wall > 1'000'000'000) return;
   const std::string folded = text_of(ExportFolded);
   Input folded_input("folded", folded);
-  const JsonDocument cpuprofile(text_of(ExportCpuprofile), "cpuprofile");
   if (TicksIn(ImportFolded(folded_input, origin)) != ticks ||
       TicksIn(ImportPprof(text_of(ExportPprof), origin)) != ticks ||
-      TicksIn(ImportCpuprofile(cpuprofile.root(), origin)) != ticks)
+      TicksIn(ImportStreamed(*NewCpuprofileImporter(), text_of(ExportCpuprofile), origin)) != ticks)
     std::abort();
 }
 
@@ -56,6 +67,21 @@ int FuzzImporter(const uint8_t* data, size_t size, const Import& read) {
   }
   CheckExportsOf(profile, origin, notes);
   return 0;
+}
+
+// For an importer that takes the whole document.
+inline int FuzzJsonImporter(const uint8_t* data, size_t size,
+                            Profile (*read)(Json, const Origin&)) {
+  return FuzzImporter(data, size, [&](std::string_view bytes, const Origin& origin) {
+    return read(JsonDocument(std::string(bytes), "fuzz").root(), origin);
+  });
+}
+
+inline int FuzzStreamedImporter(const uint8_t* data, size_t size,
+                                std::unique_ptr<JsonImporter> (*create)()) {
+  return FuzzImporter(data, size, [&](std::string_view bytes, const Origin& origin) {
+    return ImportStreamed(*create(), bytes, origin);
+  });
 }
 
 }  // namespace tickscope::internal

@@ -16,6 +16,8 @@ void WriteSpeedscopeFrames(const View& view, Sink& out) {
     if (!function.file.empty()) json.Field("file", function.file);
     if (function.line != 0) json.Field("line", function.line);
     if (function.column != 0) json.Field("col", function.column);
+    // speedscope ignores this key. It lets tickscope tell native code when it reads the file back.
+    if (function.kind != FunctionKind::kJs) json.Field("kind", NameOf(function.kind));
     json.EndObject();
   }
   json.EndArray();

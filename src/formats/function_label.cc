@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "base/text/unicode.h"
 
@@ -68,16 +69,6 @@ void TakeKind(std::string_view& label, LabelledFunction& function) {
   label = label.substr(0, open);
 }
 
-// Removes ":<number>" from the end of `text` and returns the number.
-std::optional<uint32_t> TakeColonNumber(std::string_view& text) {
-  const size_t colon = text.find_last_not_of("0123456789");
-  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
-  const auto number = ParseInteger(text.substr(colon + 1));
-  if (!number || *number > UINT32_MAX) return std::nullopt;
-  text = text.substr(0, colon);
-  return *number;
-}
-
 // Removes " (file:line:column)" from the end of `label`. A C++ name can end in parentheses too, so
 // they count as a place only if they hold a line number or the label states its kind.
 void TakePlace(std::string_view& label, LabelledFunction& function) {
@@ -103,7 +94,7 @@ bool NamesFunction(std::string_view label, const SourceFunction& function) {
   const LabelledFunction parsed = ParseFunctionLabel(label);
   return parsed.name == function.name && parsed.file == function.file &&
          parsed.line == function.line && parsed.column == function.column &&
-         parsed.kind == function.kind;
+         parsed.kind == function.kind && !parsed.is_from_perf;
 }
 
 // Readers of folded stacks trim lines, and flamegraph.pl takes "name 12 3" for two counts and
@@ -116,13 +107,35 @@ bool EndsSafely(std::string_view label) {
 
 }  // namespace
 
+std::optional<uint32_t> TakeColonNumber(std::string_view& text) {
+  const size_t colon = text.find_last_not_of("0123456789");
+  if (colon == std::string_view::npos || text[colon] != ':') return std::nullopt;
+  const auto number = ParseInteger(text.substr(colon + 1));
+  if (!number || *number > UINT32_MAX) return std::nullopt;
+  text = text.substr(0, colon);
+  return *number;
+}
+
 LabelledFunction ParseFunctionLabel(std::string_view label) {
   LabelledFunction function;
   TakeKind(label, function);
   TakePlace(label, function);
   function.name = PercentUnescape(label);
-  if (!function.states_kind && function.line == 0) function.kind = KindFromName(function.name);
+  if (function.states_kind || function.line != 0) return function;
+  function.kind = KindFromName(function.name);
+  function.is_from_perf = IsV8CodeLabel(label) || label.starts_with("__libc_start_");
   return function;
+}
+
+bool IsV8CodeLabel(std::string_view label) {
+  if (label.find_first_of("~^+*") == 0) return Contains(label, " ") && TakeColonNumber(label);
+  constexpr auto kTypes = std::to_array<std::string_view>(
+      {"JS", "LazyCompile", "Function", "InterpretedFunction", "Script", "Eval", "Builtin",
+       "BytecodeHandler", "Stub", "Handler", "RegExp", "Callback", "LoadIC", "KeyedLoadIC",
+       "LoadGlobalIC", "CallIC", "StoreIC", "KeyedStoreIC"});
+  if (label.starts_with("RegExp.")) return Contains(label, " src: '");
+  const std::string_view type = TakeUntil(label, ':');
+  return IsAmong(type, kTypes) && !label.empty() && !label.starts_with(':');
 }
 
 std::string ShortLabel(const SourceFunction& function) {
@@ -153,7 +166,7 @@ std::optional<VmState> StateOfMarker(std::string_view name) {
   if (name == "(idle)") return VmState::kIdle;
   if (name == "(atomics-wait)") return VmState::kAtomicsWait;
   if (name == "(logging)") return VmState::kLogging;
-  if (name == "(garbage collector)") return VmState::kGc;
+  if (name == kCollectorName) return VmState::kGc;
   if (name == "(program)") return VmState::kOther;
   return std::nullopt;
 }

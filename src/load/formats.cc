@@ -4,22 +4,32 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <variant>
 
 #include "base/error.h"
 #include "base/io/decompress.h"
 #include "base/limits.h"
 #include "base/lists.h"
-#include "base/text/json_reader.h"
+#include "base/text/json_stream.h"
 #include "base/text/strings.h"
 #include "import/cpuprofile/cpuprofile_import.h"
+#include "import/firefox/gecko_import.h"
+#include "import/firefox/processed_import.h"
 #include "import/folded/folded_import.h"
+#include "import/heapprofile/heapprofile_import.h"
+#include "import/hermes/hermes_import.h"
 #include "import/jsc/trace.h"
+#include "import/perf_script/perf_script_import.h"
 #include "import/pprof/pprof_import.h"
+#include "import/safari/safari_import.h"
 #include "import/samples/samples_import.h"
+#include "import/speedscope/speedscope_import.h"
+#include "import/trace/trace_import.h"
 #include "import/v8/import.h"
 #include "import/v8/preprocessed/preprocessed_import.h"
 #include "import/v8/scan/record.h"
+#include "load/other_files.h"
 #include "run_folder/sample_file.h"
 
 namespace tickscope::internal {
@@ -38,11 +48,14 @@ using ByFirstBytes = FormatReader<Input&, std::string_view>;
 // A JSON format that is parsed whole, and recognised by its keys.
 using ByJsonKeys = FormatReader<Json, Json>;
 
+// A JSON format whose long lists are taken while the file is parsed. See JsonImporter.
+using ByJsonStream = std::unique_ptr<JsonImporter> (*)();
+
 // A text format that is recognised by its first whole lines, with the file's name as a hint.
 using ByFirstLines = FormatReader<Input&, std::string_view, std::string_view>;
 
 struct InputFormat {
-  std::variant<ByFirstBytes, ByJsonKeys, ByFirstLines> reader;
+  std::variant<ByFirstBytes, ByJsonKeys, ByJsonStream, ByFirstLines> reader;
   // Files in a folder are read if their names end so. The usual ending comes first.
   std::array<std::string_view, 2> endings{};
 };
@@ -58,13 +71,24 @@ Profile ImportWholePprof(Input& input, const Origin& origin) {
 // with the same kind of reader are tried from the top.
 constexpr InputFormat kInputFormats[] = {
     {ByJsonKeys{IsJscTraces, ImportJscTraces}},
-    {ByJsonKeys{IsCpuprofile, ImportCpuprofile}, {".cpuprofile"}},
     {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
+    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}},
+    {ByJsonKeys{IsSpeedscope, ImportSpeedscope}},
+    {ByJsonKeys{IsGeckoProfile, ImportGeckoProfile}},
+    {ByJsonKeys{IsProcessedProfile, ImportProcessedProfile}},
+    {ByJsonKeys{IsSafariRecording, ImportSafariRecording}},
+    {NewCpuprofileImporter, {".cpuprofile"}},
+    {NewHermesImporter},
+    {NewTraceImporter},
     {ByFirstBytes{StartsLikeSampleFile, ImportSampleFile}, {kSampleFileEnding}},
     {ByFirstBytes{StartsLikePprof, ImportWholePprof}, {".pprof", ".pb"}},
+    {ByFirstLines{LooksLikePerfScript, ImportPerfScript}},
     {ByFirstLines{LooksFolded, ImportFolded}, {".folded", ".collapsed"}},
 };
 constexpr std::string_view kV8LogEnding = ".log";
+
+// How far ahead an input is searched for signs of its format.
+constexpr size_t kMostHeadBytes = size_t{16} << 20;
 
 // The first reader of the given kind that recognises `evidence`, or null.
 template <typename Reader, typename... Evidence>
@@ -116,27 +140,65 @@ std::optional<size_t> FindJsonStart(std::string_view head) {
   return start;
 }
 
-// The JSON starts at offset `start` of `text`, after lines that are not part of it.
-Profile ImportJson(std::string text, size_t start, const Origin& origin) {
-  std::fill_n(text.begin(), start, ' ');  // Not erased, so that errors give true byte offsets.
-  // `jsc -d` ends a script's output with this line, which no JSON can hold.
-  text.resize(std::min(text.size(), text.rfind("\nEnd: ")));
-  const JsonDocument document(std::move(text), origin.name());
-  if (const auto* reader = FindReader<ByJsonKeys>(document.root()))
-    return reader->read(document.root(), origin);
-  throw Error(origin.name() +
-              ": JSON, but not a profile that tickscope reads; record one with `node --prof "
-              "app.js` or `node --cpu-prof app.js`");
+// Gives each element of a list to every importer that asks for it.
+ElementReader ReaderOfAll(std::span<const std::unique_ptr<JsonImporter>> importers,
+                          const JsonList& list) {
+  ElementReader all;
+  for (const auto& importer : importers) {
+    ElementReader reader = importer->ReaderOf(list);
+    if (reader && all) {
+      all = [first = std::move(all), second = std::move(reader)](Json element) {
+        const bool is_kept = first(element);
+        return second(element) || is_kept;
+      };
+    } else if (reader) {
+      all = std::move(reader);
+    }
+  }
+  return all;
+}
+
+// The JSON starts at offset `start` of the input. Returns nothing if it turns out to be only the
+// text above a V8 log, which the input then still holds.
+std::optional<Profile> ImportJson(Input& input, size_t start, const Origin& origin) {
+  std::vector<std::unique_ptr<JsonImporter>> importers;
+  for (const InputFormat& format : kInputFormats) {
+    if (const auto* create = std::get_if<ByJsonStream>(&format.reader))
+      importers.push_back((*create)());
+  }
+  const auto [document, fault] =
+      StreamJson(input, start, [&](const JsonList& list) { return ReaderOfAll(importers, list); });
+  const Json root = document.root();
+  // `jsc -d` ends a script's output with such a line.
+  if (fault && (root.is_null() || !fault->next_text.starts_with("End: "))) {
+    if (HoldsV8Record(input.Peek(kMostHeadBytes))) return std::nullopt;
+    for (const auto& importer : importers) {
+      if (!fault->is_cut_short || !importer->ReadsCutFile()) continue;
+      // A list of trace events need not be closed.
+      if (!fault->lacks_only_bracket)
+        origin.NoteDamage(fmt::format("byte {}", fault->offset), "the file is cut short",
+                          "what comes before was read");
+      return importer->Read(root, origin);
+    }
+    throw Error(fault->error);
+  }
+  if (const auto* reader = FindReader<ByJsonKeys>(root)) return reader->read(root, origin);
+  for (const auto& importer : importers) {
+    if (importer->Recognises(root)) return importer->Read(root, origin);
+  }
+  RefuseOtherJson(root, origin);
 }
 
 // The size of the whole lines in the first `bytes` of the input. It looks further ahead if that is
 // needed to see two lines, up to a limit.
 size_t SizeOfFirstLines(Input& input, size_t bytes) {
-  constexpr size_t kMostBytes = size_t{16} << 20;
   for (;; bytes *= 4) {
     const std::string_view head = input.Peek(bytes);
     if (head.size() < bytes) return head.size();
-    if (bytes >= kMostBytes || head.find('\n') != head.rfind('\n')) return head.rfind('\n') + 1;
+    std::string_view after_first = head;
+    TakeLine(after_first);
+    if (bytes >= kMostHeadBytes || after_first.find_first_of("\r\n") != std::string_view::npos)
+      return head.find_last_of("\r\n") + 1;
   }
 }
 
@@ -146,14 +208,15 @@ void ImportAnyFormat(Input& input, const ImportOptions& options, Notes& notes,
                      const std::function<void(Profile)>& deliver) {
   constexpr size_t kHeadBytes = size_t{64} << 10;
   const Origin origin(input.name(), options, notes);
+  const bool holds_v8_record = HoldsV8Record(input.Peek(kHeadBytes));
+  if (!holds_v8_record) RefuseKnownStart(input.Peek(kHeadBytes), origin);
   if (const auto* reader = FindReader<ByFirstBytes>(input.Peek(kHeadBytes)))
     return deliver(reader->read(input, origin));
-  if (HoldsV8Record(input.Peek(kHeadBytes))) return ImportV8Log(input, options, notes, deliver);
+  if (holds_v8_record) return ImportV8Log(input, options, notes, deliver);
   if (const auto start = FindJsonStart(input.Peek(kHeadBytes))) {
-    std::string text = input.ReadAll(kMaxParsedBytes);
-    if (!HoldsV8Record(text)) return deliver(ImportJson(std::move(text), *start, origin));
-    Input log(input.name(), text);
-    return ImportV8Log(log, options, notes, deliver);
+    if (std::optional<Profile> profile = ImportJson(input, *start, origin))
+      return deliver(*std::move(profile));
+    return ImportV8Log(input, options, notes, deliver);
   }
   const size_t lines = SizeOfFirstLines(input, kHeadBytes);
   if (!HoldsV8Record(input.Peek(lines + kHeadBytes))) {

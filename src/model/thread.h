@@ -65,6 +65,9 @@ struct Event {
   size_t samples_before = 0;
 };
 
+// The name of the timer that spans one task of a browser's event loop.
+inline constexpr std::string_view kTaskTimerName = "RunTask";
+
 // A deoptimisation. Before V8 5.9 only its time and code size are known.
 struct Deopt {
   Micros time = 0;
@@ -128,7 +131,8 @@ struct Thread {
   // The usual time between ticks while it was busy. If the profile does not measure time, this is
   // the amount that one event of the sampler stands for, such as 512 KiB in a heap profile.
   Amount interval = 1000;
-  // Times count from the start of a recorded run, and so compare with those of its other threads.
+  // Times count from the start of a recorded run, or of a file with several threads, and so compare
+  // with those of its other threads.
   bool has_common_clock = false;
 
   // A V8 log's are in the order of the log. Others are in order of time, if they have times.

@@ -96,6 +96,7 @@ inline constexpr std::string_view kAnonymousName = "(anonymous)";
 inline constexpr std::string_view kUnknownName = "(unknown)";
 inline constexpr std::string_view kHiddenName = "(hidden)";
 inline constexpr std::string_view kUnreadableName = "(unreadable)";
+inline constexpr std::string_view kCollectorName = "(garbage collector)";
 inline constexpr std::string_view kKernelName = "(kernel)";
 inline constexpr std::string_view kTruncatedName = "(truncated)";
 

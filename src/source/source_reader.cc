@@ -215,7 +215,10 @@ SourceFunctionId SourceReader::InternScripted(const SourceFunction& function) {
 }
 
 SourceFunctionId SourceReader::Add(SourceFunction function) {
-  function.category = CategoryOfFunction(function.kind, function.file);
+  const bool is_collector =
+      function.kind == FunctionKind::kMarker && function.name == kCollectorName;
+  function.category =
+      is_collector ? Category::kGc : CategoryOfFunction(function.kind, function.file);
   return functions_.Add(function);
 }
 

@@ -9,12 +9,14 @@
 namespace tickscope::internal {
 namespace {
 
-// The outermost calls from the embedder into JavaScript, if V8's timers were logged.
+// The outermost calls from the embedder into JavaScript, if V8's timers were logged, or else the
+// tasks that a browser's trace lists.
 std::vector<TimeRange> OutermostExecutions(const Profile& profile, const Thread& thread) {
   std::vector<TimeRange> spans;
   size_t depth = 0;
   for (const Event& event : thread.events) {
-    if (profile.strings[event.name] != "V8.Execute") continue;
+    const std::string_view name = profile.strings[event.name];
+    if (name != "V8.Execute" && name != kTaskTimerName) continue;
     if (event.kind == Event::Kind::kTimerStart && depth++ == 0)
       spans.push_back({.start = event.time});
     if (event.kind == Event::Kind::kTimerEnd && depth > 0 && --depth == 0)
@@ -30,8 +32,8 @@ std::vector<TimeRange> OutermostExecutions(const Profile& profile, const Thread&
 // 3. The tick shows that the loop turned since the previous one (ReturnedBefore).
 //
 // A "root" is a stack's outermost script function, and a "callback" is its outermost function from
-// outside the runtime (see StackEntries). An "execution" is the index of a span of the V8.Execute
-// timer.
+// outside the runtime (see StackEntries). An "execution" is the index of a span from
+// OutermostExecutions().
 class RunCutter {
  public:
   RunCutter(const Profile& profile, const StackEntries& entries, ThreadId id)

@@ -10,6 +10,7 @@ namespace {
 
 constexpr auto kTimerLabels = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"Execute", "execution"},
+    {"RunTask", "task"},
     {"External", "external"},
     {"IcMiss", "ic miss"},
     {"Parse", "parse"},

@@ -141,17 +141,17 @@ std::string Input::ReadAll(uint64_t max_bytes) {
   std::string all;
   std::array<char, 1 << 16> block;
   while (const size_t count = Read(block.data(), block.size())) {
-    if (all.size() + count > max_bytes) {
-      throw Error("{}: larger than {} MiB, the limit for this format; record a shorter profile",
-                  name_, max_bytes >> 20);
-    }
-    RefuseToHold(all.size() + count);
+    RefuseToHold(uint64_t{all.size()} + count, max_bytes);
     all.append(block.data(), count);
   }
   return all;
 }
 
-void Input::RefuseToHold(size_t bytes) const {
+void Input::RefuseToHold(uint64_t bytes, uint64_t max_bytes) const {
+  if (bytes > max_bytes) {
+    throw Error("{}: larger than {} MiB, the limit for this format; record a shorter profile",
+                name_, max_bytes >> 20);
+  }
   const uint64_t stored = stored_bytes_read_;  // 0 for an input in memory.
   if (stored == 0 || bytes <= MaxHeldExpansion(stored)) return;
   throw Error(

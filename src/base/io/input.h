@@ -32,8 +32,9 @@ class Input {
   // For formats that are parsed whole. Throws Error past `max_bytes`.
   std::string ReadAll(uint64_t max_bytes = uint64_t{4} << 30);
 
-  // Throws Error if a piece of `bytes` is more than so small a compressed file may ask to be held.
-  void RefuseToHold(size_t bytes) const;
+  // Throws Error if a piece of `bytes` is more than `max_bytes`, or more than so small a compressed
+  // file may ask to be held.
+  void RefuseToHold(uint64_t bytes, uint64_t max_bytes = UINT64_MAX) const;
 
   // Sends the bytes not yet consumed through one more decoder.
   void AddDecoder(

@@ -1,16 +1,6 @@
 #include "base/text/json_reader.h"
 
-// RapidJSON 1.1 adds to the null pointer of its empty stack, to learn that it must grow.
-#ifdef __clang__
-#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
-#endif
-#include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
-
-#include "base/error.h"
+#include "base/text/json_parser.h"
 
 namespace tickscope::internal {
 namespace {
@@ -43,6 +33,14 @@ Json Json::operator[](size_t index) const {
   return index < size() ? Json(Unwrap(value_).Begin() + index) : Json();
 }
 
+size_t Json::member_count() const { return is_object() ? Unwrap(value_).MemberCount() : 0; }
+
+std::pair<std::string_view, Json> Json::Member(size_t index) const {
+  if (index >= member_count()) return {};
+  const auto member = Unwrap(value_).MemberBegin() + static_cast<ptrdiff_t>(index);
+  return {TextOf(member->name), Json(&member->value)};
+}
+
 std::optional<std::string_view> Json::String() const {
   if (!Unwrap(value_).IsString()) return std::nullopt;
   return TextOf(Unwrap(value_));
@@ -63,22 +61,16 @@ std::optional<bool> Json::Boolean() const {
   return Unwrap(value_).GetBool();
 }
 
-struct JsonDocument::Parsed {
-  std::string text;  // The document's strings point into it.
-  rapidjson::Document document;
-};
+JsonDocument::JsonDocument() : parsed_(std::make_unique<Parsed>()) {}
 
-JsonDocument::JsonDocument(std::string text, std::string_view name)
-    : parsed_(std::make_unique<Parsed>()) {
+JsonDocument::JsonDocument(std::string text, std::string_view name) : JsonDocument() {
   parsed_->text = std::move(text);
+  ReplaceLoneSurrogates(parsed_->text, true);
   rapidjson::Document& document = parsed_->document;
   document.ParseInsitu<rapidjson::kParseIterativeFlag>(parsed_->text.data());
   if (!document.HasParseError()) return;
-  const bool cut_short = document.GetErrorOffset() >= parsed_->text.size();
-  throw Error(
-      "{}: invalid JSON at byte {}: {} Copy or generate the file again", name,
-      document.GetErrorOffset(),
-      cut_short ? "The file is cut short." : rapidjson::GetParseError_En(document.GetParseError()));
+  const size_t offset = document.GetErrorOffset();
+  throw InvalidJson(name, offset, document.GetParseError(), offset >= parsed_->text.size());
 }
 
 JsonDocument::JsonDocument(JsonDocument&&) noexcept = default;

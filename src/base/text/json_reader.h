@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tickscope::internal {
 
@@ -23,20 +24,27 @@ class Json {
   Json operator[](size_t index) const;
   size_t size() const;  // Of an array; otherwise 0.
 
+  // An object's members, in the order of the text.
+  size_t member_count() const;
+  std::pair<std::string_view, Json> Member(size_t index) const;
+
   std::optional<std::string_view> String() const;
+  std::string_view Text() const { return String().value_or(""); }
   std::optional<double> Number() const;
   std::optional<int64_t> Integer() const;
   std::optional<bool> Boolean() const;
 
  private:
   friend class JsonDocument;
+  friend class JsonSplitter;
   explicit Json(const void* value) : value_(value) {}
   const void* value_ = nullptr;  // Opaque, to keep the parser's headers out of other files.
 };
 
 class JsonDocument {
  public:
-  // Parses without recursion. Throws Error, with `name` and the byte offset, on invalid JSON.
+  // Parses without recursion. Throws Error, with `name` and the byte offset, on invalid JSON. Half
+  // of a surrogate pair is valid JSON, and becomes U+FFFD.
   JsonDocument(std::string text, std::string_view name);
   JsonDocument(JsonDocument&&) noexcept;
   ~JsonDocument();
@@ -44,7 +52,10 @@ class JsonDocument {
   Json root() const;
 
  private:
+  friend class JsonSplitter;
   struct Parsed;
+  JsonDocument();
+
   std::unique_ptr<Parsed> parsed_;
 };
 

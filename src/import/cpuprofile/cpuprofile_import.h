@@ -1,16 +1,12 @@
 #pragma once
 
-#include "base/text/json_reader.h"
-#include "import/origin.h"
-#include "model/profile.h"
+#include <memory>
 
-// Reads the .cpuprofile files that `node --cpu-prof`, DevTools, Bun and `tickscope export` write.
+#include "import/common/json_importer.h"
 
 namespace tickscope::internal {
 
-bool IsCpuprofile(Json root);
-
-// Throws Error if the file cannot be used. Memory is in proportion to the file's size.
-Profile ImportCpuprofile(Json root, const Origin& origin);
+// Reads the .cpuprofile files that `node --cpu-prof`, DevTools, Bun and `tickscope export` write.
+std::unique_ptr<JsonImporter> NewCpuprofileImporter();
 
 }  // namespace tickscope::internal

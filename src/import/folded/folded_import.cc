@@ -1,7 +1,5 @@
 #include "import/folded/folded_import.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -9,6 +7,8 @@
 #include "base/limits.h"
 #include "base/text/strings.h"
 #include "formats/function_label.h"
+#include "import/common/perf_symbols.h"
+#include "import/common/text_lines.h"
 #include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
@@ -34,16 +34,31 @@ bool IsBlankOrComment(std::string_view line) {
   return line.empty() || line == "#" || line.starts_with("# ");
 }
 
+// FlameGraph's scripts add "_[k]", "_[i]" or "_[j]" to a frame that is in the kernel, inlined or
+// compiled at run time.
+struct MarkedLabel {
+  explicit MarkedLabel(std::string_view label) : text(label) {
+    if (text.ends_with("_[k]") || text.ends_with("_[i]") || text.ends_with("_[j]")) {
+      mark = text[text.size() - 2];
+      text.remove_suffix(4);
+    }
+    if (text.empty()) text = kUnknownName;
+  }
+
+  std::string_view text;
+  char mark = '\0';
+};
+
 class FoldedReader {
  public:
   explicit FoldedReader(const Origin& origin) : origin_(origin) {}
 
-  void AddLine(std::string_view text) {
-    ++line_;
+  void AddLine(std::string_view text, uint64_t number) {
+    line_ = number;
     if (IsBlankOrComment(text)) return;
     auto line = ParseFoldedLine(text);
     if (!line) {
-      origin_.NoteDamage(PlaceOfLine(0), "no count ends it, as in `outer;inner 12`",
+      origin_.NoteDamage(PlaceOfLine(line_), "no count ends it, as in `outer;inner 12`",
                          "it was skipped");
       return;
     }
@@ -52,7 +67,7 @@ class FoldedReader {
     fraction_ += line->count - ticks;
     if (ticks == 0) return;
     if ((all_ticks_ += ticks) > static_cast<double>(kMaxTicks))
-      origin_.RefuseExcess(PlaceOfLine(0));
+      origin_.RefuseExcess(PlaceOfLine(line_));
     const VmState state = TakeState(line->stack);
     const StackId stack = StackOf(line->stack);
     const auto [at, is_new] = sum_indexes_.try_emplace({stack, state}, sums_.size());
@@ -60,14 +75,15 @@ class FoldedReader {
     sums_[at->second].ticks += ticks;
   }
 
-  std::string PlaceOfLine(uint64_t ahead) const { return fmt::format("line {}", line_ + ahead); }
-
   Profile Finish() && {
     origin_.Note("counts-only", "folded stacks hold only counts; times assume 1 ms for each");
     ThreadBuilder thread(builder_, origin_.name());
-    for (const auto& [stack, state, ticks] : sums_) {
+    const bool is_from_perf = DescribeFrames();
+    StackStates states(builder_.profile());
+    for (auto [stack, state, ticks] : sums_) {
+      if (is_from_perf && state == VmState::kJs) state = states.Of(stack);
       if (!thread.AddWeighted({.stack = stack, .state = state}, ticks, ticks * kAssumedInterval))
-        origin_.RefuseExcess(PlaceOfLine(0));
+        origin_.RefuseExcess(PlaceOfLine(line_));
     }
     std::move(thread).Finish({});
     return std::move(builder_).Finish();
@@ -96,7 +112,7 @@ class FoldedReader {
     StackId stack = StackTree::kRoot;
     size_t depth = 0;
     do {
-      if (++depth > kMaxStackDepth) origin_.RefuseDeepStack(PlaceOfLine(0));
+      if (++depth > kMaxStackDepth) origin_.RefuseDeepStack(PlaceOfLine(line_));
       const std::string_view label = TakeUntil(text, ';');
       // Neighbouring lines share most frames, and comparing is cheaper than hashing.
       if (recent_.size() < depth) recent_.push_back(labels_.Intern(label));
@@ -107,21 +123,31 @@ class FoldedReader {
     return stack;
   }
 
+  // Each label gets its frame at once, but what it means is known only at the end of the file.
   FrameId FrameOf(StringId id) {
     if (frames_.size() <= Index(id)) frames_.Resize(labels_.size(), kNo<FrameId>);
-    if (frames_[id] == kNo<FrameId>) frames_[id] = NewFrame(labels_[id]);
+    if (frames_[id] == kNo<FrameId>) frames_[id] = builder_.profile().frames.Add({});
     return frames_[id];
   }
 
-  FrameId NewFrame(std::string_view label) {
-    // FlameGraph's scripts add a suffix to frames that are in the kernel, inlined or JIT-compiled.
-    const bool is_kernel = label.ends_with("_[k]");
-    const bool is_inlined = label.ends_with("_[i]");
-    if (is_kernel || is_inlined || label.ends_with("_[j]")) label.remove_suffix(4);
-    const LabelledFunction parsed = ParseFunctionLabel(label.empty() ? kUnknownName : label);
-    const CodeId code = builder_.InternCode(is_kernel ? FunctionKind::kNative : parsed.kind,
-                                            parsed.name, parsed.file, parsed.line, parsed.column);
-    return builder_.InternFrame({.code = code, .is_inlined = is_inlined});
+  // Returns whether the stacks came from perf.
+  bool DescribeFrames() {
+    bool is_from_perf = false;
+    for (const StringId id : frames_.ids())
+      is_from_perf = is_from_perf || ParseFunctionLabel(MarkedLabel(labels_[id]).text).is_from_perf;
+    for (const StringId id : frames_.ids()) {
+      if (frames_[id] == kNo<FrameId>) continue;
+      const MarkedLabel label(labels_[id]);
+      const LabelledFunction parsed = ParseFunctionLabel(label.text);
+      const bool is_symbol =
+          is_from_perf && parsed.may_be_symbol() && (parsed.is_from_perf || label.mark != 'j');
+      const CodeId code =
+          is_symbol ? InternSymbol(builder_, label.text, {})
+                    : builder_.InternCode(label.mark == 'k' ? FunctionKind::kNative : parsed.kind,
+                                          parsed.name, parsed.file, parsed.line, parsed.column);
+      builder_.profile().frames[frames_[id]] = {.code = code, .is_inlined = label.mark == 'i'};
+    }
+    return is_from_perf;
   }
 
   const Origin& origin_;
@@ -147,7 +173,7 @@ bool LooksFolded(std::string_view lines, std::string_view name) {
   size_t like_stacks = 0;  // Prose and tables can end in numbers too.
   size_t single_words = 0;
   while (!lines.empty()) {
-    const std::string_view text = TakeUntil(lines, '\n');
+    const std::string_view text = TakeLine(lines);
     if (IsBlankOrComment(text)) continue;
     const auto line = ParseFoldedLine(text);
     if (!line || line->stack.ends_with(',') || line->stack.ends_with(';')) {
@@ -172,32 +198,8 @@ bool LooksFolded(std::string_view lines, std::string_view name) {
 
 Profile ImportFolded(Input& input, const Origin& origin) {
   FoldedReader reader(origin);
-  std::string unfinished;
-  bool ended_in_return = false;
-  std::vector<char> block(size_t{1} << 18);
-  while (const size_t count = input.Read(block.data(), block.size())) {
-    std::string_view rest(block.data(), count);
-    if (std::exchange(ended_in_return, rest.ends_with('\r'))) ConsumePrefix(rest, "\n");
-    // A carriage return ends a line too, unless a line feed is there to do it.
-    for (size_t at = 0; (at = rest.find('\r', at)) != std::string_view::npos; ++at) {
-      if (!rest.substr(at + 1).starts_with('\n')) block[rest.data() - block.data() + at] = '\n';
-    }
-    for (size_t end = 0; (end = rest.find('\n')) != std::string_view::npos;
-         rest.remove_prefix(end + 1)) {
-      reader.AddLine(unfinished.empty() ? rest.substr(0, end)
-                                        : std::string_view{unfinished.append(rest, 0, end)});
-      unfinished.clear();
-    }
-    unfinished += rest;
-    input.RefuseToHold(unfinished.size());
-    if (unfinished.size() > kMaxLineBytes) {
-      origin.Refuse(reader.PlaceOfLine(1),
-                    fmt::format("it is longer than {} MiB, the limit", kMaxLineBytes >> 20),
-                    "remove the line");
-    }
-  }
-  // The last line of a cut stream may have lost digits of its count, so it is dropped.
-  if (!input.cut_short()) reader.AddLine(unfinished);
+  ForEachLine(input, origin,
+              [&](std::string_view line, uint64_t number) { reader.AddLine(line, number); });
   return std::move(reader).Finish();
 }
 

@@ -39,11 +39,14 @@ class ProfileBuilder {
   // The stack of a sample for which the input gives no frame.
   StackId UnknownStack() { return profile_.stacks.Intern(StackTree::kRoot, UnknownFrame(0)); }
 
-  // The stack under which a sample hangs if the sampler dropped its outer frames.
-  StackId TruncatedRoot() {
-    const CodeId code = InternCode(FunctionKind::kMarker, kTruncatedName);
+  // The stack of one made-up frame, such as "(idle)".
+  StackId MarkerStack(std::string_view name) {
+    const CodeId code = InternCode(FunctionKind::kMarker, name);
     return profile_.stacks.Intern(StackTree::kRoot, InternFrame({.code = code}));
   }
+
+  // The stack under which a sample hangs if the sampler dropped its outer frames.
+  StackId TruncatedRoot() { return MarkerStack(kTruncatedName); }
 
   // Adds a stated weight to the sums over all threads, unless one would pass base/limits.h.
   [[nodiscard]] bool CountWeight(double ticks, double amount);

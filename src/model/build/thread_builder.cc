@@ -30,6 +30,13 @@ void ThreadBuilder::SeeTime(Micros time) {
   thread_.end = std::max(thread_.end, time);
 }
 
+void ThreadBuilder::JoinCommonClock(Micros zero) {
+  for (Sample& sample : thread_.samples) sample.time -= zero;
+  thread_.start -= zero;
+  thread_.end -= zero;
+  thread_.has_common_clock = true;
+}
+
 void ThreadBuilder::SeeWork(Micros time, Micros interval) {
   SeeTime(time);
   if (thread_.samples.empty()) return;
@@ -66,6 +73,7 @@ Thread& ThreadBuilder::Finish(const Sampling& sampling) && {
     SortByTime();
   }
   if (has_stated_weights_) {
+    if (thread_.has_times && sampling.is_idle_between_samples) FillWithIdleGaps();
     thread_.interval = ChooseInterval(thread_, sampling, profile_.profile().measure);
   } else {
     WeighTicks(sampling);
@@ -88,6 +96,20 @@ void ThreadBuilder::StartClockAtZero() {
   for (Sample& sample : thread_.samples) sample.time -= zero;
   thread_.start = 0;
   thread_.end -= zero;
+}
+
+// A sample that would overlap the one before it is moved to follow that one.
+void ThreadBuilder::FillWithIdleGaps() {
+  Micros now = thread_.start;
+  const auto idle_until = [&](Micros time) {
+    if (time > now) thread_.gaps.push_back({std::exchange(now, time), time, Gap::Kind::kIdle});
+  };
+  for (Sample& sample : thread_.samples) {
+    idle_until(sample.time - sample.amount);
+    sample.time = now += sample.amount;
+  }
+  idle_until(thread_.end);
+  thread_.end = now;
 }
 
 void ThreadBuilder::WeighTicks(Sampling sampling) {

@@ -41,6 +41,9 @@ struct Sampling {
   // Otherwise they are sorted by time.
   bool keeps_order = false;
 
+  // For samples with stated weights and times, but no gaps: whatever time they leave is idle.
+  bool is_idle_between_samples = false;
+
   // The clock's zero means nothing, so times are shifted to make the thread start at 0.
   bool has_arbitrary_clock = false;
 
@@ -68,6 +71,10 @@ class ThreadBuilder {
   void SeeTime(Micros time);
   bool has_seen_time() const { return has_seen_time_; }
 
+  // Makes `zero` the zero of the clock, which this thread then shares with the others of its input.
+  // Call it after the last sample has been added.
+  void JoinCommonClock(Micros zero);
+
   void AddTick(const Sample& tick) { thread_.samples.push_back(tick); }
 
   // Gives the next tick this weight, whatever the times of its neighbours say.
@@ -92,6 +99,7 @@ class ThreadBuilder {
  private:
   void SortByTime();
   void StartClockAtZero();
+  void FillWithIdleGaps();
   void WeighTicks(Sampling sampling);
 
   ProfileBuilder& profile_;

@@ -1,0 +1,8 @@
+#include "import/hermes/hermes_import.h"
+#include "import_fuzzing.h"
+
+namespace internal = tickscope::internal;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return internal::FuzzStreamedImporter(data, size, internal::NewHermesImporter);
+}

@@ -1,0 +1,8 @@
+#include "import/safari/safari_import.h"
+#include "import_fuzzing.h"
+
+namespace internal = tickscope::internal;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return internal::FuzzJsonImporter(data, size, internal::ImportSafariRecording);
+}

@@ -6,7 +6,7 @@
 #include "base/lists.h"
 #include "base/text/strings.h"
 #include "os/process/proc_files.h"
-#include "record/engines/node_command_line.h"
+#include "record/engines/command_lines/node_command_line.h"
 
 namespace tickscope::internal {
 

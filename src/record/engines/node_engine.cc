@@ -4,8 +4,9 @@
 #include "base/text/strings.h"
 #include "model/recording.h"
 #include "os/files/real_files.h"
+#include "record/engines/ask_engine.h"
+#include "record/engines/command_lines/node_command_line.h"
 #include "record/engines/engine.h"
-#include "record/engines/node_command_line.h"
 #include "record/engines/preloads.h"
 #include "record/engines/v8_flags.h"
 #include "record/launch/shim.h"
@@ -30,7 +31,7 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
   json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
   WriteShim(shim, node, tools);
   for (const std::string_view name :
-       {"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
+       {"preload.cjs", "children.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
     WriteToolFile(folder + std::string(name), CodeOnly(name));
   WriteToolFile(flags.back(), ScriptCalledWith("start.cjs", settings.text()));
 }

@@ -7,8 +7,7 @@
 #include "base/error.h"
 #include "base/lists.h"
 #include "base/text/strings.h"
-#include "os/files/real_files.h"
-#include "os/process/launch.h"
+#include "record/engines/ask_engine.h"
 
 namespace tickscope::internal {
 namespace {
@@ -48,23 +47,6 @@ void AddDeoptFlags(std::string_view listing, const RecordOptions& options,
 }
 
 }  // namespace
-
-std::string AskEngine(const std::string& program, const std::string& argument,
-                      const ToolFolder& tools) {
-  const std::string cache = fmt::format("{}/answer{}", tools.FolderFor(program), argument);
-  if (auto cached = RealFiles().ReadWhole(cache)) return std::move(*cached);
-  // Take the shims off PATH. The program may be a version manager's wrapper that searches PATH, and
-  // this query must not be recorded.
-  std::vector<std::string> folders = SearchPath();
-  std::erase(folders, tools.shims());
-  const std::string path = fmt::format("{}", fmt::join(folders, ":"));
-  std::string answer =
-      OutputOf({program, {program, argument}, {{"PATH", path}, {"NODE_OPTIONS", ""}}});
-  // A wrapper script's answer is not cached: in another working folder it may choose another
-  // version.
-  if (!answer.empty() && InterpreterOf(program).empty()) WriteToolFile(cache, answer);
-  return answer;
-}
 
 std::string V8FlagListing(const std::string& program, const std::string& argument,
                           const ToolFolder& tools) {

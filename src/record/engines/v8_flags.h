@@ -11,11 +11,6 @@
 
 namespace tickscope::internal {
 
-// What `program` prints when given `argument`. It is cached for the run, unless the program is a
-// script.
-std::string AskEngine(const std::string& program, const std::string& argument,
-                      const ToolFolder& tools);
-
 // Returns V8's list of its flags, which `program` prints when given `argument`. Unlike a table of
 // versions, it is also right for future releases and unusual builds. Throws Error if the program
 // cannot profile.

@@ -8,7 +8,7 @@
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
 #include "os/process/proc_files.h"
-#include "record/engines/node_command_line.h"
+#include "record/engines/command_lines/node_command_line.h"
 
 namespace tickscope::internal {
 namespace {

@@ -68,7 +68,7 @@ function setLogging(isOn) {
 
 /** @param {string} logs @param {string} starter @param {import('./loop_file.cjs').LoopFile} file */
 module.exports = function guardWorkers(logs, starter, file) {
-  const scripts = [starter, `${__dirname}/preload.cjs`, `${__dirname}/loop_file.cjs`, __filename];
+  const scripts = [starter, `${__dirname}/preload.cjs`, `${__dirname}/children.cjs`, `${__dirname}/loop_file.cjs`, __filename];
   const texts = scripts.map((script) => readFileSync(script, 'utf8'));
   const runFolder = readlinkSync(logs);
   let starting = 0;

@@ -1,4 +1,4 @@
-#include "record/engines/node_command_line.h"
+#include "record/engines/command_lines/node_command_line.h"
 
 #include "base/lists.h"
 #include "base/text/strings.h"

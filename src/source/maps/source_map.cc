@@ -73,16 +73,18 @@ class MappingsReader {
     throw Error("{} at character {} of \"mappings\"", what, at_);
   }
 
+  // The standard limits a number to 32 bits with its sign, but allows any count of zero digits.
   int64_t TakeNumber() {
+    constexpr int kPastLastBit = 35;
     uint64_t bits = 0;
-    for (int shift = 0; shift < 35; shift += 5) {
+    for (int shift = 0;; shift = std::min(shift + 5, kPastLastBit)) {
       const int digit = at_ < text_.size() ? Base64Digit(text_[at_++]) : -1;
       if (digit < 0) Fail("an invalid number");
       bits |= static_cast<uint64_t>(digit & 31) << shift;
+      if (bits > UINT32_MAX) Fail("too large a number");
       const auto magnitude = static_cast<int64_t>(bits >> 1);
       if (digit < 32) return (bits & 1) != 0 ? -magnitude : magnitude;
     }
-    Fail("too large a number");
   }
 
   Segment TakeSegment() {
@@ -90,7 +92,7 @@ class MappingsReader {
     for (; at_ < text_.size() && text_[at_] != ',' && text_[at_] != ';'; ++count) {
       if (count == fields_.size()) Fail("a segment of more than five numbers");
       fields_[count] += TakeNumber();
-      if (fields_[count] < 0 || fields_[count] >= INT32_MAX) Fail("a number out of range");
+      if (fields_[count] < 0 || fields_[count] > INT32_MAX) Fail("a number out of range");
     }
     if (count == 2 || count == 3) Fail("an incomplete segment");
     if (line_ >= INT32_MAX) Fail("a line out of range");

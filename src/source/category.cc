@@ -1,14 +1,95 @@
 #include "source/category.h"
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "base/text/strings.h"
+#include "source/urls.h"
 
 namespace tickscope::internal {
 namespace {
 
-// Whether `file` is one of the runtime's built-in modules. Most have a prefix such as "node:", but
-// before Node 16, and in V8 itself, some have bare names such as "fs.js".
+// Whether `text` is digits, a dot and a digit, and then anything: "1.2.0", "2.0.0-rc.1_1".
+bool StartsLikeVersion(std::string_view text) {
+  return ParseInteger(TakeUntil(text, '.')) && !text.empty() && IsDigit(text.front());
+}
+
+// A path in pieces. The last piece is the file's own name, so it never names a package.
+class PathPieces {
+ public:
+  explicit PathPieces(std::string_view file) : path_(file) {
+    std::replace(path_.begin(), path_.end(), '\\', '/');
+    parts_ = Split(path_, '/');
+  }
+  PathPieces(const PathPieces&) = delete;
+  PathPieces& operator=(const PathPieces&) = delete;
+
+  // The last node_modules folder counts, because npm nests packages and pnpm links them below
+  // node_modules/.pnpm.
+  std::optional<Package> InNodeModules() const {
+    for (size_t i = folder_count(); i-- > 1;) {
+      if (parts_[i - 1] != "node_modules") continue;
+      const bool is_scoped = parts_[i].starts_with('@') && i + 1 < folder_count();
+      Package package = NamedBy(is_scoped ? i + 1 : i);
+      package.is_in_node_modules = true;
+      return package;
+    }
+    return std::nullopt;
+  }
+
+  // Deno keeps a package in DENO_DIR/npm/REGISTRY/NAME/VERSION. DENO_DIR may have any name.
+  // REGISTRY is a host, with "_PORT" if it has one, and then the folders of the registry's URL.
+  std::optional<Package> InDenosCache() const {
+    for (size_t npm = folder_count(); npm-- > 1;) {
+      if (parts_[npm] != "npm") continue;
+      const std::string_view host = parts_[npm + 1];
+      const bool is_host = Contains(host, ".") || host == "localhost" ||
+                           ParseInteger(host.substr(host.rfind('_') + 1));
+      if (!is_host && !Contains(parts_[npm - 1], "deno")) continue;
+      for (size_t i = npm + 3; i < folder_count(); ++i) {
+        if (StartsLikeVersion(parts_[i])) return NamedBy(i - 1);
+      }
+    }
+    return std::nullopt;
+  }
+
+  // For a URL. JSR serves a package below @SCOPE/NAME/VERSION, and other registries and the servers
+  // that mirror npm serve one below NAME@VERSION.
+  std::optional<Package> OnServer() const {
+    constexpr size_t kFirstAfterHost = 3;
+    for (size_t i = kFirstAfterHost; i < folder_count(); ++i) {
+      if (i >= kFirstAfterHost + 2 && parts_[i - 2].starts_with('@') &&
+          StartsLikeVersion(parts_[i]))
+        return NamedBy(i - 1);
+      std::string_view version = parts_[i];
+      if (TakeUntil(version, '@').empty()) continue;
+      ConsumePrefix(version, "v");
+      if (StartsLikeVersion(version) || ParseInteger(version)) {
+        Package package = NamedBy(i);
+        package.name.resize(package.name.rfind('@'));
+        return package;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  size_t folder_count() const { return parts_.size() - 1; }
+
+  // The package whose name ends with piece `last`, which must not be the first piece.
+  Package NamedBy(size_t last) const {
+    const std::string_view first = parts_[parts_[last - 1].starts_with('@') ? last - 1 : last];
+    return {std::string(first.data(), parts_[last].data() + parts_[last].size()),
+            static_cast<size_t>(first.data() - path_.data())};
+  }
+
+  std::string path_;
+  std::vector<std::string_view> parts_;  // They point into `path_`.
+};
+
+}  // namespace
+
 bool IsRuntimeFile(std::string_view file) {
   for (std::string_view prefix :
        {"node:", "internal/", "native ", "ext:", "deno:", "bun:", "internal:"}) {
@@ -25,8 +106,6 @@ bool IsRuntimeFile(std::string_view file) {
   if (!file.ends_with(".js") || file.size() > 24) return false;
   return Contains(kOldModules, " " + std::string(file.substr(0, file.size() - 3)) + " ");
 }
-
-}  // namespace
 
 Category CategoryOfFunction(FunctionKind kind, std::string_view file) {
   switch (kind) {
@@ -46,22 +125,11 @@ Category CategoryOfFunction(FunctionKind kind, std::string_view file) {
 }
 
 Package FindPackage(std::string_view file) {
-  if (!Contains(file, "node_modules") && !Contains(file, "npm")) return {};
-  std::string path(file);
-  std::replace(path.begin(), path.end(), '\\', '/');
-  const std::vector<std::string_view> parts = Split(path, '/');
-  // Search from the end for the last node_modules folder, because npm nests packages and pnpm links
-  // them below node_modules/.pnpm. Deno keeps packages in deno/npm/REGISTRY/ instead.
-  for (size_t i = parts.size() - 1; i-- > 1;) {
-    const bool in_deno_cache = i >= 3 && parts[i - 3] == "deno" && parts[i - 2] == "npm";
-    if (parts[i - 1] != "node_modules" && !in_deno_cache) continue;
-    const bool scoped = parts[i].starts_with('@') && i + 2 < parts.size();
-    std::string name(parts[i]);
-    if (scoped) name.append("/").append(parts[i + 1]);
-    return {std::move(name), static_cast<size_t>(parts[i].data() - path.data()),
-            parts[i - 1] == "node_modules"};
-  }
-  return {};
+  const bool is_remote = IsWebUrl(file);
+  if (!is_remote && !Contains(file, "node_modules") && !Contains(file, "npm")) return {};
+  const PathPieces pieces(is_remote ? WithoutQuery(file) : file);
+  if (auto package = pieces.InNodeModules()) return std::move(*package);
+  return (is_remote ? pieces.OnServer() : pieces.InDenosCache()).value_or(Package());
 }
 
 }  // namespace tickscope::internal

@@ -26,6 +26,10 @@ inline constexpr std::array<std::string_view, 9> kCategoryNames = {
 
 constexpr std::string_view NameOf(Category category) { return kCategoryNames[Index(category)]; }
 
+// Whether `file` is one of the runtime's built-in modules. Most have a prefix such as "node:", but
+// before Node 16, and in V8 itself, some have bare names such as "fs.js".
+bool IsRuntimeFile(std::string_view file);
+
 // Classifies a function by its kind and, for JavaScript, by its file. Never returns kGc or
 // kCompile, because only a sample's VM state can show those.
 Category CategoryOfFunction(FunctionKind kind, std::string_view file);
@@ -39,11 +43,11 @@ constexpr Category CategoryOfSample(VmState state, Category leaf) {
   return compiling ? Category::kCompile : leaf;
 }
 
-// The installed package that a file belongs to.
+// The package that a file belongs to, whether it was installed or is imported by its URL.
 struct Package {
   std::string name;  // "lodash" or "@scope/name". Empty if the file is in no package.
   size_t start = 0;  // The index in the file's path at which that name starts.
-  bool is_in_node_modules = false;  // As opposed to Deno's cache, or no package at all.
+  bool is_in_node_modules = false;  // As opposed to Deno's cache, a server, or no package.
 };
 
 Package FindPackage(std::string_view file);

@@ -32,10 +32,6 @@ size_t OriginLength(std::string_view name) {
   return std::min(name.size(), name.find('/', scheme + 2));
 }
 
-std::string_view WithoutQuery(std::string_view url) {
-  return url.substr(0, url.find_first_of("?#"));
-}
-
 std::string WithoutDotFolders(std::string_view name) {
   const std::string_view origin = name.substr(0, OriginLength(name));
   const std::string_view path = name.substr(origin.size());
@@ -69,6 +65,14 @@ std::optional<std::string> BundlerPath(std::string_view url) {
 }
 
 }  // namespace
+
+bool IsWebUrl(std::string_view name) {
+  return name.starts_with("https://") || name.starts_with("http://");
+}
+
+std::string_view WithoutQuery(std::string_view url) {
+  return url.substr(0, url.find_first_of("?#"));
+}
 
 std::string PercentDecode(std::string_view text) {
   std::string decoded;
@@ -118,6 +122,7 @@ std::string ResolveSource(std::string_view map_url, std::string_view source) {
                                 : SchemeLength(source) != 0 ? std::string(source)
                                                             : PercentDecode(source);
   std::string name = bundled ? *bundled : ResolveUrl(map_url, reference);
+  if (SchemeLength(name) == 0 && IsRuntimeFile(name)) name.insert(0, "./");
   const std::string map_path = PathOrUrl(map_url);
   const Package package = FindPackage(map_path);
   const std::string folder = map_path.substr(0, package.start + package.name.size());
@@ -131,12 +136,10 @@ bool IsNameOfEval(std::string_view name) {
   return name.empty() || (name.ends_with(')') && Contains(BaseName(name), " (eval "));
 }
 
-std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options) {
-  if (IsNameOfEval(name)) return std::nullopt;
+std::optional<std::string> MappedPath(std::string_view name, const SourceOptions& options) {
   const std::string whole = PathOrUrl(name);
   const bool is_url = SchemeLength(whole) != 0;
   std::optional<std::string> path;
-  if (!is_url) path = whole;
   size_t longest = 0;
   for (const PathMapping& mapping : options.path_mappings) {
     std::string from = PathOrUrl(mapping.from);
@@ -147,6 +150,14 @@ std::optional<std::string> LocalPath(std::string_view name, const SourceOptions&
     longest = from.size();
     path = mapping.to + (is_url ? PercentDecode(WithoutQuery(rest)) : std::string(rest));
   }
+  return path;
+}
+
+std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options) {
+  if (IsNameOfEval(name)) return std::nullopt;
+  std::optional<std::string> path = MappedPath(name, options);
+  if (std::string whole = PathOrUrl(name); !path && SchemeLength(whole) == 0)
+    path = std::move(whole);
   if (path && path->find('\0') != kNowhere) return std::nullopt;
   return path;
 }

@@ -11,6 +11,12 @@ namespace tickscope::internal {
 // Converts between the ways in which profiles and source maps name files: POSIX paths, Windows
 // paths and URLs.
 
+// Whether `name` is an http: or https: URL.
+bool IsWebUrl(std::string_view name);
+
+// The URL without its query and its fragment.
+std::string_view WithoutQuery(std::string_view url);
+
 std::string PercentDecode(std::string_view text);
 
 // Normalises a name: a file: URL becomes a path, and a Windows path gets forward slashes. Any other
@@ -26,14 +32,18 @@ std::string ResolveUrl(std::string_view base, std::string_view reference);
 
 // Returns the name to show for a source that the map at `map_url` lists. A bundler's own URL, such
 // as webpack://..., becomes a path from the project's root. The sources of an installed package are
-// kept inside its folder, so that they still count for that package.
+// kept inside its folder, so that they still count for that package. A relative path that could be
+// taken for a module of the runtime, such as util.js, starts with "./".
 std::string ResolveSource(std::string_view map_url, std::string_view source);
 
 // Whether `name` stands for code that was made at run time and has no file. Such a name is empty,
 // or is that of the file which made the code, followed by " (eval TAG)".
 bool IsNameOfEval(std::string_view name);
 
-// Returns the file's path on this machine, after applying the longest matching --path-map. Returns
+// Applies the longest matching --path-map. Returns nothing if none matches.
+std::optional<std::string> MappedPath(std::string_view name, const SourceOptions& options);
+
+// Returns the file's path on this machine, which is MappedPath() if there is one. Returns
 // nothing for an eval, or for a URL other than a file: URL unless a mapping makes it local.
 std::optional<std::string> LocalPath(std::string_view name, const SourceOptions& options);
 

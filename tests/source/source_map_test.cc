@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
+#include "source/category.h"
 #include "source/maps/map_comment.h"
 #include "source/maps/original_name.h"
 #include "source/urls.h"
@@ -43,6 +44,14 @@ TEST(SourceMap, ASectionShiftsTheColumnsOfItsFirstLineOnly) {
   EXPECT_EQ(OriginalAt(map, {2, 1}), "b:2:1");
 }
 
+TEST(SourceMap, LimitsTheValueOfANumberAndNotItsDigits) {
+  const SourceMap map(fmt::format(R"({{"version":3,"sources":["a"],"mappings":"{}"}})",
+                                  "AAo" + std::string(500, 'g') + "AA;+/////DA2/////D+/////D"),
+                      "m");
+  EXPECT_EQ(OriginalAt(map, {1, 1}), "a:5:1");
+  EXPECT_EQ(OriginalAt(map, {2, 1U << 31}), "a:2147483648:2147483648");
+}
+
 TEST(SourceMap, SaysWhatIsBroken) {
   const auto with = [](std::string_view mappings) {
     return fmt::format(R"({{"version":3,"sources":["a"],"mappings":"{}"}})", mappings);
@@ -54,7 +63,9 @@ TEST(SourceMap, SaysWhatIsBroken) {
       {with("AA"), "incomplete"},
       {with("ACAA"), "not listed"},
       {with("AADA"), "out of range"},
-      {with("ggggggggA"), "too large"},
+      {with("ggggggE"), "too large"},
+      {with("ggggggggggggggggB"), "too large"},
+      {with("+/////D,C"), "out of range"},
       {R"({"version":3,"sections":[{"offset":{"line":0,"column":0},"url":"x"}]})", "has no map"}};
   for (const auto& broken : cases) {
     EXPECT_THAT([&] { SourceMap(broken.first, "a.map"); },
@@ -123,6 +134,14 @@ TEST(SourceUrls, AreResolvedFromTheMap) {
             "https://example.test/a.ts");
   EXPECT_EQ(ResolveSource("/x/a.js.map", "webpack://@my/app/./src/a.ts?1f"), "src/a.ts");
   EXPECT_EQ(ResolveSource("/x/a.js.map", "webpack:///webpack/bootstrap"), "webpack/bootstrap");
+}
+
+TEST(SourceUrls, AreNotTakenForModulesOfTheRuntime) {
+  EXPECT_EQ(ResolveSource("/x/a.js.map", "webpack://app/./path.js"), "./path.js");
+  EXPECT_EQ(ResolveSource("/x/a.js.map", "turbopack://[project]/internal/a.js"), "./internal/a.js");
+  EXPECT_EQ(ResolveSource("bundle.js.map", "stream.js"), "./stream.js");
+  EXPECT_EQ(CategoryOfFunction(FunctionKind::kJs, "./internal/a.js"), Category::kApp);
+  EXPECT_EQ(ResolveSource("/x/a.js.map", "node:path"), "node:path");
 }
 
 TEST(SourceUrls, OfAPackageStayInIt) {

@@ -33,6 +33,7 @@ struct ScriptFacts {
   std::string_view map_url;
   // Whether the runtime is a Node that wraps modules; see below.
   bool engine_wraps_modules = false;
+  bool may_be_denos = false;  // Whether any thread of the profile ran in Deno.
   // Whether it is one of the runtime's modules. Those are never read from disk, where an unrelated
   // file could have a name such as "fs.js".
   bool is_built_in = false;

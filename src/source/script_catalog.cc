@@ -59,6 +59,7 @@ ScriptCatalog::ScriptCatalog(const Profile& profile, SourceOptions options)
     : profile_(profile),
       options_(std::move(options)),
       engine_wraps_modules_(AnyOf(profile.threads, WrapsModules)),
+      has_deno_thread_(AnyOf(profile.threads, [](const Thread& t) { return t.runtime == "deno"; })),
       script_of_(profile.functions.size(), kNo<ScriptId>),
       start_offsets_(profile.functions.size(), -1) {
   for (const Code& code : profile.code) {
@@ -111,7 +112,8 @@ ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
   const auto [script_id, url] = key;
   ScriptFacts facts{.url = profile_.strings[url],
                     .location = profile_.strings[url],
-                    .engine_wraps_modules = engine_wraps_modules_};
+                    .engine_wraps_modules = engine_wraps_modules_,
+                    .may_be_denos = has_deno_thread_};
   if (script_id != kNo<ScriptId>) {
     const Script& script = profile_.scripts[script_id];
     if (IsLocation(profile_.strings[script.url])) facts.location = profile_.strings[script.url];
@@ -125,7 +127,7 @@ ScriptCatalog::Entry& ScriptCatalog::Load(const Key& key) {
     facts.landmarks = std::move(found.value());
   if (auto found = profiled_.find(key); found != profiled_.end())
     facts.profiled = std::move(found.value());
-  facts.is_built_in = CategoryOfFunction(FunctionKind::kJs, facts.url) == Category::kRuntime;
+  facts.is_built_in = IsRuntimeFile(facts.url);
   at.value() = &entries_.emplace_back(Entry{{std::move(facts), options_}});
   return *at->second;
 }

@@ -66,6 +66,7 @@ class ScriptCatalog {
   const Profile& profile_;
   SourceOptions options_;
   bool engine_wraps_modules_;
+  bool has_deno_thread_;
   Table<FunctionId, ScriptId> script_of_;
   Table<FunctionId, int64_t> start_offsets_;  // In that script; -1 if not known.
   HashMap<Key, std::vector<ScriptFacts::Landmark>> landmarks_;

@@ -12,6 +12,7 @@
 #include "base/text/unicode.h"
 #include "model/logged_text.h"
 #include "source/category.h"
+#include "source/maps/deno_cache.h"
 #include "source/maps/map_comment.h"
 #include "source/maps/map_start.h"
 #include "source/maps/source_map.h"
@@ -127,32 +128,24 @@ MapSearch ReadMapFile(LoadedScript& script, std::string_view url, const SourceOp
 // sourceURL comment at the end.
 bool MayBeTranspiledByDeno(LoadedScript& script) {
   const ScriptFacts& facts = script.facts();
-  const std::string_view ending = facts.location.substr(facts.location.rfind('.') + 1);
+  if (!script.is_logged()) return false;
+  if (IsWebUrl(facts.location)) return facts.may_be_denos;
   const std::string_view text = facts.logged_text;
-  return facts.location.starts_with("file:///") && script.is_logged() &&
-         Contains(" ts tsx mts cts jsx ", fmt::format(" {} ", ending)) &&
+  return facts.location.starts_with("file:///") && HasEndingThatDenoTranspiles(facts.location) &&
          !Contains(text.substr(text.size() - std::min(text.size(), facts.location.size() + 64)),
                    "sourceURL=");
 }
 
-std::string DenoFolder(const Files& files) {
-  const std::string caches =
-      files.Variable("XDG_CACHE_HOME").value_or(files.Variable("HOME").value_or("") + "/.cache");
-  return files.Variable("DENO_DIR").value_or(caches + "/deno");
-}
-
-// Deno runs transpiled code under the original file's name, with the map removed. The copy in
-// Deno's cache still has the map inline, so use that copy if it is the code that ran.
+// Takes the map from the copy in Deno's cache, if that is the code that ran.
 MapSearch ReadDenosMap(LoadedScript& script, const SourceOptions& options) {
-  const std::string logged = script.text()->Decode();
-  const auto has_run = [&](std::string_view file) {
-    return CodeOfScript(file) == CodeOfScript(logged);
+  const std::string_view location = script.facts().location;
+  const auto has_run = [&](const std::optional<std::string>& file) {
+    return file && CodeOfScript(*file) == CodeOfScript(script.text()->Decode());
   };
-  const auto cached = options.files->ReadWhole(DenoFolder(*options.files) + "/gen/file" +
-                                               PathOrUrl(script.facts().location) + ".js");
-  if (cached && has_run(*cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
-  const auto original = ReadLocalFile(script.facts().location, options);
-  if (original && has_run(*original)) return {};
+  const auto cached = options.files->ReadWhole(PathInDenosCache(location, *options.files));
+  if (has_run(cached)) return ReadInlineMap(script, FindMapUrl(*cached, false));
+  if (!cached && !HasEndingThatDenoTranspiles(location)) return ReadMapFile(script, "", options);
+  if (has_run(ReadLocalFile(location, options))) return {};
   return {.problem =
               "Deno's cache has no source map for this version of it; set DENO_DIR as it "
               "was for the run"};

@@ -35,6 +35,8 @@ std::span<const Option> SharedOptions() {
       {"--path-map", "FROM=TO", "Look for files recorded below FROM in TO"},
       {"--symbols", "FILE",
        "Take native symbols from this perf map or MSVC map, and open no binary"},
+      {"--target", "DIR", "Look for the binaries below this folder"},
+      {"--apk-embedded-library", "FILE", "The library that an Android log calls *.apk"},
       {"--strict", "", "Stop at the first damaged record"},
       {"--jobs", "N", "Threads to use; by default one for each processor"},
   };

@@ -109,10 +109,7 @@ SymbolSource& Session::symbols() {
   if (const auto map = arguments_.Value("--symbols")) {
     symbols_ = OpenSymbolMap(RealFiles(), *map, RunInChildProcess);
   } else {
-    symbols_ = OpenBinaries(RealFiles(),
-                            {arguments_.Value("--target").value_or(""),
-                             arguments_.Value("--apk-embedded-library").value_or("")},
-                            RunInChildProcess);
+    symbols_ = OpenBinaries(RealFiles(), BinarySearchPathsFrom(arguments_), RunInChildProcess);
   }
   return *symbols_;
 }

@@ -5,6 +5,7 @@
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
 #include "os/process/proc_files.h"
+#include "source/urls.h"
 
 namespace tickscope::internal {
 namespace {
@@ -41,6 +42,8 @@ TimeRange ParseRange(std::string_view text) {
     if (Trim(end).empty() || end == "auto") return open;
     const auto time = ParseTime(end);
     if (!time) RejectValue("--range", text, kForm);
+    if (*time < 0)
+      RejectValue("--range", text, "times from the start, since none counts back from the end");
     return *time;
   };
   const TimeRange range{parse(ends[0], TimeRange().start), parse(ends[1], TimeRange().end)};
@@ -85,6 +88,14 @@ SourceOptions SourceOptionsFrom(const Arguments& arguments) {
     if (equals + 1 == text.size()) options.path_mappings.back().to = ".";
   }
   return options;
+}
+
+BinarySearchPaths BinarySearchPathsFrom(const Arguments& arguments) {
+  return {.target_root = arguments.Value("--target").value_or(""),
+          .apk_library = arguments.Value("--apk-embedded-library").value_or(""),
+          .relocate = [options = SourceOptionsFrom(arguments)](std::string_view path) {
+            return MappedPath(path, options);
+          }};
 }
 
 ScanOptions ScanOptionsFrom(const Arguments& arguments) {

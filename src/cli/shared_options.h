@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "import/v8/scan/pipeline.h"
 #include "source/source_options.h"
+#include "symbols/symbol_source.h"
 #include "view/filter.h"
 
 namespace tickscope::internal {
@@ -17,6 +18,7 @@ Filter FilterWithoutRange(const Arguments& arguments);
 
 Filter FilterFrom(const Arguments& arguments);
 SourceOptions SourceOptionsFrom(const Arguments& arguments);
+BinarySearchPaths BinarySearchPathsFrom(const Arguments& arguments);
 
 ScanOptions ScanOptionsFrom(const Arguments& arguments);
 

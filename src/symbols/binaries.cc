@@ -39,10 +39,11 @@ class BinarySource final : public CollectingSource {
   void Read(const LoadedModule& module, SymbolCollector& out, Notes& notes) override {
     if (IsPseudoPath(module.path)) return;
     if (const std::optional<Obstacle> obstacle = ReadModule(module, out)) {
-      notes.Add(obstacle->note_kind,
-                obstacle->cause +
-                    ", so its functions have no names. Run `tickscope symbols` where the log was "
-                    "recorded and give the result to --symbols.");
+      notes.Add(
+          obstacle->note_kind,
+          obstacle->cause +
+              ", so its functions have no names. Run `tickscope symbols` where the log was "
+              "recorded and give the result to --symbols, or give --target a folder with a copy.");
     }
   }
 
@@ -92,6 +93,8 @@ class BinarySource final : public CollectingSource {
     std::string cause = path + " was not found";
     if (!search_.target_root.empty()) {
       cause += " under " + search_.target_root;
+    } else if (const auto moved = search_.relocate ? search_.relocate(path) : std::nullopt) {
+      cause += " at " + *moved;
     } else if (IsDeletedPath(path)) {
       cause = path + " was removed or replaced while the program ran";
     }

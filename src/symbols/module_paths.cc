@@ -40,13 +40,15 @@ std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearc
     paths.insert(paths.begin(), search.apk_library);
     return paths;
   }
+  std::vector<std::string> paths;
+  if (auto moved = search.relocate ? search.relocate(path) : std::nullopt)
+    paths.push_back(std::move(*moved));
   if (search.target_root.empty()) {
     // A file that now has a deleted binary's name is most likely a newer build. It could fit the
     // logged range and give wrong names, so it is not tried.
-    if (is_deleted) return {};
-    return {std::string(path)};
+    if (!is_deleted) paths.emplace_back(path);
+    return paths;
   }
-  std::vector<std::string> paths;
   for (const std::string& tail :
        {std::string(path), AsPosixPath(path), std::string(BaseName(path))}) {
     for (const char* slash : {"", "/"}) paths.push_back(search.target_root + slash + tail);

@@ -63,6 +63,8 @@ struct BinarySearchPaths {
   std::string target_root;  // Where copies of another machine's binaries are.
   std::string apk_library;  // Stands in for every module named *.apk.
   std::string debug_root = "/usr/lib/debug";
+  // If set, says where the user has put the file that a log calls by this path, or nothing.
+  std::function<std::optional<std::string>(std::string_view)> relocate;
 };
 
 // Runs steps that may never end, and returns the results of those before the first that failed.

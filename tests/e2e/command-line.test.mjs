@@ -16,6 +16,23 @@ test('the summary fits one screen and names the planted faults', () => {
   assert.ok(!summary.includes('\x1b'));
 });
 
+test('a copy of the binary names native code, through --target or --path-map', () => {
+  const text = fs.readFileSync(log, 'latin1');
+  const [, original] = text.match(/^shared-library,([^,]*\/(?:lib)?node[^/,]*),/m);
+  const moved = scratchFile('v8.log', Buffer.from(text.replaceAll(`,${original},`, `,/image/${path.basename(original)},`), 'latin1'));
+  const symbols = (...words) => tickscopeJson(['symbols', ...words]).rows;
+  const all = symbols(log);
+  assert.ok(symbols(moved).length < all.length);
+  assert.deepEqual(symbols(moved, '--path-map', `/image=${path.dirname(original)}`), all);
+  const inCopy = (...flags) => tickscopeJson(['top', moved, ...flags]).rows.filter((row) => row.file?.startsWith('/image/')).length;
+  assert.ok(inCopy('--target', path.dirname(original)) > inCopy());
+});
+
+test('report keeps the meaning that a negative time has in V8\'s tool, and says so', () => {
+  const { status, stderr } = attempt(['report', log, '--range=-100,']);
+  assert.deepEqual([status, /does not count back/.test(stderr)], [0, true]);
+});
+
 test('every command has help with examples', () => {
   const names = [...tickscope(['--help']).split('Commands:')[1].split('\n\n')[0].matchAll(/^ {2}(\w+)/gm)].map((match) => match[1]);
   assert.ok(names.includes('report'));
@@ -33,6 +50,7 @@ test('a missing, empty or foreign file gets one line and status 1', () => {
 
 test('wrong usage is status 2, with a hint', () => {
   for (const [args, hint] of [[['tpo'], /'top'/], [['top', '--limt', '3'], /--limit/], [['top', log, '--by', 'x'], /package/],
+    [['top', log, '--range', '-2s,'], /from the start/], [['rewrite', log, '--range', ',-1'], /from the start/],
     [['top', log, '--range', '5,1'], /START/], [['top', log, '--focus', '('], /regular/], [['top', log, '--limit'], /needs a value/]]) {
     const { status, stderr } = attempt(args);
     assert.equal(status, 2, args.join(' '));

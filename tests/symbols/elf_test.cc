@@ -137,6 +137,23 @@ TEST_F(ElfProgramTest, CopiesAreFoundUnderTheTargetRoot) {
   }
 }
 
+TEST_F(ElfProgramTest, ACopyIsFoundWhereItsPathIsMapped) {
+  Build("");
+  LoadedModule module = Load();
+  const std::string copy = module.path;
+  search.relocate = [&](std::string_view path) {
+    return path == "/srv/app" ? copy : folder.PathOf("nowhere");
+  };
+  for (const std::string& path :
+       {std::string("/srv/app"), std::string("/srv/app (deleted)"), copy}) {
+    module.path = path;
+    EXPECT_THAT(Names(module, {hidden}), ElementsAre("Hidden(long)")) << path;
+  }
+  module.path = "/srv/other";
+  EXPECT_THAT(Names(module, {hidden}), ElementsAre("-"));
+  EXPECT_THAT(notes.all().at(0).text, HasSubstr("not found at " + folder.PathOf("nowhere")));
+}
+
 TEST_F(ElfProgramTest, LibraryStandsInForAnApk) {
   Build("");
   LoadedModule module = Load(false);

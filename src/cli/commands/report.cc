@@ -20,6 +20,10 @@ TimeRange ParseLenientRange(std::string_view text) {
           ParseTime(TakeUntil(text, ',')).value_or(TimeRange().end)};
 }
 
+bool HasNegativeEnd(const TimeRange& range) {
+  return range.end < 0 || (range.start < 0 && range.start != TimeRange().start);
+}
+
 void ApplyStateFlags(const Arguments& arguments, Filter& filter) {
   using enum VmState;
   constexpr std::array<std::pair<std::string_view, VmState>, 7> kFlags = {
@@ -96,6 +100,11 @@ int RunReport(Session& session) {
     SerializeVmSymbols(session);
     return 0;
   }
+  if (HasNegativeEnd(options.filter.range)) {
+    session.notes().Add("negative-range",
+                        "a negative time in --range lies before the log's start, as in V8's tool, "
+                        "and does not count back from its end");
+  }
   const bool maps_sources = arguments.Has("--source-map");
   const Profile& profile =
       session.Load(session.InputFiles(), {.keep_source = is_preprocess || maps_sources,
@@ -157,8 +166,6 @@ Command ReportCommand() {
            {"--serialize-vm-symbols", "", "Print all native symbols as JSON"},
            {"--classic", "", "Print V8's report of 2008, with code regions and a call profile"},
            {"--call-graph-json", "", "Print that tool's call graph"},
-           {"--target", "DIR", "Look for the binaries below this folder"},
-           {"--apk-embedded-library", "FILE", "The library that an Android log calls *.apk"},
            {"--separate-sparkplug-handlers", "[=BOOL]", kNoEffect, "--separate-baseline-handlers"},
            {"--use-bigint-addresses", "[=BOOL]", kNoEffect, "--bigint-addresses"},
            {"--nm", "TOOL", kNoEffect},

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
+#include "record/engines/ask_engine.h"
+#include "record/engines/command_lines/deno_command_line.h"
 #include "record/engines/engine.h"
 #include "record/engines/v8_flags.h"
 
@@ -18,10 +18,8 @@ RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tool
     for (std::string_view flag : Split(list, ',')) own_flags.emplace_back(flag);
   };
   add_own(inherited);
-  std::vector<std::string_view> operands;
   for (size_t i = 1; i < launch.arguments.size(); ++i) {
     std::string_view word = launch.arguments[i];
-    if (!word.starts_with('-')) operands.push_back(word);
     if (ConsumePrefix(word, "--v8-flags=")) add_own(word);
   }
   const std::string listing = V8FlagListing(launch.program, "--v8-flags=--help", tools);
@@ -31,11 +29,11 @@ RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tool
     launch.environment.emplace_back("DENO_V8_FLAGS",
                                     inherited.empty() ? list : list + "," + inherited);
   }
-  const auto script = std::find_if(operands.begin(), operands.end(), [](std::string_view word) {
-    return word.ends_with("js") || word.ends_with("sx") || word.ends_with("ts");
-  });
-  RecordedProcess process{.script = std::string(script == operands.end() ? "" : *script)};
-  if (!operands.empty() && operands.front() == "eval") process.script = "[eval]";
+  // With `deno COMMAND --help`, a Deno that lacks the subcommand would run a file of that name.
+  const auto ask_help = [&](std::string_view command) {
+    return AskEngine(launch.program, fmt::format("help {}", command), tools);
+  };
+  RecordedProcess process{.script = ScriptOfDeno(launch.arguments, ask_help)};
   DescribeV8Flags(listing, flags, own_flags, process);
   return process;
 }

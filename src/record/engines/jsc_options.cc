@@ -25,12 +25,4 @@ std::string StartJscOutputs(std::string_view prefix, const RecordOptions& option
   return fmt::format("{}/{}.json", tools.logs(), stem);
 }
 
-std::string FirstNonFlag(const std::vector<std::string>& words, size_t start) {
-  for (size_t i = start; i < words.size(); ++i) {
-    if (words[i] == "-e" || words[i] == "--eval") return "[eval]";
-    if (!words[i].starts_with('-')) return words[i];
-  }
-  return "";
-}
-
 }  // namespace tickscope::internal

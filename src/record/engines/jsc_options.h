@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "record/engines/engine.h"
 
@@ -15,9 +14,5 @@ namespace tickscope::internal {
 // to. Call it from Launch::before_exec, in the process that is about to become the engine.
 std::string StartJscOutputs(std::string_view prefix, const RecordOptions& options,
                             const ToolFolder& tools, Launch& launch);
-
-// The first word from index `start` on that is not a flag; "[eval]" if -e or --eval comes before
-// it, and empty text if there is none.
-std::string FirstNonFlag(const std::vector<std::string>& words, size_t start);
 
 }  // namespace tickscope::internal

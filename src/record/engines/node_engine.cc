@@ -9,7 +9,6 @@
 #include "record/engines/engine.h"
 #include "record/engines/preloads.h"
 #include "record/engines/v8_flags.h"
-#include "record/launch/shim.h"
 
 namespace tickscope::internal {
 namespace {
@@ -18,20 +17,17 @@ namespace {
 // holds the settings, so each set of flags gets a copy with a name of its own.
 void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
                 std::vector<std::string>& flags) {
-  const std::string shim = tools.FolderFor(node) + "/node";
-  const std::string folder = tools.FolderFor(node).append(kRecorderScriptFolder);
+  const std::string folder = PreloadFolder(node, tools);
   const size_t variant =
       std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
   flags.insert(flags.end(), {"--require", fmt::format("{}start-{:x}.cjs", folder, variant)});
   StringSink settings;
   JsonWriter json(settings);
-  json.BeginObject().Key("added").BeginArray();
-  for (const std::string& flag : flags) json.Value(flag);
-  json.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
+  json.BeginObject();
+  PrepareForChildren(node, "node", flags, tools, json);
   json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
-  WriteShim(shim, node, tools);
   for (const std::string_view name :
-       {"preload.cjs", "children.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
+       {"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
     WriteToolFile(folder + std::string(name), CodeOnly(name));
   WriteToolFile(flags.back(), ScriptCalledWith("start.cjs", settings.text()));
 }
@@ -60,7 +56,8 @@ bool HasMaglevWithoutPositions(const std::string& node, std::string_view listing
 RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
   const std::string node = AbsolutePath(launch.program);
   const NodeCommandLine line =
-      ReadNodeCommandLine(launch.arguments, RealFiles().Variable("NODE_OPTIONS").value_or(""));
+      ReadNodeCommandLine(launch.arguments, RealFiles().Variable("NODE_OPTIONS").value_or(""),
+                          [&] { return AskEngine(node, "--help", tools); });
   const std::string_view manager = PackageManagerOf(line.script);
   const std::string listing = V8FlagListing(node, "--v8-options", tools);
   std::vector<std::string> flags = V8RecordingFlags(listing, options, line.flags, tools);

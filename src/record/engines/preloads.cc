@@ -4,6 +4,8 @@
 
 #include "base/text/strings.h"
 #include "embedded/preloads.h"
+#include "model/recording.h"
+#include "record/launch/shim.h"
 
 namespace tickscope::internal {
 
@@ -24,6 +26,21 @@ std::string CodeOnly(std::string_view file_name) {
 
 std::string ScriptCalledWith(std::string_view file_name, std::string_view argument) {
   return fmt::format("{}({});\n", CodeOnly(file_name), argument);
+}
+
+std::string PreloadFolder(const std::string& program, const ToolFolder& tools) {
+  return tools.FolderFor(program).append(kRecorderScriptFolder);
+}
+
+void PrepareForChildren(const std::string& program, std::string_view engine_name,
+                        const std::vector<std::string>& added, const ToolFolder& tools,
+                        JsonWriter& settings) {
+  const std::string shim = fmt::format("{}/{}", tools.FolderFor(program), engine_name);
+  WriteShim(shim, program, tools);
+  WriteToolFile(PreloadFolder(program, tools) + "children.cjs", CodeOnly("children.cjs"));
+  settings.Key("added").BeginArray();
+  for (const std::string& word : added) settings.Value(word);
+  settings.EndArray().Field("shim", shim).Field("recorder", tools.recorder());
 }
 
 }  // namespace tickscope::internal

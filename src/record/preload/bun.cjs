@@ -1,11 +1,10 @@
 // Bun's preload. It starts JavaScriptCore's sampling profiler, which writes no file by itself, and
-// saves the samples every second and at exit. The file is valid JSON after each save, so a server
-// that is killed loses only its last second.
+// saves the samples every second and whenever the program runs out of work.
 //
 // The recorder appends a call of this function, so no semicolon may follow it.
 (
-/** @param {boolean} isTest Whether this is `bun test`, where saving also follows the last test. */
-function (isTest) {
+/** @param {import('./children.cjs').Settings & { isTest: boolean }} settings */
+function (settings) {
   const path = process.env.TICKSCOPE_TRACES;
   // Neither the program nor its child processes should see these variables.
   for (const name of Object.keys(process.env)) {
@@ -13,27 +12,37 @@ function (isTest) {
   }
   if (!path || !Bun.isMainThread) return;
   const { startSamplingProfiler, samplingProfilerStackTraces } = require('bun:jsc');
-  const { openSync, writeSync } = require('node:fs');
-  const file = openSync(path, 'w');
-  /** @type {Map<number, JscSource>} */
-  const sources = new Map();
-  // Where the list of traces ends. Each save writes from there, over the rest of the file.
-  let end = writeSync(file, '{"traces":['), separator = '';
+  /** @type {ReturnType<typeof import('./traces_file.cjs')> | undefined} */
+  let file;
+  /** @type {typeof import('./traces_file.cjs')} */
+  let openTracesFile;
   // The importer recognises the recorder's own samples by this name, so it is a stored format.
   const tickscopeSave = () => {
-    const taken = samplingProfilerStackTraces();
-    for (const source of taken.sources ?? []) sources.set(source.sourceID, source);
-    const traces = taken.traces.length ? separator + JSON.stringify(taken.traces).slice(1, -1) : '';
-    const rest = JSON.stringify({ interval: taken.interval, sources: [...sources.values()] });
-    writeSync(file, `${traces}],${rest.slice(1)}`, end);
-    end += Buffer.byteLength(traces);
-    if (traces) separator = ',';
-    // Drop the samples that were taken while saving.
-    samplingProfilerStackTraces();
+    try {
+      const taken = samplingProfilerStackTraces();
+      (file ??= openTracesFile(path)).add(taken);
+      // Drop the samples that were taken while saving.
+      samplingProfilerStackTraces();
+    } catch {
+      // A full disk must not become the program's error.
+    }
   };
-  startSamplingProfiler();
-  tickscopeSave();
-  setInterval(tickscopeSave, 1000).unref();
-  process.on('exit', tickscopeSave);
-  if (isTest) require('bun:test').afterAll(tickscopeSave);
+  try {
+    require('./children.cjs')(settings);
+    openTracesFile = require('./traces_file.cjs');
+    startSamplingProfiler();
+    tickscopeSave();
+    setInterval(tickscopeSave, 1000).unref();
+    // Under --watch and --hot, a script that has finished or failed runs no timer and never exits.
+    for (const event of ['beforeExit', 'uncaughtExceptionMonitor', 'exit']) process.on(event, tickscopeSave);
+    if (!settings.isTest) return;
+    // The test runner emits no event at its end. An isolated test file must not leave a descriptor open.
+    require('bun:test').afterAll(() => {
+      tickscopeSave();
+      file?.close();
+      file = undefined;
+    });
+  } catch {
+    // No fault of the recorder may keep the program from starting.
+  }
 })

@@ -4,10 +4,16 @@ interface JscSource {
   sourceID: number;
 }
 
+interface JscTraces {
+  interval: number;
+  traces: unknown[];
+  sources?: JscSource[];
+}
+
 interface JscProfiler {
   startSamplingProfiler(): void;
   /** Returns the samples taken since the last call. */
-  samplingProfilerStackTraces(): { interval: number; traces: unknown[]; sources?: JscSource[] };
+  samplingProfilerStackTraces(): JscTraces;
 }
 
 /** The global object of the jsc shell. */

@@ -1,15 +1,40 @@
 #include "record/engines/command_lines/node_command_line.h"
 
+#include <algorithm>
+#include <optional>
+
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "record/engines/command_lines/engine_help.h"
+#include "record/engines/command_lines/leading_options.h"
 
 namespace tickscope::internal {
 namespace {
 
-// `spaced_list` has a space before and after each of its words.
-bool IsOneOf(std::string_view word, std::string_view spaced_list) {
-  return Contains(spaced_list, " " + std::string(word) + " ");
-}
+// The options of Node 20 to 26 that take the next word, and two that earlier versions had. A
+// running process cannot be asked for its help, so `attach` has only this list.
+constexpr std::string_view kNodeValueOptions =
+    " -C -e -p -pe -r --allow-fs-read --allow-fs-write --bench-isolation --bench-name-pattern "
+    "--bench-reporter --bench-reporter-destination --bench-samples --bench-warmup --build-sea "
+    "--build-snapshot-config --conditions --cpu-prof-dir --cpu-prof-interval --cpu-prof-name "
+    "--debug-port --diagnostic-dir --disable-proto --disable-warning --dns-result-order "
+    "--env-file --env-file-if-exists --es-module-specifier-resolution --eval "
+    "--experimental-default-type --experimental-loader --experimental-package-map "
+    "--experimental-policy --experimental-sea-config --experimental-specifier-resolution "
+    "--experimental-test-isolation --experimental-test-tag-filter --heap-prof-dir "
+    "--heap-prof-interval --heap-prof-name --heapsnapshot-near-heap-limit --heapsnapshot-signal "
+    "--icu-data-dir --import --input-type --inspect-port --inspect-publish-uid --loader "
+    "--localstorage-file --max-http-header-size --max-old-space-size-percentage "
+    "--network-family-autoselection-attempt-timeout --openssl-config --policy-integrity --print "
+    "--redirect-warnings --report-dir --report-directory --report-filename --report-signal "
+    "--require --run --secure-heap --secure-heap-min --snapshot-blob --test-concurrency "
+    "--test-coverage-branches --test-coverage-exclude --test-coverage-functions "
+    "--test-coverage-include --test-coverage-lines --test-global-setup --test-isolation "
+    "--test-name-pattern --test-random-seed --test-reporter --test-reporter-destination "
+    "--test-rerun-failures --test-shard --test-skip-pattern --test-timeout --title "
+    "--tls-cipher-list --tls-keylog --trace-event-categories --trace-event-file-pattern "
+    "--trace-require-module --unhandled-rejections --use-largepages --v8-pool-size --vfs-load "
+    "--vfs-mount --watch-kill-signal --watch-path ";
 
 }  // namespace
 
@@ -19,22 +44,26 @@ bool NodeCommandLine::HasOneOf(std::string_view spaced_list) const {
 }
 
 NodeCommandLine ReadNodeCommandLine(const std::vector<std::string>& arguments,
-                                    std::string_view node_options) {
-  constexpr std::string_view kTakeValues =
-      " -e --eval -p --print -pe -r --require --import --loader --experimental-loader -C "
-      "--conditions --env-file --env-file-if-exists --input-type --title --run --watch-path "
-      "--test-reporter --test-reporter-destination --test-name-pattern --test-concurrency "
-      "--test-timeout --disable-warning --unhandled-rejections --inspect-port ";
-  NodeCommandLine line;
-  for (size_t i = 1; i < arguments.size() && line.script.empty(); ++i) {
-    if (!arguments[i].starts_with('-') || arguments[i] == "-") {
-      line.script = arguments[i];
-    } else if (IsOneOf(line.flags.emplace_back(arguments[i]), kTakeValues)) {
-      ++i;
-    }
-  }
+                                    std::string_view node_options,
+                                    const std::function<std::string()>& ask_help) {
+  std::optional<EngineHelp> help;
+  const auto is_value = [&](std::string_view option, size_t index) {
+    std::string name(option);
+    std::replace(name.begin(), name.end(), '_', '-');
+    if (IsOneOf(name, kNodeValueOptions)) return true;
+    // Node 26 lists both of these with a value, but no longer takes it from the next word.
+    if (name == "--experimental-default-config-file") return false;
+    if (name == "--experimental-config-file") return arguments[index].ends_with(".json");
+    // Node is slow to print its help, so it is asked only if a later word could be the script.
+    if (!ask_help || index + 1 == arguments.size()) return false;
+    if (!help) help.emplace(ask_help());
+    return help->TakesValue(name);
+  };
+  LeadingOptions options = ReadLeadingOptions(arguments, 1, is_value);
+  NodeCommandLine line{std::move(options.flags), std::move(options.operand)};
   for (std::string_view flag : Split(node_options, ' ')) line.flags.emplace_back(flag);
   if (line.HasOneOf(" -e --eval -p --print -pe ")) line.script = "[eval]";
+  if (line.HasOneOf(" --run ")) line.script.clear();  // Operands go to the package's script.
   if (line.HasOneOf(" --test ")) line.script = "[test runner]";
   return line;
 }

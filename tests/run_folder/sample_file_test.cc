@@ -1,5 +1,6 @@
 #include "run_folder/sample_file.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <random>

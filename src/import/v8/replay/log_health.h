@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/notes.h"
+#include "base/table.h"
 #include "import/import_options.h"
 
 namespace tickscope::internal {

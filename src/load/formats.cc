@@ -174,6 +174,13 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
     notes.Add("cut-stream", "the compressed data is cut short; what it holds was read",
               {input.name()});
   }
+  if (input.stray_bytes() > 0) {
+    notes.Add("stray-bytes",
+              fmt::format("the compressed data ends {} before the file does; the rest was ignored",
+                          input.stray_bytes() == 1 ? "1 byte"
+                                                   : fmt::format("{} bytes", input.stray_bytes())),
+              {input.name()});
+  }
 }
 
 std::string_view WithoutCompressionEnding(std::string_view name) {

@@ -120,7 +120,7 @@ Input::~Input() = default;
 void Input::Start(std::unique_ptr<Lookahead> source) {
   source_ = std::move(source);
   if (const std::string head(Peek(4)); IsCompressed(head)) {
-    AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, cut_short_); });
+    AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, end_); });
   }
   if (const std::string mark(Peek(2)); mark == "\xff\xfe" || mark == "\xfe\xff") {
     AddDecoder([&](auto inner) { return std::make_unique<Utf16Source>(std::move(inner), name_); });

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/io/byte_source.h"
+#include "base/io/decompress.h"
 #include "base/io/files.h"
 
 namespace tickscope::internal {
@@ -40,7 +41,10 @@ class Input {
       const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap);
 
   // After the end: whether compressed data stopped before its own end marker.
-  bool cut_short() const { return cut_short_; }
+  bool cut_short() const { return end_.is_cut_short; }
+
+  // After the end: how many bytes followed the compressed data, and were dropped.
+  uint64_t stray_bytes() const { return end_.stray_bytes; }
 
   // Bytes taken from the file so far. May be called while another thread reads.
   uint64_t stored_bytes_read() const { return stored_bytes_read_; }
@@ -52,7 +56,7 @@ class Input {
   std::string name_;
   std::unique_ptr<Lookahead> source_;
   std::atomic<uint64_t> stored_bytes_read_ = 0;
-  bool cut_short_ = false;
+  StreamEnd end_;
 };
 
 }  // namespace tickscope::internal

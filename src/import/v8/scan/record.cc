@@ -65,6 +65,16 @@ const HashMap<std::string_view, RecordKind>& KnownRecords() {
 
 bool IsNameCharacter(char c) { return IsLetter(c) || IsDigit(c) || c == '-' || c == '_'; }
 
+// V8 3.15 writes `timer-event,"name",start,duration`. In later versions the same word stands for a
+// call of console.timeStamp(), as `timer-event,label,time`, and the label may itself be a number.
+bool IsConsoleTimeStamp(std::string_view line) {
+  TakeUntil(line, ',');
+  const size_t last = line.rfind(',');
+  if (last == std::string_view::npos || !ParseInteger(line.substr(last + 1))) return false;
+  const std::string_view label = line.substr(0, last);
+  return !Contains(label, ",") || label.ends_with('"');
+}
+
 }  // namespace
 
 RecordKind KindOfRecord(std::string_view line) {
@@ -72,8 +82,10 @@ RecordKind KindOfRecord(std::string_view line) {
   if (line.starts_with("tick,")) return RecordKind::kTick;
   std::string_view head = line.substr(0, kLongestName);
   const std::string_view name = TakeUntil(head, ',');
-  if (const auto found = KnownRecords().find(name); found != KnownRecords().end())
-    return found->second;
+  if (const auto found = KnownRecords().find(name); found != KnownRecords().end()) {
+    const bool is_stamp = found->second == RecordKind::kTimerSpan && IsConsoleTimeStamp(line);
+    return is_stamp ? RecordKind::kIgnored : found->second;
+  }
   if (name.starts_with("heap-") || name.starts_with("debug-")) return RecordKind::kIgnored;
   // A name of only hex digits is not a new kind of record, but the second half of a broken tick.
   const bool shaped = !head.empty() && !ParseHex(name) && !name.empty() && !IsDigit(name[0]) &&

@@ -6,6 +6,16 @@
 #include "base/text/strings.h"
 
 namespace tickscope::internal {
+namespace {
+
+// Whether 64-bit Windows loads libraries at addresses with this upper half. It uses the first 8 GiB
+// and the top of the address space, which ends at 8 TiB before Windows 8.1 and at 128 TiB since.
+// V8's generated code lies elsewhere, and its low bits may match a library's by chance.
+bool MayHoldWindowsLibrary(uint64_t upper_half) {
+  return upper_half <= 1 || upper_half >> 4 == 0x7f || upper_half >> 4 == 0x7ff;
+}
+
+}  // namespace
 
 NativeModules::NativeModules(ProfileBuilder& builder) : builder_(builder) {
   modules_.push_back({{}, builder_.InternCode(FunctionKind::kUnknown, kUnknownName)});
@@ -45,6 +55,41 @@ CodeId NativeModules::RowAt(uint64_t address) const {
     if (row == modules_.front().row) row = range.row;
   }
   return row;
+}
+
+void NativeModules::WidenCutRanges() {
+  if (by_start_.empty() || by_start_.rbegin()->first > UINT32_MAX) return;
+  Profile& profile = builder_.profile();
+  const CodeId unknown = modules_.front().row;
+  // For each library, the frames that it would have at each upper half.
+  HashMap<CodeId, std::map<uint64_t, std::vector<FrameId>>> candidates;
+  for (const Module& module : modules_) candidates[module.row];
+  for (FrameId id : profile.frames.ids()) {
+    const Frame& frame = profile.frames[id];
+    if (!candidates.contains(frame.code)) continue;
+    const uint64_t low = frame.offset & UINT32_MAX;
+    for (const uint64_t address : {low, low + (uint64_t{1} << 32)}) {  // A range may cross 4 GiB.
+      const CodeId row = RowAt(address);
+      const uint64_t upper_half = (frame.offset - address) >> 32;
+      if (row != unknown && MayHoldWindowsLibrary(upper_half))
+        candidates[row][upper_half].push_back(id);
+    }
+  }
+  for (Module& module : modules_) {
+    const auto& by_half = candidates[module.row];
+    const auto best = std::max_element(
+        by_half.begin(), by_half.end(),
+        [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
+    if (best == by_half.end()) continue;
+    const uint64_t shift = best->first << 32;
+    for (const auto& [upper_half, frames] : by_half) {
+      for (FrameId id : frames)
+        profile.frames[id].code = upper_half == best->first ? module.row : unknown;
+    }
+    for (Mapping& mapping : module.loaded.mappings)
+      mapping = {mapping.start + shift, mapping.end + shift};
+    profile.code[module.row].address += shift;
+  }
 }
 
 void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {

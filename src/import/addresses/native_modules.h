@@ -25,6 +25,12 @@ class NativeModules {
   // The code row of the library that covers `address`, or else the row for unknown code.
   CodeId RowAt(uint64_t address) const;
 
+  // On 64-bit Windows, old versions of V8, such as Node 4's, log only the low 32 bits of each
+  // library's range, but whole addresses in ticks. If no library starts above 4 GiB, this moves
+  // each to where most of the frames with its low bits lie, and gives it those frames. Call it
+  // after the last sample and before NameFrames().
+  void WidenCutRanges();
+
   // `symbols` may be null.
   void NameFrames(SymbolSource* symbols, Notes& notes);
 

@@ -31,6 +31,9 @@ struct Dialect {
   bool saw_quotes = false;
   // The log is from tickscope's sampler, which writes V8's current format and escapes all text.
   bool is_embedded_sampler = false;
+  bool is_windows = false;
+  // Whether the ranges of macOS libraries hold their slide twice, once a record has shown it.
+  std::optional<bool> saw_slide_twice;
   // How many fields lie between a code-creation record's type and its address; -1 until one is
   // seen.
   int code_number_fields = -1;
@@ -52,11 +55,17 @@ struct Dialect {
     return version && *version >= V8Version{9, 1} && *version < V8Version{12, 0};
   }
 
+  // On macOS, the V8 of Node 20 and 22 adds a library's slide to an address that already holds it.
+  // The numbers are trusted over the version, because other versions share the mistake.
+  bool adds_slide_twice() const {
+    return saw_slide_twice.value_or(version >= V8Version{11, 3} && version < V8Version{12, 5});
+  }
+
   // Whether a wait of the event loop always ends with an idle tick. Node 8 to 12, and 26, write
-  // none.
+  // none. But on Windows the ticks of Node 8 to 12 go on through a wait, and are made idle.
   bool marks_waits() const {
     return !version || *version < V8Version{6, 2} ||
-           (*version >= V8Version{8, 4} && *version < V8Version{14, 0});
+           ((is_windows || *version >= V8Version{8, 4}) && *version < V8Version{14, 0});
   }
 
   size_t frame_limit() const;

@@ -7,6 +7,7 @@
 #include "import/v8/code/describe_code.h"
 #include "import/v8/log_name.h"
 #include "import/v8/records/event_record.h"
+#include "import/v8/records/library_record.h"
 #include "import/v8/scan/fields.h"
 
 namespace tickscope::internal {
@@ -18,14 +19,6 @@ std::string RuntimeName(const Dialect& dialect, const std::vector<LoadedModule>&
   if (dialect.embedder.starts_with("-electron")) return "electron";
   const bool first_is_program = !modules.empty() && !Contains(modules[0].path, ".so");
   return first_is_program ? std::string(BaseName(modules[0].path)) : "";
-}
-
-// Removes ",<field>" from the end of `text` and returns the field.
-std::string_view TakeLastField(std::string_view& text) {
-  const size_t comma = text.rfind(',');
-  const std::string_view field = text.substr(comma + 1);
-  text = text.substr(0, comma == std::string_view::npos ? 0 : comma);
-  return field;
 }
 
 }  // namespace
@@ -153,23 +146,13 @@ bool ProcessReplay::ApplyProfiler(std::string_view fields, uint64_t line) {
   return true;
 }
 
-// The fields are path,start,end[,slide]. They are read from the right, because old versions do not
-// escape the commas in a path.
 bool ProcessReplay::ApplyLibrary(std::string_view fields) {
-  std::string_view last = TakeLastField(fields);
-  std::optional<int64_t> slide = 0;
-  if (!last.starts_with("0x")) {
-    slide = ParseInteger(last);
-    last = TakeLastField(fields);
-  }
-  const auto end = ParseHex(last);
-  const auto start = ParseHex(TakeLastField(fields));
-  if (!start || !end || !slide || *end < *start || fields.empty()) return false;
-  dialect_.saw_quotes |= Unquote(fields) != fields;
+  const auto library = ParseLibraryRecord(fields, dialect_);
+  if (!library) return false;
   const std::string logged_path =
-      DecodePath(dialect_.is_quoted() ? Unquote(fields) : fields, dialect_);
-  const CodeId row =
-      stacks_.AddLibrary(Latin1AsUtf8(logged_path), {*start, *end}, *slide, !dialect_.is_quoted());
+      DecodePath(dialect_.is_quoted() ? Unquote(library->path) : library->path, dialect_);
+  const CodeId row = stacks_.AddLibrary(Latin1AsUtf8(logged_path), library->range, library->slide,
+                                        !dialect_.is_quoted());
   builder_.profile().code[row].label.name = builder_.Intern(logged_path);
   has_started_ = has_head_ = true;
   return true;
@@ -257,6 +240,7 @@ Profile ProcessReplay::Finish(Notes& notes) && {
   }
   scripts_.InferOffsets(code_.store().strings);
   DescribeCode(code_.store(), dialect_, scripts_, builder_);
+  if (dialect_.is_windows) stacks_.modules().WidenCutRanges();
   stacks_.modules().NameFrames(options_.symbols, notes);
   Thread& thread = std::move(thread_).Finish(options_.correct_states);
   if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);

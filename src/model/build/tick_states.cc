@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <span>
+#include <tuple>
 
 #include "base/hash_map.h"
 #include "base/lists.h"
@@ -16,8 +18,42 @@ bool IsWaitForEvents(const Profile& profile, FrameId frame) {
   std::string_view symbol = profile.strings[function.name];
   symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
   return symbol.starts_with("epoll_wait") || symbol.starts_with("epoll_pwait") ||
-         symbol.starts_with("kevent") || symbol.ends_with("RemoveIoCompletionEx");
+         symbol.starts_with("kevent") || Contains(symbol, "RemoveIoCompletion");
 }
+
+// Whether this is the library through which a process calls its operating system.
+bool MakesSystemCalls(std::string_view library) {
+  const std::initializer_list<std::string_view> starts = {"ntdll.",  "NTDLL.",  "libsystem_kernel.",
+                                                          "libc.so", "libc-2.", "ld-musl-"};
+  return AnyOf(starts, [&](std::string_view start) { return library.starts_with(start); });
+}
+
+// Marks the functions that stand for a whole library of system calls, for want of its symbols.
+Table<FunctionId, uint8_t> FindUnnamedSystemLibraries(const Profile& profile) {
+  HashMap<StringId, bool> has_symbols;
+  for (const Function& function : profile.functions) {
+    if (function.kind == FunctionKind::kNative) has_symbols[function.file] = true;
+  }
+  Table<FunctionId, uint8_t> marks;
+  for (const Function& function : profile.functions) {
+    marks.Add(function.kind == FunctionKind::kLibrary && !has_symbols.contains(function.file) &&
+                      MakesSystemCalls(profile.strings[function.name])
+                  ? 1
+                  : 0);
+  }
+  return marks;
+}
+
+// How a thread stayed on one instruction, in a log without idle ticks. A busy server's reads are
+// one instruction too, and by chance some ticks in a row land on it. So a wait must show a run that
+// is too long for chance, or have most of its ticks in runs.
+struct Dwelling {
+  uint64_t ticks = 0;
+  uint64_t repeats = 0;  // The ticks that came straight after another on this instruction.
+  uint64_t longest_run = 0;
+
+  bool is_wait() const { return longest_run >= 16 || (repeats >= 4 && 2 * repeats >= ticks); }
+};
 
 // How the idle ticks at one instruction behaved. Not every wait can be recognised by its name,
 // because symbols may be missing and each C library has its own names. But a waiting thread stays
@@ -54,14 +90,44 @@ bool WritesV8Log(std::string_view symbol) {
 }
 
 void MarkSampledWaits(const Profile& profile, Thread& thread) {
-  for (Sample& sample : thread.samples) {
-    // Lacking a script frame would not be enough. Any caller, even an unknown one, means that the
-    // wait is inside a synchronous call such as spawnSync(), which blocks the event loop.
-    if (sample.state == VmState::kExternal && sample.stack != StackTree::kRoot &&
-        profile.stacks.parent(sample.stack) == StackTree::kRoot &&
-        IsWaitForEvents(profile, profile.stacks.label(sample.stack))) {
-      sample.state = VmState::kIdle;
+  // Lacking a script frame would not be enough. Any caller, even an unknown one, means that the
+  // wait is inside a synchronous call such as spawnSync(), which blocks the event loop.
+  const auto is_candidate = [&](const Sample& sample) {
+    return sample.state == VmState::kExternal && sample.stack != StackTree::kRoot &&
+           profile.stacks.parent(sample.stack) == StackTree::kRoot;
+  };
+  using Address = std::tuple<CodeId, uint64_t>;
+  const auto address_of = [&](const Sample& sample) {
+    return Address(profile.FrameOf(sample.stack).code, profile.FrameOf(sample.stack).offset);
+  };
+  const Table<FunctionId, uint8_t> is_unnamed = FindUnnamedSystemLibraries(profile);
+  HashMap<Address, Dwelling> dwellings;
+  Address before;
+  uint64_t run = 0;
+  // The loop does not run before the first script, so a slow system call there is no wait.
+  const auto first_script =
+      std::find_if(thread.samples.begin(), thread.samples.end(),
+                   [&](const Sample& sample) { return HasScriptFrame(profile, sample.stack); });
+  const size_t start_up =
+      first_script != thread.samples.end() ? first_script - thread.samples.begin() : 0;
+  for (const Sample& sample : std::span(thread.samples).subspan(start_up)) {
+    if (!is_candidate(sample) || is_unnamed[profile.CodeOf(sample.stack).function] == 0) {
+      run = 0;
+      continue;
     }
+    run = address_of(sample) == before ? run + 1 : 1;
+    before = address_of(sample);
+    Dwelling& dwelling = dwellings[before];
+    ++dwelling.ticks;
+    dwelling.repeats += run > 1 ? 1 : 0;
+    dwelling.longest_run = std::max(dwelling.longest_run, run);
+  }
+  for (Sample& sample : thread.samples) {
+    if (!is_candidate(sample)) continue;
+    const auto unnamed = dwellings.find(address_of(sample));
+    if (unnamed != dwellings.end() ? unnamed->second.is_wait()
+                                   : IsWaitForEvents(profile, profile.stacks.label(sample.stack)))
+      sample.state = VmState::kIdle;
   }
 }
 

@@ -7,9 +7,10 @@
 
 namespace tickscope::internal {
 
-// Some runtimes, such as the workers of Node 12, keep ticking while they wait for events but never
-// report the idle state. This makes a tick idle if it is in the system's wait for events and has no
-// other frame.
+// Some runtimes, such as Node 8 to 12 on Windows and the workers of Node 12, keep ticking while
+// they wait for events but never report the idle state. This makes a tick idle if it is in the
+// system's wait for events and has no other frame. If the system's library has no symbols, the wait
+// is recognised as an instruction on which the thread stays from tick to tick.
 void MarkSampledWaits(const Profile& profile, Thread& thread);
 
 // Node reports the idle state whenever no callback runs, although that is when it accepts

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <protozero/pbf_writer.hpp>
 #include <tuple>
 
@@ -34,15 +35,13 @@ class PprofWriter {
         alone[location] = chains_.Intern(InlineChains::kRoot, location);
       steps_[path] = {alone[location], parent};
     }
-    is_used_.Resize(chains_.size());
+    location_ids_.Resize(chains_.size());
   }
 
   void Write() {
     WriteHeader();
     for (const ViewThread& thread : view_.threads) WriteSamples(thread);
-    for (InlineChainId chain : chains_.ids()) {
-      if (is_used_[chain] != 0) WriteLocation(chain);
-    }
+    for (InlineChainId chain : used_chains_) WriteLocation(chain);
     for (StringId id : IdRange<StringId>(strings_.size()))
       WriteField(pprof::profile::kStringTable, ValidUtf8(strings_[id]));
   }
@@ -58,8 +57,11 @@ class PprofWriter {
   int64_t StringIndex(std::string_view text) { return Index(strings_.Intern(text)); }
 
   // pprof counts time in nanoseconds. The result saturates, because 292 years of them do not fit.
+  static int64_t NanosOf(Micros time) {
+    return std::clamp<Micros>(time, 0, INT64_MAX / 1000) * 1000;
+  }
   int64_t ValueOf(Amount amount) const {
-    return view_.measure.is_time() ? std::min(amount, INT64_MAX / 1000) * 1000 : amount;
+    return view_.measure.is_time() ? NanosOf(amount) : amount;
   }
 
   void WriteField(uint32_t field, std::string_view bytes) {
@@ -76,6 +78,18 @@ class PprofWriter {
     WriteField(field, bytes);
   }
 
+  // The time since 1970 at which the selected part of the profile starts, if the input says.
+  std::optional<Micros> StartSince1970() const {
+    std::optional<Micros> first;
+    for (const ViewThread& thread : view_.threads) {
+      const bool is_in_range = !thread.row->has_times || thread.span.start < thread.span.end;
+      if (!thread.row->epoch || !is_in_range) continue;
+      const Micros start = *thread.row->epoch + thread.span.start;
+      first = std::min(first.value_or(start), start);
+    }
+    return first;
+  }
+
   void WriteHeader() {
     const Measure& measure = view_.measure;
     if (measure.is_time()) WriteValueType(pprof::profile::kSampleType, "samples", "count");
@@ -87,6 +101,8 @@ class PprofWriter {
     std::string bytes;
     pbf_writer profile(bytes);
     profile.add_int64(pprof::profile::kPeriod, ValueOf(first.interval));
+    if (const auto start = StartSince1970())
+      profile.add_int64(pprof::profile::kTimeNanos, NanosOf(*start));
     profile.add_int64(pprof::profile::kDurationNanos, ValueOf(view_.time.wall));
     {
       // A mapping with all these flags set tells pprof that it need not look for a binary.
@@ -134,12 +150,19 @@ class PprofWriter {
     }
   }
 
+  // Parca finds a row by its position, so ids must count from 1 in the order of the rows.
+  uint32_t LocationIdOf(InlineChainId chain) {
+    if (location_ids_[chain] == 0) {
+      used_chains_.push_back(chain);
+      location_ids_[chain] = used_chains_.size();
+    }
+    return location_ids_[chain];
+  }
+
   void WriteSample(PathId path, Weight weight, std::string_view labels) {
     packed_.clear();
-    for (; path != PathTree::kRoot; path = steps_[path].caller) {
-      is_used_[steps_[path].chain] = 1;
-      protozero::add_varint_to_buffer(&packed_, Index(steps_[path].chain));
-    }
+    for (; path != PathTree::kRoot; path = steps_[path].caller)
+      protozero::add_varint_to_buffer(&packed_, LocationIdOf(steps_[path].chain));
     message_.clear();
     pbf_writer sample(message_);
     sample.add_bytes(pprof::sample::kLocationId, packed_);
@@ -154,7 +177,7 @@ class PprofWriter {
   void WriteLocation(InlineChainId chain) {
     std::string bytes;
     pbf_writer message(bytes);
-    message.add_uint64(pprof::location::kId, Index(chain));
+    message.add_uint64(pprof::location::kId, location_ids_[chain]);
     message.add_uint64(pprof::location::kMappingId, kOnlyMapping);
     for (; chain != InlineChains::kRoot; chain = chains_.parent(chain)) {
       const Location& location = view_.locations[chains_.label(chain)];
@@ -190,7 +213,8 @@ class PprofWriter {
   StringPool strings_;
   InlineChains chains_;
   Table<PathId, Step> steps_;
-  Table<InlineChainId, uint8_t> is_used_;
+  Table<InlineChainId, uint32_t> location_ids_;  // 0 until a sample uses the chain.
+  std::vector<InlineChainId> used_chains_;
   HashMap<std::tuple<ViewFunctionId, int64_t>, uint64_t> functions_;
   std::string field_;  // Scratch space, like the next two.
   std::string message_;

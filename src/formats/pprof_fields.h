@@ -13,6 +13,7 @@ enum : uint32_t {
   kLocation = 4,
   kFunction = 5,
   kStringTable = 6,
+  kTimeNanos = 9,
   kDurationNanos = 10,
   kPeriodType = 11,
   kPeriod = 12,

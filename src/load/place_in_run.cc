@@ -145,6 +145,7 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
     }
     thread.process = log.record;
     thread.logs_deopts = log.process.logs_deopts;
+    thread.epoch = run.file.started_ms * 1000 + (thread.has_times ? 0 : log.opened);
     if (!thread.has_times) continue;
     DelayThread(thread, log.opened);
     AddLoopFile(run, *log.record, thread, profile.lacks_part, notes);

@@ -130,6 +130,8 @@ struct Thread {
   Amount interval = 1000;
   // Times count from the start of a recorded run, and so compare with those of its other threads.
   bool has_common_clock = false;
+  // The time since 1970 at which its clock was 0, or at which it began if it has no times.
+  std::optional<Micros> epoch;
 
   // A V8 log's are in the order of the log. Others are in order of time, if they have times.
   std::vector<Sample> samples;

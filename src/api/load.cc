@@ -7,6 +7,7 @@
 #include "api/byte_channel.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
+#include "load/unknown_share.h"
 #include "model/build/merge.h"
 #include "os/files/real_files.h"
 #include "os/isolated_work.h"
@@ -98,8 +99,12 @@ class ProfileLoader::State {
     return LoadWith(options, [&](const internal::ImportOptions& importing, internal::Notes& notes) {
       internal::Input input(name_, std::make_unique<ChannelSource>(channel_));
       internal::ProfileMerger merger;
-      internal::ReadInput(input, importing, notes,
-                          [&](internal::Profile part) { merger.Add(std::move(part)); });
+      internal::UnknownShare unknown;
+      internal::ReadInput(input, importing, notes, [&](internal::Profile part) {
+        unknown.Add(part, notes);
+        merger.Add(std::move(part));
+      });
+      unknown.Report(notes);
       return std::move(merger).Finish();
     });
   }

@@ -12,6 +12,7 @@
 #include "load/place_in_run.h"
 #include "load/tolerance.h"
 #include "load/turns.h"
+#include "load/unknown_share.h"
 #include "model/build/merge.h"
 
 namespace tickscope::internal {
@@ -48,6 +49,7 @@ class FileLoader {
       TryToRead(files_[i], tolerance_, problems_, [&] { outcome.get(); });
     });
     ReportProblems(problems_, files_.size(), notes_);
+    unknown_.Report(notes_);
     Profile profile = std::move(*merger_).Finish();
     profile.lacks_part |= !problems_.empty();
     return profile;
@@ -98,14 +100,14 @@ class FileLoader {
       turn.Await();
       if (recorded)
         PlaceInRun(recorded->run, recorded->log, options.correct_states, part, own_notes);
-      Merge(files_[i], std::move(part));
+      Merge(files_[i], std::move(part), own_notes);
     });
     options.on_progress();
   }
 
   // Profiles of different measures cannot be merged, and the merger refuses the later one. But a
   // heap profile should not hide a folder's CPU profiles merely because its name sorts first.
-  void Merge(const std::string& file, Profile part) {
+  void Merge(const std::string& file, Profile part, const Notes& own_notes) {
     if (!is_measure_settled_ && part.measure.is_time() && !provisional_files_.empty()) {
       for (const std::string& other : provisional_files_) {
         problems_.push_back(
@@ -116,11 +118,15 @@ class FileLoader {
     }
     is_measure_settled_ =
         is_measure_settled_ || part.measure.is_time() || !tolerance_.MayPassOver(file);
+    UnknownShare with_part = unknown_;  // A part that the merger refuses must not count.
+    with_part.Add(part, own_notes);
     merger_->Add(std::move(part));
+    unknown_ = std::move(with_part);
     if (!is_measure_settled_) provisional_files_.push_back(file);
   }
 
   void RestartMerger() {
+    unknown_ = {};
     merger_.emplace(options_.importing.keep_all_code ? ProfileMerger::EqualCode::kKeptApart
                                                      : ProfileMerger::EqualCode::kShared);
   }
@@ -137,6 +143,7 @@ class FileLoader {
   // These belong to the file whose turn it is.
   Notes& notes_;
   std::optional<ProfileMerger> merger_;
+  UnknownShare unknown_;
   std::vector<std::string> problems_;
   std::vector<std::string> provisional_files_;  // Merged, but dropped if a file measures time.
   bool is_measure_settled_ = false;

@@ -31,6 +31,7 @@ const LIBRARY_HEADERS = [
   'utf8proc.h',
   'zlib.h',
   'zstd.h',
+  'zstd_errors.h',
 ];
 
 // What a quoted include may start with, beside a layer: generated files and the public headers.

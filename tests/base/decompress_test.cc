@@ -57,10 +57,10 @@ std::tuple<std::string, uint64_t, bool> Unpacked(const std::string& bytes) {
 TEST(Decompress, DropsAndCountsWhatFollowsTheLastStream) {
   using testing::FieldsAre;
   for (const std::string& one : {GzipMember("text"), ZstdFrame("text")}) {
-    const std::string zeros(9, '\0');
-    EXPECT_THAT(Unpacked(one + zeros + one + zeros), FieldsAre("texttext", 0U, false));
+    const std::string padded = one + std::string(9, '\0');
+    EXPECT_THAT(Unpacked(padded + padded), FieldsAre("texttext", 0U, false));
     EXPECT_THAT(Unpacked(one + "\n"), FieldsAre("text", 1U, false));
-    EXPECT_THAT(Unpacked(one + one + "logout\r\n"), FieldsAre("texttext", 8U, false));
+    EXPECT_THAT(Unpacked(padded + "logout\r\n"), FieldsAre("text", 8U, false));
     EXPECT_THAT(Unpacked(one + one[0] + "bye"), FieldsAre("text", 4U, false));
     EXPECT_THAT(Unpacked(one + one[0]), FieldsAre("text", 0U, true));
   }

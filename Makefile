@@ -72,6 +72,7 @@ bench: all
 	node bench/import.mjs $(BUILD) $(LOGS)
 	node bench/viewer.mjs $(BUILD) $(LOGS)
 	node bench/merge.mjs $(BUILD)
+	node bench/formats.mjs $(BUILD)
 	node bench/sampler.mjs $(BUILD)
 	node bench/run-overhead.mjs $(BUILD)
 	node bench/attach.mjs $(BUILD)

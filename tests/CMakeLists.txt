@@ -9,6 +9,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folders})
 
 add_executable(unit-tests ${sources})
 target_include_directories(unit-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(unit-tests PRIVATE TICKSCOPE_SEEDS="${PROJECT_SOURCE_DIR}/fuzz/seeds")
 target_compile_options(unit-tests PRIVATE -O0)  # Halves their compile time.
 target_link_libraries(unit-tests PRIVATE ${layers} GTest::gmock GTest::gtest_main)
 add_test(NAME unit-tests COMMAND unit-tests)

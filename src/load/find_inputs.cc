@@ -80,9 +80,13 @@ std::vector<std::string> FilesOfRun(const Files& disk, const std::string& folder
 std::vector<std::string> ProfilesIn(RecordedRuns& runs, const std::string& folder, Notes& notes) {
   if (const auto* logs = runs.LogsIn(folder)) return FilesOfRun(runs.disk(), folder, *logs, notes);
   std::vector<std::string> files;
-  for (const std::string& name : runs.disk().List(folder, FileStatus::Kind::kRegular)) {
-    if (!name.starts_with('.') && HasEndingOfFormat(name))
-      files.push_back(folder == "." ? "./" + name : PathIn(folder, name));
+  const auto names = runs.disk().List(folder, FileStatus::Kind::kRegular);
+  for (const Ending rank : {Ending::kUsual, Ending::kLastResort}) {
+    for (const std::string& name : names) {
+      if (!name.starts_with('.') && HasEndingOfFormat(name, rank))
+        files.push_back(folder == "." ? "./" + name : PathIn(folder, name));
+    }
+    if (!files.empty()) break;
   }
   return files;
 }

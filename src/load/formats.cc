@@ -58,6 +58,9 @@ struct InputFormat {
   std::variant<ByFirstBytes, ByJsonKeys, ByJsonStream, ByFirstLines> reader;
   // Files in a folder are read if their names end so. The usual ending comes first.
   std::array<std::string_view, 2> endings{};
+  // Such files usually lie beside the profile that they were made from or with, so they are read
+  // only from a folder that holds nothing else.
+  Ending rank = Ending::kUsual;
 };
 
 Profile ImportWholePprof(Input& input, const Origin& origin) {
@@ -72,17 +75,17 @@ Profile ImportWholePprof(Input& input, const Origin& origin) {
 constexpr InputFormat kInputFormats[] = {
     {ByJsonKeys{IsJscTraces, ImportJscTraces}},
     {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
-    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}},
-    {ByJsonKeys{IsSpeedscope, ImportSpeedscope}},
+    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}, {".heapprofile"}, Ending::kLastResort},
+    {ByJsonKeys{IsSpeedscope, ImportSpeedscope}, {".speedscope.json"}, Ending::kLastResort},
     {ByJsonKeys{IsGeckoProfile, ImportGeckoProfile}},
     {ByJsonKeys{IsProcessedProfile, ImportProcessedProfile}},
     {ByJsonKeys{IsSafariRecording, ImportSafariRecording}},
     {NewCpuprofileImporter, {".cpuprofile"}},
     {NewHermesImporter},
-    {NewTraceImporter},
+    {NewTraceImporter, {".trace.json", ".trace"}, Ending::kLastResort},
     {ByFirstBytes{StartsLikeSampleFile, ImportSampleFile}, {kSampleFileEnding}},
     {ByFirstBytes{StartsLikePprof, ImportWholePprof}, {".pprof", ".pb"}},
-    {ByFirstLines{LooksLikePerfScript, ImportPerfScript}},
+    {ByFirstLines{LooksLikePerfScript, ImportPerfScript}, {".perf"}, Ending::kLastResort},
     {ByFirstLines{LooksFolded, ImportFolded}, {".folded", ".collapsed"}},
 };
 constexpr std::string_view kV8LogEnding = ".log";
@@ -253,20 +256,21 @@ std::string_view WithoutCompressionEnding(std::string_view name) {
   return name;
 }
 
-bool HasEndingOfFormat(std::string_view name) {
+bool HasEndingOfFormat(std::string_view name, Ending rank) {
   name = WithoutCompressionEnding(name);
   for (const InputFormat& format : kInputFormats) {
     for (const std::string_view ending : format.endings) {
-      if (!ending.empty() && name.ends_with(ending)) return true;
+      if (format.rank == rank && !ending.empty() && name.ends_with(ending)) return true;
     }
   }
-  return name.ends_with(kV8LogEnding);
+  return rank == Ending::kUsual && name.ends_with(kV8LogEnding);
 }
 
 std::string UsualEndings() {
   std::string list = fmt::format("*{}", kV8LogEnding);
   for (const InputFormat& format : kInputFormats) {
-    if (!format.endings[0].empty()) list.append(", *").append(format.endings[0]);
+    if (format.rank == Ending::kUsual && !format.endings[0].empty())
+      list.append(", *").append(format.endings[0]);
   }
   return list.replace(list.rfind(','), 1, " or");
 }

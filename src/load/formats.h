@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -22,8 +23,11 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
 // Turns "v8.log.gz" or "v8.log.zst" into "v8.log", and leaves other names as they are.
 std::string_view WithoutCompressionEnding(std::string_view name);
 
-// Whether a file in a folder is taken for a profile. It may be compressed.
-bool HasEndingOfFormat(std::string_view name);
+enum class Ending : uint8_t { kUsual, kLastResort };
+
+// Whether a file in a folder is taken for a profile. It may be compressed. Endings of the last
+// resort are for a folder that has no file with a usual one.
+bool HasEndingOfFormat(std::string_view name, Ending rank);
 
 // The usual ending of each format, for messages: "*.log, *.cpuprofile or *.pprof".
 std::string UsualEndings();

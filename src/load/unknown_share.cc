@@ -79,8 +79,9 @@ std::optional<UnknownCause> CauseOfNameless(Nameless lack, const Thread& thread,
   const bool is_v8_log = thread.sampler == SamplerKind::kV8 && !thread.is_attached;
   if (lack == Nameless::kLibraryToo) {
     if (is_v8_log) return CauseInV8Log(thread, sample, lists_libraries);
-    return thread.sampler == SamplerKind::kOther ? UnknownCause::kNotNamed
-                                                 : UnknownCause::kOutsideEngine;
+    return thread.sampler == SamplerKind::kOther && thread.engine.empty()
+               ? UnknownCause::kNotNamed
+               : UnknownCause::kOutsideEngine;
   }
   // Where tickscope looks for the symbols itself, it says which binaries it could not use.
   if (lack == Nameless::kNo || is_v8_log || thread.is_attached) return std::nullopt;

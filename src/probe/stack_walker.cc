@@ -157,6 +157,8 @@ bool StackWalker::StepOverGenerated(StackCursor& cursor) {
     return StepOverWasm(*wasm, cursor);
   LiveCode* code =
       is_wasm_frame && !cursor.is_innermost() ? nullptr : code_.FindMachineCode(cursor.address());
+  if (code != nullptr && code->function && !code_.Claim(*code, ClosureAt(cursor)))
+    code = code_.Recheck(*code, cursor.address(), ClosureAt(cursor));
   if (code == nullptr) {
     if (LiveWasmCode* wasm = wasm_.Find(cursor.address())) return StepOverWasm(*wasm, cursor);
     if (is_wasm_frame) return StepOverUnnamedWasm(cursor);

@@ -91,10 +91,13 @@ class PathPieces {
 }  // namespace
 
 bool IsRuntimeFile(std::string_view file) {
-  for (std::string_view prefix :
-       {"node:", "internal/", "native ", "ext:", "deno:", "bun:", "internal:"}) {
-    if (file.starts_with(prefix)) return true;
-  }
+  if (StartsWithOneOf(file,
+                      {"node:", "internal/", "native ", "ext:", "deno:", "bun:", "internal:"}))
+    return true;
+  // The scripts that browsers and Hermes bring with them.
+  if (StartsWithOneOf(file, {"self-hosted", "resource://", "moz-src://", "chrome://",
+                             "extensions::", "__InjectedScript", "InternalBytecode.js"}))
+    return true;
   constexpr std::string_view kOldModules =
       " _http_agent _http_client _http_common _http_incoming _http_outgoing _http_server "
       "_stream_duplex _stream_readable "

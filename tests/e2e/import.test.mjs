@@ -4,25 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 
+import { runEveryCommand } from './support/every-command.mjs';
 import { go, pprofTop } from './support/go.mjs';
 import { attempt, findProgram, node, output, program, record, scratchFile, scratchFolder, sum, tickscope, tickscopeJson } from './support/tickscope.mjs';
 
 const workload = program('word-index.js');
 const rowOf = (top, name) => top.rows.find((row) => row.name === name);
-
-/** Each command must succeed, or say in one line why it cannot. */
-function runEveryCommand(file) {
-  for (const command of ['summary', 'top', 'tree', 'report', 'flame', 'export --format trace', `diff ${file} --vs`]) {
-    assert.notEqual(tickscope([...command.split(' '), file]), '', command);
-  }
-  for (const command of ['lines', 'deopts', 'ics', 'bytecode', 'timeline', 'stalls', 'symbols']) {
-    const { status, stdout, stderr } = attempt([command, file]);
-    assert.ok(status === 0 || status === 1, `${command}: ${stderr}`);
-    assert.notEqual(stdout + stderr, '', command);
-    assert.doesNotMatch(stderr, /cannot read/, command);
-  }
-  assert.match(attempt(['rewrite', file]).stderr, /not a V8 log/);
-}
 
 function checkCpuprofile(engine) {
   const cwd = scratchFolder();

@@ -6,22 +6,13 @@
 
 #include "base/error.h"
 #include "import/v8/preprocessed/preprocessed_import.h"
-#include "support/log_text.h"
+#include "support/imported.h"
 #include "view/build_view.h"
 
 namespace tickscope::internal {
 namespace {
 
 using testing::HasSubstr;
-
-std::string ImportRefusal(std::string_view contents, bool strict = false) {
-  try {
-    LoadText(contents, {.strict = strict});
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "accepted";
-}
 
 View ImportedView(const Loaded& loaded, Detail detail = Detail::kFunction) {
   Notes notes;
@@ -46,8 +37,8 @@ TEST(Detection, RefusesForeignFiles) {
   for (std::string_view text :
        {"Chapter 1\nIt was late; it rained.\n", "name,age\nAda, 36\n", "a;b;c\n1;2; 3\n",
         "1 2\n3 4\n", "GET /index.html 200\n", "\x89PNG\r\n\x1a\n", "[1,2,3]"})
-    EXPECT_THAT(ImportRefusal(text), HasSubstr("test.log: not a V8 log or another")) << text;
-  EXPECT_THAT(ImportRefusal(R"({"nodes":[1,2],"edges":[]})"), HasSubstr("JSON, but not a profile"));
+    EXPECT_THAT(RefusalOf(text), HasSubstr("test.log: not a V8 log or another")) << text;
+  EXPECT_THAT(RefusalOf(R"({"nodes":[1,2],"edges":[]})"), HasSubstr("JSON, but not a profile"));
 }
 
 TEST(FoldedImport, ReadsWhatOtherToolsWrite) {
@@ -64,15 +55,15 @@ TEST(FoldedImport, SkipsADamagedLineUnlessStrict) {
   constexpr std::string_view kText = "a;b 1\na;c\na;d 1\n";
   EXPECT_EQ(ImportedStacks(kText), "a;b\na;d\n");
   EXPECT_THAT(LoadText(kText).NoteKinds(), HasSubstr("damaged-entry"));
-  EXPECT_THAT(ImportRefusal(kText, true), HasSubstr("test.log: line 2: no count"));
+  EXPECT_THAT(RefusalOf(kText, true), HasSubstr("test.log: line 2: no count"));
 }
 
 TEST(FoldedImport, RefusesWhatIsPastALimit) {
-  EXPECT_THAT(ImportRefusal("a;b 1\na;c 99999999999999999999999\n"),
+  EXPECT_THAT(RefusalOf("a;b 1\na;c 99999999999999999999999\n"),
               HasSubstr("line 2: the weights add up"));
   std::string deep;
   for (int i = 0; i < 70'000; ++i) deep += "f;";
-  EXPECT_THAT(ImportRefusal(deep + "g 1\n"), HasSubstr("line 1: a stack is deeper"));
+  EXPECT_THAT(RefusalOf(deep + "g 1\n"), HasSubstr("line 1: a stack is deeper"));
 }
 
 // Node 2 is f, on line 10 of a.js; 3 is (idle) and 4 the collector.
@@ -131,7 +122,7 @@ TEST(CpuprofileImport, JoinsBunsPositionsIntoFunctionsAndTakesItsSilenceForIdle)
 
 TEST(CpuprofileImport, NamesThePlaceOfEachFault) {
   const auto refusal = [](std::string_view in_f, std::string_view at_top = "") {
-    return ImportRefusal(CpuprofileWith(in_f, at_top));
+    return RefusalOf(CpuprofileWith(in_f, at_top));
   };
   EXPECT_THAT(refusal(R"(,"children":[1])"), HasSubstr("node 1: it is its own ancestor"));
   EXPECT_THAT(refusal(R"(,"children":[3])"), HasSubstr("node 3: it has two parents"));
@@ -140,7 +131,7 @@ TEST(CpuprofileImport, NamesThePlaceOfEachFault) {
   EXPECT_THAT(refusal("", R"(,"samples":[2,9])"), HasSubstr("samples[1]: its node 9"));
   EXPECT_THAT(refusal("", R"(,"samples":[2,2],"timeDeltas":[1])"), HasSubstr("timeDeltas: it"));
   EXPECT_THAT(refusal("", R"(,"samples":[2],"timeDeltas":[1e30])"), HasSubstr("timeDeltas[0]"));
-  EXPECT_THAT(ImportRefusal(CpuprofileWith("", "").substr(0, 90)), HasSubstr("invalid JSON at"));
+  EXPECT_THAT(RefusalOf(CpuprofileWith("", "").substr(0, 90)), HasSubstr("invalid JSON at"));
 }
 
 std::string PreprocessedWith(std::string_view ticks) {
@@ -177,9 +168,9 @@ TEST(PreprocessedImport, CorrectsStatesAsForALogUnlessAskedNotTo) {
 }
 
 TEST(PreprocessedImport, NamesThePlaceOfEachFault) {
-  EXPECT_THAT(ImportRefusal(PreprocessedWith(R"({"tm":1,"s":[0,1,2,1]})")),
+  EXPECT_THAT(RefusalOf(PreprocessedWith(R"({"tm":1,"s":[0,1,2,1]})")),
               HasSubstr("ticks[0].s[2]: it is not the index"));
-  EXPECT_THAT(ImportRefusal(PreprocessedWith(R"({"tm":1e40,"s":[0,1]})"), true),
+  EXPECT_THAT(RefusalOf(PreprocessedWith(R"({"tm":1e40,"s":[0,1]})"), true),
               HasSubstr("ticks[0]: its \"tm\""));
 }
 
@@ -242,13 +233,13 @@ TEST(PprofImport, MeasuresWhatItsSampleTypeSays) {
 }
 
 TEST(PprofImport, NamesThePlaceOfEachFault) {
-  EXPECT_THAT(ImportRefusal(PprofWith("ms", 1, 5)),
+  EXPECT_THAT(RefusalOf(PprofWith("ms", 1, 5)),
               HasSubstr("the sample at byte 8: it refers to location 5"));
-  EXPECT_THAT(ImportRefusal(PprofWith("seconds", INT64_MAX)), HasSubstr("the weights add up"));
-  EXPECT_THAT(ImportRefusal(PprofWith("ms", -1), true), HasSubstr("its value is negative"));
+  EXPECT_THAT(RefusalOf(PprofWith("seconds", INT64_MAX)), HasSubstr("the weights add up"));
+  EXPECT_THAT(RefusalOf(PprofWith("ms", -1), true), HasSubstr("its value is negative"));
   const std::string whole = PprofWith("ms", 1);
   for (size_t size = 6; size < whole.size(); ++size)
-    EXPECT_THAT(ImportRefusal(whole.substr(0, size)), HasSubstr(" byte ")) << size;
+    EXPECT_THAT(RefusalOf(whole.substr(0, size)), HasSubstr(" byte ")) << size;
 }
 
 }  // namespace

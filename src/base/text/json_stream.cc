@@ -7,7 +7,6 @@
 #include "base/text/json_parser.h"
 
 namespace tickscope::internal {
-namespace {
 
 // An Input as one of RapidJSON's streams. A block leaves the input only when it has been parsed.
 class JsonBytes {
@@ -58,8 +57,6 @@ class JsonBytes {
   uint64_t block_offset_ = 0;
   uint64_t forgotten_ = 0;
 };
-
-}  // namespace
 
 // Takes the parser's events, and passes each to the lasting document or to that of one element.
 class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonSplitter> {

@@ -80,6 +80,7 @@ void FirefoxThreads::Add(Json thread, const std::string& place, const FirefoxSta
   if (samples.empty() || !AcceptWeightType(type, place)) return;
   ThreadBuilder& added = threads_.emplace_back(builder_, origin_.name());
   DescribeFirefoxThread(thread, runs_scripts, added.thread());
+  if (marks_waits_) added.thread().engine = "SpiderMonkey";
   added.thread().has_times = builder_.profile().measure.is_time();
   const auto is_one_tick = [](const Weighed& row) {
     return row.weight == 1 || row.sample.state == VmState::kIdle;

@@ -17,7 +17,7 @@ LabelledFunction ForeignFunction(std::string_view name, std::string_view file, W
   };
   if (name.empty()) name = kAnonymousName;
   if (file.empty()) {
-    if (name == kDatadogGcName) name = "(garbage collector)";
+    if (name == kDatadogGcName) name = kCollectorName;
     if (StateOfMarker(name)) return described(kMarker);
     if (name == kUnknownName || name == "[unknown]") return described(kUnknown);
     return described(ConsumePrefix(name, "RegExp: ") ? kRegExp : kNative);

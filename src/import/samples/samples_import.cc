@@ -47,7 +47,10 @@ void Describe(const SampleFile& file, Thread& thread) {
   thread.name = thread.role == ThreadRole::kMain
                     ? std::string(NameOf(thread.role))
                     : fmt::format("{} {}", NameOf(thread.role), header.thread_id);
-  if (thread.role == ThreadRole::kHelper && !file.all.thread_name.empty())
+  // From Node 24, a worker's thread has the name that the program gave it, if any.
+  const bool is_named_worker = thread.role == ThreadRole::kWorker && header.v8_version >= 1306 &&
+                               file.all.thread_name != "WorkerThread";
+  if ((thread.role == ThreadRole::kHelper || is_named_worker) && !file.all.thread_name.empty())
     thread.name += " " + file.all.thread_name;
   thread.engine = fmt::format("V8 {}.{}", header.v8_version / 100, header.v8_version % 100);
   thread.runtime = "node";

@@ -56,6 +56,7 @@ class PerfRing {
   // Whether a thread is also sampled while it runs in the kernel. That takes root's rights.
   bool sees_kernel() const { return sees_kernel_; }
 
+  size_t bytes() const { return ring_bytes_; }
   bool HasNews() const;
 
   // Visits and removes the events that are in the ring now. A snapshot is valid during its visit.

@@ -79,6 +79,13 @@ LiveCode* CodeReader::FindMachineCode(uint64_t address) {
   return &by_end_.insert_or_assign(end, std::move(*code)).first->second;
 }
 
+LiveCode* CodeReader::Recheck(LiveCode& code, uint64_t address, Tagged closure) {
+  const Tagged shared = IsObject(closure) ? functions_.SharedOf(closure) : kNoValue;
+  code.checked = trusted_from_ - 1;
+  if (shared != kNoValue && IsCodeOf(code, shared)) by_end_.erase(code.start + code.size);
+  return FindMachineCode(address);
+}
+
 // Instructions follow a short header, whose second word is the Code that describes them. A header
 // is the first aligned pair of words, going back, whose Code points to just behind it.
 std::optional<LiveCode> CodeReader::SearchBackFrom(uint64_t address) const {
@@ -187,8 +194,13 @@ LiveCode* CodeReader::FindBytecode(Tagged array) {
 
 // A function points to its baseline code if it has any, and that points to its bytecode.
 bool CodeReader::IsCodeOf(const LiveCode& code, Tagged shared) const {
-  if (code.tier > Tier::kBaseline) return true;
   const V8Layout& layout = heap_.layout();
+  if (code.tier > Tier::kBaseline) {
+    // Optimised code names its function, unless it can never be deoptimised.
+    const Tagged owner = Unwrap(heap_.Element(
+        heap_.Field(code.object, layout.code.deoptimization_data), layout.deoptimization.shared));
+    return owner == shared || heap_.TypeOf(owner) != layout.type.shared_function;
+  }
   Tagged data = heap_.Field(shared, kSharedData);
   if (data != code.object && heap_.TypeOf(data) == layout.type.code)
     data = heap_.Field(data, layout.code.deoptimization_data);

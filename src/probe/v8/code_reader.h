@@ -53,6 +53,11 @@ class CodeReader {
   // The code around an address; null if that is in none on the heap, as WebAssembly is not.
   LiveCode* FindMachineCode(uint64_t address);
 
+  // For the code around `address`, which Claim() denies to `closure`. Code that took the place of
+  // dead code of the same shape can pass for it, so this looks again, and reads the code afresh if
+  // it is the closure's. `code` is invalid afterwards. The result is as that of FindMachineCode().
+  LiveCode* Recheck(LiveCode& code, uint64_t address, Tagged closure);
+
   // Null unless `array` is a BytecodeArray.
   LiveCode* FindBytecode(Tagged array);
 

@@ -24,7 +24,9 @@ SampleTrigger ChooseTrigger(int64_t process_id, std::optional<SampleTrigger> wan
   std::error_code error;
   std::string causes;
   if (wanted != SampleTrigger::kPtrace) {
-    if (PerfRing::Open(process_id, {.interval_us = 1'000'000}, PerfRing::kShallowRingBytes, error))
+    if (PerfRing::Open(process_id, {.interval_us = 1'000'000}, PerfRing::kShallowRingBytes,
+                       error) ||
+        error == std::errc::not_enough_memory)  // Each thread then falls back by itself.
       return SampleTrigger::kPerf;
     causes = fmt::format(
         "perf_event_open is refused ({}); it needs kernel.perf_event_paranoid=2 or less, and in a "
@@ -77,6 +79,7 @@ class OutsideRecorder final : public ProcessRecorder {
     constexpr Micros kWatchfulTime = 2'000'000;
     constexpr int kRelaxedIntervals = 5;
     const bool is_relaxed = shared_.trigger == SampleTrigger::kPerf &&
+                            !shared_.has_thread_without_ring &&
                             SteadyClockUs() - shared_.last_blocked > kWatchfulTime;
     return LookPeriod(is_relaxed ? kRelaxedIntervals * interval : interval);
   }
@@ -139,13 +142,11 @@ class OutsideRecorder final : public ProcessRecorder {
   void WriteThread(ThreadSampler& sampler, bool is_last) {
     const std::error_code error = sampler.error();
     if (is_last && error && error != std::errc::no_such_process) {
-      shared_.context.notes.Add("thread-not-sampled",
-                                fmt::format("a thread of process {} could not be sampled ({}), so "
-                                            "the time in which it ran is missing; {}",
-                                            shared_.process_id, error.message(),
-                                            error == std::errc::not_enough_memory
-                                                ? "raise `ulimit -l`, or use --method ptrace"
-                                                : "try sudo, or another --method"));
+      shared_.context.notes.Add(
+          "thread-not-sampled",
+          fmt::format("a thread of process {} could not be sampled ({}), so "
+                      "the time in which it ran is missing; try sudo, or another --method",
+                      shared_.process_id, error.message()));
     }
     sampler.Write(is_last);
   }

@@ -45,6 +45,19 @@ void ThreadSampler::OpenRing() {
   ring_ = PerfRing::Open(
       thread_.id, {.interval_us = shared_.context.interval},
       RunsScripts(role_) ? PerfRing::DeepRingBytes() : PerfRing::kShallowRingBytes, error_);
+  // A smaller ring would cut most stacks of JavaScript short.
+  const bool is_too_small =
+      ring_ && RunsScripts(role_) && ring_->bytes() < PerfRing::kShallowRingBytes;
+  if (is_too_small || error_ == std::errc::not_enough_memory) {
+    ring_.reset();
+    error_ = {};
+    trigger_ = SampleTrigger::kPtrace;
+    shared_.has_thread_without_ring = true;
+    shared_.context.notes.Add(
+        "locked-memory",
+        "`ulimit -l` left no memory for perf's buffers of some threads, so ptrace "
+        "was used for those, which stops a thread for a moment at each sample");
+  }
   role_of_ring_ = role_;
   activity_ = Activity::kUnknown;
 }
@@ -52,7 +65,7 @@ void ThreadSampler::OpenRing() {
 void ThreadSampler::Look() {
   const Micros now = Now();
   if (RunsScripts(role_)) FollowLoop(now);
-  shared_.trigger == SampleTrigger::kPerf ? LookByPerf(now) : LookByPtrace(now);
+  trigger_ == SampleTrigger::kPerf ? LookByPerf(now) : LookByPtrace(now);
 }
 
 void ThreadSampler::LookByPerf(Micros now) {
@@ -196,8 +209,9 @@ void ThreadSampler::Write(bool is_last) {
                                     thread_.id, kSampleFileEnding)));
   }
   if (is_last || activity_ == Activity::kIdle) clock_.SettleIdle();
-  if (role_ == ThreadRole::kHelper) {
-    role_ = RoleByName(thread_, shared_.process_id);  // A new thread sets its name a moment late.
+  // A new thread sets its name a moment late.
+  if (role_ == ThreadRole::kHelper) role_ = RoleByName(thread_, shared_.process_id);
+  if (role_ == ThreadRole::kHelper || role_ == ThreadRole::kWorker) {
     if (std::string name = thread_.Name(); !name.empty())
       file_.batch().thread_name = std::move(name);
   }

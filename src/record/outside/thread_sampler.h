@@ -26,6 +26,7 @@ class ThreadSampler {
     SampleTrigger trigger = SampleTrigger::kPerf;
     std::string stack_buffer;
     Micros last_blocked = 0;  // When a blocking call was last seen, on SteadyClockUs().
+    bool has_thread_without_ring = false;  // It is sampled by ptrace, although `trigger` is perf.
   };
 
   // The thread's clock starts at `opened_ms`, on WallClockMs().
@@ -71,6 +72,7 @@ class ThreadSampler {
   Micros zero_;  // On SteadyClockUs().
   ThreadRole role_;
   WaitReader waits_;
+  SampleTrigger trigger_ = shared_.trigger;
   std::unique_ptr<PerfRing> ring_;
   ThreadRole role_of_ring_ = ThreadRole::kMain;
   std::error_code error_;

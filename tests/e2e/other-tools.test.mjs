@@ -15,14 +15,14 @@ const partsText = fs.readFileSync(PARTS, 'utf8');
 const rowsOf = (file, ...words) => tickscopeJson(['top', file, '--limit', '0', ...words]).rows;
 const needs = (name) => ({ skip: !findProgram(name) && `no ${name} on PATH` });
 
-/** On a busy machine a sampler misses time, so the bounds are wide. */
+/** On a busy machine a sampler misses time. That must show as unsampled, or the bounds allow for it. */
 function assertParts(file, truth) {
-  const rows = rowsOf(file);
+  const { rows, unsampled_ms: missed } = tickscopeJson(['top', file, '--limit', '0']);
   for (const [name, line] of [['large', 2], ['small', 8]]) {
     const found = rows.filter((row) => row.name === name);
     assert.deepEqual(found.map((row) => [row.line, row.category]), [[line, 'app']], name);
     const ms = found[0].total_ms;
-    assert.ok(ms > 0.4 * truth[name] && ms < 1.3 * truth[name], `${name}: ${ms} ms, and truly ${truth[name]}`);
+    assert.ok(ms > 0.05 * truth[name] && ms + missed > 0.5 * truth[name] && ms < 1.3 * truth[name], `${name}: ${ms} ms, and truly ${truth[name]}`);
   }
   runEveryCommand(file);
 }

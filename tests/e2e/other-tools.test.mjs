@@ -58,10 +58,7 @@ test('a trace of Chromium has its threads and stalls, and the samples that DevTo
 
   const { parsedTrace } = await analyzeEvents(JSON.parse(fs.readFileSync(file, 'utf8')).traceEvents);
   const profiles = [...(parsedTrace.data ?? parsedTrace).Samples.profilesInProcess.values()].flatMap((byThread) => [...byThread.values()]);
-  const theirs = sum(profiles.map(({ rawProfile: { nodes, samples } }) => {
-    const ids = nodes.filter(({ callFrame }) => callFrame.functionName === 'large').map(({ id }) => id);
-    return samples.filter((id) => ids.includes(id)).length;
-  }));
+  const theirs = sum(profiles.map(({ parsedProfile }) => parsedProfile.samples.filter((id) => parsedProfile.nodeById(id).functionName === 'large').length));
   // DevTools gives a lone sample of (program) to the function around it.
   const ours = rowsOf(file).find((row) => row.name === 'large').self;
   assert.ok(ours <= theirs && ours >= 0.95 * theirs, `${ours} samples, and ${theirs} in DevTools`);

@@ -1,5 +1,7 @@
 #include "base/text/json_reader.h"
 
+#include <cmath>
+
 #include "base/text/json_parser.h"
 
 namespace tickscope::internal {
@@ -52,8 +54,11 @@ std::optional<double> Json::Number() const {
 }
 
 std::optional<int64_t> Json::Integer() const {
-  if (!Unwrap(value_).IsInt64()) return std::nullopt;
-  return Unwrap(value_).GetInt64();
+  if (Unwrap(value_).IsInt64()) return Unwrap(value_).GetInt64();
+  // JSON has one kind of number, and some writers spell a whole one as 12.0.
+  const std::optional<double> number = Number();
+  if (!number || std::abs(*number) > 0x1p53 || *number != std::trunc(*number)) return std::nullopt;
+  return static_cast<int64_t>(*number);
 }
 
 std::optional<bool> Json::Boolean() const {

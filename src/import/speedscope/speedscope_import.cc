@@ -57,7 +57,7 @@ class SpeedscopeReader {
   // An evented profile has no samples. It is cut into ticks of this length, so that a part of a
   // long call can be selected, unless that would make too many.
   static constexpr double kTickMicros = 1000;
-  static constexpr double kMostTicks = 1'000'000;
+  static constexpr double kMostTicks = 100'000;
 
   std::string Place(std::string_view list, size_t entry = 0) const {
     const std::string profile = fmt::format("profiles[{}]", index_);

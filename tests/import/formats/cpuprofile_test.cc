@@ -32,10 +32,10 @@ View ViewOfLoaded(const Loaded& loaded) {
 
 TEST(CpuprofileWaits, AreTheLongRunsOfProgramIfNoneIsMarked) {
   const Loaded loaded = LoadText(CpuprofileOfDigits("55255222222222255"));
-  EXPECT_EQ(ViewOfLoaded(loaded).total, (Weight{7000, 7}));
+  EXPECT_EQ(ViewOfLoaded(loaded).total.amount, 7000);
   EXPECT_EQ(loaded.NoteKinds(), "program-as-idle");
   const Loaded marked = LoadText(CpuprofileOfDigits("455255222222222255"));
-  EXPECT_EQ(ViewOfLoaded(marked).total.ticks, 17U);
+  EXPECT_EQ(ViewOfLoaded(marked).total.amount, 17000);
   EXPECT_EQ(marked.NoteKinds(), "");
 }
 

@@ -59,6 +59,14 @@ TEST(StreamedJson, ReplacesOnlyHalvesOfSurrogatePairs) {
   }
 }
 
+TEST(JsonIntegers, MayBeSpelledWithAPoint) {
+  const JsonDocument document("[12.0, 1e3, 1.5, 1e300]", "a");
+  EXPECT_EQ(document.root()[0].Integer(), 12);
+  EXPECT_EQ(document.root()[1].Integer(), 1000);
+  EXPECT_EQ(document.root()[2].Integer(), std::nullopt);
+  EXPECT_EQ(document.root()[3].Integer(), std::nullopt);
+}
+
 TEST(StreamedJson, HandsOverTheListsThatAreAskedFor) {
   const std::string text =
       R"({"a":[{"b":[1]},[2],3],"c":{"a":[4.5],"d":{"a":[6]}},"e":[{"a":[7]}]} x)";

@@ -81,7 +81,7 @@ std::vector<std::string> ProfilesIn(RecordedRuns& runs, const std::string& folde
   if (const auto* logs = runs.LogsIn(folder)) return FilesOfRun(runs.disk(), folder, *logs, notes);
   std::vector<std::string> files;
   const auto names = runs.disk().List(folder, FileStatus::Kind::kRegular);
-  for (const Ending rank : {Ending::kUsual, Ending::kLastResort}) {
+  for (const EndingRank rank : {EndingRank::kUsual, EndingRank::kLastResort}) {
     for (const std::string& name : names) {
       if (!name.starts_with('.') && HasEndingOfFormat(name, rank))
         files.push_back(folder == "." ? "./" + name : PathIn(folder, name));

@@ -60,7 +60,7 @@ struct InputFormat {
   std::array<std::string_view, 2> endings{};
   // Such files usually lie beside the profile that they were made from or with, so they are read
   // only from a folder that holds nothing else.
-  Ending rank = Ending::kUsual;
+  EndingRank rank = EndingRank::kUsual;
 };
 
 Profile ImportWholePprof(Input& input, const Origin& origin) {
@@ -75,17 +75,17 @@ Profile ImportWholePprof(Input& input, const Origin& origin) {
 constexpr InputFormat kInputFormats[] = {
     {ByJsonKeys{IsJscTraces, ImportJscTraces}},
     {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
-    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}, {".heapprofile"}, Ending::kLastResort},
-    {ByJsonKeys{IsSpeedscope, ImportSpeedscope}, {".speedscope.json"}, Ending::kLastResort},
+    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}, {".heapprofile"}, EndingRank::kLastResort},
+    {ByJsonKeys{IsSpeedscope, ImportSpeedscope}, {".speedscope.json"}, EndingRank::kLastResort},
     {ByJsonKeys{IsGeckoProfile, ImportGeckoProfile}},
     {ByJsonKeys{IsProcessedProfile, ImportProcessedProfile}},
     {ByJsonKeys{IsSafariRecording, ImportSafariRecording}},
     {NewCpuprofileImporter, {".cpuprofile"}},
     {NewHermesImporter},
-    {NewTraceImporter, {".trace.json", ".trace"}, Ending::kLastResort},
+    {NewTraceImporter, {".trace.json", ".trace"}, EndingRank::kLastResort},
     {ByFirstBytes{StartsLikeSampleFile, ImportSampleFile}, {kSampleFileEnding}},
     {ByFirstBytes{StartsLikePprof, ImportWholePprof}, {".pprof", ".pb"}},
-    {ByFirstLines{LooksLikePerfScript, ImportPerfScript}, {".perf"}, Ending::kLastResort},
+    {ByFirstLines{LooksLikePerfScript, ImportPerfScript}, {".perf"}, EndingRank::kLastResort},
     {ByFirstLines{LooksFolded, ImportFolded}, {".folded", ".collapsed"}},
 };
 constexpr std::string_view kV8LogEnding = ".log";
@@ -256,20 +256,20 @@ std::string_view WithoutCompressionEnding(std::string_view name) {
   return name;
 }
 
-bool HasEndingOfFormat(std::string_view name, Ending rank) {
+bool HasEndingOfFormat(std::string_view name, EndingRank rank) {
   name = WithoutCompressionEnding(name);
   for (const InputFormat& format : kInputFormats) {
     for (const std::string_view ending : format.endings) {
       if (format.rank == rank && !ending.empty() && name.ends_with(ending)) return true;
     }
   }
-  return rank == Ending::kUsual && name.ends_with(kV8LogEnding);
+  return rank == EndingRank::kUsual && name.ends_with(kV8LogEnding);
 }
 
 std::string UsualEndings() {
   std::string list = fmt::format("*{}", kV8LogEnding);
   for (const InputFormat& format : kInputFormats) {
-    if (format.rank == Ending::kUsual && !format.endings[0].empty())
+    if (format.rank == EndingRank::kUsual && !format.endings[0].empty())
       list.append(", *").append(format.endings[0]);
   }
   return list.replace(list.rfind(','), 1, " or");

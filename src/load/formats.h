@@ -23,11 +23,11 @@ void ReadInput(Input& input, const ImportOptions& options, Notes& notes,
 // Turns "v8.log.gz" or "v8.log.zst" into "v8.log", and leaves other names as they are.
 std::string_view WithoutCompressionEnding(std::string_view name);
 
-enum class Ending : uint8_t { kUsual, kLastResort };
+enum class EndingRank : uint8_t { kUsual, kLastResort };
 
 // Whether a file in a folder is taken for a profile. It may be compressed. Endings of the last
 // resort are for a folder that has no file with a usual one.
-bool HasEndingOfFormat(std::string_view name, Ending rank);
+bool HasEndingOfFormat(std::string_view name, EndingRank rank);
 
 // The usual ending of each format, for messages: "*.log, *.cpuprofile or *.pprof".
 std::string UsualEndings();

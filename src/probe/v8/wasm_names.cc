@@ -171,9 +171,9 @@ void WasmNames::ReadNames(Decoder section) {
 }
 
 void WasmNames::Add(HashMap<uint32_t, std::string>& names, uint32_t index, std::string_view name) {
-  constexpr size_t kLongestName = 4096, kBytesPerEntry = 64, kMostBytes = 64 << 20;
+  constexpr size_t kLongestWasmName = 4096, kBytesPerEntry = 64, kMostBytes = 64 << 20;
   if (name.empty() || !IsDefined(index) || size_bytes_ > kMostBytes) return;
-  name = name.substr(0, kLongestName);
+  name = name.substr(0, kLongestWasmName);
   if (names.try_emplace(index, ValidUtf8(name)).second) size_bytes_ += name.size() + kBytesPerEntry;
 }
 

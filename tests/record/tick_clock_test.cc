@@ -64,7 +64,7 @@ TEST(TickClock, GivesEachKindOfTimeItsDueHoweverFinelyTheyAlternate) {
         << longest_span;
     // Waiting for a processor is told from idling once it lasts about an interval.
     if (longest_span > 10 * kInterval) {
-      EXPECT_NEAR(time.idle, made.truth[1], made.truth[1] / 20);
+      EXPECT_NEAR(time.idle, made.truth[1], 0.05 * static_cast<double>(made.truth[1]));
     }
   }
 }

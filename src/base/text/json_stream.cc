@@ -185,9 +185,8 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
   ElementReader reader_;
   size_t list_depth_ = kNoList;  // `depth_` between the elements of the list that is being taken.
   uint64_t element_start_ = 0;
-  std::vector<uint64_t> first_chunk_ = std::vector<uint64_t>(8192);  // Clear() keeps this one.
-  rapidjson::MemoryPoolAllocator<> element_memory_{first_chunk_.data(),
-                                                   first_chunk_.size() * sizeof(uint64_t)};
+  std::string first_chunk_ = std::string(size_t{64} << 10, '\0');  // Clear() keeps this one.
+  rapidjson::MemoryPoolAllocator<> element_memory_{first_chunk_.data(), first_chunk_.size()};
   rapidjson::Document element_{&element_memory_};
 };
 

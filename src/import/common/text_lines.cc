@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <utility>
-#include <vector>
 
 #include "base/limits.h"
 #include "base/text/strings.h"
@@ -15,7 +14,7 @@ void ForEachLine(Input& input, const Origin& origin,
   uint64_t number = 1;
   std::string unfinished;
   bool ended_in_return = false;
-  std::vector<char> block(size_t{1} << 18);
+  std::string block(size_t{1} << 18, '\0');
   while (const size_t count = input.Read(block.data(), block.size())) {
     std::string_view rest(block.data(), count);
     if (std::exchange(ended_in_return, rest.ends_with('\r'))) ConsumePrefix(rest, "\n");

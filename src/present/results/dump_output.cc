@@ -75,6 +75,7 @@ void WriteDump(const View& view, SourceReader& sources, ResultWriter& out) {
         .Field("role", NameOf(thread.role))
         .Field("state", NameOf(sample.state()));
     std::vector<std::string_view> native_names;
+    native_names.reserve(natives.size());
     for (const LocationId id : natives)
       native_names.push_back(view.functions[view.locations[id].function].name);
     out.List("native", native_names);

@@ -26,7 +26,7 @@ void CodeReader::SetTime(Micros now) {
 
 std::vector<Tagged> CodeReader::FingerprintOf(Tagged object, bool is_bytecode) const {
   const V8Layout& layout = heap_.layout();
-  const std::vector<Tagged> words = heap_.Words(object, is_bytecode ? 6 : 8);
+  std::vector<Tagged> words = heap_.Words(object, is_bytecode ? 6 : 8);
   if (words.empty()) return {};
   if (is_bytecode) return words;
   return {words[0],

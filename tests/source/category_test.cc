@@ -14,7 +14,7 @@ TEST(FindPackage, TakesTheInnermostPackage) {
 }
 
 TEST(FindPackage, KnowsDenosCache) {
-  const Package package = FindPackage("/cache/deno/npm/registry.npmjs.org/chalk/5.3.0/a.js");
+  const Package package = FindPackage("/cache/deno/npm/registry.example/chalk/5.3.0/a.js");
   EXPECT_EQ(package.name, "chalk");
   EXPECT_FALSE(package.is_in_node_modules);
 }

@@ -6,6 +6,7 @@
 #include "run_folder/cpu_file.h"
 #include "run_folder/loop_file.h"
 #include "run_folder/run_file.h"
+#include "run_folder/requests_file.h"
 
 namespace internal = tickscope::internal;
 
@@ -17,6 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     internal::ParseRunFile(text, "fuzz", notes);
     internal::ParseCpuFile(text, "fuzz", notes);
     internal::ParseLoopFile(text, "fuzz", notes);
+    internal::ProfileBuilder builder;
+    internal::ParseRequestsFile(text, "fuzz", builder, notes);
   } catch (const internal::Error&) {
     // A refusal is a right answer.
   }

@@ -10,6 +10,7 @@ import { createComparisonView } from './views/comparison.js';
 import { Controls, viewNames } from './views/controls.js';
 import { flameKinds, FlameView } from './views/flame.js';
 import { changeForKey, createHelp } from './views/keys.js';
+import { createReportView } from './views/report.js';
 import { SourceView } from './views/source.js';
 import { createSummaryView, noteList } from './views/summary.js';
 import { createTableView, GROUPINGS } from './views/table.js';
@@ -31,7 +32,7 @@ import { Timeline } from './views/timeline.js';
  */
 function sceneOf(page, profiles, store) {
   const asked = store.state;
-  const side = profiles[asked.side] ? asked.side : profiles.length - 1;
+  const side = profiles[asked.side] ? asked.side : page.comparison ? 1 : 0;
   const profile = profiles[side];
   const oneOf = (/** @type {string[]} */ known, /** @type {string} */ name) => (known.includes(name) ? name : known[0]);
   const view = oneOf(viewNames({ page, profile }), asked.view);
@@ -77,6 +78,8 @@ class App {
       table: createTableView(),
       source: this.source,
       bytecode: createBytecodeView(),
+      requests: createReportView('requests'),
+      imports: createReportView('imports'),
       empty: createEmptyView(),
     };
     this.main = el(
@@ -105,7 +108,8 @@ class App {
     const { theme, view: name } = scene.state;
     document.documentElement.dataset.theme =
       theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? 'dark' : 'light';
-    const view = this.views[scene.selection.count === 0 && name !== 'comparison' ? 'empty' : name];
+    const needsSamples = !['comparison', 'requests', 'imports'].includes(name);
+    const view = this.views[scene.selection.count === 0 && needsSamples ? 'empty' : name];
     const losesFocus = view.element.hidden && this.main.contains(document.activeElement);
     for (const other of Object.values(this.views)) {
       other.element.hidden = other !== view;

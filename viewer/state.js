@@ -2,7 +2,7 @@
 
 const DEFAULT_STATE = {
   view: '',
-  /** The index of the profile that is shown. By default it is the page's last. */
+  /** The index of the profile that is shown. By default it is the first, or the later side of a comparison. */
   side: -1,
   /** The selected range in microseconds, with both ends included. */
   range: /** @type {[number, number] | null} */ (null),

@@ -6,7 +6,8 @@
 
 namespace tickscope::internal {
 
-Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs) {
+Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs,
+                  const View* allocations) {
   Summary summary;
   // This part needs only the view, so a second thread can do it while this one uses `sources`.
   std::future<TotalsByFunction> totals = std::async(
@@ -21,7 +22,7 @@ Summary Summarize(const View& view, SourceReader& sources, size_t row_count, uns
     if (sample.donor() != nullptr) summary.inferred_gc += sample.weight();
     if (sample.owner_frame == kNo<FrameId>) summary.outside_scripts += sample.weight();
   }
-  summary.cpu = MeasureCpuUse(view);
+  summary.app = FindAppFindings(view, sources, allocations);
   // Only the loop's delay needs the short runs, of which there can be one for each wait.
   const std::vector<BusyRun> runs = FindBusyRuns(view, HasLoopTurns(view) ? 0 : kDefaultMinStall);
   summary.loop_delay = MeasureLoopDelay(view, runs);

@@ -3,10 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "analysis/app/app_findings.h"
 #include "analysis/calls/hot_functions.h"
 #include "analysis/jit/deopts.h"
 #include "analysis/lines/line_weights.h"
-#include "analysis/time/cpu_use.h"
 #include "analysis/time/loop_delay.h"
 #include "analysis/time/stalls.h"
 #include "view/view.h"
@@ -15,7 +15,7 @@ namespace tickscope::internal {
 
 // The findings that the `summary` command shows.
 struct Summary {
-  std::optional<CpuUse> cpu;
+  AppFindings app;
   std::optional<LoopDelay> loop_delay;
   std::array<Weight, kCategoryNames.size()> categories{};
   Weight outside_scripts;  // With no JavaScript or Wasm frame on the stack.
@@ -27,7 +27,8 @@ struct Summary {
 };
 
 // `row_count` limits the length of each list; 0 means no limit. If `jobs` is over 1, part of the
-// work runs on a second thread.
-Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs = 1);
+// work runs on a second thread. `allocations` is as for FindAppFindings().
+Summary Summarize(const View& view, SourceReader& sources, size_t row_count, unsigned jobs = 1,
+                  const View* allocations = nullptr);
 
 }  // namespace tickscope::internal

@@ -16,6 +16,9 @@ std::span<const Option> SharedOptions() {
   static const std::vector<Option> options = {
       {"--output", "FILE", "Write here, whole or not at all, and never over an input", "-o"},
       {"--json", "", "Machine-readable output"},
+      {"--markdown", "", "Tables as Markdown, with no name shortened"},
+      {"--measure", "time|allocated|live",
+       "What is summed: time, bytes allocated, or bytes still held at the end"},
       {"--limit", "N", "Rows to show; 0 for all, the default with --json"},
       {"--range", "A,B",
        "Only this time span; in ms, or with units: 1.5s,2m. Either end may be empty"},
@@ -27,6 +30,8 @@ std::span<const Option> SharedOptions() {
       {"--focus", "RE", "Keep only samples with a frame whose name or file matches"},
       {"--ignore", "RE", "Drop samples with such a frame"},
       {"--hide", "RE", "Drop such frames, charging their callers"},
+      {"--app", "", "Keep only the app's frames, and charge all else to the line that called it"},
+      {"--route", "RE", "Only the work of matching routes, as `run --requests` records them"},
       {"--no-inline", "", "Charge inlined calls to the function that they were inlined into"},
       {"--no-gc-callers", "",
        "Do not charge garbage collection to the code that ran just before it"},

@@ -51,6 +51,9 @@ const Filter& Session::filter() {
   if (!filter_) {
     filter_ = FilterFrom(arguments_);
     arguments_.Count("--limit");
+    MeasureChoiceFrom(arguments_);
+    if (wants_json() && arguments_.Has("--markdown"))
+      throw UsageError("--json and --markdown are two formats; choose one");
     ScanOptionsFrom(arguments_);
   }
   return *filter_;
@@ -78,6 +81,7 @@ const Profile& Session::Load(const std::vector<std::string>& files, ImportOption
   options.scan = ScanOptionsFrom(arguments_);
   options.strict = arguments_.Has("--strict");
   options.symbols = &symbols();
+  if (options.measure == MeasureChoice::kDefault) options.measure = MeasureChoiceFrom(arguments_);
   ProgressBar progress(TotalBytes(files));
   const LoadOptions load{std::move(options), arguments_.Operands(),
                          [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
@@ -142,7 +146,7 @@ TextStyle Session::output_style() const {
 }
 
 ResultOptions Session::result_options(Stream stream) const {
-  return {wants_json(), arguments_.Count("--limit"),
+  return {wants_json(), arguments_.Has("--markdown"), arguments_.Count("--limit"),
           stream == Stream::kOutput ? output_style() : StyleFor(stream)};
 }
 

@@ -53,8 +53,8 @@ class Session {
   // The files that the operands stand for, or those of the newest run in the working folder.
   const std::vector<std::string>& InputFiles();
 
-  // Reads `files` with --symbols, --strict and --jobs applied, showing progress. The profile lasts
-  // as long as the session. Throws Error if one of the files is the output.
+  // Reads `files` with --measure, --symbols, --strict and --jobs applied, showing progress. The
+  // profile lasts as long as the session. Throws Error if one of the files is the output.
   const Profile& Load(const std::vector<std::string>& files, ImportOptions options = {});
 
   // Frees what Load() has read. Its profiles and their views must no longer be used.

@@ -1,10 +1,13 @@
 #include "cli/shared_options.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
 #include "os/process/proc_files.h"
+#include "present/words/names.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {
@@ -57,6 +60,8 @@ Filter FilterWithoutRange(const Arguments& arguments) {
                 .focus = arguments.Values("--focus"),
                 .ignore = arguments.Values("--ignore"),
                 .hide = arguments.Values("--hide"),
+                .routes = arguments.Values("--route"),
+                .only_app = arguments.Has("--app"),
                 .expand_inlined = !arguments.Has("--no-inline"),
                 .infer_gc_callers = !arguments.Has("--no-gc-callers")};
   for (const std::string& name : ListedValues(arguments, "--state")) {
@@ -74,6 +79,25 @@ Filter FilterFrom(const Arguments& arguments) {
   Filter filter = FilterWithoutRange(arguments);
   if (const auto range = arguments.Value("--range")) filter.range = ParseRange(*range);
   return filter;
+}
+
+MeasureChoice MeasureChoiceFrom(const Arguments& arguments) {
+  return static_cast<MeasureChoice>(
+      arguments.Choice("--measure", kMeasureChoiceNames).value_or(Index(MeasureChoice::kDefault)));
+}
+
+std::string SelectingOptionsOf(const Arguments& arguments) {
+  std::string words;
+  for (const Option& option : SharedOptions()) {
+    if (Contains(" --output --json --markdown --limit --strict --jobs ",
+                 fmt::format(" {} ", option.name)))
+      continue;
+    for (const std::string& value : arguments.Values(option.name)) {
+      words.append(" ").append(option.name);
+      if (option.needs_value()) words.append(" ").append(QuoteForShell(value));
+    }
+  }
+  return words;
 }
 
 SourceOptions SourceOptionsFrom(const Arguments& arguments) {

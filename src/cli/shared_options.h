@@ -22,4 +22,9 @@ BinarySearchPaths BinarySearchPathsFrom(const Arguments& arguments);
 
 ScanOptions ScanOptionsFrom(const Arguments& arguments);
 
+MeasureChoice MeasureChoiceFrom(const Arguments& arguments);
+
+// The given options that decide what a command sees, each after a space and quoted for a shell.
+std::string SelectingOptionsOf(const Arguments& arguments);
+
 }  // namespace tickscope::internal

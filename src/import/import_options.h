@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "import/v8/scan/pipeline.h"
+#include "model/measure.h"
 #include "model/time_range.h"
 #include "symbols/symbol_source.h"
 
@@ -31,6 +32,7 @@ struct NeededRecords {
 
 struct ImportOptions {
   ScanOptions scan;
+  MeasureChoice measure = MeasureChoice::kDefault;
   bool strict = false;      // Throw Error at the first damaged record.
   bool keep_source = true;  // Script text, position tables and disassembly.
   // Keep even the code that no sample met, in order of creation.

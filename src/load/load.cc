@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "load/chosen_measure.h"
 #include "load/place_in_run.h"
 #include "load/tolerance.h"
 #include "load/turns.h"
@@ -96,10 +97,13 @@ class FileLoader {
       options.tick_addresses = &tick_addresses;
     }
     ReadInput(input, options, own_notes, [&](Profile part) {
-      if (exact) exact->Apply(tick_addresses, part);
+      RequireChosenMeasure(files_[i], part.measure, options.measure);
+      std::vector<std::optional<Micros>> tick_times;
+      if (exact) tick_times = exact->Apply(tick_addresses, part);
       turn.Await();
       if (recorded)
-        PlaceInRun(recorded->run, recorded->log, options.correct_states, part, own_notes);
+        PlaceInRun(recorded->run, recorded->log, options.correct_states, tick_times, part,
+                   own_notes);
       Merge(files_[i], std::move(part), own_notes);
     });
     options.on_progress();
@@ -156,7 +160,9 @@ class FileLoader {
 
 Profile LoadProfile(RecordedRuns& runs, const std::vector<std::string>& files,
                     const LoadOptions& options, Notes& notes) {
-  return FileLoader(runs, files, options, notes).Load();
+  const std::vector<std::string> chosen =
+      FilesWithMeasure(runs, files, options.importing.measure, notes);
+  return FileLoader(runs, chosen, options, notes).Load();
 }
 
 }  // namespace tickscope::internal

@@ -6,6 +6,7 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "load/add_requests.h"
 #include "model/build/crop.h"
 #include "model/build/silences.h"
 #include "run_folder/loop_file.h"
@@ -39,6 +40,7 @@ void DelayThread(Thread& thread, Micros delay) {
   for (IcMiss& miss : thread.ic_misses) {
     if (miss.time) *miss.time += delay;
   }
+  for (ScriptLoad& load : thread.script_loads) load.time += delay;
   for (LoopTurn& turn : thread.loop_turns) turn.time += delay;
   if (thread.loop_mark) thread.loop_mark->time += delay;
   thread.has_common_clock = true;
@@ -124,11 +126,12 @@ void AddWhatRecorderSaw(const RecordedRun& run, const RecordedLog& log, Thread& 
 }  // namespace
 
 void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_states,
-                Profile& profile, Notes& notes) {
+                std::span<const std::optional<Micros>> tick_times, Profile& profile, Notes& notes) {
   const std::string script(BaseName(ReadableName(
       log.is_worker || log.process.script.empty() ? FirstOwnScript(profile) : log.process.script)));
   profile.lacks_part |= run.is_cut_short() || run.is_unfinished();
-  if (log.process.has_maglev_turned_off && notes.Find("maglev-off") == nullptr) {
+  if (log.process.has_maglev_turned_off && profile.measure.is_time() &&
+      notes.Find("maglev-off") == nullptr) {
     notes.Add("maglev-off",
               "this Node's Maglev compiler keeps no source positions, so it was turned off, and "
               "warm code ran somewhat slower; Node 24.20 and later keep them, and `node --maglev` "
@@ -150,7 +153,11 @@ void PlaceInRun(const RecordedRun& run, const RecordedLog& log, bool corrects_st
     DelayThread(thread, log.opened);
     AddLoopFile(run, *log.record, thread, profile.lacks_part, notes);
     if (thread.sampler == SamplerKind::kV8) AddWhatRecorderSaw(run, log, thread);
-    if (!run.file.options.window.is_everything()) CropThread(thread, run.file.options.window);
+  }
+  AddRequests(run, tick_times, profile, notes);
+  for (Thread& thread : profile.threads) {
+    if (thread.has_times && !run.file.options.window.is_everything())
+      CropThread(thread, run.file.options.window);
   }
   for (Code& code : profile.code) {
     if (code.born != 0) code.born += log.opened;

@@ -107,6 +107,21 @@ std::vector<RecordedLog> ListRecordedLogs(const std::string& folder, const RunFi
   return logs;
 }
 
+// A heap file belongs to the last process with its id that started before it.
+void ListHeapFiles(const std::vector<std::string>& file_names, RecordedRun& run) {
+  for (const std::string& file_name : file_names) {
+    const std::optional<RecordedName> name = ParseHeapFileName(file_name);
+    if (!name) continue;
+    for (const RecordedLog& log : run.logs) {
+      if (log.process.process_id != name->process_id || log.process.started_ms > name->opened_ms)
+        continue;
+      run.heap_files[file_name] = {PathIn(run.folder, file_name),
+                                   (name->opened_ms - run.file.started_ms) * 1000,
+                                   IsHeapFileOfWorker(file_name), log.process, log.record};
+    }
+  }
+}
+
 std::optional<RecordedRun> ListRecordedRun(const Files& disk, const std::string& folder,
                                            Notes& notes) {
   std::optional<RunFile> file = ReadRunFile(disk, folder, notes);
@@ -120,6 +135,7 @@ std::optional<RecordedRun> ListRecordedRun(const Files& disk, const std::string&
     if (!run.log_by_name.contains(name))
       run.other_paths.emplace(WithoutCompressionEnding(name), PathIn(folder, name));
   }
+  ListHeapFiles(names, run);
   return run;
 }
 
@@ -139,7 +155,7 @@ const std::vector<RecordedLog>* RecordedRuns::LogsIn(const std::string& folder) 
 
 std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, Notes& notes) {
   const std::string name(BaseName(path));
-  if (!ParseRecordedName(name)) return std::nullopt;
+  if (!ParseRecordedName(name) && !ParseHeapFileName(name)) return std::nullopt;
   auto& [run, listing_notes, is_complete] = FolderAt(path.substr(0, path.size() - name.size()));
   if (!is_complete) {
     for (const Note& note : listing_notes.all())
@@ -148,6 +164,7 @@ std::optional<RecordedRuns::Found> RecordedRuns::Find(const std::string& path, N
     if (run && run->is_cut_short()) NoteWriteError(run->file.end->write_error, run->folder, notes);
     is_complete = true;  // Not earlier, so that an error is thrown for each of the run's logs.
   }
+  if (run && run->heap_files.contains(name)) return Found{*run, run->heap_files.at(name)};
   if (!run || !run->log_by_name.contains(name)) return std::nullopt;
   return Found{*run, run->logs[run->log_by_name.at(name)]};
 }

@@ -31,7 +31,8 @@ struct RecordedRun {
   std::string folder;
   RunFile file;
   std::vector<RecordedLog> logs;  // Process by process in order of start, main threads first.
-  std::map<std::string, size_t> log_by_name;  // From a file's name to its index in `logs`.
+  std::map<std::string, size_t> log_by_name;      // From a file's name to its index in `logs`.
+  std::map<std::string, RecordedLog> heap_files;  // By name.
   // The recorder's other files, by their names without the ending of a compressed file.
   std::map<std::string, std::string, std::less<>> other_paths;
 
@@ -57,8 +58,8 @@ class RecordedRuns {
     const RecordedLog& log;
   };
 
-  // What its run recorded about a log, or nothing for a file that is not part of a run. The first
-  // call for a folder adds the notes on that run.
+  // What its run recorded about a log or a heap file, or nothing for a file that is not part of a
+  // run. The first call for a folder adds the notes on that run.
   std::optional<Found> Find(const std::string& path, Notes& notes);
 
  private:

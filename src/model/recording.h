@@ -42,6 +42,15 @@ struct CpuReading {
   Micros pool = 0;     // libuv's thread pool.
   Micros helpers = 0;  // Other threads that run no JavaScript, such as V8's collectors.
   Micros sampler = 0;  // The threads that take and write ticks.
+  // The time in which the pool's threads ran or waited for a processor, and their present number.
+  Micros pool_working = 0;
+  int64_t pool_threads = 0;
+
+  void AddPoolThread(Micros ran, Micros queued) {
+    pool += ran;
+    pool_working += ran + queued;
+    ++pool_threads;
+  }
 };
 
 struct RunRecord {

@@ -10,6 +10,7 @@
 #include "model/ids.h"
 #include "model/measure.h"
 #include "model/recording.h"
+#include "model/requests.h"
 #include "model/vocabulary.h"
 
 // The rows of a profile that describe what happened: each thread with its samples, gaps and events.
@@ -30,6 +31,8 @@ struct Sample {
   uint8_t logged_state = 0;          // V8's own number for the state, before any correction.
   bool in_callback : 1 = false;      // The leaf's caller is an embedder's callback.
   bool caller_from_top : 1 = false;  // The leaf's caller came from a register or the stack's top.
+  bool is_live : 1 = false;          // For an allocation: the object was still held at the end.
+  uint16_t route : 13 = 0;           // 1 more than its index in RequestLog::routes; 0 for none.
 };
 
 // A stretch of a thread's time that no busy or logging tick accounts for.
@@ -102,6 +105,12 @@ struct LoopMark {
 };
 inline constexpr std::string_view kLoopMarkPrefix = "tickscope-loop-";
 
+// V8 has compiled the top-level code of a script or module.
+struct ScriptLoad {
+  Micros time = 0;
+  StringId url{};
+};
+
 // Which sampler took a thread's samples. That decides what a frame's offset says about bytecode.
 enum class SamplerKind : uint8_t {
   kOther,  // The offset says nothing.
@@ -143,11 +152,14 @@ struct Thread {
   std::vector<Event> events;
   std::vector<Deopt> deopts;
   std::vector<IcMiss> ic_misses;
+  std::vector<ScriptLoad> script_loads;  // In the order of the log.
   bool logs_ics = false;
   // Deoptimisations were logged, even if none happened.
   bool logs_deopts = false;
   // GC samples already have their callers, as in tickscope's own exports, so none are inferred.
   bool gc_callers_are_known = false;
+  // Its samples are single allocations, in the order in which they were made, and have `is_live`.
+  bool knows_live_samples = false;
 
   // From `tickscope run` and `attach`.
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.
@@ -156,6 +168,7 @@ struct Thread {
   bool is_attached = false;          // `attach` sampled it from outside, and found out its role.
   std::vector<LoopTurn> loop_turns;  // In order of time. Empty unless the loop was watched.
   std::optional<LoopMark> loop_mark;
+  std::optional<RequestLog> request_log;
 
   bool is_main() const { return role == ThreadRole::kMain; }
 };

@@ -95,6 +95,7 @@ constexpr std::optional<Enum> FromName(const std::array<std::string_view, Count>
 inline constexpr std::string_view kAnonymousName = "(anonymous)";
 inline constexpr std::string_view kUnknownName = "(unknown)";
 inline constexpr std::string_view kHiddenName = "(hidden)";
+inline constexpr std::string_view kOutsideAppName = "(outside the app)";
 inline constexpr std::string_view kUnreadableName = "(unreadable)";
 inline constexpr std::string_view kCollectorName = "(garbage collector)";
 inline constexpr std::string_view kKernelName = "(kernel)";

@@ -17,6 +17,8 @@
 namespace tickscope::internal {
 namespace {
 
+constexpr std::string_view kHoldMarker = ".held-";
+
 // The words of a shell script that is only `exec "A" "B" "$@"`, like those that Yarn writes for
 // itself and puts on PATH. Empty for other files.
 std::vector<std::string> CommandInWrapper(const std::string& program) {
@@ -107,7 +109,17 @@ Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, cons
     }
     return std::min(pause, std::chrono::milliseconds(1 + (next_reading - SteadyClockUs()) / 1000));
   };
-  const Ending ending = Supervise(launch, !engine || process.is_launcher, {on_start, look});
+  // preload/before_end.cjs keeps these markers.
+  const auto holds_signal = [&](int64_t process_id, int signal) {
+    return RealFiles()
+        .Status(fmt::format("{}/{}{}-{}", folder.path(), kHoldMarker, process_id, signal))
+        .has_value();
+  };
+  const Ending ending =
+      Supervise(launch, !engine || process.is_launcher, {on_start, look, holds_signal});
+  for (const std::string& name : NamesIn(folder.path())) {
+    if (name.starts_with(kHoldMarker)) RemoveFile(PathIn(folder.path(), name));
+  }
   ticks.Finish();
   if (!ticks.obstacle().empty()) {
     notes.Add("no-exact-stacks", ticks.obstacle() +
@@ -153,7 +165,8 @@ Recording NotStarted(const std::string& name, std::error_code error, Notes& note
 }  // namespace
 
 Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
-                        const std::optional<std::string>& folder, Notes& notes) {
+                        const std::optional<std::string>& folder, Notes& notes,
+                        std::string_view output_name) {
   Launch launch{command.front(), command};
   if (!Contains(launch.program, "/"))
     launch.program = FindProgram(launch.program, SearchPath()).value_or("");
@@ -163,6 +176,7 @@ Recording RecordCommand(const std::vector<std::string>& command, const RecordOpt
   HoldClosedStreams();
   const RunFile description{command, WallClockMs(), options};
   OutputFolder run(folder, description);
+  if (!output_name.empty()) launch.output_file = PathIn(run.path(), output_name);
   const ToolFolder tools(CreateTemporaryToolFolder());
   Ending ending;
   try {

@@ -19,8 +19,10 @@ struct Recording {
 
 // Runs `command`, and records every JavaScript process among it and its descendants. The recording
 // goes into `folder`, or else into a new folder in the working folder. Throws Error only before the
-// command has started.
+// command has started. With `output_name`, the command has no input, and its output goes to the
+// file of that name in the folder.
 Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
-                        const std::optional<std::string>& folder, Notes& notes);
+                        const std::optional<std::string>& folder, Notes& notes,
+                        std::string_view output_name = "");
 
 }  // namespace tickscope::internal

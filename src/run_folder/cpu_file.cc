@@ -11,15 +11,19 @@ namespace {
 
 constexpr JsonLinesFormat kCpuFormat{"tickscope-cpu", 1};
 
-// The columns after the process id.
-constexpr std::array kCpuColumns = {&CpuReading::time, &CpuReading::total,   &CpuReading::main,
-                                    &CpuReading::pool, &CpuReading::helpers, &CpuReading::sampler};
+// The columns after the process id. Older files have only the first few.
+constexpr size_t kFewestCpuColumns = 6;
+constexpr std::array kCpuColumns = {&CpuReading::time,         &CpuReading::total,
+                                    &CpuReading::main,         &CpuReading::pool,
+                                    &CpuReading::helpers,      &CpuReading::sampler,
+                                    &CpuReading::pool_working, &CpuReading::pool_threads};
 
 }  // namespace
 
 std::string CpuHeaderLine() {
   return fmt::format(R"({{"format":"{}","version":{},"columns":["process","time_us","total_us",)"
-                     R"("main_us","pool_us","helpers_us","sampler_us"]}})",
+                     R"("main_us","pool_us","helpers_us","sampler_us",)"
+                     R"("pool_working_us","pool_threads"]}})",
                      kCpuFormat.name, kCpuFormat.version);
 }
 
@@ -38,8 +42,8 @@ std::optional<CpuReadings> ParseCpuFile(std::string_view text, const std::string
     CpuReading reading;
     for (size_t i = 0; i < kCpuColumns.size(); ++i) {
       const auto value = ReadMicros(line[i + 1]);
-      if (!value) return;
-      reading.*kCpuColumns[i] = *value;
+      if (!value && i < kFewestCpuColumns) return;
+      reading.*kCpuColumns[i] = value.value_or(0);
     }
     std::vector<CpuReading>& earlier = readings[*process_id];
     if (earlier.empty() || earlier.back().time < reading.time) earlier.push_back(reading);

@@ -36,6 +36,8 @@ RunFile ReadRunHeader(Json header) {
   run.options.bytecode = header["bytecode"].Boolean().value_or(false);
   run.options.all_lines = header["all_lines"].Boolean().value_or(false);
   run.options.deopts = header["deopts"].Boolean().value_or(false);
+  run.options.heap = header["heap"].Boolean().value_or(false);
+  run.options.requests = header["requests"].Boolean().value_or(false);
   run.awaits_end = header["awaits_end"].Boolean().value_or(false);
   run.options.window = {ReadMicros(header["from_us"]).value_or(TimeRange().start),
                         ReadMicros(header["until_us"]).value_or(TimeRange().end)};
@@ -79,6 +81,8 @@ std::string HeaderLine(const RunFile& run) {
   if (run.options.window.start != TimeRange().start)
     json.Field("from_us", run.options.window.start);
   if (run.options.window.end != TimeRange().end) json.Field("until_us", run.options.window.end);
+  if (run.options.heap) json.Field("heap", true);
+  if (run.options.requests) json.Field("requests", true);
   if (run.is_attached) json.Field("attached", true);
   json.EndObject();
   return line.text();
@@ -170,10 +174,24 @@ std::optional<RecordedName> ParseRecordedName(std::string_view file_name) {
   return RecordedName{*process_id, *opened_ms};
 }
 
+std::string HeapFileName(const RecordedName& name, size_t thread) {
+  return fmt::format("heap-{}.{}.heapprofile", RecordedStem(name), thread);
+}
+
+std::optional<RecordedName> ParseHeapFileName(std::string_view file_name) {
+  return ConsumePrefix(file_name, "heap-") && Contains(file_name, ".heapprofile")
+             ? ParseRecordedName(file_name)
+             : std::nullopt;
+}
+
+bool IsHeapFileOfWorker(std::string_view file_name) {
+  return !Contains(file_name, ".0.heapprofile");
+}
+
 bool IsNamedAsPartOfRun(std::string_view file_name) {
   const bool is_recorders = file_name.starts_with("tickscope-") && Contains(file_name, ".jsonl");
   ConsumePrefix(file_name, "bytecode-");
-  return is_recorders || ParseRecordedName(file_name);
+  return is_recorders || ParseRecordedName(file_name) || ParseHeapFileName(file_name);
 }
 
 }  // namespace tickscope::internal

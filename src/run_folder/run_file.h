@@ -25,6 +25,8 @@ struct RecordOptions {
   bool bytecode = false;
   bool all_lines = false;
   bool deopts = false;
+  bool heap = false;
+  bool requests = false;
   bool exact_stacks = true;  // Take a stack from outside at each tick, where that is possible.
   TimeRange window;          // Only this part of the run counts.
 };
@@ -97,6 +99,13 @@ std::string RecordedStem(const RecordedName& name);
 
 // Reads isolate-ADDRESS-[PID-]PID-MS-v8.log and profile-PID-MS.ENDING; either may be compressed.
 std::optional<RecordedName> ParseRecordedName(std::string_view file_name);
+
+// The name of the file that holds one thread's heap samples. The main thread's number is 0.
+std::string HeapFileName(const RecordedName& name, size_t thread);
+
+// Reads such a name, which may end as a compressed file's does.
+std::optional<RecordedName> ParseHeapFileName(std::string_view file_name);
+bool IsHeapFileOfWorker(std::string_view file_name);
 
 // Whether a file of this name in a run's folder is a part of the recording.
 bool IsNamedAsPartOfRun(std::string_view file_name);

@@ -34,7 +34,8 @@ struct SampleFileHeader {
   int64_t thread_id = 0;
   Micros interval = 1000;
   SampleTrigger trigger = SampleTrigger::kPerf;
-  int v8_version = 0;  // 100 * major + minor.
+  int v8_version = 0;          // 100 * major + minor.
+  std::optional<Micros> zero;  // When the file's clock was 0, on the system's monotonic clock.
 };
 
 struct StoredTick {
@@ -59,6 +60,7 @@ class SampleFileWriter {
   SampleFileWriter(const SampleFileHeader& header, bool keeps_source)
       : header_(header), keeps_source_(keeps_source) {}
 
+  void SetZero(Micros zero) { header_.zero = zero; }
   std::string HeaderLine() const;
   std::string BatchLine(const Profile& profile, const SampleBatch& batch);
 

@@ -47,11 +47,13 @@ class SampleFileReader {
       : path_(path), builder_(builder) {}
 
   void ReadHeader(Json line) {
-    file_.header = {NumberIn(line["process"]), NumberIn(line["thread"]),
+    file_.header = {NumberIn(line["process"]),
+                    NumberIn(line["thread"]),
                     std::max<Micros>(1, NumberIn(line["interval_us"])),
                     NamedIn(line["trigger"], kSampleTriggerNames, SampleTrigger::kPerf),
                     static_cast<int>(NumberIn(line["v8"][size_t{0}]) % 1000 * 100 +
-                                     NumberIn(line["v8"][1]) % 100)};
+                                     NumberIn(line["v8"][1]) % 100),
+                    ReadMicros(line["zero_us"])};
   }
 
   void ReadBatch(Json line) {

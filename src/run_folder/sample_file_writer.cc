@@ -35,6 +35,7 @@ std::string SampleFileWriter::HeaderLine() const {
   json.Field("process", header_.process_id).Field("thread", header_.thread_id);
   json.Field("interval_us", header_.interval)
       .Field("trigger", kSampleTriggerNames[Index(header_.trigger)]);
+  if (header_.zero) json.Field("zero_us", *header_.zero);
   json.List("v8", std::array{header_.v8_version / 100, header_.v8_version % 100}).EndObject();
   return line.text();
 }

@@ -110,6 +110,11 @@ bool IsRuntimeFile(std::string_view file) {
   return Contains(kOldModules, " " + std::string(file.substr(0, file.size() - 3)) + " ");
 }
 
+bool IsModuleLoaderFile(std::string_view file) {
+  return StartsWithOneOf(file, {"node:internal/modules/", "internal/modules/"}) ||
+         file == "module.js" || file == "internal/module.js";
+}
+
 Category CategoryOfFunction(FunctionKind kind, std::string_view file) {
   switch (kind) {
     case FunctionKind::kJs:

@@ -30,6 +30,9 @@ constexpr std::string_view NameOf(Category category) { return kCategoryNames[Ind
 // before Node 16, and in V8 itself, some have bare names such as "fs.js".
 bool IsRuntimeFile(std::string_view file);
 
+// Whether `file` is a part of Node's loaders of CommonJS and ES modules.
+bool IsModuleLoaderFile(std::string_view file);
+
 // Classifies a function by its kind and, for JavaScript, by its file. Never returns kGc or
 // kCompile, because only a sample's VM state can show those.
 Category CategoryOfFunction(FunctionKind kind, std::string_view file);

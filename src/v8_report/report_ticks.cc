@@ -62,8 +62,12 @@ Table<StackId, uint8_t> JudgeStacks(const Profile& profile, Patterns& patterns,
   if (patterns.empty()) return {};
   Table<FunctionId, uint8_t> by_function;
   for (const Function& function : profile.functions) {
-    const FunctionId id = by_function.Add(
-        patterns.Match(profile.strings[function.name], profile.strings[function.file]));
+    const std::string_view file = profile.strings[function.file];
+    const FunctionId id =
+        by_function.Add(patterns.Match({.name = profile.strings[function.name],
+                                        .file = file,
+                                        .kind = function.kind,
+                                        .category = CategoryOfFunction(function.kind, file)}));
     ticks.is_hidden[id] = (by_function[id] & Patterns::kHidden) != 0;
   }
   return profile.stacks.Inherit<uint8_t>([&](uint8_t callers, StackId id) {

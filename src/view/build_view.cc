@@ -36,6 +36,7 @@ class ViewBuilder {
         &row,
         {std::clamp(range.start, row.start, row.end), std::clamp(range.end, row.start, row.end)},
         MeasureTime(row, range)};
+    thread.selects_route = SelectRoutes(row);
     const size_t first = view_.samples.size();
     const size_t first_left_out = view_.left_out.size();
     const bool infers_callers =
@@ -78,6 +79,14 @@ class ViewBuilder {
     PathId path;
     uint8_t verdict;
   };
+
+  std::vector<bool> SelectRoutes(const Thread& thread) {
+    std::vector<bool> selected = {filter_.routes.empty()};
+    if (!thread.request_log) return selected;
+    for (const std::string& route : thread.request_log->routes)
+      selected.push_back(filter_.routes.empty() || patterns_.MatchesRoute(route));
+    return selected;
+  }
 
   // Whether the position in the caller of the stack's innermost frame is out of date. That happens
   // in two cases. V8 stores an interpreted frame's position only when it makes a call, so it is old
@@ -154,7 +163,8 @@ class ViewBuilder {
     added.category = CategoryOfSample(sample.state, view_.functions[running].category);
     added.has_amount = IsBusy(sample.state) || filter_.states.any();
     if (borrows_callers) added.donor_distance = &sample - donor;
-    const bool is_selected = filter_.Selects(sample.state) && patterns_.Keeps(mapped.verdict);
+    const bool is_selected = filter_.Selects(sample.state) && patterns_.Keeps(mapped.verdict) &&
+                             thread.selects_route[sample.route];
     (is_selected ? view_.samples : view_.left_out).push_back(added);
     if (is_selected) thread.total += added.weight();
   }
@@ -203,7 +213,7 @@ class ViewBuilder {
     while (function_verdicts_.size() <= Index(id)) {
       const SourceFunction& function =
           view_.functions[static_cast<ViewFunctionId>(function_verdicts_.size())];
-      function_verdicts_.Add(patterns_.Match(function.name, function.file));
+      function_verdicts_.Add(patterns_.Match(function));
     }
     return function_verdicts_[id];
   }
@@ -211,7 +221,8 @@ class ViewBuilder {
   // The path of a sample whose frames are all hidden.
   PathId HiddenPath() {
     if (hidden_ == kNo<PathId>)
-      hidden_ = view_.paths.Intern(PathTree::kRoot, locator_.Marker(kHiddenName));
+      hidden_ = view_.paths.Intern(
+          PathTree::kRoot, locator_.Marker(filter_.only_app ? kOutsideAppName : kHiddenName));
     return hidden_;
   }
 
@@ -271,6 +282,10 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
 
   NoteMapProblems(view, sources->scripts(), notes);
   NoteHiddenInlining(view, notes);
+  if (!filter.routes.empty()) NoteInexactRoutes(view, notes);
+  if (view.AnyThread([](const Thread& thread) { return thread.knows_live_samples; }) &&
+      notes.Find("inlined-allocations") == nullptr)
+    notes.Add("inlined-allocations", kInlinedAllocationsCaveat);
   // If part of the profile is known to be missing, another note already gives the cause.
   if (!profile.lacks_part) NoteSilencedTime(view, notes);
   if (view.samples.empty() && available > 0)

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/lists.h"
+#include "source/builtin_names.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {
@@ -38,6 +39,14 @@ std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter
     }
     selected.push_back(id);
   }
+  if (!filter.routes.empty() && !AnyOf(profile.threads, [](const Thread& thread) {
+        return thread.request_log.has_value();
+      })) {
+    throw Error(
+        profile.measure.is_time()
+            ? "--route needs requests, and none were recorded; use `tickscope run --requests`"
+            : "--route selects time, and allocations have no routes; leave it out");
+  }
   return selected;
 }
 
@@ -51,7 +60,8 @@ struct Patterns::Pattern {
   bool has_matched = false;
 };
 
-Patterns::Patterns(const Filter& filter) : has_focus_(!filter.focus.empty()) {
+Patterns::Patterns(const Filter& filter)
+    : has_focus_(!filter.focus.empty()), only_app_(filter.only_app) {
   const auto compile = [&](std::string_view flag, Verdict verdict,
                            const std::vector<std::string>& texts) {
     for (const std::string& text : texts) {
@@ -64,18 +74,32 @@ Patterns::Patterns(const Filter& filter) : has_focus_(!filter.focus.empty()) {
   compile("--focus", kFocused, filter.focus);
   compile("--ignore", kIgnored, filter.ignore);
   compile("--hide", kHidden, filter.hide);
+  compile("--route", kRouted, filter.routes);
 }
 
 Patterns::~Patterns() = default;
 
-uint8_t Patterns::Match(std::string_view name, std::string_view file) {
-  uint8_t verdict = 0;
+bool Patterns::MatchesRoute(std::string_view route) {
+  bool matches = false;
+  for (const auto& pattern : patterns_) {
+    if (pattern->verdict == kRouted && RE2::PartialMatch(route, pattern->expression))
+      matches = pattern->has_matched = true;
+  }
+  return matches;
+}
+
+uint8_t Patterns::Match(const SourceFunction& function) {
+  uint8_t verdict = only_app_ && function.category != Category::kApp ? kHidden : 0;
+  const std::string_view file = function.file;
+  const std::string_view spelling = JavaScriptSpelling(function);
   const std::string readable_file = ReadableName(file);
   for (const auto& pattern : patterns_) {
+    if (pattern->verdict == kRouted) continue;
     const auto matches = [&](std::string_view text) {
       return RE2::PartialMatch(text, pattern->expression);
     };
-    if (matches(name) || (!file.empty() && (matches(file) || matches(readable_file)))) {
+    if (matches(function.name) || (!spelling.empty() && matches(spelling)) ||
+        (!file.empty() && (matches(file) || matches(readable_file)))) {
       pattern->has_matched = true;
       verdict |= pattern->verdict;
     }
@@ -87,8 +111,9 @@ void Patterns::NoteUnmatched(Notes& notes) const {
   for (const auto& pattern : patterns_) {
     if (pattern->has_matched) continue;
     notes.Add(fmt::format("unmatched{}", pattern->flag),
-              fmt::format("{} '{}' matches no function's name or file", pattern->flag,
-                          pattern->expression.pattern()));
+              fmt::format("{} '{}' matches no {}", pattern->flag, pattern->expression.pattern(),
+                          pattern->verdict == kRouted ? "route; `tickscope requests` lists them"
+                                                      : "function's name or file"));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "base/notes.h"
 #include "model/profile.h"
 #include "model/time_range.h"
+#include "source/source_function.h"
 
 namespace tickscope::internal {
 
@@ -23,24 +24,28 @@ struct Filter {
   std::vector<std::string> focus;   // Keep samples with a frame that matches one of these.
   std::vector<std::string> ignore;  // Drop samples with a frame that matches one of these.
   std::vector<std::string> hide;    // Remove matching frames, but keep their samples.
+  std::vector<std::string> routes;  // Keep samples of the routes that match one of these.
+  bool only_app = false;            // Hide every frame that is not the app's.
   bool expand_inlined = true;
   bool infer_gc_callers = true;
 
   bool Selects(VmState state) const { return states.none() || states[Index(state)]; }
   // Whether it may leave out samples that lie in its range and threads.
-  bool drops_samples() const { return states.any() || !focus.empty() || !ignore.empty(); }
+  bool drops_samples() const {
+    return states.any() || !focus.empty() || !ignore.empty() || !routes.empty();
+  }
 };
 
 // The threads that `filter` selects. Throws Error if it names one that the profile lacks, or gives
-// a range for one without times.
+// a range for one without times, or routes where no requests were recorded.
 std::vector<ThreadId> SelectThreads(const Profile& profile, const Filter& filter);
 
-// The compiled regular expressions of a filter's `focus`, `ignore` and `hide`.
+// The compiled regular expressions of a filter's `focus`, `ignore`, `hide` and `routes`.
 class Patterns {
  public:
   // Which kinds of pattern match a function. They are bits, so the verdict on a stack is the union
   // of the verdicts on its frames.
-  enum Verdict : uint8_t { kFocused = 1, kIgnored = 2, kHidden = 4 };
+  enum Verdict : uint8_t { kFocused = 1, kIgnored = 2, kHidden = 4, kRouted = 8 };
 
   // Throws UsageError for an invalid expression.
   explicit Patterns(const Filter& filter);
@@ -48,9 +53,10 @@ class Patterns {
   Patterns& operator=(const Patterns&) = delete;
   ~Patterns();
 
-  bool empty() const { return patterns_.empty(); }
+  bool empty() const { return patterns_.empty() && !only_app_; }
   // Returns the Verdict bits of the patterns that match a function's name or file.
-  uint8_t Match(std::string_view name, std::string_view file);
+  uint8_t Match(const SourceFunction& function);
+  bool MatchesRoute(std::string_view route);
   bool Keeps(uint8_t stack_verdict) const {
     return (stack_verdict & (kFocused | kIgnored)) == (has_focus_ ? kFocused : 0);
   }
@@ -62,6 +68,7 @@ class Patterns {
   struct Pattern;
   std::vector<std::unique_ptr<Pattern>> patterns_;
   bool has_focus_;
+  bool only_app_;
 };
 
 }  // namespace tickscope::internal

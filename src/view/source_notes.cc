@@ -123,4 +123,16 @@ void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes) 
   }
 }
 
+void NoteInexactRoutes(const View& view, Notes& notes) {
+  if (notes.Find("inexact-routes") != nullptr || !view.AnyThread([](const Thread& thread) {
+        return thread.request_log && !thread.request_log->has_exact_ticks &&
+               !thread.request_log->requests.empty();
+      }))
+    return;
+  notes.Add("inexact-routes",
+            "without exact stacks, a tick's time is known only to some tenths of a millisecond, so "
+            "a route with shorter callbacks may get its neighbour's functions; counts and times "
+            "of requests are exact");
+}
+
 }  // namespace tickscope::internal

@@ -19,4 +19,10 @@ void NoteChangedScripts(const View& view, ScriptCatalog& catalog, Notes& notes);
 // cannot be told from its caller.
 void NoteHiddenInlining(const View& view, Notes& notes);
 
+// Warns if ticks were given to routes by the times in V8's log, which are late.
+void NoteInexactRoutes(const View& view, Notes& notes);
+
+inline constexpr std::string_view kInlinedAllocationsCaveat =
+    "V8 charges an inlined function's allocations to its caller, and gives no lines for them";
+
 }  // namespace tickscope::internal

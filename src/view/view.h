@@ -66,6 +66,7 @@ struct ViewSample {
   // V8 logs no stack during garbage collection, so such a sample borrows its callers from the
   // sample before the collection, its donor. Null if the sample's callers are its own.
   const Sample* donor() const { return donor_distance != 0 ? row - donor_distance : nullptr; }
+  StackId stack_of_callers() const { return (row - donor_distance)->stack; }
 };
 static_assert(sizeof(Sample) + sizeof(ViewSample) <= 56, "docs/inputs.md states this figure");
 
@@ -78,6 +79,8 @@ struct ViewThread {
   Weight total;
   std::span<const ViewSample> samples;  // This thread's parts of View::samples and View::left_out.
   std::span<const ViewSample> left_out;
+  // Whether the filter selects each value of Sample::route.
+  std::vector<bool> selects_route;
 };
 
 // The part of a profile that a filter selects, in the user's terms. Every output but `report` reads
@@ -102,8 +105,8 @@ struct View {
 
   std::vector<ViewThread> threads;  // By rising id.
   std::vector<ViewSample> samples;  // Thread by thread, each in the profile's order.
-  // The samples in the range that --focus, --ignore or --state dropped, in the same order. They are
-  // in no total, but are kept so that a filter does not change what a stall is blamed on.
+  // The samples in the range that --focus, --ignore, --route or --state dropped, in the same order.
+  // They are in no total, but are kept so that a filter does not change what a stall is blamed on.
   std::vector<ViewSample> left_out;
   Weight total;
   TimeBudget time;

@@ -19,6 +19,7 @@
  * @property {number} nameRank Of two functions with equal weights, the one with the lower rank comes first.
  * @property {true} [isScripted] It is JavaScript or Wasm, and so owns the native code and GC above it.
  * @property {true} [isAnonymous]
+ * @property {true} [isSpelled] It is a builtin whose label is its name in JavaScript.
  * @property {true} [explainsNothing] It must not be named as what a hot function is "mostly in".
  *
  * @typedef {Pick<PageFunction, 'name' | 'label' | 'place' | 'file' | 'category' | 'isAnonymous'>} Group
@@ -74,6 +75,21 @@
  * @property {string[]} tiers
  * @property {{fn: number, hasListing: boolean, rows: [offset: number, line: number, text: string][]}[]} blocks
  *
+ * @typedef {{text: string, isDim?: true, file?: number, line?: number}} ReportCell
+ *
+ * @typedef {object} ReportBlock A heading, a sentence or a table of a command's result.
+ * @property {string} title
+ * @property {string} text For a table, its legend.
+ * @property {boolean} [isWarning]
+ * @property {{title: string, isNumber: boolean}[]} [columns]
+ * @property {ReportCell[][]} [rows]
+ *
+ * @typedef {object} Reports They are about all that the page holds, whatever is selected in it.
+ * @property {ReportBlock[]} lead The app's lines that cause the most time.
+ * @property {ReportBlock[]} findings The summary's sections on routes, the pool, memory and start-up.
+ * @property {ReportBlock[]} [requests]
+ * @property {ReportBlock[]} [imports]
+ *
  * @typedef {object} Facts All that is known of one profile, besides its columns.
  * @property {string} title
  * @property {Measure} measure
@@ -91,6 +107,7 @@
  * @property {Stall[]} stalls Longest first.
  * @property {DeoptSite[]} deoptSites In the order that breaks ties.
  * @property {Bytecode | null} bytecode
+ * @property {Reports} reports
  * @property {Record<string, number>} columns The number of values in each column, by its name.
  *
  * @typedef {object} Change A function's own time, as the mean of each side's runs.

@@ -15,6 +15,8 @@ const TAB_LABELS = {
   table: 'Table',
   source: 'Source',
   bytecode: 'Bytecode',
+  requests: 'Requests',
+  imports: 'Imports',
 };
 
 /**
@@ -32,12 +34,21 @@ export function switchesOf({ profile }) {
 }
 
 /**
+ * The state that turns "Only my code" on or off. When it is on, all categories but the app's are hidden, as by --app.
+ * @param {Scene} scene
+ */
+export function toggledApp({ profile, page, state }) {
+  const others = ((1 << page.categories.length) - 1) ^ (1 << profile.rules.categories.app);
+  return { hidden: state.hidden === others ? 0 : others, zoom: [] };
+}
+
+/**
  * The views that the page has the facts for. The first is the default.
  * @param {Pick<Scene, 'page' | 'profile'>} scene
  */
 export const viewNames = ({ page, profile }) =>
   /** @type {(keyof TAB_LABELS)[]} */ (Object.keys(TAB_LABELS)).filter(
-    (view) => (view !== 'comparison' || page.comparison) && (view !== 'bytecode' || profile.bytecode),
+    (view) => (view !== 'comparison' || page.comparison) && (view !== 'bytecode' || profile.bytecode) && ((view !== 'requests' && view !== 'imports') || profile.reports[view]),
   );
 
 export const otherTheme = () => (document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark');
@@ -169,6 +180,17 @@ export class Controls {
         }),
       ),
       el('span', 'spring'),
+      el(
+        'label',
+        { title: "Keep only the app's frames, and charge all else to the line that called it (m)" },
+        el('input', {
+          type: 'checkbox',
+          'data-key': 'Only my code',
+          checked: toggledApp(scene).hidden === 0,
+          onchange: () => store.go(toggledApp(scene)),
+        }),
+        'Only my code',
+      ),
       switchesOf(scene).map(([category, label, key]) =>
         el(
           'label',

@@ -1,7 +1,7 @@
 // The keys that work anywhere on the page, and the help that lists all keys.
 import { el } from '../ui/dom.js';
 import { atSourceOf } from '../ui/parts.js';
-import { otherTheme, switchesOf, viewNames } from './controls.js';
+import { otherTheme, switchesOf, toggledApp, viewNames } from './controls.js';
 import { flameKinds } from './flame.js';
 
 /** @typedef {import('../state.js').State} State */
@@ -12,6 +12,7 @@ const KEY_HELP = {
     ['/', 'Search'],
     ['Esc', 'Clear the search, the zoom, the details, then the range'],
     ['i d c', 'Show or hide Node internals, dependencies, native code'],
+    ['m', 'Only my code, or all'],
     ['s', 'Open the source of the chosen function'],
     ['t', 'Light or dark'],
     ['?', 'This help'],
@@ -85,6 +86,8 @@ export function changeForKey(scene, key) {
   switch (key) {
     case 'Escape':
       return escapeFrom(state);
+    case 'm':
+      return toggledApp(scene);
     case 't':
       return { theme: otherTheme() };
     case 'z':

@@ -10,6 +10,7 @@ import { el, fill } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, atLine, atSourceOf, link, named, pathText, swatch, telling, weightCell } from '../ui/parts.js';
 import { formatDuration, formatInstant, formatPercent, isTime } from '../ui/units.js';
+import { isNarrowed, reportOf } from './report.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
 
@@ -354,9 +355,11 @@ export function createSummaryView() {
       );
       const pending = /** @type {Promise<unknown>[]} */ ([]);
       latest = scene;
+      const reports = isNarrowed(scene) || scene.state.search ? { lead: [], findings: [] } : scene.profile.reports;
       const content = [
         headline(scene, hot[0]),
         ...categoryBar(scene),
+        reportOf(scene, reports.lead),
         el(
           'div',
           'cards',
@@ -370,6 +373,7 @@ export function createSummaryView() {
           'dim',
           'Own: the function with the native code and garbage collection that it causes. Total: with all that it calls.',
         ),
+        reportOf(scene, reports.findings),
         noteList(scene.page),
       ];
       await Promise.all(pending);

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "source/builtin_names.h"
 
 namespace tickscope::internal {
 namespace {
@@ -87,8 +88,15 @@ std::vector<HotFunction> FindHotFunctions(const View& view, const TotalsByFuncti
     });
     // A regular expression says more than the builtin that ran it.
     hot[i].mostly_in = Majority(view, evidence[i].regexps, hot[i].totals.own);
-    if (hot[i].mostly_in == kNo<ViewFunctionId>)
-      hot[i].mostly_in = Majority(view, evidence[i].callees, hot[i].totals.own);
+    // And what the user called says more than the C++ below it.
+    std::map<ViewFunctionId, Weight> spelled = evidence[i].callees;
+    std::erase_if(spelled, [&](const auto& callee) {
+      return JavaScriptSpelling(view.functions[callee.first]).empty();
+    });
+    for (const auto* callees : {&spelled, &evidence[i].callees}) {
+      if (hot[i].mostly_in == kNo<ViewFunctionId>)
+        hot[i].mostly_in = Majority(view, *callees, hot[i].totals.own);
+    }
     hot[i].mostly_gc = Share(evidence[i].gc, hot[i].totals.own) > kMajorityShare;
     hot[i].app_caller = Majority(view, evidence[i].app_callers, hot[i].totals.own);
   }

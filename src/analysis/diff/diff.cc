@@ -142,7 +142,14 @@ Diff Compare(const RunSet& before, const RunSet& after) {
       std::min(diff.before.runs.size(), diff.after.runs.size()) < kRunsToMeasureSpread;
   std::vector<PairedRow> pairs = PairRows(before, after);
   if (diff.before.mean > 0 && diff.after.mean > 0) {
-    diff.change = EstimateChange(EstimateRunTotal(before), EstimateRunTotal(after));
+    diff.is_paired = before.is_paired() && !diff.spread_is_assumed &&
+                     diff.before.runs.size() == diff.after.runs.size() &&
+                     !IsAmong(0, diff.before.runs) && !IsAmong(0, diff.after.runs);
+    diff.change =
+        diff.is_paired
+            ? EstimatePairedChange(diff.before.runs, diff.after.runs,
+                                   Share({before.longest_tick()}, {diff.before.runs.front()}))
+            : EstimateChange(EstimateRunTotal(before), EstimateRunTotal(after));
     diff.verdict = Judge(*diff.change, pairs);
   }
   const Comparability sides = CompareConditions(before.conditions(), after.conditions());
@@ -150,6 +157,7 @@ Diff Compare(const RunSet& before, const RunSet& after) {
   diff.is_withheld = !Stands(diff.verdict, sides);
   if (diff.is_withheld) diff.verdict = DiffVerdict::kInconclusive;
   diff.counts_other_threads = before.counts_other_threads();
+  diff.is_cpu_time = before.is_cpu_time();
   OrderRows(pairs, diff.verdict);
   diff.tree = JoinTrees(before, after, pairs);
   for (const PairedRow& pair : pairs) {

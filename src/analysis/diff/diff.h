@@ -62,6 +62,8 @@ struct Diff {
   std::optional<Change> change;       // Absent if a side's total is 0.
   bool spread_is_assumed = false;     // A side has too few runs to measure their spread.
   bool counts_other_threads = false;  // The times include the CPU time of unsampled threads.
+  bool is_cpu_time = false;           // Otherwise they are busy time, as the ticks tell it.
+  bool is_paired = false;             // `change` comes from the ratios within pairs of runs.
   bool is_withheld = false;  // The verdict is inconclusive only because a run is incomplete.
   std::vector<std::string> warnings;  // Why the sides may not be comparable.
 

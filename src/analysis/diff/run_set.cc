@@ -1,6 +1,7 @@
 #include "analysis/diff/run_set.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/hash_map.h"
@@ -29,6 +30,16 @@ SourceFunction OutsideJavaScript(Category sample) {
               expected.name + "; compare profiles of one kind");
 }
 
+// Ticks also count the time in which a thread waited for a processor or was blocked. This shares
+// the CPU time of the sampled threads among the nodes in proportion, and returns their new sum.
+Amount ScaleToCpuTime(const CpuUse& cpu, Amount busy, Table<RunSet::NodeId, Amount>& amounts) {
+  const Micros used = cpu.total - cpu.sampler - cpu.pool.value_or(0) - cpu.helpers - cpu.others;
+  const double factor = Share({std::max<Micros>(used, 0)}, {busy});
+  Amount sum = 0;
+  for (Amount& amount : amounts) sum += amount = std::llround(static_cast<double>(amount) * factor);
+  return sum;
+}
+
 }  // namespace
 
 void RequireSameMeasure(const RunSet& before, const RunSet& after) {
@@ -45,9 +56,9 @@ void RunSet::Add(const View& run) {
   if (run.measure != measure_) RefuseMeasures(first_input_, measure_, input, run.measure);
   run_totals_.push_back(run.total.amount);
   conditions_.push_back(ConditionsOf(run));
-  if (!run.filter.drops_samples() && run.filter.threads.empty()) {
-    if (const auto cpu = MeasureCpuUse(run)) other_threads_.push_back(*cpu);
-  }
+  std::optional<CpuUse> cpu;
+  if (!run.filter.drops_samples() && run.filter.threads.empty()) cpu = MeasureCpuUse(run);
+  if (cpu) other_threads_.push_back(*cpu);
   for (const ViewThread& thread : run.threads)
     longest_tick_ = std::max(longest_tick_, thread.row->interval);
   const Table<PathId, Weight> totals = SubtreeTotals(run.paths, SumByPath(run));
@@ -74,6 +85,7 @@ void RunSet::Add(const View& run) {
     }
     own_amounts[node] += sample.amount();
   }
+  if (is_paired_ && cpu) run_totals_.back() = ScaleToCpuTime(*cpu, run.total.amount, own_amounts);
   Charge(std::move(own_amounts));
   FindMainCallers();
 }
@@ -82,6 +94,10 @@ void CountOtherThreadsIfKnown(RunSet& before, RunSet& after) {
   const auto knows = [](const RunSet& runs) {
     return runs.other_threads_.size() == runs.run_totals_.size();
   };
+  if (before.is_paired_ && before.other_threads_.size() + after.other_threads_.size() > 0 &&
+      !(knows(before) && knows(after)))
+    throw Error(
+        "only some of the runs have CPU times, so they cannot be paired; leave out --paired");
   if (!knows(before) || !knows(after)) return;
   before.CountOtherThreads();
   after.CountOtherThreads();
@@ -95,11 +111,13 @@ void RunSet::CountOtherThreads() {
   };
   const NodeId pool = node_of("(thread pool)");
   const NodeId helpers = node_of("(helper threads)");
+  const NodeId others = is_paired_ ? node_of("(other processes)") : Tree::kRoot;
   for (size_t run = 0; run < other_threads_.size(); ++run) {
     Table<NodeId, Amount> amounts(tree_.size());
     amounts[pool] = other_threads_[run].pool.value_or(0);
     amounts[helpers] = other_threads_[run].helpers;
-    run_totals_[run] += amounts[pool] + amounts[helpers];
+    if (is_paired_) amounts[others] = other_threads_[run].others;
+    run_totals_[run] += amounts[pool] + amounts[helpers] + amounts[others];
     Charge(std::move(amounts));
   }
   counts_other_threads_ = true;

@@ -24,6 +24,10 @@ class RunSet {
   enum class NodeId : uint32_t {};
   using Tree = PrefixTree<NodeId, uint32_t>;  // Labels index functions().
 
+  // With `is_paired`, run i of one side was recorded next to run i of the other. Such runs are
+  // weighed by their CPU time, if it is known and no filter selects a part of their work.
+  explicit RunSet(bool is_paired = false) : is_paired_(is_paired) {}
+
   // Adds one run, whose view must be at Detail::kFunction. Throws Error if it has a different
   // measure from the runs before it.
   void Add(const View& run);
@@ -36,6 +40,8 @@ class RunSet {
   friend void RequireSameMeasure(const RunSet& before, const RunSet& after);
 
   const Measure& measure() const { return measure_; }
+  bool is_paired() const { return is_paired_; }
+  bool is_cpu_time() const { return is_paired_ && other_threads_.size() == run_totals_.size(); }
   bool counts_other_threads() const { return counts_other_threads_; }
 
   const std::vector<RunConditions>& conditions() const { return conditions_; }
@@ -56,6 +62,7 @@ class RunSet {
   void Charge(Table<NodeId, Amount> amounts);
   void FindMainCallers();
 
+  bool is_paired_;
   Measure measure_;
   std::string first_input_;
   StringPool strings_;

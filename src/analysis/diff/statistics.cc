@@ -23,6 +23,12 @@ WelchTerm TermOf(const Estimate& side, const Estimate& other) {
   return {variance, variance * variance / (runs - 1)};
 }
 
+Change ChangeAround(double ratio, double variance_of_log, double degrees) {
+  const double factor =
+      std::exp(StudentCriticalValue(degrees, kDiffConfidence) * std::sqrt(variance_of_log));
+  return {ratio - 1, ratio / factor - 1, ratio * factor - 1, factor - 1};
+}
+
 }  // namespace
 
 double Measurements::Deviation() const {
@@ -36,10 +42,17 @@ Change EstimateChange(const Estimate& before, const Estimate& after) {
   const double variance = a.variance + b.variance;
   const double uncertainty = a.uncertainty + b.uncertainty;
   const double degrees = uncertainty > 0 ? variance * variance / uncertainty : INFINITY;
-  const double factor =
-      std::exp(StudentCriticalValue(degrees, kDiffConfidence) * std::sqrt(variance));
-  const double ratio = after.mean / before.mean;
-  return {ratio - 1, ratio / factor - 1, ratio * factor - 1, factor - 1};
+  return ChangeAround(after.mean / before.mean, variance, degrees);
+}
+
+Change EstimatePairedChange(std::span<const int64_t> before, std::span<const int64_t> after,
+                            double least_spread) {
+  Measurements logs{.count = before.size()};
+  for (size_t i = 0; i < before.size(); ++i)
+    logs.Add(std::log(static_cast<double>(after[i]) / static_cast<double>(before[i])));
+  const double spread = std::max(logs.Deviation(), least_spread);
+  const auto pairs = static_cast<double>(logs.count);
+  return ChangeAround(std::exp(logs.Mean()), spread * spread / pairs, pairs - 1);
 }
 
 double StudentCriticalValue(double degrees, double confidence) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace tickscope::internal {
 
@@ -43,6 +45,12 @@ struct Change {
 
 // Welch's interval, at kDiffConfidence, for the logarithm of the ratio of the means.
 Change EstimateChange(const Estimate& before, const Estimate& after);
+
+// The same for runs that were made in pairs, from the ratio within each pair. That cancels whatever
+// slowed both runs of a pair. It needs kRunsToMeasureSpread pairs of positive totals.
+// `least_spread` is the share to which a single total is known.
+Change EstimatePairedChange(std::span<const int64_t> before, std::span<const int64_t> after,
+                            double least_spread);
 
 // The t that Student's distribution stays within, either way, with probability `confidence`.
 // `degrees` is at least 1, need not be whole, and may be infinite.

@@ -14,9 +14,11 @@ Weight EventFilter::OwnTimeAt(const SourcePlace& place) const {
 bool EventFilter::Keeps(const SourcePlace& place,
                         const std::optional<SourceFunction>& inlined_into) {
   if (patterns_.empty()) return true;
-  uint8_t verdict = patterns_.Match(place.function.name, place.file);
+  SourceFunction function = place.function;
+  function.file = place.file;
+  uint8_t verdict = patterns_.Match(function);
   if ((verdict & Patterns::kHidden) != 0) return false;
-  if (inlined_into) verdict |= patterns_.Match(inlined_into->name, inlined_into->file);
+  if (inlined_into) verdict |= patterns_.Match(*inlined_into);
   return patterns_.Keeps(verdict) ||
          ((verdict & Patterns::kIgnored) == 0 && OwnTimeAt(place).ticks > 0);
 }

@@ -20,10 +20,28 @@ Micros UsedBy(const std::vector<CpuReading>& readings, Micros CpuReading::*part,
   return before.*part + std::llround(share * static_cast<double>((*after).*part - before.*part));
 }
 
+// The kernel adds to a thread's times only now and then, so they are judged over longer stretches.
+void AddFullPoolTime(const std::vector<CpuReading>& readings, TimeRange range, CpuUse& use) {
+  constexpr Micros kShortestStretch = 100'000;
+  constexpr double kFullShare = 0.85;
+  for (size_t from = 0, to = 1; to < readings.size(); ++to) {
+    const CpuReading& last = readings[to];
+    const Micros length = last.time - readings[from].time;
+    if (length < kShortestStretch) continue;
+    const auto working = static_cast<double>(last.pool_working - readings[from].pool_working);
+    if (last.pool_threads > 0 && working / static_cast<double>(last.pool_threads) >=
+                                     kFullShare * static_cast<double>(length)) {
+      use.pool_full += range.Overlap(readings[from].time, last.time);
+      use.pool_threads = last.pool_threads;
+    }
+    from = to;
+  }
+}
+
 }  // namespace
 
 std::optional<CpuUse> MeasureCpuUse(const View& view) {
-  if (view.threads.empty()) return std::nullopt;
+  if (view.threads.empty() || !view.measure.is_time()) return std::nullopt;
   CpuUse use{.is_pool_sampled =
                  view.AnyThread([](const Thread& thread) { return thread.is_attached; })};
   std::set<const ProcessRecord*> counted;
@@ -43,9 +61,11 @@ std::optional<CpuUse> MeasureCpuUse(const View& view) {
     use.helpers += used(&CpuReading::helpers);
     use.sampler += used(&CpuReading::sampler);
     if (process->knows_pool) use.pool = use.pool.value_or(0) + used(&CpuReading::pool);
+    AddFullPoolTime(*process->cpu, range, use);
     if (++processes_by_run[run] == run->process_count && range.is_everything())
-      use.total += run->other_cpu;
+      use.others += run->other_cpu;
   }
+  use.total += use.others;
   return use;
 }
 

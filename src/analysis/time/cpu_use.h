@@ -12,8 +12,14 @@ struct CpuUse {
   std::optional<Micros> pool;  // libuv's thread pool; nothing for runtimes that have none.
   Micros helpers = 0;          // Other threads that run no JavaScript.
   Micros sampler = 0;          // The threads that take and write ticks.
+  Micros others = 0;           // Programs that are not recorded, such as shells.
 
   bool is_pool_sampled = false;
+  Micros pool_full = 0;  // The wall time in which every thread of a pool was working.
+  int64_t pool_threads = 0;
+
+  // Whether work had to queue for the pool for long enough that the user must hear of it.
+  bool is_pool_saturated() const { return pool_full >= 200'000; }
 
   // Whether the pool did so much of the work that the user must hear of it.
   bool is_mostly_pool() const { return pool >= 50'000 && 5 * *pool >= 2 * (total - sampler); }

@@ -26,14 +26,17 @@ std::string Record(const Arguments& arguments, Notes& notes) {
                         .interval = IntervalFrom(arguments),
                         .duration = DurationFrom(arguments),
                         .follows_children = arguments.Has("--children"),
-                        .keeps_source = !arguments.Has("--no-source")};
+                        .keeps_source = !arguments.Has("--no-source"),
+                        .samples_heap = arguments.Has("--heap")};
   BinaryCache binaries;
   options.start = [&](int64_t process_id, const RecorderContext& context) {
     if (method == Method::kInspector) return RecordByInspector(process_id, context);
     std::optional<SampleTrigger> trigger;
     if (method == Method::kPerf) trigger = SampleTrigger::kPerf;
     if (method == Method::kPtrace) trigger = SampleTrigger::kPtrace;
-    return RecordFromOutside(process_id, trigger, binaries, context);
+    auto recorder = RecordFromOutside(process_id, trigger, binaries, context);
+    if (!context.samples_heap) return recorder;
+    return AddHeapSampling(std::move(recorder), process_id, context);
   };
   LiveTable live;
   options.say = [&](std::string_view text) {
@@ -75,6 +78,7 @@ Command AttachCommand() {
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
                   {"--children", "", "Also record Node processes that these start, now or later"},
                   {"--live", "", "Show the hottest functions on the terminal while recording"},
+                  {"--heap", "", "Also sample allocations; this opens the inspector's port"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},
                   {"--no-source", "", "Store names and lines, but not the text of scripts"},
                   {"--method", "METHOD",

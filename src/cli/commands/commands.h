@@ -14,6 +14,8 @@
   ROW(LinesCommand)             \
   ROW(TimelineCommand)          \
   ROW(StallsCommand)            \
+  ROW(RequestsCommand)          \
+  ROW(ImportsCommand)           \
   ROW(FlameCommand)             \
   ROW(HtmlCommand)              \
   ROW(BytecodeCommand)          \
@@ -21,6 +23,7 @@
   ROW(IcsCommand)               \
   ROW(ReportCommand)            \
   ROW(DiffCommand)              \
+  ROW(CompareCommand)           \
   ROW(ExportCommand)            \
   ROW(RewriteCommand)           \
   ROW(SymbolsCommand)

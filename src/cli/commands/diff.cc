@@ -1,24 +1,14 @@
-#include "analysis/diff/diff.h"
-
 #include <array>
 
-#include "analysis/diff/run_set.h"
 #include "base/error.h"
 #include "base/lists.h"
 #include "cli/commands/commands.h"
-#include "cli/picture_options.h"
 #include "cli/session.h"
 #include "cli/steps/steps.h"
-#include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "present/pictures/flames.h"
-#include "present/results/diff_output.h"
-#include "present/results/results.h"
 
 namespace tickscope::internal {
 namespace {
-
-constexpr int kFoundSlowdown = 3;
 
 // The operands before and after --vs.
 std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments) {
@@ -39,69 +29,24 @@ std::array<std::vector<std::string>, 2> SplitAtVersus(const Arguments& arguments
   return sides;
 }
 
-// Reads the runs of one side, one at a time so that only one profile is in memory. The first run
-// also goes into `page`, if there is one.
-RunSet ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs,
-                std::string side, std::optional<HtmlPage>& page) {
-  if (runs.size() > 1) side += ", first run";
-  RunSet set;
+// Runs are read one at a time, so that only one profile is in memory.
+void ReadRuns(Session& session, const std::vector<std::vector<std::string>>& runs,
+              Comparison::Side side, Comparison& comparison) {
   std::vector<std::string> first_files;
   first_files.reserve(runs.size());
   for (const std::vector<std::string>& files : runs) first_files.push_back(files.front());
-  ReadWhatCanBeRead(first_files, session.tolerance(), session.notes(), [&](size_t i) {
-    const Profile& profile = session.Load(runs[i]);
-    set.Add(session.ViewOf(profile, Detail::kFunction));
-    if (page && set.run_totals().size() == 1) AddToPage(session, profile, side, *page);
-    session.ForgetProfiles();
-    if (set.run_totals().back() == 0) {
-      session.notes().Add("empty-run",
-                          set.measure().is_time() ? "this run has no busy time; it counts as 0 ms"
-                                                  : "this run is empty; it counts as 0",
-                          {first_files[i]});
-    }
-  });
-  return set;
-}
-
-int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
-  const bool over_limit = diff.change && 100 * diff.change->measured > allowed_percent;
-  if (over_limit && diff.verdict == DiffVerdict::kSlower) return kFoundSlowdown;
-  if (over_limit || !diff.change || diff.is_withheld) {
-    notes.Add("unproven-slowdown",
-              "--fail-if-slower does not fail, since these runs prove no slowdown; record more");
-  }
-  return 0;
+  ReadWhatCanBeRead(first_files, session.tolerance(), session.notes(),
+                    [&](size_t i) { comparison.AddRun(side, runs[i], runs.size() > 1); });
 }
 
 int RunDiff(Session& session) {
   const auto [before_paths, after_paths] = SplitAtVersus(session.arguments());
-  const std::optional<double> allowed_percent = session.arguments().Percent("--fail-if-slower");
-  session.filter();  // Wrong usage is reported before anything is read.
+  Comparison comparison(session, session.arguments().Has("--paired"));
   const auto before_runs = GroupIntoRuns(session.runs(), before_paths, session.notes());
   const auto after_runs = GroupIntoRuns(session.runs(), after_paths, session.notes());
-  std::optional<HtmlPage> page;
-  if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
-    page = StartPage(session);
-  RunSet before = ReadRuns(session, before_runs, "Before", page);
-  RunSet after = ReadRuns(session, after_runs, "After", page);
-  CountOtherThreadsIfKnown(before, after);
-  const Diff diff = Compare(before, after);
-
-  const bool is_picture = !session.wants_json() && OutputEnding(session.arguments()) == ".svg";
-  // Text has the warnings beside its verdict. With any other output they go to standard error.
-  if (session.wants_json() || page || is_picture) {
-    for (const std::string& warning : diff.warnings) session.notes().Add(warning, warning);
-  }
-  if (page) {
-    DeliverPage(session, *page, &diff, session.arguments().Value("--output").value_or("-"));
-  } else if (is_picture) {
-    WriteFlameGraph(FlameGraphOf(diff, kDefaultPictureWidth, session.output_style().working_folder),
-                    kDefaultPictureWidth, session.output());
-  } else {
-    session.Print([&](ResultWriter& out) { WriteDiff(diff, out); });
-  }
-  if (page || is_picture) PrintDiagnostic(DescribeVerdict(diff));
-  return allowed_percent ? StatusFor(diff, *allowed_percent, session.notes()) : 0;
+  ReadRuns(session, before_runs, Comparison::kBefore, comparison);
+  ReadRuns(session, after_runs, Comparison::kAfter, comparison);
+  return std::move(comparison).Conclude();
 }
 
 }  // namespace
@@ -120,6 +65,7 @@ Command DiffCommand() {
       .options = {{"--vs", "", "The inputs that follow were recorded after the change"},
                   {"--fail-if-slower", "PERCENT",
                    "Exit with status 3 if the verdict is slower, by more than this"},
+                  {"--paired", "", "Compare CPU time pair by pair, for the runs of `compare`"},
                   {"--no-source", "", "Leave source text out of -o X.html"}},
       .examples = {{"tickscope diff old.log --vs new.log", "A first impression"},
                    {"tickscope diff old/ --vs new/ --fail-if-slower 5%", "Guard a build"},

@@ -9,6 +9,7 @@
 #include "cli/shared_options.h"
 #include "v8_report/report_options.h"
 #include "v8_report/reports.h"
+#include "base/error.h"
 
 namespace tickscope::internal {
 namespace {
@@ -92,6 +93,8 @@ void SerializeVmSymbols(Session& session) {
 
 int RunReport(Session& session) {
   const Arguments& arguments = session.arguments();
+  if (arguments.Has("--route") || arguments.Has("--markdown"))
+    throw UsageError("report repeats V8's tool, which has no --route or --markdown; use `top`");
   const bool is_call_graph = arguments.Has("--call-graph-json");
   const bool is_classic = is_call_graph || arguments.Has("--classic");
   const bool is_preprocess = arguments.Has("--preprocess");

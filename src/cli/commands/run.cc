@@ -27,6 +27,8 @@ RecordOptions RecordOptionsFrom(const Arguments& arguments) {
   options.bytecode = arguments.Has("--bytecode");
   options.all_lines = arguments.Has("--all-lines");
   options.deopts = arguments.Has("--deopts");
+  options.heap = arguments.Has("--heap");
+  options.requests = arguments.Has("--requests");
   options.exact_stacks = !arguments.Has("--log-only");
   options.interval_us = IntervalFrom(arguments);
   const Micros delay = arguments.Duration("--delay").value_or(0);
@@ -80,6 +82,8 @@ Command RunCommand() {
                   {"--interval", "TIME", "Between samples, such as 250us; by default 1ms"},
                   {"--delay", "TIME", "Leave out this much of the start, such as a warm-up"},
                   {"--duration", "TIME", "Keep only this much; the command runs on"},
+                  {"--heap", "", "Also sample allocations, for --measure allocated and live"},
+                  {"--requests", "", "Also follow HTTP requests, for `requests` and --route"},
                   {"--log-only", "", "Take no stacks from outside; warm code then has no lines"},
                   {"--bytecode", "", "Also record listings, and report on bytecode instead"},
                   {"--html", "", "Also write the viewer's page, tickscope.html, into the folder"},

@@ -11,7 +11,8 @@ std::string InputsForSuggestions(const Arguments& arguments) {
   std::string words;
   for (const std::string& operand : arguments.Operands())
     words.append(words.empty() ? "" : " ").append(QuoteForShell(operand));
-  return words.size() > 44 || words == "-" ? "INPUT..." : words;
+  return (words.size() > 44 && arguments.Operands().size() > 1) || words == "-" ? "INPUT..."
+                                                                                : words;
 }
 
 int RunSummary(Session& session) {

@@ -30,7 +30,16 @@ void AddToPage(Session& session, const Profile& profile, std::string label, Html
   if (!session.arguments().Has("--no-source")) session.NoteChangedSources(view);
   if (const auto sentences = ExplainBusyPool(MeasureCpuUse(view)); !sentences.empty())
     session.notes().Add("busy-pool", sentences.front() + " " + sentences.back());
-  page.AddProfile(std::move(label), view, session.sources(), LoadListings(session, profile));
+  const std::optional<View> allocations =
+      label.empty() ? ViewAllocations(session, view) : std::nullopt;
+  page.AddProfile(allocations ? "Time" : std::move(label), view, session.sources(),
+                  LoadListings(session, profile), allocations ? &*allocations : nullptr);
+  if (!allocations || allocations->samples.empty()) return;
+  AddToPage(session, *allocations->profile, "Allocated memory", page);
+  if (allocations->AnyThread([](const Thread& thread) { return !thread.knows_live_samples; }))
+    return;
+  if (const Profile* live = LoadHeapSamples(session, view, MeasureChoice::kLive))
+    AddToPage(session, *live, "Live memory", page);
 }
 
 void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
 #include "analysis/bytecode/listings.h"
+#include "analysis/diff/run_set.h"
 #include "cli/session.h"
 #include "present/page/page.h"
 
@@ -14,6 +16,11 @@ namespace tickscope::internal {
 // Summarises `view` and prints the summary. It serves both `summary` and `run`. `inputs` is how
 // the commands that the summary suggests should name the profile, and may be empty.
 void PrintSummary(Session& session, const View& view, std::string_view inputs, Stream stream);
+
+// The heap samples of the processes in a view of time, if they were recorded and the view's filter
+// means something for them. A problem with them becomes a note. They last as long as the session.
+const Profile* LoadHeapSamples(Session& session, const View& view, MeasureChoice measure);
+std::optional<View> ViewAllocations(Session& session, const View& view);
 
 // The steps that `run` and `attach` share. The first two read --interval and --duration.
 Micros IntervalFrom(const Arguments& arguments);
@@ -39,11 +46,35 @@ void PrintBytecodeReport(Session& session, const View& view, Stream stream);
 HtmlPage StartPage(const Session& session);
 
 // Adds the part of `profile` that the shared filters select. `label` names it in the page's picker.
+// With an empty label, the run's heap samples are added too.
 void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page);
 
 // Writes the page to `path`, or for "-" to standard output, and notes whether source text is in
 // it. With --open, shows it in a browser.
 void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path);
+
+// The steps that `diff` and `compare` share: they add runs to the two sides, and then conclude.
+class Comparison {
+ public:
+  enum Side : uint8_t { kBefore, kAfter };
+
+  // `is_paired` is as for RunSet. Throws UsageError for a bad option, before anything is read.
+  Comparison(Session& session, bool is_paired);
+
+  // Reads one run, and keeps only its sums. The first of each side also goes into the page, if one
+  // is asked for, where `has_more` decides its label.
+  void AddRun(Side side, const std::vector<std::string>& files, bool has_more);
+  const RunSet& runs(Side side) const { return sides_[side]; }
+
+  // Writes the comparison, and returns the exit status.
+  int Conclude() &&;
+
+ private:
+  Session& session_;
+  std::optional<double> allowed_percent_;
+  std::optional<HtmlPage> page_;
+  std::array<RunSet, 2> sides_;
+};
 
 // For the commands that show when things happened. Throws Error if the view has samples and none
 // of its threads has times; notes the threads that will be left out if only some lack them.

@@ -43,6 +43,9 @@ Values::Values(File& file) {
     if (!count_index_ && types_[i].unit == "count") count_index_ = i;
     if (MicrosPerUnit(types_[i].unit) != 0) time_index_ = i;
   }
+  for (size_t i = 0; i < types_.size(); ++i) {
+    if (NamesMemory(types_[i].type, file.origin().options().measure)) main = i;
+  }
   const auto [type, unit] = types_[main];
   const double period_micros = period * MicrosPerUnit(period_unit);
   // A count stands for time if it counts samples, or if the period says how long each one is.

@@ -153,6 +153,7 @@ ExactStacks::ExactStacks(std::string_view text, const std::string& path, Notes& 
   ProfileBuilder builder;
   if (std::optional<SampleFile> file = ParseSampleFile(text, path, builder, notes)) {
     ticks_ = std::move(file->all.ticks);
+    zero_ = file->header.zero;
   } else {
     notes.Add("damaged-exact-stacks",
               "its first line does not describe a thread, as one JSON object; the log's own stacks "
@@ -168,9 +169,10 @@ ExactStacks::ExactStacks(std::string_view text, const std::string& path, Notes& 
   }
 }
 
-void ExactStacks::Apply(std::span<const uint64_t> addresses, Profile& log) const {
+std::vector<std::optional<Micros>> ExactStacks::Apply(std::span<const uint64_t> addresses,
+                                                      Profile& log) const {
   if (log.threads.size() != 1 || log.threads[ThreadId{0}].samples.size() != addresses.size())
-    return;
+    return {};
   const Table<StackId, uint8_t> logged_contents = ContentsOfStacks(log);
   const Table<StackId, uint8_t> exact_contents = ContentsOfStacks(profile_);
   ProfileBuilder builder(std::move(log));
@@ -178,10 +180,12 @@ void ExactStacks::Apply(std::span<const uint64_t> addresses, Profile& log) const
   StackCopier copier(profile_, builder);
   std::vector<Sample>& samples = joined.threads[ThreadId{0}].samples;
   const std::vector<size_t> pairs = PairTicks(samples, addresses, ticks_);
+  std::vector<std::optional<Micros>> times(zero_ ? samples.size() : 0);
   for (size_t i = 0; i < samples.size(); ++i) {
     Sample& sample = samples[i];
     if (pairs[i] == kUnpaired || sample.state == VmState::kIdle) continue;
     const StoredTick& exact = ticks_[pairs[i]];
+    if (zero_) times[i] = *zero_ + exact.time;
     if (exact.state == VmState::kLogging && IsBusy(sample.state)) sample.state = VmState::kLogging;
     const StackId logged = sample.stack;
     const FunctionKind logged_kind = joined.FunctionOf(logged).kind;
@@ -205,6 +209,7 @@ void ExactStacks::Apply(std::span<const uint64_t> addresses, Profile& log) const
           joined.stacks.Intern(joined.stacks.parent(sample.stack), joined.stacks.label(logged));
   }
   log = std::move(builder).Finish();
+  return times;
 }
 
 }  // namespace tickscope::internal

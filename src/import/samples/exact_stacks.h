@@ -20,12 +20,14 @@ class ExactStacks {
   const std::map<int64_t, std::string>& script_urls() const { return script_urls_; }
 
   // Gives each tick of the log's only thread its exact stack, if one was taken and is the better.
-  // `addresses` has the running instruction of each tick.
-  void Apply(std::span<const uint64_t> addresses, Profile& log) const;
+  // `addresses` has the running instruction of each tick. Returns the time at which each tick was
+  // taken, on the system's monotonic clock, as far as that is known.
+  std::vector<std::optional<Micros>> Apply(std::span<const uint64_t> addresses, Profile& log) const;
 
  private:
   Profile profile_;
   std::vector<StoredTick> ticks_;
+  std::optional<Micros> zero_;
   std::map<int64_t, std::string> script_urls_;
 };
 

@@ -35,10 +35,18 @@ void CropLoopTurns(Thread& thread) {
   if (has_later) turns.push_back({thread.end});
 }
 
+// A request belongs to the window in which it ends.
+void CropRequests(RequestLog& log, TimeRange window) {
+  std::erase_if(log.requests, [&](const Request& row) { return !window.Contains(row.end); });
+  std::erase_if(log.traces,
+                [&](const WaitTrace& trace) { return !window.Contains(trace.request.end); });
+}
+
 }  // namespace
 
 void CropThread(Thread& thread, TimeRange window) {
   CropEvents(thread, window);
+  if (thread.request_log) CropRequests(*thread.request_log, window);
   std::erase_if(thread.samples,
                 [&](const Sample& sample) { return !window.Contains(sample.time); });
   const Micros length = window.Overlap(thread.start, thread.end);

@@ -141,6 +141,12 @@ class ProfileMerger::Target {
       Translate(from.frames, miss.frame);
       CopyStrings(from, miss.type, miss.key);
     }
+    for (ScriptLoad& load : thread.script_loads) CopyStrings(from, load.url);
+    if (thread.request_log) {
+      for (WaitTrace& trace : thread.request_log->traces) {
+        for (WaitSite& site : trace.sites) Translate(from.frames, site.frame);
+      }
+    }
     thread.samples.shrink_to_fit();
     builder_.profile().threads.Add(std::move(thread));
   }

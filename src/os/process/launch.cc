@@ -48,6 +48,13 @@ std::vector<std::string> InterpreterOf(const std::string& program) {
 
 std::error_code Execute(Launch launch) {
   if (launch.before_exec) launch.before_exec(launch);
+  if (!launch.output_file.empty()) {
+    const int output = open(launch.output_file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (output < 0) return LastError();
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  }
   for (const auto& [name, value] : launch.environment) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> pointers;
   pointers.reserve(launch.arguments.size() + 1);

@@ -21,6 +21,8 @@ struct Launch {
   // If set, this is called just before exec, in the process that becomes the program. It may make
   // last changes, such as those that need the process id.
   std::function<void(Launch&)> before_exec;
+  // If set, the program writes its standard output and error to this file, and has no input.
+  std::string output_file;
 };
 
 // Why this process may not run the file at `path`; no error if it may.

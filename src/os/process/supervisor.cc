@@ -34,6 +34,9 @@ constexpr milliseconds kEchoTime{500};
 constexpr milliseconds kGraceAfterExit{300};
 constexpr milliseconds kGraceAfterSignal{10'000};
 
+// See Onlooker::holds_signal.
+constexpr milliseconds kLongestHold{2000};
+
 sigset_t SetOfOneSignal(int signal) {
   sigset_t set;
   sigemptyset(&set);
@@ -169,15 +172,21 @@ class Supervisor {
       // Look before reaping: an ended process's times can be read only until it is reaped.
       pause = onlooker_.look();
       if (signal == SIGCHLD) Reap();
+      KillHolders();
     }
     // A shell that is told to stop does not tell the server that it started, so do that here.
-    if (stop_for_leftovers_ != 0) SendToDescendants(stop_for_leftovers_);
+    if (stop_for_leftovers_ != 0) {
+      SendToDescendants(stop_for_leftovers_);
+      stop_ = {stop_for_leftovers_, true, SteadyClock::now()};
+    }
     AwaitLeftovers();
-    const int signal = WIFSIGNALED(*wait_status_) ? WTERMSIG(*wait_status_) : 0;
+    int signal = WIFSIGNALED(*wait_status_) ? WTERMSIG(*wait_status_) : 0;
+    if (has_killed_holder_ && signal == SIGKILL) signal = stop_.signal;
     return {.status = signal != 0 ? 128 + signal : WEXITSTATUS(*wait_status_),
             .signal = signal,
             .survivors = Descendants().size(),
-            .cpu_us = CpuOfEndedChildrenUs() - cpu_before_us};
+            .cpu_us = CpuOfEndedChildrenUs() - cpu_before_us,
+            .stop_signal = stop_.signal};
   }
 
  private:
@@ -185,6 +194,18 @@ class Supervisor {
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
       if (ended == command_) wait_status_ = status;
+    }
+  }
+
+  void KillHolders() {
+    if (stop_.signal == 0 || !onlooker_.holds_signal ||
+        SteadyClock::now() < stop_.time + kLongestHold)
+      return;
+    for (const pid_t process : Descendants()) {
+      const bool got_it =
+          process == command_ || (stop_.is_for_all && getpgid(process) == getpgrp());
+      if (got_it && onlooker_.holds_signal(process, stop_.signal))
+        has_killed_holder_ |= kill(process, SIGKILL) == 0;
     }
   }
 
@@ -196,8 +217,10 @@ class Supervisor {
   // left the group. Any other signal is passed on.
   void Relay(int signal, bool to_all) {
     const bool stops = signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
-    was_stopped_ |= stops;
-    if (witness_.AlsoGot(signal)) {
+    const bool went_to_group = witness_.AlsoGot(signal);
+    if (stops && stop_.signal != signal) stop_ = {signal, false, SteadyClock::now()};
+    stop_.is_for_all |= stops && (went_to_group || to_all);
+    if (went_to_group) {
       group_signal_ = signal;
       group_signal_time_ = SteadyClock::now();
       if (getpgid(command_) != getpgrp()) kill(command_, signal);
@@ -221,12 +244,14 @@ class Supervisor {
   }
 
   void AwaitLeftovers() {
-    const auto deadline = SteadyClock::now() + (was_stopped_ ? kGraceAfterSignal : kGraceAfterExit);
+    const auto deadline =
+        SteadyClock::now() + (stop_.signal != 0 ? kGraceAfterSignal : kGraceAfterExit);
     while (!DescendantsInGroup().empty() && SteadyClock::now() < deadline) {
       const int signal = signals_.Next(milliseconds(50));
       if ((signal == SIGINT || signal == SIGTERM) && !IsEcho(signal)) return;
       onlooker_.look();
       Reap();
+      KillHolders();
     }
   }
 
@@ -243,7 +268,13 @@ class Supervisor {
   SignalWitness witness_;
   pid_t command_ = -1;
   std::optional<int> wait_status_;
-  bool was_stopped_ = false;
+  // The latest request to stop.
+  struct {
+    int signal = 0;
+    bool is_for_all = false;  // It reached the whole process group, and not only the command.
+    SteadyClock::time_point time;
+  } stop_;
+  bool has_killed_holder_ = false;
   int stop_for_leftovers_ = 0;
   int group_signal_ = 0;
   SteadyClock::time_point group_signal_time_;
@@ -261,10 +292,11 @@ Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker
   Supervisor supervisor(onlooker);
   if (const std::error_code error = supervisor.Start(launch))
     return {.status = StatusOfFailedStart(error), .start_error = error};
-  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-  dup2(nothing, STDIN_FILENO);
-  dup2(nothing, STDOUT_FILENO);
-  close(nothing);
+  if (launch.output_file.empty()) {
+    const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+    dup2(nothing.number(), STDIN_FILENO);
+    dup2(nothing.number(), STDOUT_FILENO);
+  }
   onlooker.on_start(supervisor.command());
   return supervisor.Wait(is_wrapper);
 }

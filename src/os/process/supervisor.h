@@ -19,6 +19,7 @@ struct Ending {
   std::error_code start_error;  // What kept it from starting, if any.
   size_t survivors = 0;         // Processes that it left running.
   int64_t cpu_us = 0;           // User and system time of the command and all that it started.
+  int stop_signal = 0;          // The last SIGINT, SIGTERM or SIGHUP that this process got, or 0.
 };
 
 // What the supervisor's caller does while the command runs. Neither may throw.
@@ -27,6 +28,9 @@ struct Onlooker {
   // Returns how long to wait until the next call. It is first called right after `on_start`, and it
   // is called early when a child process ends or a signal arrives.
   std::function<std::chrono::milliseconds()> look;
+  // Whether a process has not yet died of `signal` only because the recorder is holding that back.
+  // Such a process is killed two seconds after the signal.
+  std::function<bool(int64_t process_id, int signal)> holds_signal;
 };
 
 // If a standard stream is closed, the next file that is opened gets its number, and would be
@@ -39,8 +43,8 @@ void HoldClosedStreams();
 // to this process or to the group. Set `is_wrapper` for a command such as a shell or npm: SIGINT
 // then goes to every process that it started, as Ctrl-C would.
 //
-// This process gives up its standard input and output, so that a pipeline sees them close when the
-// command closes them. There must be no other thread.
+// Unless the command has an output file, this process gives up its standard input and output, so
+// that a pipeline sees them close when the command closes them. There must be no other thread.
 Ending Supervise(const Launch& launch, bool is_wrapper, const Onlooker& onlooker);
 
 // From now on, a write to a pipe without a reader fails, and does not kill this process. Programs

@@ -5,6 +5,7 @@
 #include "base/text/unicode.h"
 #include "embedded/viewer.h"
 #include "present/page/facts.h"
+#include "present/page/reports.h"
 #include "present/pictures/palette.h"
 #include "present/results/diff_output.h"
 #include "present/words/names.h"
@@ -47,7 +48,7 @@ void HtmlPage::WriteComparison(const Diff& diff, JsonWriter& json) {
 }
 
 void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sources,
-                          const ListingsByHash& listings) {
+                          const ListingsByHash& listings, const View* allocations) {
   PageIds ids(view);
   PageColumns columns;
   StringSink facts;
@@ -61,6 +62,7 @@ void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sou
   WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,
                     json.Key("bytecode"));
   WritePageFunctions(options_.working_folder, ids, json);
+  WritePageReports(view, sources, FindAppFindings(view, sources, allocations), options_, ids, json);
   WritePageFiles(sources, options_, ids, blocks_, source_, json);
   json.Key("columns").BeginObject();
   for (const auto& [name, column] : columns) {

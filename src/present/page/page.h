@@ -35,8 +35,9 @@ class HtmlPage {
   explicit HtmlPage(HtmlOptions options) : options_(std::move(options)) {}
 
   // Needs a view at Detail::kLine. The view and its profile may be destroyed afterwards.
+  // `allocations` is as for FindAppFindings().
   void AddProfile(std::string label, const View& view, SourceReader& sources,
-                  const ListingsByHash& listings);
+                  const ListingsByHash& listings, const View* allocations = nullptr);
 
   const EmbeddedSource& source() const { return source_; }
 

@@ -14,6 +14,7 @@
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
 #include "present/words/overview.h"
+#include "source/builtin_names.h"
 #include "source/source_reader.h"
 
 namespace tickscope::internal {
@@ -179,6 +180,7 @@ void WritePageFunctions(std::string_view working_folder, PageIds& ids, JsonWrite
     // Flags are written only when set, since there can be tens of thousands of functions.
     if (IsScripted(function.kind)) json.Field("isScripted", true);
     if (function.name == kAnonymousName) json.Field("isAnonymous", true);
+    if (!JavaScriptSpelling(function).empty()) json.Field("isSpelled", true);
     if (!ExplainsCaller(function)) json.Field("explainsNothing", true);
     json.EndObject();
   }

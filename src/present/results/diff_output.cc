@@ -102,7 +102,9 @@ std::string DescribeVerdict(const Diff& diff) {
   if (!is_time && diff.verdict == DiffVerdict::kSlower) verdict = "more";
   std::string text = fmt::format("{}: {} of {}{}", verdict,
                                  DescribeAmounts(diff, diff.before.mean, diff.after.mean),
-                                 is_time ? "busy time" : MeasureLabel(diff.measure),
+                                 diff.is_cpu_time ? "CPU time"
+                                 : is_time        ? "busy time"
+                                                  : MeasureLabel(diff.measure),
                                  diff.counts_other_threads ? " on all threads" : "");
   text[0] = static_cast<char>(text[0] - 'a' + 'A');
   if (diff.change) text += fmt::format(" ({})", FormatChange(diff.change->measured));
@@ -118,8 +120,9 @@ std::vector<std::string> DescribeEvidence(const Diff& diff) {
     return {fmt::format("A side {}, so these runs could have shown no change.",
                         is_time ? "has no busy time" : "is empty")};
   const Change& change = *diff.change;
-  std::vector<std::string> lines = {fmt::format("{}, {}.", DescribeRuns(diff.before, "before"),
-                                                DescribeRuns(diff.after, "after"))};
+  std::vector<std::string> lines = {
+      fmt::format("{}, {}.", DescribeRuns(diff.before, "before"),
+                  DescribeRuns(diff.after, "after") + (diff.is_paired ? ", in pairs" : ""))};
   if (diff.spread_is_assumed) {
     const bool single = diff.before.runs.size() == 1 || diff.after.runs.size() == 1;
     lines.push_back(fmt::format(
@@ -153,6 +156,8 @@ void WriteDiff(const Diff& diff, ResultWriter& out) {
   AddSideFields("before", diff.before, out);
   AddSideFields("after", diff.after, out);
   if (out.measures_time()) out.Field("counts_other_threads", diff.counts_other_threads);
+  if (diff.is_paired || diff.is_cpu_time)
+    out.Field("paired", diff.is_paired).Field("cpu_time", diff.is_cpu_time);
   out.List("warnings", diff.warnings);
   out.Say(DescribeVerdict(diff), diff.verdict == DiffVerdict::kSlower ? Ink::kWarning : Ink::kBold);
   out.Say("");

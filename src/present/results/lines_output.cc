@@ -121,8 +121,38 @@ void WriteLines(const View& view, SourceReader& sources, const LineWeights& line
   WriteLineCaveats(view, lines, out);
 }
 
-void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& lines,
+void WriteAppLines(const View& view, SourceReader& sources, std::span<const AppLine> lines,
                    ResultWriter& out) {
+  ResultTable table(out, {.key = "app_lines", .title = "In your code"});
+  for (const AppLine& line : lines) {
+    const SourceFunction& function = view.functions[line.function];
+    table.Row().Cell("", cell::Place{line.file, line.line != 0 ? line.line : function.line},
+                     Ink::kApp);
+    out.Field("file", cell::OrNull(line.file)).Field("line", cell::OrNull(line.line));
+    out.Field("name", function.name).Column("causes", "charged", line.charged);
+    out.Cell("", cell::Percent{line.charged, view.total});
+    if (line.callee == kNo<ViewFunctionId>) {
+      out.Cell("in", cell::Text{""}).Field("callee", {});
+    } else {
+      const SourceFunction& callee = view.functions[line.callee];
+      const std::string package = IsScripted(callee.kind) ? PackageOf(callee.file) : "";
+      out.Words(
+          "in", [&] { return NameOrPlace(callee) + (package.empty() ? "" : " (" + package + ")"); },
+          InkOf(callee.category));
+      out.Object("callee", {{"name", cell::Name{callee}}, {"package", cell::OrNull(package)}});
+    }
+    out.Quote([&] {
+      return line.line != 0 ? SnippetOf(view, sources, {line.file, line.line, line.function})
+                            : fmt::format("(somewhere in {})", ShortName(function));
+    });
+    out.Field("text",
+              cell::OrNull(line.line != 0 ? sources.scripts().LineOf(line.file, line.line) : ""));
+  }
+  table.End();
+}
+
+void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& lines,
+                   std::span<const AppLine> app_lines, ResultWriter& out) {
   const TextStyle& style = out.style();
   if (lines.rows.empty() && lines.unplaced.amount > 0 &&
       MainCauseOfUnplaced(lines) != NoLine::kNotInFormat)
@@ -135,7 +165,10 @@ void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& l
   for (size_t i = 0; i < lines.rows.size(); ++i) {
     const LineWeight& line = lines.rows[i];
     AddLineFields(view, sources, line, table.Row());
-    if (i >= (explains ? 4U : 5U) ||
+    const bool was_shown = AnyOf(app_lines, [&](const AppLine& shown) {
+      return shown.line == line.line && shown.file == line.file;
+    });
+    if (was_shown || i >= (explains ? 4U : 5U) ||
         (i >= kFindingsAlwaysShown && Share(line.own, view.total) < kSmallestLineShare))
       continue;
     const std::string place = Printable(ShortPlace(line.file, line.line, style.working_folder));

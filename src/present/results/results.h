@@ -27,6 +27,9 @@ void WriteDeopts(const View& view, std::span<const DeoptSite> sites, ResultWrite
 void WriteIcs(const View& view, std::span<const IcSite> sites, ResultWriter& out);
 void WriteStalls(const View& view, SourceReader& sources, std::span<const Stall> stalls,
                  Micros min_duration, ResultWriter& out);
+void WriteRequests(const View& view, SourceReader& sources, const RouteReport& report,
+                   ResultWriter& out);
+void WriteImports(const View& view, const ImportReport& report, ResultWriter& out);
 void WriteDiff(const Diff& diff, ResultWriter& out);
 
 // `view` has one sample for each thread, at Detail::kLine. --limit applies to each stack.
@@ -44,15 +47,30 @@ void WriteTimeline(const View& view, const Timeline& timeline, ResultWriter& out
 void WriteBytecode(const View& view, SourceReader& sources, const BytecodeReport& report,
                    ResultWriter& out);
 
-// `inputs` is how the commands that the summary suggests should name the profile. It may be empty.
+// `inputs` is how the commands that the summary suggests should name the profile and its filters.
+// It may be empty.
 void WriteSummary(const View& view, SourceReader& sources, const Summary& summary,
                   std::string_view inputs, ResultWriter& out);
 
 // The sections that the summary borrows from other commands. JSON has those commands' rows.
+// Text leaves out the hot lines that it has shown as `app_lines`.
 void WriteHotLines(const View& view, SourceReader& sources, const LineWeights& lines,
+                   std::span<const AppLine> app_lines, ResultWriter& out);
+void WriteAppLines(const View& view, SourceReader& sources, std::span<const AppLine> lines,
                    ResultWriter& out);
+void WriteSlowRoutes(const View& view, SourceReader& sources, const RouteReport& report,
+                     ResultWriter& out);
+void WritePoolUse(SourceReader& sources, const AppFindings& found, ResultWriter& out);
+void WriteMemoryUse(const View& view, const AppFindings& found, ResultWriter& out);
+void WriteStartup(const View& view, const ImportReport& report, ResultWriter& out);
+void WriteNextSteps(const View& view, const Summary& summary, std::string_view inputs,
+                    ResultWriter& out);
 void WriteLongestStalls(const View& view, std::span<const Stall> stalls, ResultWriter& out);
 void WriteRepeatedDeopts(const View& view, std::span<const DeoptSite> sites, ResultWriter& out);
+
+// The summary's sections on the pool, requests, memory and start-up, as far as they are known.
+void WriteAppFindings(const View& view, SourceReader& sources, const AppFindings& found,
+                      ResultWriter& out);
 
 // The cells and the fields that give the function and the position of a deoptimisation or of an
 // inline cache.

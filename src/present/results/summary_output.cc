@@ -3,7 +3,6 @@
 #include <set>
 
 #include "base/lists.h"
-#include "base/text/strings.h"
 #include "base/text/unicode.h"
 #include "present/results/results.h"
 #include "present/words/names.h"
@@ -26,12 +25,13 @@ void WriteSummaryHeading(const View& view, const Summary& summary, ResultWriter&
     items.push_back(FormatCount(view.threads.size(), "thread"));
   items.push_back(DescribeTime(view));
   out.Flow(items);
-  out.Flow(DescribeProcessLoad(summary.cpu, summary.loop_delay));
-  for (const std::string& sentence : ExplainBusyPool(summary.cpu)) out.Say(sentence, Ink::kWarning);
+  out.Flow(DescribeProcessLoad(summary.app.cpu, summary.loop_delay));
+  for (const std::string& sentence : ExplainBusyPool(summary.app.cpu))
+    out.Say(sentence, Ink::kWarning);
 }
 
 void AddClockFields(const View& view, const Summary& summary, ResultWriter& out) {
-  const std::optional<CpuUse>& cpu = summary.cpu;
+  const std::optional<CpuUse>& cpu = summary.app.cpu;
   out.Field("wall_ms", cell::Time{view.time.wall});
   out.Field("cpu_ms", cpu ? cell::Time{cpu->total} : cell::Value());
   out.Field("pool_ms", cpu && cpu->pool ? cell::Time{*cpu->pool} : cell::Value());
@@ -97,7 +97,14 @@ void WriteThreads(const View& view, ResultWriter& out) {
 }
 
 // A few words on who calls a hot function, or on what it mostly does.
-std::string Advice(const View& view, const HotFunction& hot) {
+std::string Advice(const View& view, const Summary& summary, const HotFunction& hot) {
+  const SourceFunction& function = view.functions[hot.function];
+  if (IsModuleLoaderFile(function.file) || function.file == "node:internal/bootstrap/realm")
+    return "loading modules";
+  if (const auto& imports = summary.app.imports;
+      imports && imports->startup &&
+      Share(imports->startup->own[hot.function], hot.totals.own) > 0.9)
+    return "at start-up";
   if (hot.app_caller != kNo<ViewFunctionId> &&
       view.functions[hot.app_caller].name != kAnonymousName) {
     return "called by " + ShortName(view.functions[hot.app_caller]);
@@ -134,7 +141,7 @@ void WriteHotFunctions(const View& view, const Summary& summary, ResultWriter& o
     out.Column("own", "own", hot.totals.own).Cell("", cell::Percent{hot.totals.own, view.total});
     out.Column("total", "total", hot.totals.total).Cell("", cell::Definition{function});
     out.Words(
-        "", [&] { return Advice(view, hot); }, Ink::kDim);
+        "", [&] { return Advice(view, summary, hot); }, Ink::kDim);
     out.Field("mostly_in", name_of(hot.mostly_in)).Field("app_caller", name_of(hot.app_caller));
   }
   const double outside = Share(summary.outside_scripts, view.total);
@@ -145,32 +152,15 @@ void WriteHotFunctions(const View& view, const Summary& summary, ResultWriter& o
   table.End();
 }
 
-void WriteNextSteps(const View& view, const Summary& summary, std::string_view inputs,
-                    ResultWriter& out) {
-  if (summary.hot_functions.empty()) return;
-  const SourceFunction& hottest = view.functions[summary.hot_functions.front().function];
-  const std::string name = QuoteForShell(NameOrPlace(hottest));
-  const auto command = [&](std::string_view verb, std::string_view flags) {
-    return Printable(
-        Trim(fmt::format("tickscope {}{}{} {}", verb, inputs.empty() ? "" : " ", inputs, flags)));
-  };
-  // The user can edit a function of the app, so its lines matter. For any other function, the user
-  // can only change how often it is called, so its callers matter.
-  const bool is_users = hottest.category == Category::kApp;
-  const bool stands_out =
-      Share(summary.hot_functions.front().totals.own, view.total) >= kOutstandingShare;
-  std::vector<std::string> steps = {!stands_out ? command("top", "--by package --sort own")
-                                    : is_users  ? command("lines", "--function " + name)
-                                                : command("tree", "--bottom-up --root " + name),
-                                    command("html", "--open")};
-  std::erase_if(
-      steps, [&](const std::string& step) { return DisplayWidth(step) + 2 > out.style().width; });
-  if (steps.empty()) return;
-  out.Heading("Next", {});
-  out.Flow(steps, {"  "});
-}
-
 }  // namespace
+
+void WriteAppFindings(const View& view, SourceReader& sources, const AppFindings& found,
+                      ResultWriter& out) {
+  if (found.routes) WriteSlowRoutes(view, sources, *found.routes, out);
+  WritePoolUse(sources, found, out);
+  WriteMemoryUse(view, found, out);
+  if (found.imports) WriteStartup(view, *found.imports, out);
+}
 
 void WriteSummary(const View& view, SourceReader& sources, const Summary& summary,
                   std::string_view inputs, ResultWriter& out) {
@@ -181,10 +171,12 @@ void WriteSummary(const View& view, SourceReader& sources, const Summary& summar
   WriteSummaryHeading(view, summary, out);
   WriteCategories(view, summary, out);
   WriteThreads(view, out);
+  WriteAppLines(view, sources, summary.app.lines, out);
   WriteHotFunctions(view, summary, out);
-  WriteHotLines(view, sources, summary.hot_lines, out);
+  WriteHotLines(view, sources, summary.hot_lines, summary.app.lines, out);
   if (out.measures_time()) WriteLongestStalls(view, summary.stalls, out);
   WriteRepeatedDeopts(view, summary.repeated_deopts, out);
+  WriteAppFindings(view, sources, summary.app, out);
   WriteNextSteps(view, summary, inputs, out);
 }
 

@@ -76,7 +76,9 @@ void WriteTextAxis(Interval range, size_t columns, const TextStyle& style, Sink&
 void DrawThreadLanes(const ThreadTimeline& plot, const TextStyle& style, Sink& out) {
   constexpr std::array<std::string_view, kFullColumn + 1> kBars = {" ", "▁", "▂", "▃", "▄",
                                                                    "▅", "▆", "▇", "█"};
-  const size_t columns = std::max<size_t>(style.width, 50) - kLaneHeadColumns - 1;
+  const size_t columns =
+      std::max<size_t>(style.width == TextStyle::kUnlimited ? TextStyle().width : style.width, 50) -
+      kLaneHeadColumns - 1;
   WriteStallRow(plot, columns, style, out);
   for (const LaneColumns& lane : LanesInColumns(plot, columns)) {
     std::string cells;

@@ -60,7 +60,7 @@ struct Percent {
 };
 
 // Text shows the function's name in the colour of its category. JSON gives the name under the
-// column's key, and adds `file`, `line`, `column`, `kind` and `category`.
+// column's key, and adds `file`, `line`, `column`, `kind`, `category` and `readable_name`.
 struct Name {
   const SourceFunction& function;
 };

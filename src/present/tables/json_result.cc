@@ -4,6 +4,7 @@
 
 #include "present/tables/json_output.h"
 #include "present/tables/result_writer.h"
+#include "present/words/names.h"
 
 namespace tickscope::internal {
 namespace {
@@ -26,7 +27,8 @@ class JsonResult final : public ResultWriter {
       const SourceFunction& function = name->function;
       Field(key, function.name).Field("file", cell::OrNull(function.file));
       Field("line", cell::OrNull(function.line)).Field("column", cell::OrNull(function.column));
-      return Field("kind", NameOf(function.kind)).Field("category", NameOf(function.category));
+      Field("kind", NameOf(function.kind)).Field("category", NameOf(function.category));
+      return Field("readable_name", ShortName(function));
     }
     Key(key);
     Write(value);

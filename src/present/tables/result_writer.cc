@@ -67,7 +67,9 @@ std::string ResultTable::DescribeLeftOut(std::string_view noun) const {
 }
 
 void WriteResult(const ResultOptions& options, Sink& out, const Result& describe) {
-  const auto writer = (options.is_json ? OpenJsonResult : OpenTextResult)(options, out);
+  const auto writer = options.is_json       ? OpenJsonResult(options, out)
+                      : options.is_markdown ? OpenMarkdownResult(options, out)
+                                            : OpenTextResult(options, out);
   describe(*writer);
   writer->End();
 }

@@ -22,8 +22,10 @@ namespace tickscope::internal {
 // What the user asked of the output.
 struct ResultOptions {
   bool is_json = false;
+  bool is_markdown = false;
   std::optional<size_t> limit;  // The value of --limit.
   TextStyle style;
+  bool quotes_source = true;
 
   // How many rows a list may have, or 0 for all. Without --limit, JSON has all rows and text has
   // `usual_rows`.
@@ -98,6 +100,12 @@ class ResultWriter {
   template <std::invocable Describe>
   ResultWriter& Words(std::string_view title, const Describe& describe, Ink ink = Ink::kPlain) {
     return is_for_people() ? Cell(title, cell::Text{describe()}, ink) : *this;
+  }
+
+  // A cell that quotes the program's source text.
+  template <std::invocable Describe>
+  ResultWriter& Quote(const Describe& describe) {
+    return options_.quotes_source ? Words("", describe, Ink::kDim) : *this;
   }
 
   // A weight's column, and a cell with its share of the view's total. `key` may be empty.
@@ -180,6 +188,7 @@ class ResultTable {
 };
 
 // One writer for each format.
+std::unique_ptr<ResultWriter> OpenMarkdownResult(ResultOptions options, Sink& out);
 std::unique_ptr<ResultWriter> OpenTextResult(const ResultOptions& options, Sink& out);
 std::unique_ptr<ResultWriter> OpenJsonResult(const ResultOptions& options, Sink& out);
 

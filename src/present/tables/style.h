@@ -19,6 +19,9 @@ struct Phrase {
 
 // How text for people is laid out.
 struct TextStyle {
+  // The width of a format that shortens nothing.
+  static constexpr size_t kUnlimited = size_t{1} << 24;
+
   bool color = false;
   size_t width = 100;
   std::string working_folder;  // Paths below it are shown relative to it.

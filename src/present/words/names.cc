@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "source/builtin_names.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {
@@ -59,6 +60,8 @@ std::string ShortSignature(std::string_view signature) {
 }
 
 std::string ShortName(const SourceFunction& function) {
+  if (const std::string_view spelling = JavaScriptSpelling(function); !spelling.empty())
+    return std::string(spelling);
   if (function.kind == FunctionKind::kNative) return ShortSignature(function.name);
   if (function.kind == FunctionKind::kRegExp) return "/" + std::string(function.name) + "/";
   return std::string(function.name);
@@ -102,6 +105,7 @@ std::string ShortPlace(const SourceFunction& function, std::string_view working_
 
 bool AnswersTo(const SourceFunction& function, std::string_view query) {
   if (function.name == query || ShortName(function) == query) return true;
+  if (function.kind == FunctionKind::kNative && ShortSignature(function.name) == query) return true;
   const size_t colon = query.rfind(':');
   if (colon == std::string_view::npos || function.line == 0 ||
       ParseInteger(query.substr(colon + 1)) != function.line)

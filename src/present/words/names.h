@@ -14,7 +14,8 @@ namespace tickscope::internal {
 // A C++ signature without its return type, parameters, template arguments and V8's namespace.
 std::string ShortSignature(std::string_view signature);
 
-// The function's name, with signatures shortened and regular expressions between slashes.
+// The function's name, with builtins as JavaScript spells them, signatures shortened and regular
+// expressions between slashes.
 std::string ShortName(const SourceFunction& function);
 
 // ShortName(), except that an anonymous function is named by its place, such as "cart.ts:88".

@@ -26,6 +26,7 @@ RunFile DescribeAttachment(const AttachOptions& options) {
   // A server's arguments may hold secrets, and were not typed by the person who attaches.
   run.command.resize(std::min<size_t>(run.command.size(), 1));
   run.options.interval_us = options.interval;
+  run.options.heap = options.samples_heap;
   run.is_attached = true;
   return run;
 }
@@ -44,7 +45,8 @@ class Attachment {
                  notes,
                  options.say,
                  options.on_busy_tick,
-                 options.follows_children || options.process_ids.size() > 1} {}
+                 options.follows_children || options.process_ids.size() > 1,
+                 options.samples_heap} {}
 
   std::string Record() {
     try {

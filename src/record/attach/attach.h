@@ -16,6 +16,7 @@ struct AttachOptions {
   std::optional<Micros> duration;
   bool follows_children = false;
   bool keeps_source = true;
+  bool samples_heap = false;
   // Starts the recording of one process.
   std::function<std::unique_ptr<ProcessRecorder>(int64_t, const RecorderContext&)> start;
   std::function<void(std::string_view)> say;                  // Tells the user something at once.

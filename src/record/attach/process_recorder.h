@@ -24,6 +24,7 @@ struct RecorderContext {
   // If set, it is given each busy tick as it is taken, by the recorders that can.
   std::function<void(const Profile&, StackId)> on_busy_tick;
   bool may_have_several_processes = false;
+  bool samples_heap = false;
 };
 
 // The shortest time between two calls of ProcessRecorder::Look().

@@ -9,14 +9,15 @@
 #include "record/engines/engine.h"
 #include "record/engines/preloads.h"
 #include "record/engines/v8_flags.h"
+#include "record/heap_sampling.h"
 
 namespace tickscope::internal {
 namespace {
 
 // Writes the preload's files, and adds to `flags` the `--require` of preload/start.cjs. That script
 // holds the settings, so each set of flags gets a copy with a name of its own.
-void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_loop,
-                std::vector<std::string>& flags) {
+void AddPreload(const ToolFolder& tools, const std::string& node, const RecordOptions& options,
+                bool watches_loop, std::vector<std::string>& flags) {
   const std::string folder = PreloadFolder(node, tools);
   const size_t variant =
       std::hash<std::string>()(fmt::format("{} {}", fmt::join(flags, " "), watches_loop));
@@ -25,10 +26,21 @@ void AddPreload(const ToolFolder& tools, const std::string& node, bool watches_l
   JsonWriter json(settings);
   json.BeginObject();
   PrepareForChildren(node, "node", flags, tools, json);
-  json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop).EndObject();
-  for (const std::string_view name :
-       {"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"})
-    WriteToolFile(folder + std::string(name), CodeOnly(name));
+  json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop);
+  json.Field("followsRequests", options.requests);
+  if (options.heap) {
+    json.Key("heap").BeginObject().Field("interval", kHeapSampleInterval);
+    json.Field("mostCpuUs", kMostHeapSamplingCpu).EndObject();
+  }
+  json.EndObject();
+  const auto write = [&](std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names)
+      WriteToolFile(folder + std::string(name), CodeOnly(name));
+  };
+  write({"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"});
+  if (options.heap || options.requests) write({"before_end.cjs"});
+  if (options.heap) write({"heap_sampler.cjs", "live_samples.cjs"});
+  if (options.requests) write({"requests.cjs", "route_names.cjs", "wait_trace.cjs"});
   WriteToolFile(flags.back(), ScriptCalledWith("start.cjs", settings.text()));
 }
 
@@ -73,7 +85,7 @@ RecordedProcess PrepareNode(const RecordOptions& options, const ToolFolder& tool
                      "--build-snapshot --experimental-sea-config ")) {
     if (options.bytecode) AddListingPreload(listing, tools, flags);
     // Under --trace-sync-io, Node would print a warning each time the loop's turns are written.
-    AddPreload(tools, node, !line.HasOneOf(" --trace-sync-io "), flags);
+    AddPreload(tools, node, options, !line.HasOneOf(" --trace-sync-io "), flags);
   }
   launch.arguments.insert(launch.arguments.begin() + 1, flags.begin(), flags.end());
   RecordedProcess process{.script = line.script,

@@ -38,11 +38,22 @@ int64_t InspectorConnection::Send(std::string_view method, std::string_view para
 }
 
 int64_t InspectorConnection::Evaluate(std::string_view expression, std::string_view worker) {
+  return SendScript(expression, "", worker);
+}
+
+int64_t InspectorConnection::Compute(std::string_view expression, std::string_view worker) {
+  return SendScript(expression, R"(,"includeCommandLineAPI":true,"returnByValue":true)", worker);
+}
+
+int64_t InspectorConnection::SendScript(std::string_view expression,
+                                        std::string_view more_parameters, std::string_view worker) {
   // The name makes readers count the script's time as the recorder's, and not as the program's.
   const std::string script =
       fmt::format("{}\n//# sourceURL={}inspector.js", expression, kRecorderScriptFolder);
-  return Send("Runtime.evaluate",
-              fmt::format(R"({{"expression":{},"silent":true}})", AsJsonString(script)), worker);
+  return Send(
+      "Runtime.evaluate",
+      fmt::format(R"({{"expression":{},"silent":true{}}})", AsJsonString(script), more_parameters),
+      worker);
 }
 
 std::optional<InspectorMessage> InspectorConnection::Receive(std::chrono::milliseconds wait) {

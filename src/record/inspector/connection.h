@@ -36,10 +36,16 @@ class InspectorConnection {
   // Has a thread run JavaScript. An exception neither reaches the program nor pauses a debugger.
   int64_t Evaluate(std::string_view expression, std::string_view worker = "");
 
+  // The same for an expression that may use `require`, and whose value the reply is to have.
+  int64_t Compute(std::string_view expression, std::string_view worker = "");
+
   // The next message, if there is one by the end of `wait`, which may be 0.
   std::optional<InspectorMessage> Receive(std::chrono::milliseconds wait);
 
  private:
+  int64_t SendScript(std::string_view expression, std::string_view more_parameters,
+                     std::string_view worker);
+
   WebSocket socket_;
   int64_t last_id_ = 0;
 };

@@ -9,4 +9,10 @@ namespace tickscope::internal {
 std::unique_ptr<ProcessRecorder> RecordByInspector(int64_t process_id,
                                                    const RecorderContext& context);
 
+// Adds to `time`, which records the process's time by other means, the sampling of its heap. That
+// needs the inspector in the same way.
+std::unique_ptr<ProcessRecorder> AddHeapSampling(std::unique_ptr<ProcessRecorder> time,
+                                                 int64_t process_id,
+                                                 const RecorderContext& context);
+
 }  // namespace tickscope::internal

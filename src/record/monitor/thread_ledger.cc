@@ -30,6 +30,7 @@ std::optional<CpuReading> ThreadLedger::Read() {
 
   CpuReading reading = of_ended_;
   reading.total = *total;
+  reading.pool_threads = 0;
   for (const auto& [id, thread] : living_) AddTo(reading, thread);
   return reading;
 }
@@ -45,6 +46,7 @@ void ThreadLedger::LookAt(const std::vector<ProcThread>& threads, size_t index) 
   }
   Entry& entry = living_[thread.id];
   entry.cpu = times->running_us;
+  entry.queued = times->queued_us;
   if (entry.looks == kLooksWhileNew) return;
   if (entry.looks++ == 0) entry.is_early = !has_profiler_;
   std::string name = thread.Name();
@@ -85,8 +87,10 @@ void ThreadLedger::AddTo(CpuReading& reading, const Entry& thread) const {
                                        : !thread.is_early && main_names_.contains(thread.name);
   if (IsSamplerName(thread.name)) {
     reading.sampler += thread.cpu;
+  } else if (has_pool_ && is_pool) {
+    reading.AddPoolThread(thread.cpu, thread.queued);
   } else {
-    (has_pool_ && is_pool ? reading.pool : reading.helpers) += thread.cpu;
+    reading.helpers += thread.cpu;
   }
 }
 

@@ -29,6 +29,7 @@ class ThreadLedger {
     bool is_early = false;  // Started before the program's first line.
     bool runs_script = false;
     Micros cpu = 0;
+    Micros queued = 0;  // How long it has waited for a processor.
   };
 
   void LookAt(const std::vector<ProcThread>& threads, size_t index);

@@ -68,7 +68,7 @@ void FollowedThread::FindLog(const std::string& folder, int64_t started_ms) {
   if (logs.empty()) return;
   const auto& [opened_ms, name] = is_main() ? *logs.begin() : *logs.rbegin();
   zero_ = SteadyClockUsAt(opened_ms);
-  file_.Create(PathIn(folder, ExactStacksName(name)));
+  file_.Create(PathIn(folder, ExactStacksName(name)), zero_);
 }
 
 }  // namespace tickscope::internal

@@ -89,6 +89,7 @@ class OutsideRecorder final : public ProcessRecorder {
     if (!total) return std::nullopt;
     CpuReading reading = of_ended_;
     reading.total = *total - cpu_before_;
+    reading.pool_threads = 0;
     for (auto& [id, thread] : threads_) AddCpu(thread, reading);
     return reading;
   }
@@ -133,9 +134,9 @@ class OutsideRecorder final : public ProcessRecorder {
     thread.latest = thread.sampler->thread().Times().value_or(thread.latest);
     const Micros ran = thread.latest.running_us - thread.before.running_us;
     const ThreadRole role = thread.sampler->role();
-    if (role == ThreadRole::kMain)
-      reading.main += ran + thread.latest.queued_us - thread.before.queued_us;
-    if (role == ThreadRole::kPool) reading.pool += ran;
+    const Micros queued = thread.latest.queued_us - thread.before.queued_us;
+    if (role == ThreadRole::kMain) reading.main += ran + queued;
+    if (role == ThreadRole::kPool) reading.AddPoolThread(ran, queued);
     if (role == ThreadRole::kHelper) reading.helpers += ran;
   }
 

@@ -41,7 +41,8 @@ StackId ThreadFile::MarkerStack(FunctionKind kind, std::string_view name) {
       StackTree::kRoot, builder.InternFrame({.code = builder.InternCode(kind, name)}));
 }
 
-void ThreadFile::Create(const std::string& path) {
+void ThreadFile::Create(const std::string& path, std::optional<Micros> zero) {
+  if (zero) lines_.SetZero(*zero);
   file_.emplace(path, LineWriter::Mode::kCreate);
   file_->Add(lines_.HeaderLine());
 }

@@ -34,7 +34,8 @@ class ThreadFile {
   SampleBatch& batch() { return batch_; }
 
   // Both throw Error. Write() needs the file that Create() makes.
-  void Create(const std::string& path);
+  // `zero` is for SampleFileHeader::zero.
+  void Create(const std::string& path, std::optional<Micros> zero = std::nullopt);
   void Write();
   bool exists() const { return file_.has_value(); }
 

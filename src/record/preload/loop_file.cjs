@@ -7,21 +7,20 @@ const { closeSync, openSync, writeSync } = require('fs');
 // Keep the real functions: test frameworks replace them with fakes later.
 const { hrtime } = process;
 const { stringify } = JSON;
+const { byteLength } = Buffer;
 
 /**
+ * @typedef {(line: unknown) => boolean} WriteLine False, from then on, once a line could not be written.
+ *
  * @typedef {object} LoopFile
  * @property {() => number} now Microseconds on the file's clock.
- * @property {(line: unknown) => boolean} write False, from then on, once a line could not be written.
+ * @property {number} zeroUs When that clock was 0, on the system's monotonic clock.
+ * @property {WriteLine} write
+ * @property {(kind: string, header: object) => WriteLine} openSibling Starts another file of this thread, with the same clock.
  */
 
-/** @param {string} folder @returns {LoopFile} */
-module.exports = function openLoopFile(folder) {
-  const name = `tickscope-loop-${process.pid}-${hrtime().join('')}`;
-  // Compile an empty script that is named like the file. V8 logs that name with the time, which
-  // ties the file to this thread's log and to its clock.
-  new (/** @type {any} */ (module.constructor))(name)._compile('', name);
-  const zero = hrtime();
-
+/** @param {string} path @param {object} header @returns {WriteLine} */
+function openLines(path, header) {
   // The main thread keeps the file open, so that it can still write after giving up its rights. A
   // worker closes it after each write, because it may be terminated with no chance to do so. In a
   // worker, Node replaces process.abort by a stub that is marked `disabled`.
@@ -32,9 +31,9 @@ module.exports = function openLoopFile(folder) {
     if (!isWhole) return false;
     const text = `${stringify(line)}\n`;
     try {
-      if (descriptor < 0) descriptor = openSync(`${folder}/${name}.jsonl`, 'a');
+      if (descriptor < 0) descriptor = openSync(path, 'a');
       try {
-        isWhole = writeSync(descriptor, text) === text.length;
+        isWhole = writeSync(descriptor, text) === byteLength(text);
       } finally {
         if (!staysOpen) {
           closeSync(descriptor);
@@ -47,9 +46,25 @@ module.exports = function openLoopFile(folder) {
     }
     return isWhole;
   };
-  write({ format: 'tickscope-loop', version: 1, node: process.versions.node });
+  write(header);
+  return write;
+}
+
+/** @param {string} folder @returns {LoopFile} */
+module.exports = function openLoopFile(folder) {
+  const thread = `${process.pid}-${hrtime().join('')}`;
+  const name = `tickscope-loop-${thread}`;
+  // Compile an empty script that is named like the file. V8 logs that name with the time, which
+  // ties the file to this thread's log and to its clock.
+  new (/** @type {any} */ (module.constructor))(name)._compile('', name);
+  const zero = hrtime();
+
+  /** @type {LoopFile['openSibling']} */
+  const open = (kind, header) => openLines(`${folder}/tickscope-${kind}-${thread}.jsonl`, { format: `tickscope-${kind}`, version: 1, ...header });
   return {
-    write,
+    write: open('loop', { node: process.versions.node }),
+    openSibling: open,
+    zeroUs: zero[0] * 1e6 + Math.round(zero[1] / 1e3),
     now() {
       const time = hrtime();
       return (time[0] - zero[0]) * 1e6 + Math.round((time[1] - zero[1]) / 1e3);

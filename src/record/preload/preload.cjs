@@ -6,6 +6,8 @@
  * @typedef {object} OwnSettings
  * @property {string} logs The run's folder.
  * @property {boolean} watchesLoop
+ * @property {boolean} followsRequests
+ * @property {import('./heap_sampler.cjs').HeapSettings} [heap]
  */
 /** @typedef {OwnSettings & import('./children.cjs').Settings} Settings */
 
@@ -28,4 +30,9 @@ module.exports = function tickscopePreload(settings, starter) {
   recordCrashes(file);
   require('./worker_guard.cjs')(settings.logs, starter, file);
   if (settings.watchesLoop) require('./loop_watch.cjs')(file);
+  if (parseInt(process.versions.node, 10) < 18 || !(settings.followsRequests || settings.heap)) return;
+  const savers = /** @type {(() => void)[]} */ ([]);
+  require('./before_end.cjs')(settings.logs, savers);
+  if (settings.followsRequests) savers.push(require('./requests.cjs')(file));
+  if (settings.heap) savers.push(require('./heap_sampler.cjs')(settings.logs, settings.heap));
 };

@@ -164,7 +164,7 @@ bool ProcessReplay::ApplyCreation(std::string_view fields, uint64_t line) {
   has_started_ = true;
   if (dialect_.code_number_fields < 0) dialect_.saw_quotes |= Unquote(record->name) != record->name;
   dialect_.code_number_fields = record->number_fields;
-  if (record->number_fields == 2) thread_.SeeCode(record->name, record->time);
+  if (record->number_fields == 2) thread_.SeeCode(record->name, record->marker, record->time);
   const auto marker = PlainMarker(record->marker);
   if (!marker)
     health_.Observe(Symptom::kUnfamiliar, line, fmt::format("tier marker \"{}\"", record->marker));

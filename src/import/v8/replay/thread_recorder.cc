@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text/strings.h"
+#include "import/v8/records/code_record.h"
 #include "import/v8/records/event_record.h"
 #include "import/v8/scan/framing.h"
 #include "model/build/silences.h"
@@ -100,14 +101,20 @@ StringId ThreadRecorder::InternText(std::string_view logged) {
   return from_.builder.Intern(Unescape(logged, from_.dialect.escapes()));
 }
 
-void ThreadRecorder::SeeCode(std::string_view name, Micros time) {
+void ThreadRecorder::SeeCode(std::string_view name, std::string_view marker, Micros time) {
   builder_.SeeWork(time, asked_interval());
   if (!has_main_script_) {
     has_main_script_ = Contains(name, "internal/main/");
     ++code_before_main_script_;
   }
-  if (ConsumePrefix(name, " ") && name.starts_with(kLoopMarkPrefix))
+  constexpr std::string_view kTopLevel = ":1:1";
+  if (!ConsumePrefix(name, " ")) return;
+  if (name.starts_with(kLoopMarkPrefix)) {
     thread_.loop_mark = {std::string(TakeUntil(name, ':')), time};
+  } else if (marker == "~" && name.ends_with(kTopLevel) && !name.starts_with("node:")) {
+    name.remove_suffix(kTopLevel.size());
+    thread_.script_loads.push_back({time, from_.builder.Intern(DecodePath(name, from_.dialect))});
+  }
 }
 
 void ThreadRecorder::TranslateStates() {

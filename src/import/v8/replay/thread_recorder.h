@@ -39,8 +39,8 @@ class ThreadRecorder {
   // Returns false if the record is malformed.
   bool AddEvent(const Record& record);
 
-  // Takes the name and time of each code-creation record that has a time.
-  void SeeCode(std::string_view name, Micros time);
+  // Takes the name, tier marker and time of each code-creation record that has a time.
+  void SeeCode(std::string_view name, std::string_view marker, Micros time);
 
   ThreadBuilder& builder() { return builder_; }
   bool has_ticks() const { return !thread_.samples.empty(); }

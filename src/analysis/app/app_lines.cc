@@ -1,0 +1,135 @@
+#include "analysis/app/app_lines.h"
+
+#include <map>
+#include <tuple>
+
+#include "analysis/calls/hot_functions.h"
+#include "base/lists.h"
+#include "source/builtin_names.h"
+
+namespace tickscope::internal {
+namespace {
+
+constexpr double kSmallestAppLineShare = 0.05;
+constexpr size_t kMostAppLines = 4;
+
+// The app's innermost function on a path, and what it called.
+struct AppCall {
+  ViewFunctionId function = kNo<ViewFunctionId>;
+  ViewFunctionId callee = kNo<ViewFunctionId>;
+};
+
+// The callee is the first function with a name that the app's author knows. A regular expression
+// says more than the builtin that runs it.
+Table<PathId, AppCall> AppCallsOf(const View& view) {
+  Table<ViewFunctionId, uint8_t> is_known;
+  for (const SourceFunction& function : view.functions) {
+    is_known.Add(IsScripted(function.kind) || function.kind == FunctionKind::kRegExp ||
+                 !JavaScriptSpelling(function).empty());
+  }
+  return view.paths.Inherit<AppCall>([&](AppCall call, PathId path) {
+    const ViewFunctionId id = view.FunctionIdAt(path);
+    if (view.functions[id].category == Category::kApp) return AppCall{id};
+    const bool replaces =
+        call.callee == kNo<ViewFunctionId> || (view.functions[id].kind == FunctionKind::kRegExp &&
+                                               !IsScripted(view.functions[call.callee].kind));
+    if (replaces && is_known[id] != 0) call.callee = id;
+    return call;
+  });
+}
+
+// Finds the line at which a stack is in the app. A view of functions does not have it.
+class AppPositions {
+ public:
+  AppPositions(const View& view, SourceReader& sources)
+      : view_(view),
+        profile_(*view.profile),
+        sources_(sources),
+        app_frames_(profile_.stacks.size(), kNo<StackId>) {
+    app_frames_[StackTree::kRoot] = StackTree::kRoot;
+  }
+
+  // The innermost frame with a call of the app, or kNo.
+  FrameId FrameOf(StackId stack) {
+    for (; app_frames_[stack] == kNo<StackId>; stack = profile_.stacks.parent(stack)) {
+      if (HasAppCall(profile_.stacks.label(stack))) {
+        app_frames_[stack] = stack;
+        break;
+      }
+      passed_.push_back(stack);
+    }
+    const StackId found = app_frames_[stack];
+    for (; !passed_.empty(); passed_.pop_back()) app_frames_[passed_.back()] = found;
+    return found == StackTree::kRoot ? kNo<FrameId> : profile_.stacks.label(found);
+  }
+
+  // Unplaced if the frame has no call of that function, as happens when a filter hides the frame.
+  SourceReader::Point PointOf(FrameId frame, ViewFunctionId function) {
+    if (frame == kNo<FrameId>) return {};
+    sources_.ListCalls(frame, view_.filter.expand_inlined, true, calls_);
+    for (size_t i = calls_.size(); i-- > 0;) {
+      if (sources_.function(sources_.Describe(calls_[i])) == view_.functions[function])
+        return sources_.PointOf(frame, calls_[i]);
+    }
+    return {};
+  }
+
+ private:
+  bool HasAppCall(FrameId frame) {
+    auto [at, is_new] = has_app_call_.try_emplace(frame);
+    if (is_new) {
+      sources_.ListCalls(frame, view_.filter.expand_inlined, false, calls_);
+      at.value() = AnyOf(calls_, [&](const SourceReader::Call& call) {
+        return sources_.function(sources_.Describe(call)).category == Category::kApp;
+      });
+    }
+    return at->second;
+  }
+
+  const View& view_;
+  const Profile& profile_;
+  SourceReader& sources_;
+  Table<StackId, StackId> app_frames_;
+  HashMap<FrameId, bool> has_app_call_;
+  std::vector<StackId> passed_;
+  std::vector<SourceReader::Call> calls_;
+};
+
+}  // namespace
+
+std::vector<AppLine> FindAppLines(const View& view, SourceReader& sources) {
+  const Table<PathId, AppCall> calls = AppCallsOf(view);
+  AppPositions positions(view, sources);
+  HashMap<std::tuple<FrameId, ViewFunctionId, ViewFunctionId>, Weight> by_frame;
+  for (const ViewSample& sample : view.samples) {
+    const auto [function, callee] = calls[sample.path];
+    if (function == kNo<ViewFunctionId> || sample.amount() == 0) continue;
+    by_frame[{positions.FrameOf(sample.stack_of_callers()), function, callee}] += sample.weight();
+  }
+
+  using Callees = std::map<ViewFunctionId, Weight>;
+  std::map<std::tuple<std::string_view, uint32_t, ViewFunctionId>, Callees> by_line;
+  for (const auto& [key, weight] : by_frame) {
+    const auto [frame, function, callee] = key;
+    const SourceReader::Point point = positions.PointOf(frame, function);
+    const uint32_t line = point.position.line;
+    by_line[{line != 0 ? point.file : view.functions[function].file, line, function}][callee] +=
+        weight;
+  }
+
+  std::vector<AppLine> lines;
+  for (const auto& [place, callees] : by_line) {
+    AppLine row{std::get<2>(place), std::get<0>(place), std::get<1>(place)};
+    for (const auto& [callee, weight] : callees) row.charged += weight;
+    for (const auto& [callee, weight] : callees) {
+      if (Share(weight, row.charged) > kMajorityShare) row.callee = callee;
+    }
+    if (Share(row.charged, view.total) >= kSmallestAppLineShare) lines.push_back(row);
+  }
+  RankBy(lines, &AppLine::charged);
+  KeepFirst(lines, kMostAppLines);
+  if (AllOf(lines, [](const AppLine& row) { return row.callee == kNo<ViewFunctionId>; })) return {};
+  return lines;
+}
+
+}  // namespace tickscope::internal

@@ -4,5 +4,5 @@
 namespace internal = tickscope::internal;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  return internal::FuzzJsonImporter(data, size, internal::ImportHeapprofile);
+  return internal::FuzzStreamedImporter(data, size, internal::NewHeapprofileImporter);
 }

@@ -75,11 +75,11 @@ Profile ImportWholePprof(Input& input, const Origin& origin) {
 constexpr InputFormat kInputFormats[] = {
     {ByJsonKeys{IsJscTraces, ImportJscTraces}},
     {ByJsonKeys{IsPreprocessed, ImportPreprocessed}},
-    {ByJsonKeys{IsHeapprofile, ImportHeapprofile}, {".heapprofile"}, EndingRank::kLastResort},
     {ByJsonKeys{IsSpeedscope, ImportSpeedscope}, {".speedscope.json"}, EndingRank::kLastResort},
     {ByJsonKeys{IsGeckoProfile, ImportGeckoProfile}},
     {ByJsonKeys{IsProcessedProfile, ImportProcessedProfile}},
     {ByJsonKeys{IsSafariRecording, ImportSafariRecording}},
+    {NewHeapprofileImporter, {".heapprofile"}, EndingRank::kLastResort},
     {NewCpuprofileImporter, {".cpuprofile"}},
     {NewHermesImporter},
     {NewTraceImporter, {".trace.json", ".trace"}, EndingRank::kLastResort},

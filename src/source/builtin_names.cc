@@ -100,6 +100,13 @@ constexpr std::pair<std::string_view, std::string_view> kIrregularBuiltins[] = {
     {"TypedArrayPrototypeSubArray", "TypedArray.prototype.subarray"},
 };
 
+// The functions of Node's loader that call V8's compiler, and so own its time.
+constexpr std::pair<std::string_view, std::string_view> kLoaderSteps[] = {
+    {"compileForInternalLoader", "(loading a module of Node)"},
+    {"wrapSafe", "(compiling a CommonJS module)"},
+    {"compileSourceTextModule", "(compiling an ES module)"},
+};
+
 using Spellings = std::map<std::string, std::string, std::less<>>;
 
 std::string Capitalised(std::string_view word) {
@@ -139,6 +146,14 @@ std::string_view JavaScriptSpelling(const SourceFunction& function) {
   static const Spellings spellings = ListSpellings();
   const auto found = spellings.find(name);
   return found == spellings.end() ? std::string_view() : found->second;
+}
+
+std::string_view EverydayName(const SourceFunction& function) {
+  if (!function.file.starts_with("node:internal/")) return JavaScriptSpelling(function);
+  for (const auto& [in_node, meaning] : kLoaderSteps) {
+    if (function.name == in_node) return meaning;
+  }
+  return {};
 }
 
 }  // namespace tickscope::internal

@@ -91,7 +91,7 @@ bool Patterns::MatchesRoute(std::string_view route) {
 uint8_t Patterns::Match(const SourceFunction& function) {
   uint8_t verdict = only_app_ && function.category != Category::kApp ? kHidden : 0;
   const std::string_view file = function.file;
-  const std::string_view spelling = JavaScriptSpelling(function);
+  const std::string_view spelling = EverydayName(function);
   const std::string readable_file = ReadableName(file);
   for (const auto& pattern : patterns_) {
     if (pattern->verdict == kRouted) continue;

@@ -41,6 +41,9 @@ class TreeBuilder {
   }
 }
 
+/** The mask of hidden categories that acts as --app does. @param {Profile} profile */
+export const allButApp = ({ rules }) => 0xffff ^ (1 << rules.categories.app);
+
 /**
  * Merges the profile's paths by function. As with --hide, a hidden frame's time goes to its caller.
  * @param {Profile} profile
@@ -59,7 +62,8 @@ function buildTree(profile, hiddenCategories) {
     nodeOfPath[path] = isHidden[fn] ? nodeOfPath[parent] : builder.intern(nodeOfPath[parent], fn);
     ownerOfPath[path] = isScripted[fn] && !isHidden[fn] ? location : ownerOfPath[parent];
   }
-  const hiddenNode = builder.intern(0, profile.hiddenFunction);
+  const isOnlyApp = hiddenCategories === allButApp(profile);
+  const hiddenNode = builder.intern(0, isOnlyApp ? profile.outsideAppFunction : profile.hiddenFunction);
   const { size, firstChild, nextSibling } = builder;
   return {
     profile,

@@ -100,6 +100,7 @@
  * @property {PageFile[]} files File 0 has no path, and stands for no file.
  * @property {PageFunction[]} functions
  * @property {number} hiddenFunction The marker for a stack whose frames are all hidden.
+ * @property {number} outsideAppFunction The same, when only the app's frames are shown.
  * @property {number} unsampledFunction The marker for a stall whose cause is unknown.
  * @property {Record<string, {rows: Group[], ofFunction: number[]}>} groups By "file" and by "package".
  * @property {Rules} rules

@@ -1,5 +1,6 @@
 // What surrounds the views: the title, the search, the pickers, the tabs and the switches.
 import { timeBudgetOf } from '../analysis/time_budget.js';
+import { allButApp } from '../analysis/tree.js';
 import { rangeText } from '../state.js';
 import { el, fill } from '../ui/dom.js';
 import { link, swatch } from '../ui/parts.js';
@@ -37,8 +38,8 @@ export function switchesOf({ profile }) {
  * The state that turns "Only my code" on or off. When it is on, all categories but the app's are hidden, as by --app.
  * @param {Scene} scene
  */
-export function toggledApp({ profile, page, state }) {
-  const others = ((1 << page.categories.length) - 1) ^ (1 << profile.rules.categories.app);
+export function toggledApp({ profile, state }) {
+  const others = allButApp(profile);
   return { hidden: state.hidden === others ? 0 : others, zoom: [] };
 }
 

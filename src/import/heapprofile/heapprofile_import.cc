@@ -26,34 +26,30 @@ void AddNodeSizes(const CpuprofileData& data, const CpuprofileTree& tree, NodeSt
 
 struct Allocation {
   int64_t ordinal = 0;
-  uint32_t node = 0;
+  int64_t node = 0;  // Its id as it is read, and its index once it is placed.
   double bytes = 0;
 };
 
 // A sample's own size is rounded to whole objects, so each gets its share of its node's "selfSize".
 // The tree lacks the nodes of the few samples that were taken while it was being written.
-std::vector<Allocation> ReadAllocations(Json samples, const CpuprofileData& data) {
+void PlaceAllocations(const CpuprofileData& data, std::vector<Allocation>& allocations) {
   HashMap<int64_t, uint32_t> nodes;
   for (uint32_t index = 0; index < data.nodes.size(); ++index) nodes[data.nodes[index].id] = index;
-  std::vector<Allocation> allocations;
+  std::erase_if(allocations,
+                [&](const Allocation& row) { return row.bytes <= 0 || !nodes.contains(row.node); });
   std::vector<double> sums(data.nodes.size());
-  for (size_t i = 0; i < samples.size(); ++i) {
-    const auto node = nodes.find(samples[i]["nodeId"].Integer().value_or(0));
-    const double bytes = samples[i]["size"].Number().value_or(0);
-    if (node == nodes.end() || bytes <= 0) continue;
-    allocations.push_back({samples[i]["ordinal"].Integer().value_or(0), node->second, bytes});
-    sums[node->second] += bytes;
+  for (Allocation& row : allocations) {
+    row.node = nodes[row.node];
+    sums[row.node] += row.bytes;
   }
   for (Allocation& row : allocations) row.bytes *= data.nodes[row.node].amount / sums[row.node];
   SortBy(allocations, &Allocation::ordinal);
-  return allocations;
 }
 
 // For the files of `--heap`, which have every allocation and say which of them are live. Returns
 // the sampler's interval.
-double AddAllocations(Json root, const CpuprofileData& data, NodeStacks& stacks,
+double AddAllocations(Json own, std::span<const Allocation> allocations, NodeStacks& stacks,
                       ThreadBuilder& thread, Measure& measure, const Origin& origin) {
-  const Json own = root["tickscope"];
   if (own["version"].Integer() != 1)
     origin.Refuse("tickscope.version", "it is of a newer format", "upgrade tickscope");
   const bool wants_live = origin.options().measure == MeasureChoice::kLive;
@@ -72,20 +68,16 @@ double AddAllocations(Json root, const CpuprofileData& data, NodeStacks& stacks,
   }
   HashMap<int64_t, bool> live;
   for (size_t i = 0; i < own["live"].size(); ++i) live[own["live"][i].Integer().value_or(0)] = true;
-  for (const auto& [ordinal, node, bytes] : ReadAllocations(root["samples"], data)) {
+  for (const auto& [ordinal, node, bytes] : allocations) {
     const bool is_live = live.contains(ordinal);
     if (bytes <= 0 || (wants_live && !is_live)) continue;
-    if (!thread.AddWeighted({.stack = stacks.StackAt(node), .is_live = is_live}, 1, bytes))
+    if (!thread.AddWeighted({.stack = stacks.StackAt(static_cast<uint32_t>(node)), .is_live = is_live}, 1, bytes))
       origin.RefuseExcess(fmt::format("the sample with ordinal {}", ordinal));
   }
   return std::max(1.0, own["interval"].Number().value_or(1));
 }
 
-}  // namespace
-
-bool IsHeapprofile(Json root) { return HeadOfHeapprofile(root)["selfSize"].Number().has_value(); }
-
-Profile ImportHeapprofile(Json root, const Origin& origin) {
+Profile ImportHeapprofile(Json root, std::vector<Allocation> allocations, const Origin& origin) {
   const Json head = HeadOfHeapprofile(root);
   CallFrames frames;
   CpuprofileData data;
@@ -103,7 +95,8 @@ Profile ImportHeapprofile(Json root, const Origin& origin) {
   ThreadBuilder thread(builder, origin.name());
   double interval = 1;
   if (root["tickscope"].is_object()) {
-    interval = AddAllocations(root, data, stacks, thread, builder.profile().measure, origin);
+    PlaceAllocations(data, allocations);
+    interval = AddAllocations(root["tickscope"], allocations, stacks, thread, builder.profile().measure, origin);
   } else {
     AddNodeSizes(data, tree, stacks, thread, origin);
     if (origin.options().measure == MeasureChoice::kLive) {
@@ -114,6 +107,38 @@ Profile ImportHeapprofile(Json root, const Origin& origin) {
   }
   std::move(thread).Finish({.asked_interval = interval});
   return std::move(builder).Finish();
+}
+
+class HeapprofileImporter final : public JsonImporter {
+ public:
+  ElementReader ReaderOf(const JsonList& list) override {
+    if (list.path != "samples" || !list.starts_with_object) return {};
+    return [this](Json sample) {
+      const std::optional<int64_t> node = sample["nodeId"].Integer();
+      if (node) {
+        allocations_.push_back(
+            {sample["ordinal"].Integer().value_or(0), *node, sample["size"].Number().value_or(0)});
+      }
+      return node.has_value();
+    };
+  }
+
+  bool Recognises(Json root) const override {
+    return HeadOfHeapprofile(root)["selfSize"].Number().has_value();
+  }
+
+  Profile Read(Json root, const Origin& origin) override {
+    return ImportHeapprofile(root, std::move(allocations_), origin);
+  }
+
+ private:
+  std::vector<Allocation> allocations_;
+};
+
+}  // namespace
+
+std::unique_ptr<JsonImporter> NewHeapprofileImporter() {
+  return std::make_unique<HeapprofileImporter>();
 }
 
 }  // namespace tickscope::internal

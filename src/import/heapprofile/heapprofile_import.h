@@ -1,17 +1,13 @@
 #pragma once
 
-#include "base/text/json_reader.h"
-#include "import/origin.h"
-#include "model/profile.h"
+#include <memory>
 
-// Reads V8's sampling heap profiles, which `node --heap-prof` and DevTools' allocation sampling
-// write.
+#include "import/common/json_importer.h"
 
 namespace tickscope::internal {
 
-bool IsHeapprofile(Json root);
-
-// Throws Error if the file cannot be used.
-Profile ImportHeapprofile(Json root, const Origin& origin);
+// Reads V8's sampling heap profiles, which `--heap`, `node --heap-prof` and DevTools' allocation
+// sampling write.
+std::unique_ptr<JsonImporter> NewHeapprofileImporter();
 
 }  // namespace tickscope::internal

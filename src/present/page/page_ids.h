@@ -29,10 +29,10 @@ class PageIds {
     return function_ids_[id];
   }
 
-  // The marker that stands for a stack whose frames are all hidden. The page's switches can hide
+  // A marker that stands for a stack whose frames are all hidden. The page's switches can hide
   // frames, so it needs one even if the view has none.
-  int64_t HiddenMarkerId() {
-    const SourceFunction marker{.name = kHiddenName, .kind = FunctionKind::kMarker};
+  int64_t MarkerId(std::string_view name) {
+    const SourceFunction marker{.name = name, .kind = FunctionKind::kMarker};
     const auto known = std::find(functions_.begin(), functions_.end(), marker);
     return known != functions_.end() ? known - functions_.begin() : Add(marker);
   }

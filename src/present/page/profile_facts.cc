@@ -171,7 +171,8 @@ void WritePageFunctionFields(const SourceFunction& function, std::string_view wo
 }
 
 void WritePageFunctions(std::string_view working_folder, PageIds& ids, JsonWriter& json) {
-  json.Field("hiddenFunction", ids.HiddenMarkerId()).Key("functions").BeginArray();
+  json.Field("hiddenFunction", ids.MarkerId(kHiddenName));
+  json.Field("outsideAppFunction", ids.MarkerId(kOutsideAppName)).Key("functions").BeginArray();
   const std::vector<size_t> ranks = NameRanksOf(ids.functions());
   for (size_t id = 0; id < ranks.size(); ++id) {
     const SourceFunction& function = ids.functions()[id];

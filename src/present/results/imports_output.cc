@@ -70,7 +70,8 @@ void WriteImports(const View& view, const ImportReport& report, ResultWriter& ou
   WritePackages(report, out);
 }
 
-// The modules are those that take long themselves, since `total` would list the way to one of them.
+// The modules are those that the app can change: its own by their `self`, since `total` would list
+// the way to one of them, and the packages that it imports by their `total`.
 void WriteStartup(const View& view, const ImportReport& report, ResultWriter& out) {
   AddStartupField(view, report, out);
   const bool is_notable = report.is_notable(view);
@@ -85,7 +86,7 @@ void WriteStartup(const View& view, const ImportReport& report, ResultWriter& ou
   }
   std::vector<ModuleTime> modules = is_notable ? report.modules : std::vector<ModuleTime>();
   std::erase_if(modules, [](const ModuleTime& module) {
-    return !PackageOf(module.file).empty() && PackageOf(module.file) == PackageOf(module.importer);
+    return !PackageOf(module.file).empty() && !PackageOf(module.importer).empty();
   });
   RankBy(modules, [](const ModuleTime& module) {
     return PackageOf(module.file).empty() ? module.self : module.total;

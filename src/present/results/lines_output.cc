@@ -67,7 +67,8 @@ void WriteLineCaveats(const View& view, const LineWeights& lines, ResultWriter& 
         "", cell::Text{ExplainUnplaced(view, lines)}, Ink::kDim);
   add(lines.approximate, "approximate", "~ may belong to a later line; `run --all-lines` can help");
   add(lines.inferred_gc, "inferred", "garbage collection, charged to the line that ran before it");
-  add(lines.outside_scripts, "outside", "no JavaScript was on the stack");
+  add(lines.outside_scripts, "outside",
+      view.filter.only_app ? "the app was not on the stack" : "no JavaScript was on the stack");
   table.End();
 }
 

@@ -24,7 +24,7 @@ struct Request {
 // A line of the app at which one request waited.
 struct WaitSite {
   FrameId frame{};
-  uint32_t depth = 0;     // Smaller for a line that is further out in the app.
+  uint32_t depth = 0;     // The fewest frames of the app that were on the stack there.
   uint32_t in_a_row = 0;  // Waits that overlap count once, here and in `waited`.
   Micros waited = 0;
   std::string pool_work;  // Node's name for the work that the line gave to libuv's pool, if any.

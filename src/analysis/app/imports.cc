@@ -21,7 +21,7 @@ class ImportMeter {
   ImportReport Measure() && {
     for (const ViewThread& thread : view_.threads) {
       ChargeTicks(thread);
-      AddStartup(thread);
+      if (!view_.filter.drops_samples()) AddStartup(thread);
     }
     InferImporters();
     for (const ViewThread& thread : view_.threads) FindEntry(*thread.row);

@@ -1,7 +1,9 @@
 #include "analysis/app/memory_use.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "analysis/calls/hot_functions.h"
 #include "base/lists.h"
@@ -13,6 +15,7 @@ constexpr size_t kMostAllocators = 3;
 
 struct AllocationPath {
   ViewFunctionId app_function = kNo<ViewFunctionId>;  // The innermost.
+  ViewFunctionId app_caller = kNo<ViewFunctionId>;    // The next one, if it is another.
   bool is_loading = false;                            // A module was being loaded.
 };
 using AllocationPaths = Table<PathId, AllocationPath>;
@@ -47,39 +50,73 @@ std::vector<Allocator> RankAllocators(const View& view, const AllocationPaths& p
   return rows;
 }
 
-// A function makes the heap grow if something is still held from every fifth of the time in which
-// it allocated. What was built once is only from the start, and a bounded cache only from the end.
-// Heap samples have no times, so their order stands in for those.
+// The live bytes that some functions allocated in each fifth of the time since the first of them
+// began to. Heap samples have no times, so their order stands in for those.
+class HoldingHistory {
+ public:
+  HoldingHistory(size_t first, size_t end) : first_(first), end_(end) {}
+
+  void AddLive(size_t index, ViewFunctionId function, Weight bytes) {
+    const size_t part = kParts * (index - first_) / (end_ - first_);
+    parts_[part] += bytes;
+    held_[function].all += bytes;
+    if (part > 0 && part < kParts - 1) held_[function].in_middle += bytes;
+  }
+
+  // The heap grows if something is still held from every part. What was built once is only from
+  // the start, and a bounded cache only from the end, so the cause is sought in the middle.
+  std::optional<Allocator> Growth(const View& view) const {
+    constexpr uint64_t kFewestSamples = 8;
+    Weight sum;
+    for (const Weight part : parts_) sum += part;
+    // Functions that began only just before the end have shown nothing yet.
+    if (first_ >= end_ / 10 * 9 || !AllOf(parts_, [&](Weight part) { return Share(part, sum) >= 0.03; }))
+      return std::nullopt;
+    const auto& [function, held] = *std::max_element(
+        held_.begin(), held_.end(),
+        [](const auto& a, const auto& b) { return a.second.in_middle < b.second.in_middle; });
+    if (held.all.ticks < kFewestSamples) return std::nullopt;
+    return Allocator{view.functions[function], held.all};
+  }
+
+ private:
+  static constexpr size_t kParts = 5;
+  struct Held {
+    Weight all;
+    Weight in_middle;
+  };
+
+  size_t first_;
+  size_t end_;
+  std::array<Weight, kParts> parts_{};
+  std::map<ViewFunctionId, Held> held_;
+};
+
+// Each function is judged alone, and together with the functions that it calls. Once V8 has inlined
+// a leaking function, the rest of the leak is charged to its caller.
 void FindGrowth(const View& view, const ViewThread& thread, const AllocationPaths& paths,
                 std::optional<Allocator>& growth) {
-  constexpr size_t kParts = 5;
-  constexpr uint64_t kFewestSamples = 8;
-  struct History {
-    size_t first = 0;
-    std::array<Weight, kParts> live{};
-  };
-  std::map<ViewFunctionId, History> histories;
+  std::map<ViewFunctionId, HoldingHistory> alone;
+  std::map<ViewFunctionId, HoldingHistory> with_callees;
   for (size_t i = 0; i < thread.samples.size(); ++i) {
     const ViewSample& sample = thread.samples[i];
-    const auto [app_function, is_loading] = paths[sample.path];
+    const auto [app_function, app_caller, is_loading] = paths[sample.path];
     if (is_loading || sample.amount() == 0) continue;
     const ViewFunctionId function =
         app_function != kNo<ViewFunctionId> ? app_function : AllocatorOf(view, sample.path);
-    History& history = histories.try_emplace(function, History{i}).first->second;
-    if (sample.row->is_live)
-      history.live[kParts * (i - history.first) / (thread.samples.size() - history.first)] +=
-          sample.weight();
+    const auto add = [&](auto& histories, ViewFunctionId key) {
+      HoldingHistory& history = histories.try_emplace(key, i, thread.samples.size()).first->second;
+      if (sample.row->is_live) history.AddLive(i, function, sample.weight());
+    };
+    add(alone, function);
+    add(with_callees, function);
+    if (app_caller != kNo<ViewFunctionId>) add(with_callees, app_caller);
   }
-  for (const auto& [function, history] : histories) {
-    Weight held;
-    for (const Weight part : history.live) held += part;
-    // A function that began only just before the end has shown nothing yet.
-    const bool began_early = history.first < thread.samples.size() / 10 * 9;
-    const bool is_steady =
-        AllOf(history.live, [&](Weight part) { return Share(part, held) >= 0.03; });
-    if (began_early && is_steady && held.ticks >= kFewestSamples &&
-        (!growth || held > growth->bytes))
-      growth = Allocator{view.functions[function], held};
+  for (const auto* histories : {&alone, &with_callees}) {
+    for (const auto& [key, history] : *histories) {
+      const std::optional<Allocator> found = history.Growth(view);
+      if (found && (!growth || found->bytes > growth->bytes)) growth = found;
+    }
   }
 }
 
@@ -88,8 +125,8 @@ void FindGrowth(const View& view, const ViewThread& thread, const AllocationPath
 MemoryUse MeasureMemoryUse(const View& allocations) {
   const View& view = allocations;
   const auto paths = view.paths.Inherit<AllocationPath>([&](AllocationPath outer, PathId path) {
-    if (view.FunctionAt(path).category == Category::kApp)
-      outer.app_function = view.FunctionIdAt(path);
+    if (view.FunctionAt(path).category == Category::kApp && view.FunctionIdAt(path) != outer.app_function)
+      outer.app_caller = std::exchange(outer.app_function, view.FunctionIdAt(path));
     outer.is_loading |= IsModuleLoaderFile(view.FunctionAt(path).file);
     return outer;
   });

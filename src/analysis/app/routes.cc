@@ -112,6 +112,7 @@ std::vector<LineWaits> SumWaitsByLine(const RouteEvidence& route, SourceReader& 
 
 // A handler, the loop that it awaits and the helper that the loop calls all wait about equally
 // long. Of those, the loop is the one to change: it is the outermost line that waits many times.
+// If none does, the innermost line says most, and its wait is the shortest.
 std::optional<RouteWait> MainWait(std::vector<LineWaits> lines) {
   Micros longest = 0;
   for (const LineWaits& line : lines) longest = std::max(longest, line.waited);
@@ -120,7 +121,9 @@ std::optional<RouteWait> MainWait(std::vector<LineWaits> lines) {
   for (const LineWaits& line : lines) most = std::max<uint64_t>(most, line.in_a_row);
   std::erase_if(lines,
                 [&](const LineWaits& line) { return 10 * uint64_t{line.in_a_row} < 8 * most; });
-  SortBy(lines, [](const LineWaits& line) { return std::pair(line.depth, -line.waited); });
+  SortBy(lines, [&](const LineWaits& line) {
+    return most > 1 ? std::pair(line.depth, -line.waited) : std::pair(0U, line.waited);
+  });
   if (lines.empty()) return std::nullopt;
   return RouteWait{lines.front().place, lines.front().in_a_row};
 }

@@ -21,7 +21,7 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
   if (sample.category == Category::kGc) {
     evidence.gc += sample.weight();
   } else {
-    if (sample.category == Category::kRegExp)
+    if (sample.category == Category::kRegExp && sample.path != owner)
       evidence.regexps[view.FunctionIdAt(sample.path)] += sample.weight();
     ViewFunctionId inner = kNo<ViewFunctionId>;
     for (PathId path = sample.path; path != owner; path = view.paths.parent(path)) {

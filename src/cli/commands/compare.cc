@@ -61,7 +61,8 @@ std::vector<std::string> WordsOfCommand(const std::string& command) {
     if (!word.empty()) words.emplace_back(word);
   }
   const bool is_plain = command.find_first_of("|&;<>()$`\\\"'*?[]#~{}!\t\n") == std::string::npos &&
-                        !Contains(words.front(), "=") && FindProgram(words.front(), SearchPath());
+                        !Contains(words.front(), "=") &&
+                        (Contains(words.front(), "/") || FindProgram(words.front(), SearchPath()));
   return is_plain ? words : std::vector<std::string>{"/bin/sh", "-c", command};
 }
 

@@ -51,9 +51,11 @@ std::vector<NextStep> NextSteps(const View& view, const Summary& summary) {
   if (AnyOf(summary.stalls, [](const Stall& stall) { return !stall.is_startup; }))
     steps.push_back({"stalls"});
   if (app.routes && !app.routes->routes.empty()) steps.push_back({"requests"});
-  if (app.memory && app.memory->allocated.ticks > 0)
-    steps.push_back({"tree", app.memory->growth ? "--measure live --app --bottom-up"
-                                                : "--measure allocated --app --bottom-up"});
+  if (app.memory && app.memory->allocated.ticks > 0) {
+    steps.push_back({"tree", fmt::format("--measure {}{} --bottom-up",
+                                         app.memory->growth ? "live" : "allocated",
+                                         view.filter.only_app ? "" : " --app")});
+  }
   if (app.imports && app.imports->is_notable(view)) steps.push_back({"imports"});
   if (const std::optional<Startup> startup = app.imports ? app.imports->startup : std::nullopt;
       startup && view.filter.range.is_everything()) {
@@ -82,7 +84,7 @@ void WriteNextSteps(const View& view, const Summary& summary, std::string_view i
   out.List("next", commands);
   if (commands.empty()) return;
   out.Heading("Next", {});
-  out.Flow(commands, {"  "});
+  out.Commands(commands);
 }
 
 }  // namespace tickscope::internal

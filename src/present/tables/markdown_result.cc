@@ -49,10 +49,13 @@ class MarkdownResult final : public TableCollector {
   }
 
   void Heading(std::string_view title, const std::vector<Phrase>& details) override {
-    std::vector<Phrase> phrases = {{std::string(title)}};
-    phrases.insert(phrases.end(), details.begin(), details.end());
     BeginBlock();
-    out_.Print("### {}\n", Prose(phrases));
+    out_.Print("### {}\n", Prose({{std::string(title)}}));
+    Line(details);
+  }
+
+  void Commands(const std::vector<std::string>& commands) override {
+    for (const std::string& command : commands) Canvas()->Print("{}\n", command);
   }
 
   // A drawing's lines start with figures or labels, so none can close the fence.

@@ -76,6 +76,8 @@ class ResultWriter {
   // Writes `items` on as few lines as fit, `gap` spaces apart. The first line starts with `lead`,
   // and the others are indented as far.
   void Flow(const std::vector<std::string>& items, Phrase lead = {}, size_t gap = 3);
+  // Command lines that the reader may copy. They must be printable.
+  virtual void Commands(const std::vector<std::string>& commands) { Flow(commands, {"  "}); }
 
   // Where to draw what is neither prose nor a table, such as a tree. Null if the format is JSON.
   // The caller makes its text printable.

@@ -31,7 +31,13 @@ std::optional<CpuReading> ThreadLedger::Read() {
   CpuReading reading = of_ended_;
   reading.total = *total;
   reading.pool_threads = 0;
-  for (const auto& [id, thread] : living_) AddTo(reading, thread);
+  bool has_seen_pool = pool_has_names_;
+  for (const auto& [id, thread] : living_) {
+    AddTo(reading, thread);
+    // Node's thread that waits for SIGUSR1 looks like the first of a nameless pool, but never works.
+    if (reading.pool_threads > 0 && !std::exchange(has_seen_pool, true) && thread.cpu < 2000)
+      reading.pool_threads = 0;
+  }
   return reading;
 }
 

@@ -3,7 +3,6 @@
 'use strict';
 
 const MOST_STACKS = 3000;
-const MOST_FRAMES = 48;
 const MOST_SITES = 12;
 // An await of something that is ready takes less than this, and is no wait.
 const SHORTEST_WAIT_US = 50;
@@ -30,7 +29,7 @@ class Series {
 /**
  * @typedef {object} Site A line of the app that waits.
  * @property {[string, string, number, number, number, number]} place
- * @property {number} depth The least that it has had; see `appCall`.
+ * @property {number} depth The fewest frames of the app that its stack has had.
  * @property {Series} waits
  * @property {string} poolWork
  * @property {number} poolUs
@@ -42,40 +41,22 @@ const RealError = Error;
 /** @param {Error} _ @param {NodeJS.CallSite[]} frames */
 const keepFrames = (_, frames) => frames;
 
-/** The frames on the stack, innermost first, without those that only await it. @returns {any[]} */
-function runningFrames() {
+/** The app's frames on the stack, innermost first, without those that only await it. */
+function appFrames() {
   const { prepareStackTrace, stackTraceLimit } = RealError;
   const holder = /** @type {{stack: any[]}} */ ({});
   // With --frozen-intrinsics, nothing can be set.
   if (!Reflect.set(RealError, 'prepareStackTrace', keepFrames)) return [];
   try {
-    RealError.stackTraceLimit = MOST_FRAMES;
+    RealError.stackTraceLimit = 48;
     RealError.captureStackTrace(holder);
-    return holder.stack.filter((frame) => !frame.isAsync());
+    return holder.stack.filter((frame) => /^(?!.*node_modules)(\/|file:|[A-Za-z]:\\)/.test(frame.getFileName() || '') && !frame.isAsync());
   } catch {
     return [];
   } finally {
     Reflect.set(RealError, 'stackTraceLimit', stackTraceLimit);
     Reflect.set(RealError, 'prepareStackTrace', prepareStackTrace);
   }
-}
-
-/** @param {any} frame */
-const isInPackage = (frame) => /node_modules/.test(frame.getFileName() || '');
-/** @param {any} frame */
-const isInApp = (frame) => /^(\/|file:|[A-Za-z]:\\)/.test(frame.getFileName() || '') && !isInPackage(frame);
-
-/**
- * The app's innermost frame and its depth, which is the number of the app's frames. Of two lines that wait equally,
- * the reader names the one with less depth. A line that reaches the wait through a package counts as deeper than all
- * others, because it may be a middleware that only called `next()`.
- */
-function appCall() {
-  const frames = runningFrames();
-  const at = frames.findIndex(isInApp);
-  if (at < 0) return undefined;
-  const isIndirect = frames.slice(0, at).some(isInPackage);
-  return { frame: frames[at], depth: frames.filter(isInApp).length + (isIndirect ? MOST_FRAMES : 0) };
 }
 
 module.exports = class WaitTrace {
@@ -92,20 +73,20 @@ module.exports = class WaitTrace {
   /** @param {object} resource @param {string} type @param {number} time @param {number} busy The request's busy time so far. */
   onCreated(resource, type, time, busy) {
     if (type === 'TickObject' || ++this.stacks > MOST_STACKS) return;
-    this.pending.set(resource, { site: this.siteOf(appCall()), type, since: time, busy });
+    this.pending.set(resource, { site: this.siteOf(appFrames()), type, since: time, busy });
   }
 
-  /** @param {ReturnType<typeof appCall>} call */
-  siteOf(call) {
-    if (!call) return undefined;
-    const { frame, depth } = call;
+  /** @param {any[]} frames */
+  siteOf(frames) {
+    if (frames.length === 0) return undefined;
+    const [frame] = frames;
     const key = `${frame.getFileName()}:${frame.getLineNumber()}`;
     const site = this.sites.get(key) || {
       place: /** @type {Site['place']} */ ([frame.getFunctionName() || '', frame.getFileName(), frame.getEnclosingLineNumber(),
         frame.getEnclosingColumnNumber(), frame.getLineNumber(), frame.getColumnNumber()]),
       depth: Infinity, waits: new Series(), poolWork: '', poolUs: 0,
     };
-    site.depth = Math.min(site.depth, depth);
+    site.depth = Math.min(site.depth, frames.length);
     this.sites.set(key, site);
     return site;
   }

@@ -75,6 +75,8 @@ bench: all
 	node bench/formats.mjs $(BUILD)
 	node bench/sampler.mjs $(BUILD)
 	node bench/run-overhead.mjs $(BUILD)
+	node bench/store.mjs $(BUILD)
+	node bench/compare.mjs $(BUILD)
 	node bench/attach.mjs $(BUILD)
 
 package: all

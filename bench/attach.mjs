@@ -12,7 +12,7 @@ import readline from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-import { median, printTable } from './measure.mjs';
+import { median, percentMore, printTable, verdict } from './measure.mjs';
 
 const [build, ...wanted] = process.argv.slice(2);
 const tickscope = path.resolve(build, 'tickscope');
@@ -27,15 +27,7 @@ process.on('exit', () => {
 
 /** @param {string} name */
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-/** @param {number} ratio */
-const percentMore = (ratio) => `${ratio >= 1 ? '+' : ''}${(100 * (ratio - 1)).toFixed(1)}%`;
 const newFolder = () => path.join(scratch, `run-${children.length}`);
-
-/** @param {boolean} isMet */
-function verdict(isMet) {
-  if (!isMet) process.exitCode = 1;
-  return isMet ? 'met' : 'MISSED';
-}
 
 /** @param {string[]} command */
 function start([program, ...args]) {

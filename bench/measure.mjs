@@ -9,6 +9,15 @@ import path from 'node:path';
 /** @param {number[]} values */
 export const median = (values) => [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
 
+/** @param {number} ratio */
+export const percentMore = (ratio) => `${ratio >= 1 ? '+' : ''}${(100 * (ratio - 1)).toFixed(1)}%`;
+
+/** The word for a bar. A miss makes the benchmark fail. @param {boolean} isMet */
+export function verdict(isMet) {
+  if (!isMet) process.exitCode = 1;
+  return isMet ? 'met' : 'MISSED';
+}
+
 /**
  * Runs a command with its output read and thrown away. Throws if it fails.
  * @param {string[]} command

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "run_folder/cpu_file.h"
 #include "run_folder/loop_file.h"
-#include "run_folder/run_file.h"
 #include "run_folder/requests_file.h"
+#include "run_folder/run_file.h"
 
 namespace internal = tickscope::internal;
 

@@ -7,9 +7,10 @@
 namespace tickscope::internal {
 namespace {
 
-// About how much later a tick seems to be than it was, if only the log tells its time. Another
-// thread writes the tick, and the requests' clock starts a little after its mark in the log.
-constexpr Micros kUsualTickLag = 150;
+// The median of how much later a tick seems to be than it was, if only the log tells its time.
+// Another thread writes the tick, and the requests' clock starts a little after its mark in the
+// log.
+constexpr Micros kUsualTickLag = 100;
 
 void GiveSamplesRoutes(const RequestsFile& file, std::span<const std::optional<Micros>> taken,
                        Micros zero, Thread& thread) {

@@ -102,9 +102,9 @@ constexpr std::pair<std::string_view, std::string_view> kIrregularBuiltins[] = {
 
 // The functions of Node's loader that call V8's compiler, and so own its time.
 constexpr std::pair<std::string_view, std::string_view> kLoaderSteps[] = {
-    {"compileForInternalLoader", "(loading a module of Node)"},
-    {"wrapSafe", "(compiling a CommonJS module)"},
-    {"compileSourceTextModule", "(compiling an ES module)"},
+    {"compileForInternalLoader", "(loading Node's code)"},
+    {"wrapSafe", "(compiling CommonJS)"},
+    {"compileSourceTextModule", "(compiling ES module)"},
 };
 
 using Spellings = std::map<std::string, std::string, std::less<>>;

@@ -21,6 +21,8 @@ for (const [kind, options, id] of KINDS) {
     const spent = JSON.parse(await ask(server.port, '/spent/0'));
     await server.stop();
 
+    // The log alone tells some ticks' times too late, and a note says so.
+    const slack = attempt(['requests', server.folder]).stderr.includes('without exact stacks') ? 0.25 : 0.1;
     const routes = routesOf(server.folder);
     for (const [name, own, other] of [['sums', 'addUp', 'multiply'], ['products', 'multiply', 'addUp']]) {
       const route = routes[`GET /${name}/${id}`];
@@ -30,7 +32,7 @@ for (const [kind, options, id] of KINDS) {
       const { rows } = tickscopeJson(['top', server.folder, '--route', name]);
       const total = (wanted) => rows.find((row) => row.name === wanted)?.total_ms ?? 0;
       const all = tickscopeJson(['top', server.folder]).rows.find((row) => row.name === own).total_ms;
-      assert.ok(total(own) > 0.9 * all && total(other) < 0.05 * all, `${total(own)} of ${all} ms, and ${total(other)} of another's`);
+      assert.ok(total(own) > (1 - slack) * all && total(other) < slack / 2 * all, `${total(own)} of ${all} ms, and ${total(other)} of another's`);
     }
     const [serial, parallel] = [routes[`GET /serial/${id}`], routes[`GET /parallel/${id}`]];
     for (const route of [serial, parallel])

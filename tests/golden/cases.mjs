@@ -3,7 +3,7 @@
 const FORMATS = ['shop.cpuprofile', 'cart.pprof', 'cart.folded', 'preprocessed.json', 'heap.pprof', 'oldest.log',
   'mapped.log', 'sampler.log', 'jsc.json'];
 const FILTERS = ['--range 540,580', '--thread 1', '--state gc', '--focus checkOut', '--ignore fib', '--hide ^node:',
-  '--no-inline', '--no-gc-callers', '--focus nothingHasThisName'];
+  '--no-inline', '--no-gc-callers', '--focus nothingHasThisName', '--app'];
 
 const withEach = (start, endings) => endings.map((ending) => `${start} ${ending}`);
 const asTextAndJson = (lines) => lines.flatMap((line) => [line, `${line} --json`]);
@@ -11,11 +11,13 @@ const asTextAndJson = (lines) => lines.flatMap((line) => [line, `${line} --json`
 /** For each command, its arguments in each case. */
 export const cases = {
   summary: asTextAndJson(['shop', 'timers.log', 'shop shop-slower --limit 2', ...withEach('--limit 3', FORMATS),
-    ...withEach('shop --limit 3', FILTERS)]),
+    ...withEach('shop --limit 3', FILTERS), 'cafe --limit 3', 'cafe --limit 3 --route menu', 'cafe --limit 3 --measure live']),
   top: asTextAndJson([
     ...withEach('shop --limit 10', ['--sort self', '--sort own', '--sort total', '--by tier', '--by file', '--by package', '--by category']),
     ...withEach('--limit 4', FORMATS), ...withEach('shop --limit 4', FILTERS), 'heap.pprof --by file',
-    'mapped.log --no-source-maps --limit 4']),
+    'mapped.log --no-source-maps --limit 4', 'cafe --measure allocated --limit 3']),
+  requests: [...asTextAndJson(['cafe', 'cafe --route order', 'cafe --app --limit 1', 'cafe --route absent', 'shop']), 'cafe --markdown'],
+  imports: [...asTextAndJson(['cafe', 'shop', 'shop.cpuprofile', 'heap.pprof']), 'cafe --markdown'],
   tree: asTextAndJson(['shop --min-percent 6', 'shop --bottom-up --min-percent 3 --depth 3', 'shop --flat --limit 8',
     ...withEach('shop --depth 4 --limit 3', ['--root isEven', '--root fib --bottom-up', '--root isOdd --flat', '--root shop.js:14 --flat --bottom-up', '--root absent']),
     'heap.pprof', 'sampler.log --bottom-up', 'shop --min-percent 99']),
@@ -43,6 +45,7 @@ export const cases = {
   symbols: asTextAndJson(['mapped.log', 'oldest.log']),
   // What `run` records differs each time, so only its refusals are here.
   attach: ['nine', '1 --duration 0', '--help'],
+  compare: ['one', 'one two --runs 0', '--help'],
   dump: ['nine', '1 2', '--help'],
   run: ['--interval 5us -- node', 'node --ics', '--help'],
 };

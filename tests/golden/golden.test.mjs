@@ -27,10 +27,10 @@ function canonicalJson(value, depth = 0) {
 }
 
 /** Short text stays as it is. Binary or long output is known by its size and digest. */
-function readable(bytes) {
+function readable(bytes, longest = 12_000) {
   const isCompressed = bytes[0] === 0x1f && bytes[1] === 0x8b;
   const plain = isCompressed ? gunzipSync(bytes) : bytes;
-  if (!isCompressed && plain.length < 12_000) return plain.toString();
+  if (!isCompressed && plain.length < longest) return plain.toString();
   return `(${plain.length} bytes, SHA-256 ${createHash('sha256').update(plain).digest('hex')})\n`;
 }
 
@@ -38,10 +38,11 @@ function readable(bytes) {
 function transcript(command, line) {
   const folder = scratchFolder();
   const words = line.split(' ').map((word) => (word.startsWith('out.') ? path.join(folder, word) : word));
-  const symbols = ['run', 'attach', 'dump', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map'];
+  const symbols = ['run', 'compare', 'attach', 'dump', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map'];
   const { status, stdout, stderr } = attempt([command, ...symbols, ...words], { cwd: path.join(here, 'inputs'), encoding: 'buffer' });
   const isJson = status === 0 && words.includes('--json');
-  const parts = [`$ tickscope ${command} ${line}\n`, readable(isJson ? Buffer.from(`${canonicalJson(JSON.parse(stdout))}\n`) : stdout)];
+  const parts = [`$ tickscope ${command} ${line}\n`,
+    isJson ? readable(Buffer.from(`${canonicalJson(JSON.parse(stdout))}\n`), command === 'summary' ? Infinity : undefined) : readable(stdout)];
   // A page holds the viewer's code, so the viewer's own tests check it.
   for (const name of fs.readdirSync(folder).filter((file) => !file.endsWith('.html')))
     parts.push(`[${name}]\n${readable(fs.readFileSync(path.join(folder, name)))}`);

@@ -63,17 +63,22 @@ TEST_F(ExactStacksTest, ATickGetsOnlyTheStackOfItsOwnInstruction) {
   Logged(1, 0x10, {"early"});  // Before the sampler started.
   Logged(12, 0x20, {"a"});
   Logged(12, 0, {"(unknown)"});
+  Logged(12, 0, {"(unknown)"});
   Logged(13, 0x40, {"a"});
   Logged(14, 0x50, {"missed"});
   Logged(200, 0x60, {"late"});
   Exact(5, 0x20, {"a", "first"});
   Exact(6, 0x30, {"a", "prologue"});
+  Exact(6, 0x34, {"a", "prologue"});
   Exact(7, 0x40, {"a", "third"});
   Exact(8, 0x60, {"dropped"});  // V8's queue was full.
-  EXPECT_EQ(
-      Joined(),
-      (std::vector<Names>{
-          {"early"}, {"a", "first"}, {"a", "prologue"}, {"a", "third"}, {"missed"}, {"late"}}));
+  EXPECT_EQ(Joined(), (std::vector<Names>{{"early"},
+                                          {"a", "first"},
+                                          {"a", "prologue"},
+                                          {"a", "prologue"},
+                                          {"a", "third"},
+                                          {"missed"},
+                                          {"late"}}));
 }
 
 TEST_F(ExactStacksTest, TheBetterStackWins) {

@@ -138,6 +138,16 @@ TEST_F(MadeUpHeap, FollowsAClosureThatTheCollectorHasMoved) {
   EXPECT_EQ(FrameOf(one, Words({closure - 1, 0})), "one:2");
 }
 
+TEST_F(MadeUpHeap, AScriptWhoseTextIsBeingMovedGetsItsLinesLater) {
+  const auto [one, closure] = Compiled("one", 12, 19);
+  const Tagged text = heap.Field(script, 8);
+  Set(script, 8, Words({text - 1, 0}));
+  EXPECT_EQ(FrameOf(one, closure), "");
+  Set(script, 8, text);
+  code.SetTime(100'000);
+  EXPECT_EQ(FrameOf(one, closure), "one:2");
+}
+
 // Whatever is overwritten with other words of the heap, reading ends, and the sanitizers stay
 // quiet.
 TEST_F(MadeUpHeap, SurvivesDamage) {

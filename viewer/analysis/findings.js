@@ -69,7 +69,9 @@ export const causeOf = remembered((selection, fn) => {
   }
   const most = rules.majorityShare * totalsOf(selection, 'function').own.amount[fn];
   const majority = (/** @type {Weights} */ weights, mustBeSpelled = false) =>
-    weights.heaviest(1, (id) => weights.amount[id] > most && (!mustBeSpelled || functions[id].isSpelled === true), functions).at(0);
+    weights
+      .heaviest(1, (id) => weights.amount[id] > most && (!mustBeSpelled || functions[id].isSpelled === true), functions)
+      .at(0);
   // A regular expression says more than the builtin that ran it, and that says more than the C++ below it.
   const mostlyIn = majority(regexps) ?? majority(callees, true) ?? majority(callees);
   return { mostlyGc: gcAmount > most, mostlyIn, appCaller: majority(callers) };

@@ -49,7 +49,10 @@ export function toggledApp({ profile, state }) {
  */
 export const viewNames = ({ page, profile }) =>
   /** @type {(keyof TAB_LABELS)[]} */ (Object.keys(TAB_LABELS)).filter(
-    (view) => (view !== 'comparison' || page.comparison) && (view !== 'bytecode' || profile.bytecode) && ((view !== 'requests' && view !== 'imports') || profile.reports[view]),
+    (view) =>
+      (view !== 'comparison' || page.comparison) &&
+      (view !== 'bytecode' || profile.bytecode) &&
+      ((view !== 'requests' && view !== 'imports') || profile.reports[view]),
   );
 
 export const otherTheme = () => (document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark');

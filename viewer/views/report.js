@@ -63,7 +63,11 @@ export function createReportView(name) {
     fill(
       element,
       isNarrowed(scene) &&
-        el('p', 'warning', `These figures ignore the range, thread and switches. \`tickscope ${name}\` can apply them.`),
+        el(
+          'p',
+          'warning',
+          `These figures ignore the range, thread and switches. \`tickscope ${name}\` can apply them.`,
+        ),
       reportOf(scene, scene.profile.reports[name] ?? []),
     );
   return { element, show };

@@ -70,7 +70,8 @@ class HoldingHistory {
     Weight sum;
     for (const Weight part : parts_) sum += part;
     // Functions that began only just before the end have shown nothing yet.
-    if (first_ >= end_ / 10 * 9 || !AllOf(parts_, [&](Weight part) { return Share(part, sum) >= 0.03; }))
+    if (first_ >= end_ / 10 * 9 ||
+        !AllOf(parts_, [&](Weight part) { return Share(part, sum) >= 0.03; }))
       return std::nullopt;
     const auto& [function, held] = *std::max_element(
         held_.begin(), held_.end(),
@@ -125,7 +126,8 @@ void FindGrowth(const View& view, const ViewThread& thread, const AllocationPath
 MemoryUse MeasureMemoryUse(const View& allocations) {
   const View& view = allocations;
   const auto paths = view.paths.Inherit<AllocationPath>([&](AllocationPath outer, PathId path) {
-    if (view.FunctionAt(path).category == Category::kApp && view.FunctionIdAt(path) != outer.app_function)
+    if (view.FunctionAt(path).category == Category::kApp &&
+        view.FunctionIdAt(path) != outer.app_function)
       outer.app_caller = std::exchange(outer.app_function, view.FunctionIdAt(path));
     outer.is_loading |= IsModuleLoaderFile(view.FunctionAt(path).file);
     return outer;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <vector>
 
 namespace tickscope::internal {
 namespace {
@@ -47,12 +48,23 @@ Change EstimateChange(const Estimate& before, const Estimate& after) {
 
 Change EstimatePairedChange(std::span<const int64_t> before, std::span<const int64_t> after,
                             double least_spread) {
-  Measurements logs{.count = before.size()};
-  for (size_t i = 0; i < before.size(); ++i)
-    logs.Add(std::log(static_cast<double>(after[i]) / static_cast<double>(before[i])));
-  const double spread = std::max(logs.Deviation(), least_spread);
-  const auto pairs = static_cast<double>(logs.count);
-  return ChangeAround(std::exp(logs.Mean()), spread * spread / pairs, pairs - 1);
+  std::vector<double> logs(before.size());
+  for (size_t i = 0; i < logs.size(); ++i)
+    logs[i] = std::log(static_cast<double>(after[i]) / static_cast<double>(before[i]));
+  std::sort(logs.begin(), logs.end());
+  const size_t trimmed = logs.size() / 5;
+  Measurements middle{.count = logs.size() - 2 * trimmed};
+  Measurements clamped{.count = logs.size()};
+  for (size_t i = 0; i < logs.size(); ++i) {
+    const size_t nearest = std::clamp(i, trimmed, logs.size() - 1 - trimmed);
+    clamped.Add(logs[nearest]);
+    if (nearest == i) middle.Add(logs[i]);
+  }
+  const double spread = std::max(clamped.Deviation(), least_spread);
+  const auto pairs = static_cast<double>(logs.size());
+  const auto kept = static_cast<double>(middle.count);
+  return ChangeAround(std::exp(middle.Mean()), spread * spread * (pairs - 1) / (kept * (kept - 1)),
+                      kept - 1);
 }
 
 double StudentCriticalValue(double degrees, double confidence) {

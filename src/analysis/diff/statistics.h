@@ -47,8 +47,10 @@ struct Change {
 Change EstimateChange(const Estimate& before, const Estimate& after);
 
 // The same for runs that were made in pairs, from the ratio within each pair. That cancels whatever
-// slowed both runs of a pair. It needs kRunsToMeasureSpread pairs of positive totals.
-// `least_spread` is the share to which a single total is known.
+// slowed both runs of a pair. The highest and the lowest fifth of the ratios are trimmed, as in
+// Yuen's test, since a shared machine often changes its speed between the runs of a pair. It needs
+// kRunsToMeasureSpread pairs of positive totals. `least_spread` is the share to which a single
+// total is known.
 Change EstimatePairedChange(std::span<const int64_t> before, std::span<const int64_t> after,
                             double least_spread);
 

@@ -19,9 +19,9 @@ namespace {
 
 // Without --runs, pairs are added until this change could be told from noise. The rule never looks
 // at the change that was measured, so it does not favour a verdict.
-constexpr double kWantedPrecision = 0.05;
+constexpr double kWantedPrecision = 0.06;
 constexpr size_t kFewestPairs = 6;
-constexpr size_t kMostPairs = 40;
+constexpr size_t kMostPairs = 60;
 constexpr size_t kMostAskedPairs = 9999;
 
 constexpr std::string_view kOutputName = "output.txt";
@@ -160,7 +160,7 @@ Command CompareCommand() {
           "processes, pair by pair. The verdict and the exit status are those of `diff`. The "
           "commands get no input, and their output is shown only if one fails, which is status 1.",
       .options = {{"--runs", "N",
-                   "Runs of each; by default 6 to 40, until 5% could be told from noise"},
+                   "Runs of each; by default 6 to 60, until 6% could be told from noise"},
                   {"--fail-if-slower", "PERCENT",
                    "Exit with status 3 if the verdict is slower, by more than this"},
                   {"--output", "DIR",

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.h"
 #include "base/lists.h"
 #include "base/text/json_writer.h"
 #include "base/text/strings.h"
@@ -9,7 +10,6 @@
 #include "cli/shared_options.h"
 #include "v8_report/report_options.h"
 #include "v8_report/reports.h"
-#include "base/error.h"
 
 namespace tickscope::internal {
 namespace {

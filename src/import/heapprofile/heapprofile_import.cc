@@ -71,7 +71,8 @@ double AddAllocations(Json own, std::span<const Allocation> allocations, NodeSta
   for (const auto& [ordinal, node, bytes] : allocations) {
     const bool is_live = live.contains(ordinal);
     if (bytes <= 0 || (wants_live && !is_live)) continue;
-    if (!thread.AddWeighted({.stack = stacks.StackAt(static_cast<uint32_t>(node)), .is_live = is_live}, 1, bytes))
+    if (!thread.AddWeighted(
+            {.stack = stacks.StackAt(static_cast<uint32_t>(node)), .is_live = is_live}, 1, bytes))
       origin.RefuseExcess(fmt::format("the sample with ordinal {}", ordinal));
   }
   return std::max(1.0, own["interval"].Number().value_or(1));
@@ -96,7 +97,8 @@ Profile ImportHeapprofile(Json root, std::vector<Allocation> allocations, const 
   double interval = 1;
   if (root["tickscope"].is_object()) {
     PlaceAllocations(data, allocations);
-    interval = AddAllocations(root["tickscope"], allocations, stacks, thread, builder.profile().measure, origin);
+    interval = AddAllocations(root["tickscope"], allocations, stacks, thread,
+                              builder.profile().measure, origin);
   } else {
     AddNodeSizes(data, tree, stacks, thread, origin);
     if (origin.options().measure == MeasureChoice::kLive) {

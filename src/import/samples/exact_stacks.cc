@@ -16,6 +16,7 @@ constexpr size_t kUnpaired = SIZE_MAX;
 std::vector<size_t> PairTicks(std::span<const Sample> logged, std::span<const uint64_t> addresses,
                               std::span<const StoredTick> snapshots) {
   constexpr Micros kFarthest = 30'000;
+  constexpr size_t kMostBlankTicks = 8;
   constexpr size_t kMostCandidates = 4096;
   std::vector<size_t> pairs(logged.size(), kUnpaired);
   std::vector<bool> is_taken(snapshots.size());
@@ -26,10 +27,13 @@ std::vector<size_t> PairTicks(std::span<const Sample> logged, std::span<const ui
       return at < snapshots.size() && !is_taken[at] && distance(at) <= kFarthest;
     };
     size_t best = kUnpaired;
-    // V8 logs no instruction if it caught a function building its frame.
-    if (is_free(next) && (snapshots[next].address == addresses[i] ||
-                          (addresses[i] == 0 && i + 1 < logged.size() && is_free(next + 1) &&
-                           snapshots[next + 1].address == addresses[i + 1]))) {
+    // V8 logs no instruction if it caught a function building its frame. The next tick that has one
+    // then shows whether the two sides are still in step.
+    size_t ahead = 0;
+    while (ahead < kMostBlankTicks && i + ahead + 1 < logged.size() && addresses[i + ahead] == 0)
+      ++ahead;
+    if (is_free(next) && is_free(next + ahead) &&
+        snapshots[next + ahead].address == addresses[i + ahead]) {
       best = next;
     } else {
       const size_t first = std::partition_point(snapshots.begin(), snapshots.end(),

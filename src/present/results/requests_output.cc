@@ -126,10 +126,11 @@ void WritePoolUse(SourceReader& sources, const AppFindings& found, ResultWriter&
   out.Field("pool_full_ms", cell::Time{cpu.pool_full});
   if (!cpu.is_pool_saturated() && !cpu.is_mostly_pool()) return;
   if (cpu.is_pool_saturated()) {
-    out.Heading("Thread pool", {{fmt::format("   saturated for {}: all {} threads worked, so crypto, "
-                                             "zlib, fs and DNS calls had to queue",
-                                             FormatDuration(cpu.pool_full), cpu.pool_threads),
-                                 Ink::kWarning}});
+    out.Heading("Thread pool",
+                {{fmt::format("   saturated for {}: all {} threads worked, so crypto, "
+                              "zlib, fs and DNS calls had to queue",
+                              FormatDuration(cpu.pool_full), cpu.pool_threads),
+                  Ink::kWarning}});
     if (!found.routes && !cpu.is_pool_sampled)
       out.Say("  In a server, `run --requests` finds the lines that give it work.", Ink::kDim);
   }

@@ -146,7 +146,9 @@ void WriteHotFunctions(const View& view, const Summary& summary, ResultWriter& o
   }
   const double outside = Share(summary.outside_scripts, view.total);
   if (rank > 0 && outside >= 0.05 && outside < 1) {
-    table.Row().Cell("", view.filter.only_app ? "outside the app" : "outside JavaScript", Ink::kDim).Cell("", summary.outside_scripts);
+    table.Row()
+        .Cell("", view.filter.only_app ? "outside the app" : "outside JavaScript", Ink::kDim)
+        .Cell("", summary.outside_scripts);
     out.Cell("", cell::Percent{summary.outside_scripts, view.total});
   }
   table.End();

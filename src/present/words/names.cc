@@ -60,8 +60,7 @@ std::string ShortSignature(std::string_view signature) {
 }
 
 std::string ShortName(const SourceFunction& function) {
-  if (const std::string_view name = EverydayName(function); !name.empty())
-    return std::string(name);
+  if (const std::string_view name = EverydayName(function); !name.empty()) return std::string(name);
   if (function.kind == FunctionKind::kNative) return ShortSignature(function.name);
   if (function.kind == FunctionKind::kRegExp) return "/" + std::string(function.name) + "/";
   return std::string(function.name);

@@ -126,6 +126,8 @@ LiveScript* FunctionReader::ReadScript(Tagged script) {
   if (heap_.Field(script, kScriptSource) != source ||
       SmallInteger(heap_.Field(script, kScriptId)) != id)
     return nullptr;
+  // A collection has moved the text, and has not yet told the script.
+  if (!text && heap_.TypeOf(source) < 0) return nullptr;
 
   Profile& profile = builder_.profile();
   Script row{.url = builder_.Intern(url),

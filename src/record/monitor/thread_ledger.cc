@@ -34,7 +34,8 @@ std::optional<CpuReading> ThreadLedger::Read() {
   bool has_seen_pool = pool_has_names_;
   for (const auto& [id, thread] : living_) {
     AddTo(reading, thread);
-    // Node's thread that waits for SIGUSR1 looks like the first of a nameless pool, but never works.
+    // Node's thread that waits for SIGUSR1 looks like the first of a nameless pool, but never
+    // works.
     if (reading.pool_threads > 0 && !std::exchange(has_seen_pool, true) && thread.cpu < 2000)
       reading.pool_threads = 0;
   }

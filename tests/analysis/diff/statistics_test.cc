@@ -29,6 +29,15 @@ TEST(DiffStatistics, ASingleRunBorrowsTheOtherSidesSpread) {
   EXPECT_FALSE(EstimateChange({6, 100, 0.30}, {1, 160, 0}).is_beyond_noise());
 }
 
+TEST(DiffStatistics, PairsCancelADriftAndOutlastAChangeOfSpeed) {
+  const std::vector<int64_t> before = {1000, 2000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 9000};
+  const std::vector<int64_t> after = {1100, 2220, 3270, 4400, 7700, 6600, 7770, 8720, 7000, 9900};
+  const Change change = EstimatePairedChange(before, after, 0);
+  EXPECT_NEAR(change.measured, 0.1, 0.001);
+  EXPECT_NEAR(change.smallest_detectable, 0.0166, 0.001);
+  EXPECT_FALSE(EstimatePairedChange(before, before, 0.01).is_beyond_noise());
+}
+
 TEST(DiffStatistics, RunsWithoutAValueCountAsZero) {
   Measurements time{.count = 4};
   time.Add(8);

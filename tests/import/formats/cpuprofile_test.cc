@@ -63,5 +63,15 @@ TEST(HeapprofileImport, MeasuresBytes) {
               HasSubstr("nodes[1]: its selfSize is negative"));
 }
 
+TEST(HeapprofileImport, OfOurOwnRecordingHasBothMeasures) {
+  const std::string text = Seed("heapprofile/with-live");
+  EXPECT_EQ(ViewOfLoaded(LoadText(text)).total.amount, 8000);
+  const Loaded live = LoadText(text, {.measure = MeasureChoice::kLive});
+  EXPECT_EQ(SampleLines(live.profile), "keep\n");
+  EXPECT_EQ(ViewOfLoaded(live).total.amount, 2000);
+  EXPECT_EQ(LoadText(Replaced(text, "false", "true")).NoteKinds(), "heap-cut-short");
+  EXPECT_THAT(RefusalOf(Replaced(text, "\"version\":1", "\"version\":2")), HasSubstr("upgrade"));
+}
+
 }  // namespace
 }  // namespace tickscope::internal

@@ -8,6 +8,7 @@
 
 #include "import/v8/scan/pipeline.h"
 #include "model/measure.h"
+#include "model/profile.h"
 #include "model/time_range.h"
 #include "symbols/symbol_source.h"
 
@@ -47,6 +48,9 @@ struct ImportOptions {
   SymbolSource* symbols = nullptr;  // Names native frames. May be null.
   // URLs, by V8's script id, for scripts that have no name and declare none. May be null.
   const std::map<int64_t, std::string>* fallback_script_urls = nullptr;
+  // For a heap file of a recorded run: reads all the code in the V8 log that has this LoopMark. The
+  // profile is empty if there is no such log.
+  std::function<Profile(std::string_view mark)> read_log_with_mark;
   std::function<void(const LoadedModule&)> on_module;
   std::function<void()> on_progress;
 

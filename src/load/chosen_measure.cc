@@ -75,6 +75,26 @@ std::vector<std::string> FilesWithMeasure(RecordedRuns& runs, const std::vector<
   throw Error("{}: the run has no heap samples; record it with --heap", FolderOf(files.front()));
 }
 
+Profile ReadLogWithMark(const RecordedRuns::Found& heap_file, std::string_view mark) {
+  // Only Node's own start-up comes before the mark.
+  constexpr size_t kMostBytesBeforeMark = size_t{16} << 20;
+  Profile found;
+  for (const RecordedLog& log : heap_file.run.logs) {
+    if (log.record != heap_file.log.record) continue;
+    Notes unheard;  // The commands that read the log for its time report its faults.
+    try {
+      Input input(*heap_file.run.disk, log.path);
+      if (!Contains(input.Peek(kMostBytesBeforeMark), fmt::format(" {}:", mark))) continue;
+      ReadInput(input, {.keep_all_code = true}, unheard,
+                [&](Profile part) { found = std::move(part); });
+      break;
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return found;
+}
+
 void RequireChosenMeasure(const std::string& file, const Measure& measure, MeasureChoice choice) {
   if (choice == MeasureChoice::kDefault || NamesMemory(measure.name, choice) ||
       (choice == MeasureChoice::kTime && measure.is_time()))

@@ -20,6 +20,9 @@ std::vector<std::string> HeapFilesFor(RecordedRuns& runs, const std::vector<std:
 std::vector<std::string> FilesWithMeasure(RecordedRuns& runs, const std::vector<std::string>& files,
                                           MeasureChoice choice, Notes& notes);
 
+// See ImportOptions::read_log_with_mark. Only the logs of the heap file's process are searched.
+Profile ReadLogWithMark(const RecordedRuns::Found& heap_file, std::string_view mark);
+
 // Throws Error unless what was read from `file` is what the user chose.
 void RequireChosenMeasure(const std::string& file, const Measure& measure, MeasureChoice choice);
 

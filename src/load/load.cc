@@ -87,6 +87,7 @@ class FileLoader {
         options_.importing.on_module(module);
       };
     }
+    if (recorded) options.read_log_with_mark = std::bind_front(ReadLogWithMark, *recorded);
     const std::optional<ExactStacks> exact =
         recorded && options.uses_exact_stacks
             ? ReadExactStacks(recorded->run, recorded->log, own_notes)

@@ -1,5 +1,6 @@
 // `run --heap` and `attach --heap`, against a program whose allocations are known.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { testOfRecording, until, user } from './support/attach.mjs';
@@ -59,6 +60,9 @@ testOfRecording("a worker's allocations are sampled", async () => {
   run.tell('exit');
   assert.equal(await run.ended, 0);
   assertLeakingRun(run.folder);
+  // The worker's script is collected before its samples are saved.
+  const { file, line } = tickscopeJson([run.folder]).heap_growth;
+  assert.match(fs.readFileSync(file, 'utf8').split('\n')[line - 1], /^function leak/);
 });
 
 testOfRecording('attach --heap samples a running process, which lives on', async () => {

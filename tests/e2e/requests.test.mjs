@@ -18,6 +18,7 @@ for (const [kind, options, id] of KINDS) {
     const server = await recordServer(['--requests', ...options], [script, kind]);
     await Promise.all(['sums', 'products'].map((name) => crowd(3, 20, (i) => ask(server.port, `/${name}/${i}`))));
     await Promise.all(['serial', 'parallel'].map((name) => crowd(2, 3, (i) => ask(server.port, `/${name}/${i}`))));
+    await crowd(1, 3, (i) => ask(server.port, `/zipped/${i}`));
     const spent = JSON.parse(await ask(server.port, '/spent/0'));
     await server.stop();
 
@@ -38,6 +39,7 @@ for (const [kind, options, id] of KINDS) {
     for (const route of [serial, parallel])
       assert.ok(route.mostly_waits && route.p50_ms > 45 && route.p50_ms < 75 && route.waiting_ms > 6 * 43, JSON.stringify(route));
     assert.deepEqual([serial.waits_in_a_row, serial.waits_at.line, parallel.waits_in_a_row], [5, serialLine, 1]);
+    assert.equal(routes[`GET /zipped/${id}`].waits_in_a_row, 1);
   });
 }
 

@@ -120,9 +120,15 @@ std::vector<AppLine> FindAppLines(const View& view, SourceReader& sources) {
   std::vector<AppLine> lines;
   for (const auto& [place, callees] : by_line) {
     AppLine row{std::get<2>(place), std::get<0>(place), std::get<1>(place)};
-    for (const auto& [callee, weight] : callees) row.charged += weight;
+    Weight in_callees;
     for (const auto& [callee, weight] : callees) {
-      if (Share(weight, row.charged) > kMajorityShare) row.callee = callee;
+      row.charged += weight;
+      if (callee != kNo<ViewFunctionId>) in_callees += weight;
+    }
+    for (const auto& [callee, weight] : callees) {
+      if (callee != kNo<ViewFunctionId> && weight > row.in_callee &&
+          Share(in_callees, row.charged) > kMajorityShare)
+        std::tie(row.callee, row.in_callee) = std::pair(callee, weight);
     }
     if (Share(row.charged, view.total) >= kSmallestAppLineShare) lines.push_back(row);
   }

@@ -13,9 +13,10 @@ struct AppLine {
   std::string_view file;
   uint32_t line = 0;  // 0 if the engine gave none.
   Weight charged;
-  // The dependency's or the runtime's function, builtin or regular expression that this line calls
-  // and that takes over half of that time, if one does.
+  // The heaviest of the builtins, regular expressions, and functions of dependencies or the runtime
+  // that this line calls, if together they take over half of that time.
   ViewFunctionId callee = kNo<ViewFunctionId>;
+  Weight in_callee;
 };
 
 // The few heaviest lines, heaviest first. There are none unless one of them has a `callee`, since

@@ -63,15 +63,16 @@ class HoldingHistory {
     if (part > 0 && part < kParts - 1) held_[function].in_middle += bytes;
   }
 
-  // The heap grows if something is still held from every part. What was built once is only from
-  // the start, and a bounded cache only from the end, so the cause is sought in the middle.
+  // The heap grows if something is still held from the start, the middle and the end. What was
+  // built once is only from the start, and a bounded cache only from the end.
   std::optional<Allocator> Growth(const View& view) const {
     constexpr uint64_t kFewestSamples = 8;
     Weight sum;
     for (const Weight part : parts_) sum += part;
+    const auto share = [&](size_t part) { return Share(parts_[part], sum); };
     // Functions that began only just before the end have shown nothing yet.
-    if (first_ >= end_ / 10 * 9 ||
-        !AllOf(parts_, [&](Weight part) { return Share(part, sum) >= 0.03; }))
+    if (first_ >= end_ / 10 * 9 || share(0) < 0.05 || share(1) + share(2) < 0.15 ||
+        share(3) + share(4) < 0.15)
       return std::nullopt;
     const auto& [function, held] = *std::max_element(
         held_.begin(), held_.end(),
@@ -93,28 +94,31 @@ class HoldingHistory {
   std::map<ViewFunctionId, Held> held_;
 };
 
-// Each function is judged alone, and together with the functions that it calls. Once V8 has inlined
-// a leaking function, the rest of the leak is charged to its caller.
+// Each function is judged alone, and together with each of its callers. Once V8 has inlined a
+// leaking function, the rest of the leak is charged to its caller.
 void FindGrowth(const View& view, const ViewThread& thread, const AllocationPaths& paths,
                 std::optional<Allocator>& growth) {
-  std::map<ViewFunctionId, HoldingHistory> alone;
-  std::map<ViewFunctionId, HoldingHistory> with_callees;
+  // By the caller and then by the function. A function that is judged alone is its own caller.
+  std::map<ViewFunctionId, std::map<ViewFunctionId, HoldingHistory>> histories;
   for (size_t i = 0; i < thread.samples.size(); ++i) {
     const ViewSample& sample = thread.samples[i];
     const auto [app_function, app_caller, is_loading] = paths[sample.path];
     if (is_loading || sample.amount() == 0) continue;
     const ViewFunctionId function =
         app_function != kNo<ViewFunctionId> ? app_function : AllocatorOf(view, sample.path);
-    const auto add = [&](auto& histories, ViewFunctionId key) {
-      HoldingHistory& history = histories.try_emplace(key, i, thread.samples.size()).first->second;
-      if (sample.row->is_live) history.AddLive(i, function, sample.weight());
+    const auto history_under = [&](ViewFunctionId caller) -> HoldingHistory& {
+      return histories[caller].try_emplace(function, i, thread.samples.size()).first->second;
     };
-    add(alone, function);
-    add(with_callees, function);
-    if (app_caller != kNo<ViewFunctionId>) add(with_callees, app_caller);
+    history_under(function);
+    if (app_caller != kNo<ViewFunctionId>) history_under(app_caller);
+    if (!sample.row->is_live) continue;
+    for (auto& [callee, history] : histories[function])
+      history.AddLive(i, function, sample.weight());
+    if (app_caller != kNo<ViewFunctionId>)
+      history_under(app_caller).AddLive(i, function, sample.weight());
   }
-  for (const auto* histories : {&alone, &with_callees}) {
-    for (const auto& [key, history] : *histories) {
+  for (const auto& [caller, of_caller] : histories) {
+    for (const auto& [function, history] : of_caller) {
       const std::optional<Allocator> found = history.Growth(view);
       if (found && (!growth || found->bytes > growth->bytes)) growth = found;
     }

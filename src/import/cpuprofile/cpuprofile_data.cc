@@ -41,17 +41,25 @@ CallFrameId CallFrames::Intern(Json node) {
   const Json inner = node["callFrame"];
   const Json json = inner.is_absent() ? node : inner;
   const auto name = json["functionName"].String();
-  const CallFrame row{
-      .name = name ? strings_.Intern(*name) : kNo<StringId>,
-      .url = strings_.Intern(json["url"].Text()),
-      .kind = strings_.Intern(node["kind"].String().value_or(json["codeType"].Text())),
-      .line = CoordinateIn(json["lineNumber"]),
-      .column = CoordinateIn(json["columnNumber"]),
-      .has_script_id = !json["scriptId"].is_absent()};
-  auto [at, is_new] =
-      ids_.try_emplace({row.name, row.url, row.kind, row.line, row.column, row.has_script_id});
+  CallFrame row{.name = name ? strings_.Intern(*name) : kNo<StringId>,
+                .url = strings_.Intern(json["url"].Text()),
+                .kind = strings_.Intern(node["kind"].String().value_or(json["codeType"].Text())),
+                .line = CoordinateIn(json["lineNumber"]),
+                .column = CoordinateIn(json["columnNumber"]),
+                .has_script_id = !json["scriptId"].is_absent()};
+  if (row.url == StringId::kEmpty && row.line < 0)
+    row.bare_script_id =
+        static_cast<int32_t>(PositionFrom(IntegerOrDigits(json["scriptId"]).value_or(0)));
+  auto [at, is_new] = ids_.try_emplace(
+      {row.name, row.url, row.kind, row.line, row.column, row.bare_script_id, row.has_script_id});
   if (is_new) at.value() = rows_.Add(row);
   return at->second;
+}
+
+void CallFrames::Place(CallFrameId id, std::string_view url, int32_t line, int32_t column) {
+  rows_[id].url = strings_.Intern(url);
+  rows_[id].line = line;
+  rows_[id].column = column;
 }
 
 void CpuprofileData::AddNode(Json node, CallFrames& frames) {

@@ -26,6 +26,8 @@ struct CallFrame {
   StringId kind{};  // A trace's "codeType", or the "kind" that tickscope's export gives a node.
   int32_t line = -1;
   int32_t column = -1;
+  // The id of its script, if that is all that the frame says of its place. Otherwise 0.
+  int32_t bare_script_id = 0;
   bool has_script_id = false;
 };
 
@@ -33,6 +35,8 @@ struct CallFrame {
 class CallFrames {
  public:
   CallFrameId Intern(Json node);
+  // Gives a frame another place, with a line and a column that count from 0. Intern no more then.
+  void Place(CallFrameId id, std::string_view url, int32_t line, int32_t column);
 
   const Table<CallFrameId, CallFrame>& rows() const { return rows_; }
   std::string_view Text(StringId id) const { return id == kNo<StringId> ? "" : strings_[id]; }
@@ -40,7 +44,8 @@ class CallFrames {
  private:
   StringPool strings_;
   Table<CallFrameId, CallFrame> rows_;
-  HashMap<std::tuple<StringId, StringId, StringId, int32_t, int32_t, bool>, CallFrameId> ids_;
+  HashMap<std::tuple<StringId, StringId, StringId, int32_t, int32_t, int32_t, bool>, CallFrameId>
+      ids_;
 };
 
 struct CpuprofileData {

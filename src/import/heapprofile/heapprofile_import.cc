@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "import/cpuprofile/node_stacks.h"
+#include "import/heapprofile/collected_scripts.h"
 #include "model/build/thread_builder.h"
 
 namespace tickscope::internal {
@@ -83,6 +84,7 @@ Profile ImportHeapprofile(Json root, std::vector<Allocation> allocations, const 
   CallFrames frames;
   CpuprofileData data;
   data.AddNestedNodes(head, frames);
+  PlaceCollectedScripts(frames, root["tickscope"]["loop"].Text(), origin);
   const CpuprofileTree tree(data, CpuprofileTree::Ids::kUnused, origin);
   ProfileBuilder builder;
   builder.profile().measure = {"space", Unit::kBytes};

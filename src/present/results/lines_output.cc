@@ -138,9 +138,15 @@ void WriteAppLines(const View& view, SourceReader& sources, std::span<const AppL
       const SourceFunction& callee = view.functions[line.callee];
       const std::string package = IsScripted(callee.kind) ? PackageOf(callee.file) : "";
       out.Words(
-          "in", [&] { return NameOrPlace(callee) + (package.empty() ? "" : " (" + package + ")"); },
+          "in",
+          [&] {
+            return (Share(line.in_callee, line.charged) > kMajorityShare ? "" : "partly ") +
+                   NameOrPlace(callee) + (package.empty() ? "" : " (" + package + ")");
+          },
           InkOf(callee.category));
-      out.Object("callee", {{"name", cell::Name{callee}}, {"package", cell::OrNull(package)}});
+      out.Object("callee", {{"name", cell::Name{callee}},
+                            {"package", cell::OrNull(package)},
+                            {"charged", line.in_callee}});
     }
     out.Quote([&] {
       return line.line != 0 ? SnippetOf(view, sources, {line.file, line.line, line.function})

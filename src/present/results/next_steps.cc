@@ -52,9 +52,14 @@ std::vector<NextStep> NextSteps(const View& view, const Summary& summary) {
     steps.push_back({"stalls"});
   if (app.routes && !app.routes->routes.empty()) steps.push_back({"requests"});
   if (app.memory && app.memory->allocated.ticks > 0) {
-    steps.push_back({"tree", fmt::format("--measure {}{} --bottom-up",
-                                         app.memory->growth ? "live" : "allocated",
-                                         view.filter.only_app ? "" : " --app")});
+    const std::string options = view.filter.only_app ? " --bottom-up" : " --app --bottom-up";
+    const bool holds_much =
+        app.memory->growth || AnyOf(app.memory->holders, [](const Allocator& holder) {
+          return holder.bytes.amount >= 5'000'000;
+        });
+    if (holds_much) steps.push_back({"tree", "--measure live" + options});
+    if (!holds_much || Share(app.gc, view.total) >= 0.05)
+      steps.push_back({"tree", "--measure allocated" + options});
   }
   if (app.imports && app.imports->is_notable(view)) steps.push_back({"imports"});
   if (const std::optional<Startup> startup = app.imports ? app.imports->startup : std::nullopt;

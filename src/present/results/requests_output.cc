@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/text/strings.h"
+#include "base/text/unicode.h"
 #include "present/results/results.h"
 #include "present/words/names.h"
 #include "present/words/overview.h"
@@ -43,9 +44,14 @@ std::string DescribeWaits(const RouteTimes& route) {
   return fmt::format("waits {}{} times in a row", route.may_wait_more ? "at least " : "", count);
 }
 
+// Routes often differ only at their ends, so the other columns give way first.
+std::string LabelOfRoute(std::string_view route, const ResultWriter& out) {
+  return ClipEnd(Printable(route), out.style().width / 3);
+}
+
 void AddRouteCells(const View& view, const RouteTimes& route, ResultWriter& row) {
   const auto count = static_cast<Micros>(route.requests);
-  row.Cell("route", cell::Text{route.route}).Cell("requests", cell::Count{route.requests});
+  row.Cell("route", LabelOfRoute(route.route, row)).Cell("requests", cell::Count{route.requests});
   row.Cell("p50", cell::Time{route.p50}).Cell("p99", cell::Time{route.p99});
   row.Cell("busy", cell::Time{route.busy / count});
   row.Cell("waiting", cell::Time{route.waiting / count});
@@ -77,7 +83,7 @@ void WriteRouteTables(const View& view, SourceReader& sources, std::span<const R
                                                 : ""});
   for (const RouteTimes& route : routes) {
     if (!route.mostly_waits()) continue;
-    waits.Row().Cell("", cell::Text{route.route});
+    waits.Row().Cell("", LabelOfRoute(route.route, out));
     out.Cell("", DescribeWaits(route) + (is_crowded(route) ? " ~" : ""),
              route.waits_in_a_row > 2U ? Ink::kWarning : Ink::kPlain);
     if (route.wait) AddSourceCells(sources, route.wait->place, out);

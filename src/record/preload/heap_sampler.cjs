@@ -25,8 +25,13 @@ function windowOfRun(folder) {
 
 const cpuUs = () => process.cpuUsage().user + process.cpuUsage().system;
 
-/** @param {string} folder @param {HeapSettings} settings @returns {() => void} Saves the samples so far. */
-module.exports = function sampleHeap(folder, { interval, mostCpuUs }) {
+/**
+ * @param {string} folder
+ * @param {HeapSettings} settings
+ * @param {string} loop The name of the thread's loop file.
+ * @returns {() => void} Saves the samples so far.
+ */
+module.exports = function sampleHeap(folder, { interval, mostCpuUs }, loop) {
   const session = new (require('inspector').Session)();
   const name = `heap-profile-${process.pid}-${now()}.${require('worker_threads').threadId}.heapprofile`;
   const window = windowOfRun(folder);
@@ -47,7 +52,7 @@ module.exports = function sampleHeap(folder, { interval, mostCpuUs }) {
       const { profile } = ask('getSamplingProfile');
       const sizes = /** @type {number[]} */ ([]);
       for (const { ordinal, size } of profile.samples) sizes[ordinal] = size;
-      const tickscope = { version: 1, interval, cut_short: isCutShort, live: findLiveSamples(fs, interval, sizes) };
+      const tickscope = { version: 1, interval, loop, cut_short: isCutShort, live: findLiveSamples(fs, interval, sizes) };
       fs.writeFileSync(`${folder}/.${name}`, stringify({ ...profile, tickscope }));
       fs.renameSync(`${folder}/.${name}`, `${folder}/${name}`);
     } catch {

@@ -13,6 +13,7 @@ const { byteLength } = Buffer;
  * @typedef {(line: unknown) => boolean} WriteLine False, from then on, once a line could not be written.
  *
  * @typedef {object} LoopFile
+ * @property {string} name The file's, without its ending.
  * @property {() => number} now Microseconds on the file's clock.
  * @property {number} zeroUs When that clock was 0, on the system's monotonic clock.
  * @property {WriteLine} write
@@ -62,6 +63,7 @@ module.exports = function openLoopFile(folder) {
   /** @type {LoopFile['openSibling']} */
   const open = (kind, header) => openLines(`${folder}/tickscope-${kind}-${thread}.jsonl`, { format: `tickscope-${kind}`, version: 1, ...header });
   return {
+    name,
     write: open('loop', { node: process.versions.node }),
     openSibling: open,
     zeroUs: zero[0] * 1e6 + Math.round(zero[1] / 1e3),

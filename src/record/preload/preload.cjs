@@ -34,5 +34,5 @@ module.exports = function tickscopePreload(settings, starter) {
   const savers = /** @type {(() => void)[]} */ ([]);
   require('./before_end.cjs')(settings.logs, savers);
   if (settings.followsRequests) savers.push(require('./requests.cjs')(file));
-  if (settings.heap) savers.push(require('./heap_sampler.cjs')(settings.logs, settings.heap));
+  if (settings.heap) savers.push(require('./heap_sampler.cjs')(settings.logs, settings.heap, file.name));
 };

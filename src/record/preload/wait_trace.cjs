@@ -17,10 +17,10 @@ class Series {
     this.end = 0;
   }
 
-  /** @param {{since: number, end: number, us: number}} wait */
-  add({ since, end, us }) {
+  /** @param {{since: number, end: number, us: number, isFirst: boolean}} wait */
+  add({ since, end, us, isFirst }) {
     if (since < this.end) return;
-    this.count++;
+    if (isFirst || this.count === 0) this.count++;
     this.us += us;
     this.end = end;
   }
@@ -34,7 +34,7 @@ class Series {
  * @property {string} poolWork
  * @property {number} poolUs
  *
- * @typedef {{site: Site | undefined, type: string, since: number, busy: number}} Pending
+ * @typedef {{site: Site | undefined, type: string, since: number, busy: number, isFirst: boolean}} Pending
  */
 
 const RealError = Error;
@@ -73,7 +73,7 @@ module.exports = class WaitTrace {
   /** @param {object} resource @param {string} type @param {number} time @param {number} busy The request's busy time so far. */
   onCreated(resource, type, time, busy) {
     if (type === 'TickObject' || ++this.stacks > MOST_STACKS) return;
-    this.pending.set(resource, { site: this.siteOf(appFrames()), type, since: time, busy });
+    this.pending.set(resource, { site: this.siteOf(appFrames()), type, since: time, busy, isFirst: true });
   }
 
   /** @param {any[]} frames */
@@ -95,12 +95,13 @@ module.exports = class WaitTrace {
   onResumed(resource, time, busy) {
     const pending = this.pending.get(resource);
     if (!pending) return;
-    const { site, type, since } = pending;
-    const wait = { since, end: time, us: time - since - (busy - pending.busy) };
-    // A stream or an interval calls back again.
+    const { site, type, since, isFirst } = pending;
+    const wait = { since, end: time, us: time - since - (busy - pending.busy), isFirst };
+    // A stream or an interval calls back again, which lengthens its wait but is no new one.
     pending.since = time;
     pending.busy = busy;
     if (wait.us < SHORTEST_WAIT_US) return;
+    pending.isFirst = false;
     this.ofAll.add(wait);
     if (!site) return;
     this.ofApp.add(wait);

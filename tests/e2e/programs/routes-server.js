@@ -1,7 +1,10 @@
 // Serves the same routes with Node's http, Express or Fastify, and times its own work.
+const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
 const http = require('node:http');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { promisify } = require('node:util');
+const zlib = require('node:zlib');
 
 const spent = { addUp: 0, multiply: 0 };
 
@@ -33,6 +36,7 @@ const handlers = {
     return 0;
   },
   '/parallel/:n': async () => (await Promise.all(Array.from({ length: 5 }, () => sleep(50)))).length,
+  '/zipped/:n': async () => (await promisify(zlib.gzip)(randomBytes(500_000))).length,
   '/spent/:n': () => spent,
 };
 

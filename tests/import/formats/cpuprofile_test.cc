@@ -63,6 +63,13 @@ TEST(HeapprofileImport, MeasuresBytes) {
               HasSubstr("nodes[1]: its selfSize is negative"));
 }
 
+TEST(HeapprofileImport, MarksAScriptThatWasCollected) {
+  const Loaded loaded = LoadText(Replaced(
+      Seed("heapprofile/tree"), R"("file:///app/a.js","lineNumber":4)", R"("","lineNumber":-1)"));
+  EXPECT_THAT(Spelled(loaded.profile), HasSubstr("work(js (collected script)"));
+  EXPECT_EQ(loaded.NoteKinds(), "collected-script");
+}
+
 TEST(HeapprofileImport, OfOurOwnRecordingHasBothMeasures) {
   const std::string text = Seed("heapprofile/with-live");
   EXPECT_EQ(ViewOfLoaded(LoadText(text)).total.amount, 8000);

@@ -46,27 +46,32 @@ async function repeat(port, target, body, times) {
   agent.destroy();
 }
 
-/** The bar is for the whole mix. The others are the hardest routes for each option. @type {Record<string, (port: number) => Promise<unknown>>} */
+/**
+ * Each load with its rounds. The bar is for the whole mix, and the others are the hardest route for each option.
+ * @type {Record<string, [number, (port: number) => Promise<unknown>]>}
+ */
 const LOADS = {
-  'load.js': (port) => promisify(execFile)(process.execPath, ['load.js', String(port), '1'], { cwd }),
-  'most garbage': (port) => repeat(port, '/products?postcode=1', undefined, 300),
-  'least work': (port) => repeat(port, '/signup', '{"email":"a@example.com"}', 1000),
+  'load.js': [4, (port) => promisify(execFile)(process.execPath, ['load.js', String(port), '1'], { cwd })],
+  'most garbage': [16, (port) => repeat(port, '/products?postcode=1', undefined, 60)],
+  'least work': [24, (port) => repeat(port, '/signup', '{"email":"a@example.com"}', 200)],
 };
 
 /** For each load and option, its CPU time over that of the first option in the same round. @type {number[][][]} */
 const ratios = Object.keys(LOADS).map(() => Object.keys(OPTIONS).map(() => []));
-// Processes differ by chance, so several sets of them are measured. The first round of each warms it up.
+// Processes differ by chance, so several sets of them are measured. Each round begins with another server.
 for (let set = 0; set < 3; set++) {
   const servers = await Promise.all(Object.values(OPTIONS).map(recordStore));
-  for (const [row, load] of Object.values(LOADS).entries()) {
-    for (let round = 0; round < 4; round++) {
-      const used = [];
-      for (const server of servers) {
-        const before = server.cpu();
-        await load(server.port);
-        used.push(server.cpu() - before);
+  await Promise.all(servers.map(({ port }) => LOADS['load.js'][1](port)));
+  for (const [row, [rounds, load]] of Object.values(LOADS).entries()) {
+    for (let round = 0; round < rounds; round++) {
+      const used = servers.map(() => 0);
+      for (const turn of servers.keys()) {
+        const column = (round + turn) % servers.length;
+        const before = servers[column].cpu();
+        await load(servers[column].port);
+        used[column] = servers[column].cpu() - before;
       }
-      if (round > 0) used.forEach((cpu, column, [base]) => ratios[row][column].push(cpu / base));
+      used.forEach((cpu, column) => ratios[row][column].push(cpu / used[0]));
     }
   }
   await Promise.all(servers.map((server) => server.stop()));

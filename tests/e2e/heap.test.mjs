@@ -103,6 +103,16 @@ test('the output and the status of a program are its own', () => {
   assert.deepEqual([status, stdout], [1, '2 0\n']);
 });
 
+test('without its option, neither feature loads any code', () => {
+  const loadedBy = (options) => {
+    const cwd = scratchFolder();
+    tickscope(['run', '-o', 'recorded', ...options, '--', node, '-e', '0'], { cwd });
+    const log = fs.readdirSync(`${cwd}/recorded`).find((name) => name.endsWith('.log'));
+    return ['before_end', 'heap_sampler', 'requests'].filter((name) => fs.readFileSync(`${cwd}/recorded/${log}`, 'latin1').includes(`/${name}.cjs:`));
+  };
+  assert.deepEqual([[], ['--heap'], ['--requests']].map(loadedBy), [[], ['before_end', 'heap_sampler'], ['before_end', 'requests']]);
+});
+
 test('a measure that was not recorded is refused, with the remedy', () => {
   for (const [input, measure, remedy] of [['shop', 'live', /--heap/], ['shop.cpuprofile', 'allocated', /--heap/], ['heap.pprof', 'time', /leave that out/]]) {
     const { status, stderr } = attempt(['top', goldenInput(input), '--measure', measure]);

@@ -23,6 +23,7 @@ testOfRecording('a slowdown gives status 3 and its function, and the kept runs g
   const result = JSON.parse(stdout);
   assert.deepEqual([status, result.verdict, result.rows[0].name, result.before_runs_ms.length], [3, 'slower', 'crunch', 4]);
   assert.ok(Math.abs(result.after_ms - result.before_ms - 200) < 60, stdout);
+  assert.ok(Math.abs(result.rows[0].after_ms - 250) < 75 && result.rows.some((row) => row.name === '(not sampled)'), stdout);
   assert.deepEqual(tickscopeJson(['diff', `${kept}/before`, '--vs', `${kept}/after`, '--paired']), result);
   assert.match(attempt(['compare', 'true', 'true', '-o', kept]).stderr, /already holds runs/);
 });

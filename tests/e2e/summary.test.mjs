@@ -11,7 +11,7 @@ test('where no function stands out, none is blamed for the stall or suggested', 
   for (let i = 0; i < 20; i++) log.ticks(10, [log.js(`part${i}`, script).at(), main]);
   const summary = tickscope([log.save()]);
   assert.match(summary, /for 200 ms +many functions; most in part0 \(5%\)/);
-  assert.match(summary, /Next\n +tickscope top .* --by package/);
+  assert.match(summary, /Next\n +tickscope top .* --sort total/);
 });
 
 test('a minified line is not quoted from its start', () => {

@@ -56,7 +56,7 @@ async function flameBox(page, row, share) {
 }
 
 test('the page opens on findings, each a link to its evidence, and Back returns', () => withViewer(browser, shopPage, {}, async (page) => {
-  assert.equal(await page.textContent('.summary h1'), 'parse takes 76% of the busy time, mostly JsonParse.');
+  assert.equal(await page.textContent('.summary h1'), 'parse takes 76% of the busy time, mostly JSON.parse.');
   assert.deepEqual(await texts(page, '.hot-functions a.name'), tickscopeJson([shop]).functions.map((row) => row.name));
 
   await follow(page, '.hot-lines a');
@@ -76,7 +76,7 @@ test('the page opens on findings, each a link to its evidence, and Back returns'
 
   await follow(page, '.hot-functions a.name');
   assert.deepEqual(await texts(page, '.table .callers a'), ['handle']);
-  assert.deepEqual(await texts(page, '.table .callees a'), ['JsonParse', 'Scavenge']);
+  assert.deepEqual(await texts(page, '.table .callees a'), ['JSON.parse', 'Scavenge']);
 }));
 
 test('the page and the summary name the same cause, and not the way into it', async () => {
@@ -155,7 +155,7 @@ test('the flame graph zooms, inverts, searches and follows the range', () => wit
   assert.match(await flameBox(page, 3, 0.1), /^parse/);
 
   await page.getByRole('link', { name: 'Inverted' }).click();
-  assert.match(await flameBox(page, 1, 0.1), /^JsonParse248 ms/);
+  assert.match(await flameBox(page, 1, 0.1), /^JSON\.parse248 ms/);
   assert.match(await flameBox(page, 2, 0.1), /^parse248 ms/);
   await page.getByRole('searchbox').fill('PRI');
   assert.match(await page.textContent('.flame .hint'), /^Matches: 81 ms/);
@@ -219,7 +219,7 @@ test('keys reach the views, the search, the range, the theme and the help', () =
   assert.equal(await page.textContent('.table .details h2'), 'round');
   await press('Escape');
   await page.getByRole('button', { name: 'Name' }).click();
-  assert.deepEqual((await texts(page, '.sortable td.name')).slice(0, 3), ['emit', 'handle', 'JsonParse']);
+  assert.deepEqual((await texts(page, '.sortable td.name')).slice(0, 3), ['emit', 'handle', 'JSON.parse']);
   await press('r', '+', 'ArrowLeft');
   assert.match((await stateOf(page)).range, /^[\d.]+,[\d.]+$/);
   await press('?');
@@ -244,7 +244,7 @@ async function checkNamesAreText(log) {
     }
     assert.deepEqual(await tableRows(page), topRows(top));
     const shown = await texts(page, '.sortable td.name');
-    for (const { name, kind } of top.rows) {
+    for (const { readable_name: name, kind } of top.rows) {
       if (kind === 'js' && !/[\n\u202e]/.test(name)) assert.ok(shown.includes(name), name);
     }
     assert.equal(await page.locator('main :is(img, script, svg, iframe, style), [onerror], [onload]').count(), 0);

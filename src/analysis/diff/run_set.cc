@@ -30,11 +30,15 @@ SourceFunction OutsideJavaScript(Category sample) {
               expected.name + "; compare profiles of one kind");
 }
 
-// Ticks also count the time in which a thread waited for a processor or was blocked. This shares
-// the CPU time of the sampled threads among the nodes in proportion, and returns their new sum.
+Micros CpuOfSampledThreads(const CpuUse& cpu) {
+  return std::max<Micros>(
+      0, cpu.total - cpu.sampler - cpu.pool.value_or(0) - cpu.helpers - cpu.others);
+}
+
+// Ticks also count the time in which a thread waited for a processor or was blocked. If they add up
+// to more than the CPU time, this shrinks all nodes in proportion. Returns their new sum.
 Amount ScaleToCpuTime(const CpuUse& cpu, Amount busy, Table<RunSet::NodeId, Amount>& amounts) {
-  const Micros used = cpu.total - cpu.sampler - cpu.pool.value_or(0) - cpu.helpers - cpu.others;
-  const double factor = Share({std::max<Micros>(used, 0)}, {busy});
+  const double factor = std::min(1.0, Share({CpuOfSampledThreads(cpu)}, {busy}));
   Amount sum = 0;
   for (Amount& amount : amounts) sum += amount = std::llround(static_cast<double>(amount) * factor);
   return sum;
@@ -112,12 +116,17 @@ void RunSet::CountOtherThreads() {
   const NodeId pool = node_of("(thread pool)");
   const NodeId helpers = node_of("(helper threads)");
   const NodeId others = is_paired_ ? node_of("(other processes)") : Tree::kRoot;
+  const NodeId unsampled = is_paired_ ? node_of("(not sampled)") : Tree::kRoot;
   for (size_t run = 0; run < other_threads_.size(); ++run) {
     Table<NodeId, Amount> amounts(tree_.size());
     amounts[pool] = other_threads_[run].pool.value_or(0);
     amounts[helpers] = other_threads_[run].helpers;
-    if (is_paired_) amounts[others] = other_threads_[run].others;
-    run_totals_[run] += amounts[pool] + amounts[helpers] + amounts[others];
+    if (is_paired_) {
+      amounts[others] = other_threads_[run].others;
+      amounts[unsampled] =
+          std::max<Amount>(0, CpuOfSampledThreads(other_threads_[run]) - run_totals_[run]);
+    }
+    run_totals_[run] += amounts[pool] + amounts[helpers] + amounts[others] + amounts[unsampled];
     Charge(std::move(amounts));
   }
   counts_other_threads_ = true;

@@ -18,6 +18,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(src)
+if(EMSCRIPTEN)
+  return()
+endif()
 add_subdirectory(sampler)
 
 if(TICKSCOPE_TESTS)

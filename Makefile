@@ -13,8 +13,8 @@ CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNIT
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench package portable \
-        test-aarch64 test-i686 clean
+.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench bench-package package portable \
+        test-wine test-qemu test-aarch64 test-i686 clean
 
 all: deps
 	@$(CONFIGURE)
@@ -79,12 +79,26 @@ bench: all
 	node bench/compare.mjs $(BUILD)
 	node bench/attach.mjs $(BUILD)
 
+bench-package: package
+	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
+	node bench/builds.mjs $(BUILD) $(LOGS)
+
 package: all
 	@scripts/install-deps package
+	@cmake --build $(BUILD) -j $(JOBS) --target tickscope-static
+	JOBS=$(JOBS) scripts/build-cross aarch64 tickscope-static
+	JOBS=$(JOBS) scripts/build-wasm
 	@rm -rf $(BUILD)/packages && mkdir $(BUILD)/packages
 	packaging/npm/build $(BUILD) $(BUILD)/packages
 	packaging/deb/build $(BUILD) $(BUILD)/packages
+	packaging/licences --portable | node packaging/page/build.mjs build-wasm $(BUILD)/packages/tickscope.html
 	@ls $(BUILD)/packages/*
+
+test-wine: package
+	scripts/test-wine
+
+test-qemu: package
+	scripts/e2e-tests tests/packages/qemu.test.mjs
 
 portable:
 	JOBS=$(JOBS) scripts/check-portable

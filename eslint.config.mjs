@@ -9,7 +9,8 @@ export default [
   { ignores: ['build*/', '**/node_modules/', 'fuzz/seeds/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-eval': 'error' } },
-  { ignores: ['viewer/'], languageOptions: { globals: globals.node } },
+  { ignores: ['viewer/', 'hosts/page/'], languageOptions: { globals: globals.node } },
   { files: ['src/record/preload/bun.cjs'], languageOptions: { globals: { Bun: 'readonly' } } },
-  { files: ['viewer/**'], languageOptions: { globals: globals.browser } },
+  { files: ['hosts/page/worker.js'], languageOptions: { globals: globals.worker } },
+  { files: ['viewer/**', 'hosts/page/main.js'], languageOptions: { globals: globals.browser } },
 ];

@@ -19,6 +19,16 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "i686")
   add_compile_options(-msse2 -mfpmath=sse)
 endif()
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # So would fused multiplication and addition. GCC's notes on its own old versions do not apply.
+  add_compile_options(-ffp-contract=off -Wno-psabi)
+endif()
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128 -msse2)
+  add_link_options(-fwasm-exceptions)
+endif()
+
 # Rows are built with designated initialisers that leave most fields at their defaults.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(TICKSCOPE_WERROR)

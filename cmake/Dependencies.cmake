@@ -1,10 +1,18 @@
 # Third-party libraries. Static archives come first: the tool then needs only the C library at run
 # time, and starts sooner.
 
-find_package(Threads REQUIRED)
+if(EMSCRIPTEN)
+  add_library(Threads::Threads INTERFACE IMPORTED)  # That build has one thread.
+  include(${CMAKE_CURRENT_LIST_DIR}/WasmLibraries.cmake)
+else()
+  find_package(Threads REQUIRED)
+endif()
 
 # Defines the target tickscope_dep_<name> from a header and, unless header-only, library names.
 function(tickscope_dependency name package header)
+  if(TARGET tickscope_dep_${name})
+    return()
+  endif()
   find_path(TICKSCOPE_${name}_INCLUDE ${header})
   set(found ${TICKSCOPE_${name}_INCLUDE})
   if(found AND ARGN)

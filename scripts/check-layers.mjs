@@ -21,7 +21,6 @@ const LIBRARY_HEADERS = [
   'emmintrin.h',
   'fast_float/',
   'fmt/',
-  'iconv.h', // Part of the C library, also under Emscripten. It only converts text.
   'libdeflate.h',
   'protozero/',
   'rapidjson/',

@@ -1,16 +1,27 @@
 add_custom_target(tickscope-layers)  # Compiles every layer, and links nothing.
 
+# The WebAssembly build has the folders named hosted/ in place of all that needs Linux.
+set(hosted_sources "/src/(os|record)/hosted/[^/]*$")
+set(native_sources "/src/(os/((files|inspect|net|process)/)?[^/]*|record/(attach|inspector|monitor|outside)/[^/]*|record/engines/(bun_engine|duktape_engine|jsc_[a-z]*|listing_filter)\\.cc)$")
+
 # Each folder is a layer: a library that may include only the layers it names here.
 # scripts/lint checks the includes against this list.
 function(tickscope_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "${native_sources}")
+  else()
+    list(FILTER sources EXCLUDE REGEX "${hosted_sources}")
+  endif()
   list(TRANSFORM layer_USES PREPEND tickscope_)
   list(TRANSFORM layer_LIBRARIES PREPEND tickscope_dep_)
   add_library(tickscope_${name} STATIC ${sources})
   # The library may end up in an addon or another shared library.
-  set_target_properties(tickscope_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(tickscope_${name} PRIVATE -fno-semantic-interposition)
+  if(NOT EMSCRIPTEN)
+    set_target_properties(tickscope_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(tickscope_${name} PRIVATE -fno-semantic-interposition)
+  endif()
   target_include_directories(tickscope_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(tickscope_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES} Threads::Threads)
   add_dependencies(tickscope-layers tickscope_${name})
@@ -70,8 +81,20 @@ set_property(TARGET tickscope_os PROPERTY SOURCES ${os_sources})
 
 add_executable(tickscope main.cc)
 target_link_libraries(tickscope PRIVATE tickscope_cli)
-if(NOT TICKSCOPE_SANITIZE)
+if(EMSCRIPTEN)
+  include(../hosts/link.cmake)
+elseif(TICKSCOPE_SANITIZE)
+  # Never built. It tells clang-tidy how to read these files.
+  file(GLOB hosted CONFIGURE_DEPENDS */hosted/*.cc)
+  add_library(tickscope-hosted OBJECT EXCLUDE_FROM_ALL ${hosted})
+  target_link_libraries(tickscope-hosted PRIVATE tickscope_record)
+else()
   target_sources(tickscope PRIVATE os/huge_pages.cc)
   # Loading the shared C++ library would take a tenth of the time for a small log.
   target_link_options(tickscope PRIVATE -static-libstdc++ -static-libgcc)
+
+  # For the npm package, which must run with any C library.
+  add_executable(tickscope-static EXCLUDE_FROM_ALL main.cc os/huge_pages.cc)
+  target_link_libraries(tickscope-static PRIVATE tickscope_cli)
+  target_link_options(tickscope-static PRIVATE -static)
 endif()

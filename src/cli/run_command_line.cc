@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <stdexcept>
 
 #include "base/error.h"
 #include "cli/command.h"
@@ -61,6 +62,13 @@ int RunInSession(const Command& command, const std::vector<std::string>& words) 
   return status;
 }
 
+void ReportOutOfMemory() {
+  PrintDiagnostic(fmt::format(
+      "out of memory{}; read fewer inputs at once, or cut a log down with `tickscope rewrite "
+      "--range`",
+      sizeof(size_t) == 4 ? ", of which this 32-bit build can use 4 GB at most" : ""));
+}
+
 // Becomes the program that a shim stands for, and so returns only if that fails.
 int RunAsShim(const std::vector<std::string>& words) {
   const Launch launch = LaunchOfShim({words.begin() + 1, words.end()});
@@ -90,9 +98,9 @@ int RunCommandLine(std::vector<std::string> words) {
                                 command != nullptr ? " " : ""));
     return kWrongUsage;
   } catch (const std::bad_alloc&) {
-    PrintDiagnostic(
-        "out of memory; read fewer inputs at once, or cut a log down with `tickscope rewrite "
-        "--range`");
+    ReportOutOfMemory();
+  } catch (const std::length_error&) {
+    ReportOutOfMemory();
   } catch (const std::exception& error) {
     PrintDiagnostic(error.what());
   }

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text/strings.h"
+#include "cli/terminal.h"
 #include "os/files/real_files.h"
 #include "os/process/proc_files.h"
-#include "present/words/names.h"
 #include "source/urls.h"
 
 namespace tickscope::internal {
@@ -94,7 +94,7 @@ std::string SelectingOptionsOf(const Arguments& arguments) {
       continue;
     for (const std::string& value : arguments.Values(option.name)) {
       words.append(" ").append(option.name);
-      if (option.needs_value()) words.append(" ").append(QuoteForShell(value));
+      if (option.needs_value()) words.append(" ").append(AsTyped(value));
     }
   }
   return words;
@@ -125,7 +125,7 @@ BinarySearchPaths BinarySearchPathsFrom(const Arguments& arguments) {
 ScanOptions ScanOptionsFrom(const Arguments& arguments) {
   const uint64_t jobs = arguments.Count("--jobs").value_or(0);
   return {.jobs = jobs == 0 ? AvailableProcessors()
-                            : static_cast<unsigned>(std::min<uint64_t>(jobs, 1024))};
+                            : static_cast<unsigned>(std::min<uint64_t>(jobs, MostThreads()))};
 }
 
 }  // namespace tickscope::internal

@@ -6,6 +6,7 @@
 
 #include "base/text/unicode.h"
 #include "os/files/real_files.h"
+#include "present/words/names.h"
 
 namespace tickscope::internal {
 
@@ -19,6 +20,10 @@ TextStyle StyleFor(std::optional<Stream> stream) {
 
 void PrintDiagnostic(std::string_view text) {
   WriteToStandardError(fmt::format("tickscope: {}\n", Printable(text)));
+}
+
+std::string AsTyped(std::string_view word) {
+  return QuoteForShell(word, RealFiles().RealPath("."));
 }
 
 ProgressBar::ProgressBar(uint64_t total_bytes)

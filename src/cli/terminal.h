@@ -16,6 +16,9 @@ TextStyle StyleFor(std::optional<Stream> stream);
 // One line on standard error, with nothing in it that a terminal would obey.
 void PrintDiagnostic(std::string_view text);
 
+// `word` as the user would have to type it on a command line.
+std::string AsTyped(std::string_view word);
+
 // Shows on standard error, if that is a terminal, once the work has taken a noticeable time.
 class ProgressBar {
  public:

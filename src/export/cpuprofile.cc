@@ -132,8 +132,8 @@ class CpuprofileWriter {
       const Gap& gap = thread.gaps[i];
       lengths[Index(gap.kind)] += TimeRange{from, to}.Overlap(gap.start, gap.end);
     }
-    const auto* most = std::max_element(lengths.begin(), lengths.end());
-    return *most > 0 && *most >= (to - from) / 4 ? static_cast<Gap::Kind>(most - lengths.begin())
+    const Micros* most = std::max_element(lengths.data(), lengths.data() + lengths.size());
+    return *most > 0 && *most >= (to - from) / 4 ? static_cast<Gap::Kind>(most - lengths.data())
                                                  : Gap::Kind::kUnsampled;
   }
 

@@ -18,7 +18,8 @@ namespace {
 // The URL of the first script in the log that is the user's, not the engine's or the recorder's.
 std::string_view FirstOwnScript(const Profile& profile) {
   const auto is_own = [](std::string_view url) {
-    return (url.starts_with('/') || url.starts_with("file:")) && !IsRecorderScript(url);
+    return (url.starts_with('/') || StartsWithDrive(url) || url.starts_with("file:")) &&
+           !IsRecorderScript(url);
   };
   for (const Script& script : profile.scripts) {
     if (is_own(profile.strings[script.url])) return profile.strings[script.url];

@@ -18,7 +18,8 @@ namespace tickscope::internal {
 inline constexpr std::string_view kRecorderScriptFolder = "/node_modules/tickscope/";
 
 constexpr bool IsRecorderScript(std::string_view file) {
-  return file.find(kRecorderScriptFolder) != std::string_view::npos;
+  return file.find(kRecorderScriptFolder) != std::string_view::npos ||
+         file.find(R"(\node_modules\tickscope\)") != std::string_view::npos;
 }
 
 // While an event loop is active, the recorder checks this often that it still turns.

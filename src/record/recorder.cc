@@ -9,10 +9,8 @@
 #include "os/files/real_files.h"
 #include "record/engines/engine.h"
 #include "record/launch/shim.h"
-#include "record/monitor/cpu_monitor.h"
-#include "record/monitor/process_feed.h"
+#include "record/monitor/run_monitor.h"
 #include "record/output_folder.h"
-#include "record/outside/tick_follower.h"
 
 namespace tickscope::internal {
 namespace {
@@ -56,14 +54,13 @@ void SeeThroughScript(Launch& launch) {
 // Only engines that are installed get a shim, because scripts search PATH to learn which engines
 // there are.
 void PutShimsOnPath(const ToolFolder& tools, Launch& launch) {
-  std::string path = tools.shims();
-  const std::vector<std::string> folders = SearchPath();
-  for (const std::string& folder : folders) path += ":" + folder;
+  std::vector<std::string> folders = SearchPath();
   for (const Engine& engine : kEngines) {
     const std::string name(engine.name);
     if (FindProgram(name, folders)) WriteShim(tools.shims() + "/" + name, name, tools);
   }
-  launch.environment.emplace_back("PATH", path);
+  folders.insert(folders.begin(), tools.shims());
+  launch.environment.emplace_back("PATH", JoinSearchPath(folders));
 }
 
 // Once the command has started, nothing may stop the recorder. So a failure to write becomes a
@@ -78,15 +75,12 @@ void AddLineOrNote(std::string_view line, OutputFolder& folder, Notes& notes) {
 
 Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, const ToolFolder& tools,
                    Notes& notes) {
-  LinkTool(tools.logs(), folder.path());
-  LinkTool(tools.recorder(), kOwnExecutable);
+  tools.Link(folder.path());
   const auto engine = EngineOf(launch.program);
   RecordedProcess process =
       engine ? engine->prepare(run.options, tools, launch) : RecordedProcess();
   PutShimsOnPath(tools, launch);
-  ProcessFeed feed(folder.path());
-  CpuMonitor cpu(folder.path(), run.started_ms);
-  TickFollower ticks(folder.path(), run);
+  const std::unique_ptr<RunMonitor> monitor = StartRunMonitor(folder, run);
   RequireRoomForLog(folder.path());
   process.started_ms = WallClockMs();
   const auto on_start = [&](int64_t process_id) {
@@ -95,37 +89,27 @@ Ending RunRecorded(Launch launch, const RunFile& run, OutputFolder& folder, cons
     process.engine = engine->name;
     AddLineOrNote(ProcessLine(process), folder, notes);
   };
-  Micros next_reading = 0;
-  const auto look = [&] {
-    for (const RecordedProcess& started : feed.TakeNew()) {
-      cpu.Watch(started);
-      ticks.Watch(started);
-      next_reading = 0;
-    }
-    const std::chrono::milliseconds pause = ticks.Look();
-    if (SteadyClockUs() >= next_reading) {
-      folder.NoticeFullDisk();
-      next_reading = SteadyClockUs() + std::chrono::microseconds(cpu.Look()).count();
-    }
-    return std::min(pause, std::chrono::milliseconds(1 + (next_reading - SteadyClockUs()) / 1000));
-  };
   // preload/before_end.cjs keeps these markers.
   const auto holds_signal = [&](int64_t process_id, int signal) {
     return RealFiles()
         .Status(fmt::format("{}/{}{}-{}", folder.path(), kHoldMarker, process_id, signal))
         .has_value();
   };
+  const auto recorded_processes = [&] {
+    std::vector<int64_t> ids;
+    Notes unheard;
+    const RunFile so_far = ReadRunFile(RealFiles(), folder.path(), unheard).value_or(RunFile());
+    ids.reserve(so_far.processes.size());
+    for (const RecordedProcess& listed : so_far.processes) ids.push_back(listed.process_id);
+    return ids;
+  };
   const Ending ending =
-      Supervise(launch, !engine || process.is_launcher, {on_start, look, holds_signal});
+      Supervise(launch, !engine || process.is_launcher,
+                {on_start, [&] { return monitor->Look(); }, holds_signal, recorded_processes});
   for (const std::string& name : NamesIn(folder.path())) {
     if (name.starts_with(kHoldMarker)) RemoveFile(PathIn(folder.path(), name));
   }
-  ticks.Finish();
-  if (!ticks.obstacle().empty()) {
-    notes.Add("no-exact-stacks", ticks.obstacle() +
-                                     ", so only V8's log was recorded, in which warm code has no "
-                                     "lines; `--all-lines` gives them");
-  }
+  monitor->Finish(notes);
   return ending;
 }
 
@@ -167,9 +151,7 @@ Recording NotStarted(const std::string& name, std::error_code error, Notes& note
 Recording RecordCommand(const std::vector<std::string>& command, const RecordOptions& options,
                         const std::optional<std::string>& folder, Notes& notes,
                         std::string_view output_name) {
-  Launch launch{command.front(), command};
-  if (!Contains(launch.program, "/"))
-    launch.program = FindProgram(launch.program, SearchPath()).value_or("");
+  Launch launch{ProgramNamed(command.front()), command};
   if (const std::error_code error = CheckRunnable(launch.program))
     return NotStarted(command.front(), error, notes);
   SeeThroughScript(launch);

@@ -13,10 +13,6 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-bool StartsWithDrive(std::string_view path) {
-  return path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
-}
-
 // The length of the URL scheme, colon included, or 0 if there is none. A single letter before the
 // colon is a Windows drive, not a scheme.
 size_t SchemeLength(std::string_view name) {
@@ -65,6 +61,10 @@ std::optional<std::string> BundlerPath(std::string_view url) {
 }
 
 }  // namespace
+
+bool StartsWithDrive(std::string_view path) {
+  return path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
+}
 
 bool IsWebUrl(std::string_view name) {
   return name.starts_with("https://") || name.starts_with("http://");

@@ -51,4 +51,7 @@ std::optional<std::string> LocalPath(std::string_view name, const SourceOptions&
 // large to be a script.
 std::optional<std::string> ReadLocalFile(std::string_view name, const SourceOptions& options);
 
+// Whether it is an absolute path of Windows, such as "C:/app".
+bool StartsWithDrive(std::string_view path);
+
 }  // namespace tickscope::internal

@@ -11,6 +11,7 @@
 #include "symbols/collecting_source.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/module_paths.h"
+#include "symbols/objects/elf_file.h"
 #include "symbols/objects/object_formats.h"
 #include "symbols/symbol_source.h"
 
@@ -28,6 +29,17 @@ bool IsMapOf(const MsvcMap& map, std::string_view pe_file, const LoadedModule& m
   // Older versions of lld write 0 for a time stamp.
   const uint32_t timestamp = map.timestamp.value_or(0);
   return (timestamp == 0 || timestamp == PeTimestamp(pe_file)) && MsvcMapFits(map, module);
+}
+
+// Symbols are a tenth of Node's binary. Other formats than ELF are read whole.
+void ChooseSymbolParts(std::string_view file, const Files::FillPart& fill) {
+  fill(file.substr(0, 64));
+  try {
+    if (IsElf(file)) return ElfFile(file).FillSymbolParts(fill);
+  } catch (const Error&) {
+    // The reader finds the damage again, if it needs that part.
+  }
+  fill(file);
 }
 
 class BinarySource final : public CollectingSource {
@@ -122,7 +134,7 @@ class BinarySource final : public CollectingSource {
   std::optional<std::string_view> Load(const std::string& path) {
     const std::lock_guard lock(mutex_);
     MappedBytes& bytes = mapped_[path];
-    if (!bytes) bytes = files_.Map(path);
+    if (!bytes) bytes = files_.MapParts(path, ChooseSymbolParts);
     return bytes ? std::optional(*bytes) : std::nullopt;
   }
 

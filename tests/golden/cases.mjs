@@ -49,3 +49,11 @@ export const cases = {
   dump: ['nine', '1 2', '--help'],
   run: ['--interval 5us -- node', 'node --ics', '--help'],
 };
+
+/** The whole command line of a case. It takes its native symbols from a map, so that no result depends on this machine. */
+export const wordsOf = (command, line) =>
+  [command, ...(['run', 'compare', 'attach', 'dump', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map']), ...line.split(' ')];
+
+/** The command lines that print JSON and write no file, for holding one build to another. */
+export const jsonCases = Object.entries(cases).flatMap(([command, lines]) =>
+  lines.filter((line) => line.includes('--json') && !line.includes('out.')).map((line) => wordsOf(command, line)));

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 
 import { attempt, scratchFolder, tickscope } from '../e2e/support/tickscope.mjs';
-import { cases } from './cases.mjs';
+import { cases, wordsOf } from './cases.mjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 
@@ -37,9 +37,8 @@ function readable(bytes, longest = 12_000) {
 /** What one command line printed and wrote, as a section of a golden file. */
 function transcript(command, line) {
   const folder = scratchFolder();
-  const words = line.split(' ').map((word) => (word.startsWith('out.') ? path.join(folder, word) : word));
-  const symbols = ['run', 'compare', 'attach', 'dump', 'rewrite'].includes(command) ? [] : ['--symbols', 'native.map'];
-  const { status, stdout, stderr } = attempt([command, ...symbols, ...words], { cwd: path.join(here, 'inputs'), encoding: 'buffer' });
+  const words = wordsOf(command, line).map((word) => (word.startsWith('out.') ? path.join(folder, word) : word));
+  const { status, stdout, stderr } = attempt(words, { cwd: path.join(here, 'inputs'), encoding: 'buffer' });
   const isJson = status === 0 && words.includes('--json');
   const parts = [`$ tickscope ${command} ${line}\n`,
     isJson ? readable(Buffer.from(`${canonicalJson(JSON.parse(stdout))}\n`), command === 'summary' ? Infinity : undefined) : readable(stdout)];

@@ -36,6 +36,34 @@ export function npmInstall(what, cwd, env = {}) {
   output('npm', args, { cwd, env: { ...process.env, ...env }, timeout: 1_200_000 });
 }
 
+/** A project whose `npm test` starts a worker and three kinds of child, each busy in a function of its own. */
+export function writeFamily(folder) {
+  fs.writeFileSync(path.join(folder, 'package.json'), '{"private": true, "scripts": {"test": "node family.js"}}');
+  fs.writeFileSync(path.join(folder, 'family.js'), `
+    const { execSync, fork, spawnSync } = require('child_process');
+    const { Worker, workerData } = require('worker_threads');
+    const role = workerData ?? process.argv[2] ?? 'Main';
+    const busy = \`(function busyIn\${role}() { for (const end = Date.now() + 200; Date.now() < end;) for (let i = 0; i < 1e6; i++); })()\`;
+    require('vm').runInThisContext(busy, { filename: __filename + role });
+    if (role === 'Fork') process.send('hello');
+    if (role === 'Main') {
+      spawnSync(process.execPath, [__filename, 'Spawn'], { stdio: 'inherit' });
+      execSync('node family.js Shell', { stdio: 'inherit' });
+      new Worker(__filename, { workerData: 'Worker' }).on('exit', () => fork(__filename, ['Fork']).on('message', (text) => console.log(text)));
+      process.exitCode = 7;
+    }`);
+}
+
+/** Checks a recording of that project. `json` runs a command on it. */
+export function assertRecordedFamily(json) {
+  const names = json('top').rows.map((row) => row.name).filter((name) => name.startsWith('busyIn'));
+  assert.deepEqual(names.sort(), ['busyInFork', 'busyInMain', 'busyInShell', 'busyInSpawn', 'busyInWorker']);
+  const summary = json('summary');
+  assert.deepEqual(summary.threads.map((thread) => thread.name.split(' ')[0]).sort(), ['main', 'main', 'main', 'main', 'worker']);
+  assert.equal(summary.threads.filter((thread) => thread.name === 'main family.js').length, 4);
+  assert.notEqual(summary.loop_delay, null);
+}
+
 /** Records a program with `tickscope run`, and reads a plain `node --prof` log. */
 export function assertDoesMainJob([program, ...words], cwd) {
   const run = execute(program, [...words, 'run', '--', node, 'app.js', '7'], { cwd });

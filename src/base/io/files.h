@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,6 +39,14 @@ class Files {
   // For binaries, which are large and read only in part. Returns null if there is no such file.
   // Throws Error, whose text is only the cause, if it is not a readable regular file.
   virtual MappedBytes Map(const std::string& path) const = 0;
+
+  // The same, for a caller that needs only some parts. Where files are copied and not mapped,
+  // `choose` gets the unfilled bytes, and only the parts that it passes to `fill` can be read.
+  using FillPart = std::function<void(std::string_view part)>;
+  using ChooseParts = std::function<void(std::string_view bytes, const FillPart& fill)>;
+  virtual MappedBytes MapParts(const std::string& path, const ChooseParts& /*choose*/) const {
+    return Map(path);
+  }
 
   // Follows symbolic links, and takes "-" for standard input. Nothing if there is no such file.
   virtual std::optional<FileStatus> Status(const std::string& path) const = 0;

@@ -1,9 +1,9 @@
 #include "base/io/input.h"
 
-#include <iconv.h>
-
 #include <array>
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "base/error.h"
 #include "base/io/decompress.h"
@@ -26,41 +26,36 @@ class MemorySource final : public ByteSource {
   std::string_view rest_;
 };
 
-// Converts UTF-16 that starts with a byte-order mark to UTF-8.
+// Converts UTF-16 that starts with a byte-order mark to UTF-8. A static binary cannot use iconv for
+// this, since that loads its converters at run time.
 class Utf16Source final : public PieceSource {
  public:
-  Utf16Source(std::unique_ptr<ByteSource> source, const std::string& name)
-      : source_(std::move(source)), converter_(iconv_open("UTF-8", "UTF-16")) {
-    if (reinterpret_cast<intptr_t>(converter_) == -1)
-      throw Error(name + ": this system cannot read UTF-16; save the file as UTF-8");
-  }
-  ~Utf16Source() override { iconv_close(converter_); }
+  explicit Utf16Source(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
 
  private:
   bool MakePiece(std::string& piece) override {
     const size_t count = source_->Read(bytes_.data() + held_, bytes_.size() - held_);
     held_ += count;
-    char* from = bytes_.data();
-    while (true) {
-      char* to = converted_.data();
-      size_t room = converted_.size();
-      iconv(converter_, &from, &held_, &to, &room);
-      piece.append(converted_.data(), to);
-      // The conversion stops at a character that this piece cuts short, or at a lone surrogate.
-      if (held_ < 4) break;
-      AppendUtf8(kReplacementCharacter, piece);
-      from += 2;
-      held_ -= 2;
+    std::u16string units(held_ / 2, 0);
+    std::memcpy(units.data(), bytes_.data(), 2 * units.size());
+    if (units.empty()) return count != 0;
+    const bool starts_with_mark = std::exchange(is_at_start_, false);
+    if (starts_with_mark) is_swapped_ = units.front() == 0xfffe;
+    if (is_swapped_) {
+      for (char16_t& unit : units) unit = std::rotl(uint16_t{unit}, 8);
     }
-    std::memmove(bytes_.data(), from, held_);
+    if (IsHighSurrogate(units.back())) units.pop_back();  // Its partner is in the next piece.
+    AppendUtf8(std::u16string_view(units).substr(starts_with_mark ? 1 : 0), piece);
+    held_ -= 2 * units.size();
+    std::memmove(bytes_.data(), bytes_.data() + 2 * units.size(), held_);
     return count != 0;
   }
 
   std::unique_ptr<ByteSource> source_;
-  iconv_t converter_;
   std::array<char, 1 << 16> bytes_{};
-  std::array<char, 2 << 16> converted_{};
   size_t held_ = 0;  // The bytes at the start of `bytes_` that are not converted yet.
+  bool is_at_start_ = true;
+  bool is_swapped_ = false;
 };
 
 }  // namespace
@@ -123,7 +118,7 @@ void Input::Start(std::unique_ptr<Lookahead> source) {
     AddDecoder([&](auto inner) { return Decompress(std::move(inner), head, name_, end_); });
   }
   if (const std::string mark(Peek(2)); mark == "\xff\xfe" || mark == "\xfe\xff") {
-    AddDecoder([&](auto inner) { return std::make_unique<Utf16Source>(std::move(inner), name_); });
+    AddDecoder([](auto inner) { return std::make_unique<Utf16Source>(std::move(inner)); });
   }
   if (Peek(kByteOrderMark.size()) == kByteOrderMark) source_->Skip(kByteOrderMark.size());
 }

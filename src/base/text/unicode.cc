@@ -13,6 +13,19 @@ size_t ColumnsOf(char32_t c) { return utf8proc_charwidth(static_cast<int32_t>(c)
 
 }  // namespace
 
+void AppendUtf8(std::u16string_view units, std::string& out) {
+  for (size_t i = 0; i < units.size(); ++i) {
+    if (units[i] < 0x80) {
+      out += static_cast<char>(units[i]);
+    } else if (IsHighSurrogate(units[i]) && i + 1 < units.size() && IsLowSurrogate(units[i + 1])) {
+      AppendUtf8(JoinSurrogates(units[i], units[i + 1]), out);
+      ++i;
+    } else {
+      AppendUtf8(units[i], out);
+    }
+  }
+}
+
 void AppendUtf8(char32_t code_point, std::string& out) {
   const bool is_valid = utf8proc_codepoint_valid(static_cast<int32_t>(code_point));
   utf8::append(is_valid ? code_point : kReplacementCharacter, out);

@@ -21,6 +21,7 @@ constexpr char32_t JoinSurrogates(char32_t high, char32_t low) {
 
 // Surrogates and values beyond Unicode become U+FFFD.
 void AppendUtf8(char32_t code_point, std::string& out);
+void AppendUtf8(std::u16string_view units, std::string& out);
 
 // Removes one character from non-empty `text`. An invalid byte is taken alone, as U+FFFD.
 char32_t TakeCodePoint(std::string_view& text);

@@ -61,9 +61,8 @@ std::vector<std::string> WordsOfCommand(const std::string& command) {
     if (!word.empty()) words.emplace_back(word);
   }
   const bool is_plain = command.find_first_of("|&;<>()$`\\\"'*?[]#~{}!\t\n") == std::string::npos &&
-                        !Contains(words.front(), "=") &&
-                        (Contains(words.front(), "/") || FindProgram(words.front(), SearchPath()));
-  return is_plain ? words : std::vector<std::string>{"/bin/sh", "-c", command};
+                        !Contains(words.front(), "=") && !ProgramNamed(words.front()).empty();
+  return is_plain ? words : ShellCommand(command);
 }
 
 void ShowEndOfOutput(const std::string& folder) {

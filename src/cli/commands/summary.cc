@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/steps/steps.h"
-#include "present/words/names.h"
+#include "cli/terminal.h"
 
 namespace tickscope::internal {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 std::string InputsForSuggestions(const Arguments& arguments) {
   std::string words;
   for (const std::string& operand : arguments.Operands())
-    words.append(words.empty() ? "" : " ").append(QuoteForShell(operand));
+    words.append(words.empty() ? "" : " ").append(AsTyped(operand));
   return (words.size() > 44 && arguments.Operands().size() > 1) || words == "-" ? "INPUT..."
                                                                                 : words;
 }

@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/text/strings.h"
 #include "cli/steps/steps.h"
+#include "cli/terminal.h"
 #include "load/find_inputs.h"
-#include "present/words/names.h"
 
 namespace tickscope::internal {
 
@@ -44,7 +44,7 @@ void SummarizeRun(Session& session, const std::string& folder, Stream stream) {
   if (session.arguments().Has("--bytecode"))
     return PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), stream);
   // Without --output the run is the newest in the working folder, which commands read by default.
-  const std::string inputs = session.arguments().Has("--output") ? QuoteForShell(folder) : "";
+  const std::string inputs = session.arguments().Has("--output") ? AsTyped(folder) : "";
   PrintSummary(session, session.ViewOf(profile, Detail::kFunction), inputs, stream);
 }
 

@@ -15,6 +15,7 @@
 #include "base/io/files.h"
 #include "os/descriptor.h"
 #include "os/last_error.h"
+#include "os/portable/file_rules.h"
 
 namespace tickscope::internal {
 namespace {
@@ -25,10 +26,7 @@ class DescriptorSink : public Sink {
       : descriptor_(descriptor), name_(std::move(name)) {}
 
  protected:
-  [[noreturn]] void Fail(std::error_code error) const {
-    throw OutputError("{}: cannot write: {}; check the folder, its permissions and free space",
-                      name_, error.message());
-  }
+  [[noreturn]] void Fail(std::error_code error) const { RefuseToWrite(name_, error); }
 
   int descriptor_;
 
@@ -113,12 +111,6 @@ std::unique_ptr<Sink> OpenFileSink(const std::string& path) {
 
 std::unique_ptr<Sink> OpenStandardError() {
   return std::make_unique<DescriptorSink>(STDERR_FILENO, "stderr");
-}
-
-void WriteWholeFile(const std::string& path, std::string_view contents) {
-  FileSink file(path);
-  file.Write(contents);
-  file.Close();
 }
 
 }  // namespace tickscope::internal

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "os/last_error.h"
+#include "os/portable/file_rules.h"
 
 namespace tickscope::internal {
 
@@ -29,8 +30,6 @@ void LineWriter::Reserve() const {
   fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, 0, kReservedBytes);
 }
 
-void LineWriter::Fail() const {
-  throw Error("{}: cannot write: {}; name another folder with -o", path_, LastError().message());
-}
+void LineWriter::Fail() const { RefuseToRecord(path_, LastError()); }
 
 }  // namespace tickscope::internal

@@ -12,8 +12,8 @@
 #include <filesystem>
 
 #include "os/descriptor.h"
-#include "os/files/folders.h"
 #include "os/last_error.h"
+#include "os/portable/file_rules.h"
 
 namespace tickscope::internal {
 namespace {
@@ -33,10 +33,7 @@ class FileSource final : public ByteSource {
   }
 
  private:
-  [[noreturn]] void Fail() const {
-    throw Error("{}: cannot read: {}; check the path and its permissions", name_,
-                LastError().message());
-  }
+  [[noreturn]] void Fail() const { RefuseToRead(name_, LastError()); }
 
   std::string name_;
   Descriptor file_;
@@ -93,14 +90,7 @@ class LocalFiles final : public Files {
   }
 
   std::vector<std::string> List(const std::string& folder, FileStatus::Kind kind) const override {
-    std::error_code error;
-    std::vector<std::string> names = NamesIn(folder, &error);
-    if (error) {
-      throw Error("{}: cannot list the folder: {}; check its permissions", folder, error.message());
-    }
-    std::erase_if(names, [&](const std::string& name) { return !Is(folder + "/" + name, kind); });
-    std::sort(names.begin(), names.end());
-    return names;
+    return ListOfKind(folder, kind);
   }
 
   std::string RealPath(const std::string& path) const override {

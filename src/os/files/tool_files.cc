@@ -19,6 +19,7 @@
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
 #include "os/last_error.h"
+#include "os/portable/file_rules.h"
 
 namespace tickscope::internal {
 namespace {
@@ -88,13 +89,22 @@ void LinkTool(const std::string& link, const std::string& target) {
   }
 }
 
+std::string PathOfToolLink(const std::string& link) { return link; }
+
+// The recorder is the script's interpreter. A shell would not do, since it changes the environment.
+void WriteToolScript(const std::string& path, const std::string& recorder,
+                     std::string_view argument, std::string_view text,
+                     const std::string& /*program*/) {
+  WriteToolFile(path, fmt::format("#!{} {}\n{}", recorder, argument, text), 0755);
+}
+
 void WriteToolFile(const std::string& path, std::string_view contents, unsigned mode) {
   if (access(path.c_str(), F_OK) == 0) return;
   CreateToolFolders(std::filesystem::path(path).parent_path());
   const std::string draft = fmt::format("{}.{}", path, getpid());
   WriteWholeFile(draft, contents);
   if (chmod(draft.c_str(), mode) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
-    throw Error("{}: cannot write: {}; set TMPDIR to another folder", path, LastError().message());
+    RefuseToWriteTool(path, LastError());
   }
 }
 

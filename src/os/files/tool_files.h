@@ -18,6 +18,16 @@ std::string CreateTemporaryToolFolder();
 // Makes `link` a symbolic link to the real, absolute path of `target`. Throws Error.
 void LinkTool(const std::string& link, const std::string& target);
 
+// The path by which programs reach what LinkTool() has linked. Where links cannot be relied on,
+// that is the target itself.
+std::string PathOfToolLink(const std::string& link);
+
+// Writes a program at `path`, which runs `recorder` with `argument`, the path of a file that holds
+// `text` after its first line, and its own arguments. If the recorder can fail to start, it then
+// runs `program` instead. Throws Error.
+void WriteToolScript(const std::string& path, const std::string& recorder,
+                     std::string_view argument, std::string_view text, const std::string& program);
+
 // Creates the file and its folders, unless it exists. Other processes see all of it or nothing.
 // Throws Error.
 void WriteToolFile(const std::string& path, std::string_view contents, unsigned mode = 0644);

@@ -1,9 +1,9 @@
 #include "os/process/launch.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/error.h"
@@ -26,25 +26,17 @@ std::vector<std::string> SearchPath() {
   return folders;
 }
 
-std::optional<std::string> FindProgram(std::string_view name,
-                                       const std::vector<std::string>& folders) {
-  for (const std::string& folder : folders) {
-    const std::string path = folder + "/" + std::string(name);
-    if (RealFiles().Is(path, FileStatus::Kind::kRegular) && !CheckRunnable(path)) return path;
-  }
-  return std::nullopt;
+std::string JoinSearchPath(const std::vector<std::string>& folders) {
+  return fmt::format("{}", fmt::join(folders, ":"));
 }
 
-std::vector<std::string> InterpreterOf(const std::string& program) {
-  const std::string text = RealFiles().ReadStart(program, 256);
-  std::string_view head = text;
-  if (!ConsumePrefix(head, "#!")) return {};
-  const std::string_view line = Trim(TakeUntil(head, '\n'));
-  const size_t end = std::min(line.size(), line.find_first_of(" \t"));
-  std::vector<std::string> words = {std::string(line.substr(0, end))};
-  if (end < line.size()) words.emplace_back(Trim(line.substr(end)));
-  return words;
+std::vector<std::string> ProgramEndings() { return {""}; }
+
+std::vector<std::string> ShellCommand(const std::string& command) {
+  return {"/bin/sh", "-c", command};
 }
+
+std::optional<int64_t> IdAfterExecute() { return getpid(); }
 
 std::error_code Execute(Launch launch) {
   if (launch.before_exec) launch.before_exec(launch);
@@ -76,10 +68,6 @@ std::string OutputOf(const Launch& launch) {
   });
   if (!text) throw Error(launch.program + ": cannot start: " + LastError().message());
   return *text;
-}
-
-int StatusOfFailedStart(std::error_code error) {
-  return error == std::errc::no_such_file_or_directory ? 127 : 126;
 }
 
 }  // namespace tickscope::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -31,9 +32,24 @@ std::error_code CheckRunnable(const std::string& path);
 // The folders of PATH, or the system's default ones.
 std::vector<std::string> SearchPath();
 
+std::string JoinSearchPath(const std::vector<std::string>& folders);
+
+// The endings that a program's file may have beyond its name: none, or on Windows ".exe" and
+// others.
+std::vector<std::string> ProgramEndings();
+
 // The first executable file of that name in `folders`.
 std::optional<std::string> FindProgram(std::string_view name,
                                        const std::vector<std::string>& folders);
+
+// The path of the program that a command's first word names; empty if PATH has none.
+std::string ProgramNamed(const std::string& word);
+
+// The words that have the system's shell run `command`.
+std::vector<std::string> ShellCommand(const std::string& command);
+
+// The process id that a program gets from Execute(). Nothing on Windows, which has no exec.
+std::optional<int64_t> IdAfterExecute();
 
 // The interpreter on a script's "#!" line, and its argument if it has one. Empty for other files.
 std::vector<std::string> InterpreterOf(const std::string& program);

@@ -39,6 +39,8 @@ std::vector<int64_t> NumberedEntriesOf(const std::string& folder) {
 
 int64_t OwnProcessId() { return getpid(); }
 
+unsigned MostThreads() { return 1024; }
+
 unsigned AvailableProcessors() {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;

@@ -18,6 +18,9 @@ int64_t OwnProcessId();
 // How many processors this process may run on.
 unsigned AvailableProcessors();
 
+// How many threads it can have at most. The WebAssembly build has one.
+unsigned MostThreads();
+
 // The id of the process's parent. Nothing if the process has ended, even if its parent has not yet
 // reaped it.
 std::optional<int64_t> LivingParentOf(int64_t process_id);

@@ -31,6 +31,8 @@ struct Onlooker {
   // Whether a process has not yet died of `signal` only because the recorder is holding that back.
   // Such a process is killed two seconds after the signal.
   std::function<bool(int64_t process_id, int signal)> holds_signal;
+  // The processes that have been recorded so far, for a system that cannot list descendants.
+  std::function<std::vector<int64_t>()> recorded_processes;
 };
 
 // If a standard stream is closed, the next file that is opened gets its number, and would be

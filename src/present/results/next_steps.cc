@@ -16,14 +16,15 @@ struct NextStep {
 
 // The user can edit a function of the app, so its lines matter, or else what it calls. For any
 // other function, the user can only change how often it is called, so its callers matter.
-std::optional<NextStep> StepIntoHottest(const View& view, const Summary& summary) {
+std::optional<NextStep> StepIntoHottest(const View& view, const Summary& summary,
+                                        const TextStyle& style) {
   const HotFunction& hottest = summary.hot_functions.front();
   const SourceFunction& function = view.functions[hottest.function];
   if (Share(hottest.totals.own, view.total) < kOutstandingShare) {
     const bool has_packages = summary.categories[Index(Category::kDependency)].ticks > 0;
     return NextStep{"top", has_packages ? "--by package --sort own" : "--sort total"};
   }
-  const std::string name = QuoteForShell(NameOrPlace(function));
+  const std::string name = QuoteForShell(NameOrPlace(function), style.working_folder);
   const bool has_lines = AnyOf(summary.hot_lines.rows, [&](const LineWeight& line) {
     return line.function == hottest.function;
   });
@@ -39,10 +40,11 @@ std::optional<NextStep> StepIntoHottest(const View& view, const Summary& summary
   return NextStep{"tree", "--bottom-up --root " + name};
 }
 
-std::vector<NextStep> NextSteps(const View& view, const Summary& summary) {
+std::vector<NextStep> NextSteps(const View& view, const Summary& summary, const TextStyle& style) {
   if (summary.hot_functions.empty()) return {};
   std::vector<NextStep> steps;
-  if (const std::optional<NextStep> step = StepIntoHottest(view, summary)) steps.push_back(*step);
+  if (const std::optional<NextStep> step = StepIntoHottest(view, summary, style))
+    steps.push_back(*step);
   const AppFindings& app = summary.app;
   if (AnyOf(app.lines, [&](const AppLine& line) {
         return line.callee != kNo<ViewFunctionId> && IsScripted(view.functions[line.callee].kind);
@@ -77,7 +79,7 @@ std::vector<NextStep> NextSteps(const View& view, const Summary& summary) {
 void WriteNextSteps(const View& view, const Summary& summary, std::string_view inputs,
                     ResultWriter& out) {
   std::vector<std::string> commands;
-  for (const auto& [command, options] : NextSteps(view, summary)) {
+  for (const auto& [command, options] : NextSteps(view, summary, out.style())) {
     commands.emplace_back(Trim(
         fmt::format("tickscope {}{}{} {}", command, inputs.empty() ? "" : " ", inputs, options)));
   }

@@ -13,11 +13,15 @@ using cell::Layout;
 
 constexpr size_t kColumnGap = 2;
 
-// Clips the start of a path, and drops the rest of a folder's name that the cut went through.
-std::string ClipPath(std::string_view path, size_t width) {
-  const std::string clipped = ClipStart(path, width);
+// Clips the start of a path, and drops the rest of a folder's name that the cut went through. An
+// indent stays.
+std::string ClipPath(std::string_view cell, size_t width) {
+  const std::string indent(std::min({cell.find_first_not_of(' '), cell.size(), width}), ' ');
+  const std::string_view path = cell.substr(indent.size());
+  const std::string clipped = ClipStart(path, width - indent.size());
   const size_t slash = clipped.find_first_of("/\\");
-  return clipped == path || slash == std::string::npos ? clipped : "…" + clipped.substr(slash);
+  return indent +
+         (clipped == path || slash == std::string::npos ? clipped : "…" + clipped.substr(slash));
 }
 
 // The width of each column. While the table is wider than `room`, the widest column that may be

@@ -77,7 +77,7 @@ std::string EngineLabel(const Thread& thread) {
 }
 
 std::string ShortPath(std::string_view name, std::string_view working_folder) {
-  std::string file = ReadableName(name);
+  std::string file = StartsWithDrive(working_folder) ? PathOrUrl(name) : ReadableName(name);
   if (const Package package = FindPackage(file); package.is_in_node_modules)
     return file.substr(package.start);
   if (std::string_view below = file; working_folder.size() > 1 &&
@@ -140,14 +140,17 @@ std::string ProgramName(const View& view) {
   return std::string(BaseName(ReadableName(view.functions[id].file)));
 }
 
-std::string QuoteForShell(std::string_view word) {
-  const auto is_plain = [](char c) {
-    return IsDigit(c) || IsLetter(c) || Contains("_-./:@,=+%", {&c, 1});
+std::string QuoteForShell(std::string_view word, std::string_view working_folder) {
+  const bool is_windows = StartsWithDrive(working_folder);
+  const auto is_plain = [&](char c) {
+    return IsDigit(c) || IsLetter(c) || Contains(is_windows ? "_-./:\\" : "_-./:@,=+%", {&c, 1});
   };
   if (!word.empty() && AllOf(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char& c : word) quoted += c == '\'' ? "'\\''" : std::string_view(&c, 1);
-  return quoted + "'";
+  const char quote = is_windows ? '"' : '\'';
+  const std::string_view escaped_quote = is_windows ? R"("")" : R"('\'')";
+  std::string quoted(1, quote);
+  for (const char& c : word) quoted += c == quote ? escaped_quote : std::string_view(&c, 1);
+  return quoted + quote;
 }
 
 }  // namespace tickscope::internal

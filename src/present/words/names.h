@@ -42,7 +42,8 @@ bool AnswersTo(const SourceFunction& function, std::string_view query);
 // app's outermost function with the most weight, and as a last resort the input's name.
 std::string ProgramName(const View& view);
 
-// Quotes `word`, if necessary, so that a POSIX shell takes it as one argument.
-std::string QuoteForShell(std::string_view word);
+// Quotes `word`, if necessary, so that the user's shell takes it as one argument. That is a POSIX
+// shell, or one of Windows if the working folder has a drive.
+std::string QuoteForShell(std::string_view word, std::string_view working_folder = "");
 
 }  // namespace tickscope::internal

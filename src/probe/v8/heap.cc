@@ -71,16 +71,7 @@ std::optional<std::string> Heap::String(Tagged string, uint32_t most_units) cons
   if (!length || *length > most_units || !AppendUnits(string, *length, units)) return std::nullopt;
   std::string text;
   text.reserve(units.size());
-  for (size_t i = 0; i < units.size(); ++i) {
-    if (units[i] < 0x80) {
-      text += static_cast<char>(units[i]);
-    } else if (IsHighSurrogate(units[i]) && IsLowSurrogate(units[i + 1])) {
-      AppendUtf8(JoinSurrogates(units[i], units[i + 1]), text);
-      ++i;
-    } else {
-      AppendUtf8(units[i], text);
-    }
-  }
+  AppendUtf8(units, text);
   return text;
 }
 

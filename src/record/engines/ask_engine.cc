@@ -18,10 +18,10 @@ std::string AskEngine(const std::string& program, const std::string& question,
   // this query must not be recorded.
   std::vector<std::string> folders = SearchPath();
   std::erase(folders, tools.shims());
-  const std::string path = fmt::format("{}", fmt::join(folders, ":"));
-  Launch launch{program, {program}, {{"PATH", path}, {"NODE_OPTIONS", ""}}};
+  Launch launch{program, {program}, {{"PATH", JoinSearchPath(folders)}, {"NODE_OPTIONS", ""}}};
   for (const std::string_view word : Split(question, ' ')) launch.arguments.emplace_back(word);
   std::string answer = OutputOf(launch);
+  std::erase(answer, '\r');
   // A wrapper script's answer is not cached: in another working folder it may choose another
   // version.
   if (!answer.empty() && InterpreterOf(program).empty()) WriteToolFile(cache, answer);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "base/text/strings.h"
 #include "os/files/real_files.h"
 #include "record/engines/ask_engine.h"
@@ -12,6 +13,10 @@ namespace tickscope::internal {
 // The flags go into DENO_V8_FLAGS. Unlike an argument, that works with every subcommand, and
 // reaches children that are started through Deno.execPath().
 RecordedProcess PrepareDeno(const RecordOptions& options, const ToolFolder& tools, Launch& launch) {
+  // Deno splits its flags at commas. Only the WebAssembly build passes on the folder's real path.
+  if (Contains(tools.logs(), ","))
+    throw Error("{}: Deno cannot record into a path with a comma; name another with -o",
+                tools.logs());
   const std::string inherited = RealFiles().Variable("DENO_V8_FLAGS").value_or("");
   std::vector<std::string> own_flags;
   const auto add_own = [&](std::string_view list) {

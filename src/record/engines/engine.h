@@ -28,9 +28,17 @@ struct Engine {
   ROW("node", PrepareNode)     \
   ROW("nodejs", PrepareNode)   \
   ROW("deno", PrepareDeno)     \
-  ROW("bun", PrepareBun)       \
-  ROW("jsc", PrepareJsc)       \
+  TICKSCOPE_NATIVE_ENGINES(ROW)
+
+// These need Launch::before_exec, which the WebAssembly build lacks.
+#ifdef __EMSCRIPTEN__
+#define TICKSCOPE_NATIVE_ENGINES(ROW)
+#else
+#define TICKSCOPE_NATIVE_ENGINES(ROW) \
+  ROW("bun", PrepareBun)              \
+  ROW("jsc", PrepareJsc)              \
   ROW("tickscope-duk", PrepareDuktape)
+#endif
 
 #define TICKSCOPE_DECLARE_ENGINE(name, prepare) PrepareEngine prepare;
 #define TICKSCOPE_LIST_ENGINE(name, prepare) {name, prepare},

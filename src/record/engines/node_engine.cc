@@ -27,7 +27,7 @@ void AddPreload(const ToolFolder& tools, const std::string& node, const RecordOp
   json.BeginObject();
   PrepareForChildren(node, "node", flags, tools, json);
   json.Field("logs", tools.logs()).Field("watchesLoop", watches_loop);
-  json.Field("followsRequests", options.requests);
+  json.Field("shims", tools.shims()).Field("followsRequests", options.requests);
   if (options.heap) {
     json.Key("heap").BeginObject().Field("interval", kHeapSampleInterval);
     json.Field("mostCpuUs", kMostHeapSamplingCpu).EndObject();
@@ -38,6 +38,7 @@ void AddPreload(const ToolFolder& tools, const std::string& node, const RecordOp
       WriteToolFile(folder + std::string(name), CodeOnly(name));
   };
   write({"preload.cjs", "loop_file.cjs", "loop_watch.cjs", "worker_guard.cjs"});
+  if (!IdAfterExecute()) write({"windows_children.cjs"});
   if (options.heap || options.requests) write({"before_end.cjs"});
   if (options.heap) write({"heap_sampler.cjs", "live_samples.cjs"});
   if (options.requests) write({"requests.cjs", "route_names.cjs", "wait_trace.cjs"});

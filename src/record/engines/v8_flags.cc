@@ -72,10 +72,12 @@ std::vector<std::string> V8RecordingFlags(std::string_view listing, const Record
                                           const std::vector<std::string>& own_flags,
                                           const ToolFolder& tools) {
   const auto has = [&](std::string_view flag) { return ListsV8Flag(listing, flag); };
+  std::string folder;
+  for (const char c : tools.logs()) folder.append(c == '%' ? 2 : 1, c);
   // The time (%t) in each log's name lets the reader put all logs on one clock. It also keeps a
   // worker from overwriting the log of an earlier worker whose isolate had the same address.
   std::vector<std::string> flags = {"--prof", "--logfile-per-isolate",
-                                    "--logfile=" + tools.logs() + "/%p-%t-v8.log"};
+                                    "--logfile=" + folder + "/%p-%t-v8.log"};
   if (has("--prof-sampling-interval"))
     flags.push_back(fmt::format("--prof-sampling-interval={}", options.interval_us));
   if (has("--log-source-code")) flags.emplace_back("--log-source-code");

@@ -8,7 +8,6 @@
 #include "base/text/strings.h"
 #include "os/clock.h"
 #include "os/files/real_files.h"
-#include "os/process/proc_files.h"
 #include "record/engines/engine.h"
 #include "record/output_folder.h"
 
@@ -27,7 +26,8 @@ std::string ProgramBehindShim(const std::string& name, const ToolFolder& tools) 
   const auto own = std::find(folders.begin(), folders.end(), tools.shims());
   if (own != folders.end()) folders.erase(folders.begin(), own);
   std::erase(folders, tools.shims());
-  const bool came_back = RealFiles().Variable(kWrappedVariable) == std::to_string(OwnProcessId());
+  const bool came_back =
+      RealFiles().Variable(kWrappedVariable) == std::to_string(IdAfterExecute().value_or(0));
   for (const std::string& folder : folders) {
     const auto program = FindProgram(name, {folder});
     if (program && (!came_back || InterpreterOf(*program).empty())) return *program;
@@ -42,19 +42,22 @@ Launch Recorded(Launch launch, const Engine& engine, const ToolFolder& tools) {
   if (!run) return launch;
   RequireRoomForLog(tools.logs());
   RecordedProcess process = engine.prepare(run->options, tools, launch);
-  process.process_id = OwnProcessId();
+  process.process_id = IdAfterExecute().value_or(0);
   process.started_ms = WallClockMs();
   process.engine = engine.name;
-  LineWriter(RunFilePath(tools.logs()), LineWriter::Mode::kAppend).Add(ProcessLine(process));
+  if (process.process_id != 0) {
+    LineWriter(RunFilePath(tools.logs()), LineWriter::Mode::kAppend).Add(ProcessLine(process));
+  } else {
+    // preload/windows_children.cjs adds the line, with the id that only the process itself knows.
+    launch.environment.emplace_back("TICKSCOPE_PROCESS_LINE", ProcessLine(process));
+  }
   return launch;
 }
 
 }  // namespace
 
 void WriteShim(const std::string& path, const std::string& program, const ToolFolder& tools) {
-  WriteToolFile(
-      path, fmt::format("#!{} {}\n{}\n{}", tools.recorder(), kShimArgument, tools.path(), program),
-      0755);
+  WriteToolScript(path, tools.recorder(), kShimArgument, tools.path() + "\n" + program, program);
 }
 
 Launch LaunchOfShim(const std::vector<std::string>& words) {
@@ -65,9 +68,11 @@ Launch LaunchOfShim(const std::vector<std::string>& words) {
   const ToolFolder tools{std::string(TakeUntil(text, '\n'))};
   Launch launch{std::string(text), words};
   launch.arguments.front() = launch.program;
-  if (!Contains(launch.program, "/")) launch.program = ProgramBehindShim(launch.program, tools);
+  if (BaseName(launch.program) == launch.program)
+    launch.program = ProgramBehindShim(launch.program, tools);
   if (!InterpreterOf(launch.program).empty())
-    launch.environment.emplace_back(kWrappedVariable, std::to_string(OwnProcessId()));
+    launch.environment.emplace_back(kWrappedVariable,
+                                    std::to_string(IdAfterExecute().value_or(-1)));
   try {
     if (const auto engine = EngineOf(launch.program)) return Recorded(launch, *engine, tools);
   } catch (const Error&) {

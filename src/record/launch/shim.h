@@ -10,8 +10,7 @@
 namespace tickscope::internal {
 
 // A shim stands in for an engine's program, and starts that program with the recording flags. It is
-// a script whose interpreter is this executable, with the argument below. A shell script would not
-// do, since a shell changes the environment.
+// a script that runs this executable with the argument below.
 inline constexpr std::string_view kShimArgument = "--internal-shim";
 
 // Writes a shim at `path`. `program` is the path of the real program, or a name that the shim looks

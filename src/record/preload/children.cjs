@@ -51,5 +51,5 @@ function startChildrenThroughShim(settings) {
 /** @param {Settings} settings */
 module.exports = function recordChildren(settings) {
   removeFromExecArgv(settings.added);
-  startChildrenThroughShim(settings);
+  if (process.platform !== 'win32') startChildrenThroughShim(settings);
 };

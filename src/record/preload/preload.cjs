@@ -5,6 +5,7 @@
 /**
  * @typedef {object} OwnSettings
  * @property {string} logs The run's folder.
+ * @property {string} shims The folder of the shims that are on PATH.
  * @property {boolean} watchesLoop
  * @property {boolean} followsRequests
  * @property {import('./heap_sampler.cjs').HeapSettings} [heap]
@@ -26,6 +27,7 @@ function recordCrashes(file) {
 module.exports = function tickscopePreload(settings, starter) {
   require('./children.cjs')(settings);
   if (parseInt(process.versions.node, 10) < 12) return;
+  if (process.platform === 'win32') require('./windows_children.cjs')(settings);
   const file = require('./loop_file.cjs')(settings.logs);
   recordCrashes(file);
   require('./worker_guard.cjs')(settings.logs, starter, file);

@@ -70,7 +70,9 @@ function setLogging(isOn) {
 module.exports = function guardWorkers(logs, starter, file) {
   const scripts = [starter, `${__dirname}/preload.cjs`, `${__dirname}/children.cjs`, `${__dirname}/loop_file.cjs`, __filename];
   const texts = scripts.map((script) => readFileSync(script, 'utf8'));
-  const runFolder = readlinkSync(logs);
+  // In the WebAssembly build, `logs` is the run's folder itself and no link.
+  let runFolder = logs;
+  ignoringErrors(() => (runFolder = readlinkSync(logs)));
   let starting = 0;
   // The descriptors that will be free once the starting workers have theirs.
   let unclaimed = Infinity;

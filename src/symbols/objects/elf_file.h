@@ -103,6 +103,20 @@ class ElfFile {
     return {};
   }
 
+  // Passes `fill` all that Layout(), SymbolTable() and BuildId() read, beyond the first 64 bytes.
+  template <typename Fill>
+  void FillSymbolParts(const Fill& fill) const {
+    fill(SegmentHeader(0).bytes().substr(0, SegmentCount() * Pick(32, 56)));
+    if (Word(file_, 32, 40) != 0) fill(file_.From(Word(file_, 32, 40)).bytes());
+    for (uint64_t i = 0, count = SectionCount(); i < count; ++i) {
+      if (Section(i).U32(4) == kShtNote) fill(Contents(Section(i)).bytes());
+    }
+    for (const uint32_t type : {kShtSymtab, kShtDynsym}) {
+      fill(SymbolTable(type).entries.bytes());
+      fill(SymbolTable(type).names.bytes());
+    }
+  }
+
   void AddSymbols(const ElfSymbolTable& table, ElfPlacement placement, SymbolCollector& out) const {
     if (is_64_bit_) {
       AddSymbolsOfWidth<true>(table, placement, out);

@@ -39,7 +39,7 @@ export async function until(condition, what) {
 
 const running = new Set();
 
-function killStarted() {
+export function killStarted() {
   running.forEach((started) => started.kill());
 }
 process.on('exit', killStarted);

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__wasm_simd128__)
 #include <emmintrin.h>
 #endif
 
@@ -65,7 +65,8 @@ size_t PortableDecodeAddresses(const char* begin, const char* end, uint64_t* val
   return DecodeWith<ReadHexPortably>(begin, end, values, offsets, stop);
 }
 
-#if defined(__x86_64__)  // Every x86-64 processor has SSE2, so nothing is chosen at run time.
+// Every x86-64 processor has SSE2, so nothing is chosen at run time. Emscripten translates it.
+#if defined(__x86_64__) || defined(__wasm_simd128__)
 
 namespace {
 

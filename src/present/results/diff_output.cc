@@ -70,10 +70,12 @@ void AddSideFields(const std::string& when, const DiffSide& side, ResultWriter& 
 
 void AddChangeFields(const Diff& diff, ResultWriter& out) {
   const Change change = diff.change.value_or(Change{NAN, NAN, NAN, NAN});  // Written as null.
-  out.Field("change_percent", 100 * change.measured)
-      .Field("change_low_percent", 100 * change.low)
-      .Field("change_high_percent", 100 * change.high)
-      .Field("smallest_detectable_percent", 100 * change.smallest_detectable)
+  // The last digits of exp() and its kin differ between processors and C libraries.
+  const auto percent = [](double share) { return std::round(share * 1e8) / 1e6; };
+  out.Field("change_percent", percent(change.measured))
+      .Field("change_low_percent", percent(change.low))
+      .Field("change_high_percent", percent(change.high))
+      .Field("smallest_detectable_percent", percent(change.smallest_detectable))
       .Field("confidence_percent", 100 * kDiffConfidence)
       .Field("spread_assumed", diff.spread_is_assumed);
 }

@@ -1,168 +1,177 @@
-// Loads the page's profiles, and draws the views again whenever the state changes.
-import { selectionOf } from './analysis/selection.js';
-import { readBlock, readTextBlock } from './data/blocks.js';
-import { loadProfile } from './data/profile.js';
+// Loads the page, and draws the frame and the view again whenever the state changes.
+import { readTextBlock } from './data/blocks.js';
+import { Profiles } from './data/profiles.js';
+import { Controls } from './frame/controls.js';
+import { atNextStall, changeForKey, createHelp, scrollForKey } from './frame/keys.js';
+import { filterNotice, noteList, showCaveats } from './frame/notices.js';
+import { describeSelection } from './frame/status.js';
+import { Timeline } from './frame/timeline.js';
+import { sceneOf, sideOf } from './scene.js';
 import { Store } from './state.js';
 import { el, fill, hideTooltip } from './ui/dom.js';
 import { emptyNote } from './ui/parts.js';
-import { createBytecodeView } from './views/bytecode.js';
-import { createComparisonView } from './views/comparison.js';
-import { Controls, viewNames } from './views/controls.js';
-import { flameKinds, FlameView } from './views/flame.js';
-import { changeForKey, createHelp } from './views/keys.js';
-import { createReportView } from './views/report.js';
-import { SourceView } from './views/source.js';
-import { createSummaryView, noteList } from './views/summary.js';
-import { createTableView, GROUPINGS } from './views/table.js';
-import { Timeline } from './views/timeline.js';
+import { VIEW_KINDS } from './views/catalog.js';
 
 /**
  * @typedef {import('./ui/parts.js').Scene} Scene
- * @typedef {import('./data/profile.js').Profile} Profile
+ * @typedef {import('./ui/parts.js').View} View
  * @typedef {import('./data/types.js').Page} Page
  */
 
-/**
- * Checks the state against the page. The address may be mistyped or meant for another page, so a view, thread or
- * profile that this page lacks is replaced by the default.
- * @param {Page} page
- * @param {Profile[]} profiles
- * @param {Store} store
- * @returns {Scene}
- */
-function sceneOf(page, profiles, store) {
-  const asked = store.state;
-  const side = profiles[asked.side] ? asked.side : page.comparison ? 1 : 0;
-  const profile = profiles[side];
-  const oneOf = (/** @type {string[]} */ known, /** @type {string} */ name) => (known.includes(name) ? name : known[0]);
-  const view = oneOf(viewNames({ page, profile }), asked.view);
-  const state = {
-    ...asked,
-    side,
-    view,
-    flame: oneOf(flameKinds({ page, profile }), asked.flame),
-    by: oneOf(Object.keys(GROUPINGS), asked.by),
-    thread: profile.threads.some(({ id }) => id === asked.thread) ? asked.thread : -1,
-    range: profile.hasTimes ? asked.range : null,
-  };
-  return { page, profile, store, state, selection: selectionOf(profile, state) };
-}
-
-/** @returns {import('./ui/parts.js').View} */
+/** @returns {View} */
 function createEmptyView() {
   const element = el('div', 'summary scroller');
-  const show = (/** @type {Scene} */ { profile, page }) =>
-    profile.samples.time.length > 0
-      ? fill(element, emptyNote('No sample was taken in this selection.'))
-      : fill(element, el('h1', {}, 'This profile has no samples.'), noteList(page));
+  const show = (/** @type {Scene} */ { profile }) =>
+    fill(
+      element,
+      emptyNote(
+        profile.samples.time.length > 0 ? 'No sample was taken in this selection.' : 'This profile has no samples.',
+      ),
+    );
   return { element, show };
 }
 
 class App {
-  /** @param {Page} page @param {Profile[]} profiles */
-  constructor(page, profiles) {
+  /**
+   * @param {Page} page
+   * @param {Profiles} profiles
+   * @param {import('./data/profile.js').Profile} profile The usual one.
+   */
+  constructor(page, profiles, profile) {
     this.page = page;
     this.profiles = profiles;
+    this.loaded = { side: profiles.usual, profile };
     this.store = new Store(() => this.draw());
     this.help = createHelp();
     this.controls = new Controls(this.store, () => this.help.showModal());
     this.lastDrawMs = 0;
     this.drawCount = 0;
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
     this.timeline = new Timeline(() => this.lastDrawMs);
-    this.source = new SourceView();
-    /** @type {Record<string, import('./ui/parts.js').View>} */
-    this.views = {
-      comparison: createComparisonView(),
-      summary: createSummaryView(),
-      flame: new FlameView(),
-      table: createTableView(),
-      source: this.source,
-      bytecode: createBytecodeView(),
-      requests: createReportView('requests'),
-      imports: createReportView('imports'),
-      empty: createEmptyView(),
-    };
+    this.status = el('div', 'status');
+    this.caveats = el('p', 'caveats');
+    this.empty = createEmptyView();
+    this.view = this.empty;
+    this.views = Object.fromEntries(Object.entries(VIEW_KINDS).map(([name, { create }]) => [name, create()]));
     this.main = el(
       'main',
       {},
-      Object.values(this.views).map((view) => view.element),
+      this.allViews.map((view) => view.element),
     );
     this.prefersDark = matchMedia('(prefers-color-scheme: dark)');
-    document.body.append(
+    const frame = [
+      this.shortcuts(profile.stalls.length > 0),
       this.controls.header,
+      filterNotice(page),
+      noteList(page, profile.samples.time.length === 0),
       this.timeline.element,
-      this.controls.status,
-      this.controls.tabs,
-      this.main,
-      this.help,
-    );
+      this.status,
+      this.controls.bar,
+      this.caveats,
+    ];
+    document.body.append(...frame.filter((part) => part !== false), this.main, this.help);
     this.prefersDark.addEventListener('change', () => this.draw());
     addEventListener('resize', () => this.draw());
     addEventListener('keydown', (event) => this.onKey(event));
   }
 
+  get allViews() {
+    return [...Object.values(this.views), this.empty];
+  }
+
+  /**
+   * The first stops of the Tab key. They show only while they have the focus.
+   * @param {boolean} hasStalls
+   */
+  shortcuts(hasStalls) {
+    const toStall = () => this.goAndFocus((this.scene && atNextStall(this.scene)) ?? {});
+    return el(
+      'div',
+      'shortcuts',
+      hasStalls && el('button', { class: 'button', onclick: toStall }, 'Go to the longest stall'),
+      el('button', { class: 'button', onclick: () => this.focusView() }, 'Skip to the view'),
+    );
+  }
+
   /** `main` is aria-busy until the view is complete, source text included. */
   async draw() {
-    const [started, count] = [performance.now(), ++this.drawCount];
-    const scene = sceneOf(this.page, this.profiles, this.store);
+    const [count, side] = [++this.drawCount, sideOf(this.profiles, this.store)];
+    this.main.ariaBusy = 'true';
+    if (side !== this.loaded.side) {
+      const profile = await this.profiles.load(side);
+      if (count !== this.drawCount) return;
+      this.loaded = { side, profile };
+    }
+    const started = performance.now();
+    const scene = (this.scene = sceneOf(this.page, this.profiles, this.loaded.profile, this.store));
     const { theme, view: name } = scene.state;
     document.documentElement.dataset.theme =
       theme === 'dark' || (theme !== 'light' && this.prefersDark.matches) ? 'dark' : 'light';
-    const needsSamples = !['comparison', 'requests', 'imports'].includes(name);
-    const view = this.views[scene.selection.count === 0 && needsSamples ? 'empty' : name];
-    const losesFocus = view.element.hidden && this.main.contains(document.activeElement);
-    for (const other of Object.values(this.views)) {
-      other.element.hidden = other !== view;
-      if (other !== view) other.leave?.();
+    this.view = scene.selection.count === 0 && VIEW_KINDS[name].needsSamples ? this.empty : this.views[name];
+    const losesFocus = this.view.element.hidden && this.main.contains(document.activeElement);
+    for (const other of this.allViews) {
+      other.element.hidden = other !== this.view;
+      if (other !== this.view) other.leave?.();
     }
-    this.main.ariaBusy = 'true';
     hideTooltip();
     this.controls.show(scene);
+    this.status.hidden = name === 'comparison' || scene.profile.samples.time.length === 0;
+    fill(this.status, describeSelection(scene));
+    showCaveats(scene, this.caveats);
     this.timeline.show(scene);
-    const complete = view.show(scene);
+    await this.view.show(scene);
     this.lastDrawMs = performance.now() - started;
-    await complete;
     if (losesFocus) this.focusView();
     if (count === this.drawCount) this.main.ariaBusy = 'false';
   }
 
   focusView() {
-    /** @type {HTMLElement | null} */ (
-      this.main.querySelector(':scope > :not([hidden]) :is([tabindex="0"], h1 a)')
-    )?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (this.view.element.querySelector('[tabindex="0"], h1 a'))?.focus({
+      preventScroll: true,
+    });
+  }
+
+  /** @param {Partial<import('./state.js').State>} change */
+  goAndFocus(change) {
+    this.store.go(change);
+    this.focusView();
+  }
+
+  /** @param {KeyboardEvent} event */
+  onSearchKey({ key, shiftKey }) {
+    if (key === 'Enter' && this.view.step) return this.view.step(shiftKey ? -1 : 1);
+    if (key === 'Enter' || key === 'Escape') this.controls.search.blur();
+    if (key === 'Escape') this.store.go({ search: '' });
+    if (key === 'Enter') this.focusView();
+  }
+
+  /**
+   * Returns whether the key means something.
+   * @param {Scene} scene
+   * @param {KeyboardEvent} event
+   */
+  runShortcut(scene, { key, target }) {
+    const change = changeForKey(scene, key);
+    const scroller = this.view.element.querySelector('.scroller') ?? this.view.element;
+    if (change?.view) this.goAndFocus(change);
+    else if (change) this.store.go(change);
+    else if (key === '/') this.controls.focusSearch();
+    else if (key === '?') this.help.showModal();
+    else if (key === 'r') this.timeline.track.focus();
+    else if (this.view.step && (key === 'n' || key === 'p')) this.view.step(key === 'n' ? 1 : -1);
+    // A picker keeps its arrows. But it must not jump to the choice that starts with a letter.
+    else if (target instanceof HTMLSelectElement && !key.startsWith('Page')) return /^\S$/.test(key);
+    else return !(target instanceof Element && target.closest('.scroller, aside')) && scrollForKey(scroller, key);
+    return true;
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    const { key, target } = event;
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      event.defaultPrevented ||
-      this.help.open ||
-      target instanceof HTMLSelectElement
-    )
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || this.help.open || !this.scene)
       return;
-    const scene = sceneOf(this.page, this.profiles, this.store);
-    const inSource = scene.state.view === 'source';
-    if (target === this.controls.search) {
-      if (key === 'Enter' && inSource) this.source.step(event.shiftKey ? -1 : 1);
-      else if (key === 'Enter' || key === 'Escape') this.controls.search.blur();
-      if (key === 'Escape') this.store.go({ search: '' });
-      if (key === 'Enter' && !inSource) this.focusView();
-      return;
-    }
-    const change = changeForKey(scene, key);
-    if (change) this.store.go(change);
-    else if (key === '/') this.controls.search.select();
-    else if (key === '?') this.help.showModal();
-    else if (key === 'r') this.timeline.track.focus();
-    else if (inSource && (key === 'n' || key === 'p')) this.source.step(key === 'n' ? 1 : -1);
-    else return;
-    event.preventDefault();
-    if (key === '/') this.controls.search.focus();
-    if (change?.view) this.focusView();
+    if (event.target === this.controls.search) this.onSearchKey(event);
+    else if (this.runShortcut(this.scene, event)) event.preventDefault();
   }
 }
 
@@ -170,9 +179,10 @@ const loadingNote = /** @type {HTMLElement} */ (document.getElementById('loading
 try {
   /** @type {Page} */
   const page = JSON.parse(await readTextBlock('page'));
-  const profiles = await Promise.all(page.profiles.map((_, index) => loadProfile(index, readBlock)));
+  const profiles = new Profiles(page.roles);
+  const profile = await profiles.load(profiles.usual);
   loadingNote.hidden = true;
-  await new App(page, profiles).draw();
+  await new App(page, profiles, profile).draw();
 } catch (error) {
   loadingNote.hidden = false;
   loadingNote.textContent = `This page could not be read (${error}). The file may be damaged, or the browser older than 2023.`;

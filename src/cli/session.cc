@@ -94,9 +94,18 @@ View Session::ViewOf(const Profile& profile, Detail detail) {
 }
 
 View Session::ViewOf(const Profile& profile, const Filter& filter, Detail detail) {
+  return BuildView(profile, filter, detail, notes_, SourcesOf(profile));
+}
+
+View Session::QuietViewOf(const Profile& profile, const Filter& filter, Detail detail) {
+  Notes unheard;
+  return BuildView(profile, filter, detail, unheard, SourcesOf(profile));
+}
+
+const std::shared_ptr<SourceReader>& Session::SourcesOf(const Profile& profile) {
   if (!sources_ || &sources_->profile() != &profile)
     sources_ = std::make_shared<SourceReader>(profile, SourceOptionsFrom(arguments_));
-  return BuildView(profile, filter, detail, notes_, sources_);
+  return sources_;
 }
 
 void Session::NoteChangedSources(const View& view) {

@@ -67,6 +67,8 @@ class Session {
   View ViewOf(const Profile& profile, Detail detail);
   View LoadView(Detail detail);
   View ViewOf(const Profile& profile, const Filter& filter, Detail detail);
+  // For one more view of samples whose notes the user has heard already.
+  View QuietViewOf(const Profile& profile, const Filter& filter, Detail detail);
 
   // The reader of source text and source maps for the profile that was viewed last.
   SourceReader& sources() { return *sources_; }
@@ -93,6 +95,7 @@ class Session {
 
  private:
   bool writes_to_file() const { return output_path_ != "-"; }
+  const std::shared_ptr<SourceReader>& SourcesOf(const Profile& profile);
 
   Arguments arguments_;
   std::string output_path_ = arguments_.Value("--output").value_or("-");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/text/strings.h"
 #include "cli/terminal.h"
 #include "os/files/real_files.h"
@@ -33,6 +34,19 @@ std::vector<Id> ListedIds(const Arguments& arguments, std::string_view name) {
     ids.push_back(static_cast<Id>(*number));
   }
   return ids;
+}
+
+// The shared options that the user gave and `accepts` takes, each after a space.
+std::string TypedOptions(const Arguments& arguments, bool (*accepts)(std::string_view name)) {
+  std::string words;
+  for (const Option& option : SharedOptions()) {
+    if (!accepts(option.name)) continue;
+    for (const std::string& value : arguments.Values(option.name)) {
+      words.append(" ").append(option.name);
+      if (option.needs_value()) words.append(" ").append(AsTyped(value));
+    }
+  }
+  return words;
 }
 
 }  // namespace
@@ -87,17 +101,17 @@ MeasureChoice MeasureChoiceFrom(const Arguments& arguments) {
 }
 
 std::string SelectingOptionsOf(const Arguments& arguments) {
-  std::string words;
-  for (const Option& option : SharedOptions()) {
-    if (Contains(" --output --json --markdown --limit --strict --jobs ",
-                 fmt::format(" {} ", option.name)))
-      continue;
-    for (const std::string& value : arguments.Values(option.name)) {
-      words.append(" ").append(option.name);
-      if (option.needs_value()) words.append(" ").append(AsTyped(value));
-    }
-  }
-  return words;
+  return TypedOptions(arguments, [](std::string_view name) {
+    return !IsAmong(name, Split("--output --json --markdown --limit --strict --jobs", ' '));
+  });
+}
+
+std::string FilterOptionsOf(const Arguments& arguments) {
+  return TypedOptions(arguments, [](std::string_view name) {
+    return IsAmong(name, Split("--range --process --thread --state --focus --ignore --hide --route "
+                               "--app --no-inline --no-gc-callers --no-source-maps",
+                               ' '));
+  });
 }
 
 SourceOptions SourceOptionsFrom(const Arguments& arguments) {

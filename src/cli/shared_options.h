@@ -26,5 +26,7 @@ MeasureChoice MeasureChoiceFrom(const Arguments& arguments);
 
 // The given options that decide what a command sees, each after a space and quoted for a shell.
 std::string SelectingOptionsOf(const Arguments& arguments);
+// Only those of them that drop or change samples and frames.
+std::string FilterOptionsOf(const Arguments& arguments);
 
 }  // namespace tickscope::internal

@@ -67,7 +67,7 @@ void CountRecorderAsLogging(Profile& profile) {
 }
 
 // Reads the file in which the recorder listed the turns of this thread's event loop. That file also
-// gives Node's version, a crash, and any workers that could not be recorded.
+// gives Node's version, a worker's name, a crash, and any workers that could not be recorded.
 void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread, bool& lacks_part,
                  Notes& notes) {
   if (!thread.loop_mark) return;
@@ -76,6 +76,10 @@ void AddLoopFile(const RecordedRun& run, ProcessRecord& process, Thread& thread,
   auto file = text ? ParseLoopFile(*text, run.other_paths.at(name), notes) : std::nullopt;
   if (!file) return;
   process.runtime_version = file->node_version;
+  if (!file->thread_name.empty()) {
+    thread.name = fmt::format("{} {}{}", NameOf(thread.role), file->thread_name,
+                              thread.script.empty() ? "" : " (" + thread.script + ")");
+  }
   process.has_crashed |= file->has_crashed;
   for (const std::string& error : file->unrecorded_workers) {
     lacks_part = true;

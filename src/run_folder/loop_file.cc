@@ -28,6 +28,7 @@ std::optional<LoopFile> ParseLoopFile(std::string_view text, const std::string& 
   Notes damage;
   const bool has_header = ForEachJsonLine(text, kLoopFormat, path, damage, [&](Json line) {
     if (const auto version = line["node"].String()) file.node_version = *version;
+    if (const auto name = line["name"].String()) file.thread_name = *name;
     file.has_crashed |= line["crashed"].Boolean().value_or(false);
     if (const auto error = line["unrecorded_worker"].String())
       file.unrecorded_workers.emplace_back(*error);

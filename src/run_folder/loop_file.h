@@ -14,6 +14,7 @@ namespace tickscope::internal {
 // is a stored format: see docs/recording.md.
 struct LoopFile {
   std::string node_version;
+  std::string thread_name;      // The name that the program gave a worker, if any.
   std::vector<LoopTurn> turns;  // In order of time, counted from the thread's LoopMark.
   bool has_crashed = false;     // The thread died of an uncaught exception.
   // For each worker that was started without a log, the code of the error that prevented one.

@@ -61,7 +61,7 @@ struct Patterns::Pattern {
 };
 
 Patterns::Patterns(const Filter& filter)
-    : has_focus_(!filter.focus.empty()), only_app_(filter.only_app) {
+    : has_focus_(!filter.focus.empty()), hidden_categories_(filter.AllHiddenCategories()) {
   const auto compile = [&](std::string_view flag, Verdict verdict,
                            const std::vector<std::string>& texts) {
     for (const std::string& text : texts) {
@@ -89,7 +89,7 @@ bool Patterns::MatchesRoute(std::string_view route) {
 }
 
 uint8_t Patterns::Match(const SourceFunction& function) {
-  uint8_t verdict = only_app_ && function.category != Category::kApp ? kHidden : 0;
+  uint8_t verdict = hidden_categories_[Index(function.category)] ? kHidden : 0;
   const std::string_view file = function.file;
   const std::string_view spelling = EverydayName(function);
   const std::string readable_file = ReadableName(file);

@@ -26,10 +26,16 @@ struct Filter {
   std::vector<std::string> hide;    // Remove matching frames, but keep their samples.
   std::vector<std::string> routes;  // Keep samples of the routes that match one of these.
   bool only_app = false;            // Hide every frame that is not the app's.
+  // Hide the frames of these categories. No option sets it, but the page's switches do.
+  std::bitset<kCategoryNames.size()> hidden_categories;
   bool expand_inlined = true;
   bool infer_gc_callers = true;
 
   bool Selects(VmState state) const { return states.none() || states[Index(state)]; }
+  std::bitset<kCategoryNames.size()> AllHiddenCategories() const {
+    return only_app ? decltype(hidden_categories)().set().reset(Index(Category::kApp))
+                    : hidden_categories;
+  }
   // Whether it may leave out samples that lie in its range and threads.
   bool drops_samples() const {
     return states.any() || !focus.empty() || !ignore.empty() || !routes.empty();
@@ -53,7 +59,7 @@ class Patterns {
   Patterns& operator=(const Patterns&) = delete;
   ~Patterns();
 
-  bool empty() const { return patterns_.empty() && !only_app_; }
+  bool empty() const { return patterns_.empty() && hidden_categories_.none(); }
   // Returns the Verdict bits of the patterns that match a function's name or file.
   uint8_t Match(const SourceFunction& function);
   bool MatchesRoute(std::string_view route);
@@ -68,7 +74,7 @@ class Patterns {
   struct Pattern;
   std::vector<std::unique_ptr<Pattern>> patterns_;
   bool has_focus_;
-  bool only_app_;
+  std::bitset<kCategoryNames.size()> hidden_categories_;
 };
 
 }  // namespace tickscope::internal

@@ -42,4 +42,15 @@ TotalsByFunction SumByFunction(const View& view) {
   return TotalsByFunction(Sum(view, KeyOf(view, view.functions.size(), function_of)));
 }
 
+std::pair<ViewFunctionId, Weight> HeaviestFunction(
+    const View& view, const std::map<ViewFunctionId, Weight>& weights) {
+  std::pair<ViewFunctionId, Weight> best{kNo<ViewFunctionId>, {}};
+  for (const auto& [function, weight] : weights) {
+    if (weight > best.second || (weight == best.second && weight.ticks > 0 &&
+                                 view.functions[function] < view.functions[best.first]))
+      best = {function, weight};
+  }
+  return best;
+}
+
 }  // namespace tickscope::internal

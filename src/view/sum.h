@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -50,6 +51,10 @@ auto SumSamples(const View& view, size_t row_count, const RowOf& row_of) {
   }
   return weights;
 }
+
+// The function with the most weight, and among equals the first by name. It is kNo if none has any.
+std::pair<ViewFunctionId, Weight> HeaviestFunction(const View& view,
+                                                   const std::map<ViewFunctionId, Weight>& weights);
 
 // The weight of the samples that end in each path.
 inline Table<PathId, Weight> SumByPath(const View& view) {

@@ -129,6 +129,11 @@ struct View {
     return owner == PathTree::kRoot ? kNo<ViewFunctionId> : FunctionIdAt(owner);
   }
 
+  // A request belongs to the range in which it ends.
+  bool Selects(const ViewThread& thread, const Request& request) const {
+    return thread.selects_route[request.route + 1] && filter.range.Contains(request.end);
+  }
+
   template <typename Test>
   bool AnyThread(const Test& test) const {
     return AnyOf(threads, [&](const ViewThread& thread) { return test(*thread.row); });

@@ -2,16 +2,13 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { after } from 'node:test';
 import { testOfRecording } from './support/attach.mjs';
-import { launchBrowser } from './support/browser.mjs';
 import { recordServer } from './support/servers.mjs';
 import { binary, output, projectRoot, tickscope, tickscopeJson } from './support/tickscope.mjs';
-import { follow, tableRows, texts, topRows, visit, withViewer, writePage } from './support/viewer.mjs';
+import { writePage } from './support/viewer.mjs';
+import { attribute, follow, tableRows, text, texts, topRows, visit, withViewer } from './support/viewer_page.mjs';
 
 const cwd = path.join(projectRoot, 'examples/store');
-const browser = await launchBrowser();
-after(() => browser.close());
 
 /** "orders.js:13", for the first line of a file that holds `text`. */
 function placeOf(file, text) {
@@ -48,23 +45,27 @@ function checkOfferedCommands(folder, { next }) {
     assert.ok(shown.some((text) => text.includes(place)), `${place} is not in what these print:\n${next.join('\n')}`);
 }
 
-const checkPage = (folder) => withViewer(browser, writePage(['html', folder]), {}, async (page) => {
+const checkPage = (folder) => withViewer(writePage(['html', folder]), {}, async (page) => {
   const findings = (await texts(page, '.summary .report')).join();
   for (const place of [regExp, dependency, pool, leak, serialAwaits, 'regions.js']) assert.ok(findings.includes(place), place);
 
   await visit(page, '#view=requests');
-  const routes = await texts(page, '.summary:not([hidden]) .report table >> nth=0 >> tbody td:first-child');
-  assert.deepEqual(routes, tickscopeJson(['requests', folder]).rows.map((row) => row.route));
-  await follow(page, `.summary:not([hidden]) .report a:has-text("${serialAwaits}")`);
+  assert.deepEqual(await texts(page, '.requests td.name'), tickscopeJson(['requests', folder]).rows.map((row) => row.route));
+  await follow(page, '.requests .report a', serialAwaits);
   assert.match((await texts(page, '.source')).join(), /await fetchItem/);
 
   await visit(page, '#view=table');
-  await follow(page, 'text=Only my code');
+  await follow(page, '.switches label', 'Only my code');
   assert.deepEqual(await tableRows(page), topRows(tickscopeJson(['top', folder, '--app'])));
 
-  await visit(page, '#view=table&side=2');
-  const [holder] = tickscopeJson(['top', folder, '--measure', 'live']).rows;
-  assert.equal((await texts(page, '.table tbody .name bdi'))[0], holder.name);
+  await visit(page, '#view=threads');
+  assert.match(await text(page, '.threads .intro'), new RegExp(`The pool was saturated.*pbkdf2.*${pool}`));
+
+  await visit(page, '#view=memory');
+  assert.match(await text(page, '.memory .warning'), /The heap keeps growing: noteVisit/);
+  await follow(page, '.memory .card + .card a.name', 'noteVisit');
+  const holder = tickscopeJson(['top', folder, '--measure', 'live']).rows.find((row) => row.name === 'noteVisit');
+  assert.equal(await attribute(page, '.table .details .own', 'data-ticks'), String(holder.own));
 });
 
 testOfRecording('one recording leads to all six problems, in the summary, its commands and the page', async () => {

@@ -5,20 +5,15 @@ import path from 'node:path';
 import { after, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
-import puppeteer from 'puppeteer-core';
-import { attempt, findProgram, scratchFile, scratchFolder, tickscopeJson } from '../e2e/support/tickscope.mjs';
+import { attempt, scratchFile, scratchFolder, tickscopeJson } from '../e2e/support/tickscope.mjs';
 import { goldenInput } from '../e2e/support/viewer.mjs';
+import { BROWSER_NAMES, launchNamedBrowser } from '../e2e/support/viewer_browsers.mjs';
 import { packageFile } from './support.mjs';
 
 const address = pathToFileURL(packageFile('.html')).href;
-const chromiumFlags = ['--disable-gpu', '--disable-quic', '--disable-component-update', ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
-const BROWSERS = {
-  Chromium: { browser: 'chrome', executablePath: process.env.TICKSCOPE_CHROMIUM ?? findProgram('chromium'), args: chromiumFlags },
-  Firefox: { browser: 'firefox', executablePath: findProgram('firefox-esr') },
-};
 
-for (const [name, options] of Object.entries(BROWSERS)) {
-  const browser = await puppeteer.launch({ ...options, timeout: 120_000 });
+for (const name of BROWSER_NAMES) {
+  const browser = await launchNamedBrowser(name);
 
   /** Opens the page and has `give` hand it files. Returns the page once it shows a profile or an error. */
   async function opened(give) {
@@ -46,7 +41,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.match(await textOf(page, '.notes'), /inlined function's allocations/);
       await page.$eval('[data-key=requests]', (tab) => tab.click());
       await page.waitForFunction(() => globalThis.document.querySelector('[data-key=requests][aria-current=true]'), { polling: 100 });
-      assert.match(await textOf(page, '.summary:not([hidden])'), /waits 4 times in a row/);
+      assert.match(await textOf(page, '.requests'), /waits 4 times in a row/);
     });
 
     test('a dropped file is read, with progress', async () => {

@@ -42,24 +42,56 @@ const weightBeforeEachNumber = remembered((/** @type {Selection} */ { tree, coun
   return before;
 });
 
-/** @param {Selection} selection */
-export function topDownTree(selection) {
-  const { tree } = selection;
-  const { first, end } = sampledSpans(tree);
-  const before = weightBeforeEachNumber(selection);
-  /** @param {number} node @param {Wants} wants @returns {Branch[]} */
-  const childrenOf = (node, wants) => {
-    const children = /** @type {Branch[]} */ ([]);
-    for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
-      const amount = before.amount[end[child]] - before.amount[first[child]];
-      const ticks = before.ticks[end[child]] - before.ticks[first[child]];
-      if (ticks > 0 && wants(tree.fn[child], amount, ticks))
-        children.push({ fn: tree.fn[child], amount, ticks, children: childrenOf.bind(null, child) });
-    }
-    return children;
-  };
-  return { fn: -1, ...selection.total, children: childrenOf.bind(null, 0) };
+/**
+ * Returns a function that gives a node's weight with all that it calls.
+ * @param {Selection} selection
+ */
+export function weightOfNodes(selection) {
+  const { first, end } = sampledSpans(selection.tree);
+  const { amount, ticks } = weightBeforeEachNumber(selection);
+  return (/** @type {number} */ node) => ({
+    amount: amount[end[node]] - amount[first[node]],
+    ticks: ticks[end[node]] - ticks[first[node]],
+  });
 }
+
+/**
+ * The calls below some nodes, merged by function.
+ * @param {Selection} selection
+ * @returns {(nodes: number[], wants: Wants) => Branch[]}
+ */
+export function calleesIn(selection) {
+  const { tree } = selection;
+  const weightOf = weightOfNodes(selection);
+  /** @type {ReturnType<typeof calleesIn>} */
+  const calleesOf = (nodes, wants) => {
+    /** @type {Map<number, {fn: number, amount: number, ticks: number, nodes: number[]}>} */
+    const callees = new Map();
+    for (const node of nodes) {
+      for (let child = tree.firstChild[node]; child !== 0; child = tree.nextSibling[child]) {
+        const { amount, ticks } = weightOf(child);
+        if (ticks === 0) continue;
+        const fn = tree.fn[child];
+        const callee = callees.get(fn) ?? { fn, amount: 0, ticks: 0, nodes: [] };
+        callees.set(fn, callee);
+        callee.amount += amount;
+        callee.ticks += ticks;
+        callee.nodes.push(child);
+      }
+    }
+    return [...callees.values()]
+      .filter(({ fn, amount, ticks }) => wants(fn, amount, ticks))
+      .map(({ fn, amount, ticks, nodes: merged }) => ({ fn, amount, ticks, children: calleesOf.bind(null, merged) }));
+  };
+  return calleesOf;
+}
+
+/** @param {Selection} selection @returns {Branch} */
+export const topDownTree = (selection) => ({
+  fn: -1,
+  ...selection.total,
+  children: calleesIn(selection).bind(null, [0]),
+});
 
 /**
  * A walk follows a stack outwards from its innermost frame. It has the node that it has reached, and a weight.
@@ -173,4 +205,20 @@ const callerWalksOf = remembered((/** @type {Selection['tree']} */ tree) => new 
  */
 export function bottomUpTree({ tree, total, count, node, amount, ticks }) {
   return { fn: -1, ...total, children: (wants) => callerWalksOf(tree).split({ node, amount, ticks }, 0, count, wants) };
+}
+
+/**
+ * The callers of some nodes, merged by function. It shares its working memory with bottomUpTree().
+ * @param {Selection} selection
+ * @param {number[]} nodes None may lie below another.
+ * @param {Wants} wants
+ */
+export function callersOf(selection, nodes, wants) {
+  const weightOf = weightOfNodes(selection);
+  const walks = roomForWalks(nodes.length);
+  nodes.forEach((node, i) => {
+    walks.node[i] = selection.tree.parent[node];
+    ({ amount: walks.amount[i], ticks: walks.ticks[i] } = weightOf(node));
+  });
+  return callerWalksOf(selection.tree).split(walks, 0, nodes.length, wants);
 }

@@ -8,6 +8,7 @@ import { heavierFirst, remembered, shareOf } from './weights.js';
 /** The sites that occur in the selection. `count` is how often, and `repeats` the most on any one thread. */
 export const deoptSites = remembered((/** @type {Selection} */ selection) =>
   selection.profile.deoptSites.flatMap((site) => {
+    if ((selection.filter.hidden >> site.category) & 1) return [];
     let [count, repeats, onThread, lastThread] = [0, 0, 0, -1];
     for (const { thread, time, isRepeat } of site.occurrences) {
       if (!touches(selection, thread, time)) continue;

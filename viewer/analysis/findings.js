@@ -16,7 +16,7 @@ export function categoryWeights(selection) {
 }
 
 /**
- * The JavaScript and Wasm functions with the most own time. If there are none, the others stand in.
+ * The JavaScript and Wasm functions with the most own time. If none matches, the others stand in.
  * @param {Selection} selection
  * @param {number} count
  * @param {Uint8Array} matches
@@ -24,7 +24,7 @@ export function categoryWeights(selection) {
 export function hotFunctions(selection, count, matches) {
   const { own } = totalsOf(selection, 'function');
   const { isScripted, functions } = selection.profile;
-  const hasScripted = own.amount.some((amount, fn) => amount > 0 && isScripted[fn]);
+  const hasScripted = own.amount.some((amount, fn) => amount > 0 && matches[fn] && isScripted[fn]);
   return own.heaviest(count, (fn) => own.amount[fn] > 0 && matches[fn] && (isScripted[fn] || !hasScripted), functions);
 }
 

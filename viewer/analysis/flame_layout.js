@@ -1,5 +1,6 @@
-// Where the boxes of the three flame graphs go. Only boxes wide enough to see are made.
-import { bottomUpTree, topDownTree } from './call_trees.js';
+// Where the boxes of the flame graphs go. Only boxes wide enough to see are made.
+import { bottomUpTree, calleesIn, callersOf, topDownTree } from './call_trees.js';
+import { matchingCalls } from './search.js';
 import { Cursor } from './tree.js';
 import { heavierFirst, remembered } from './weights.js';
 
@@ -21,6 +22,7 @@ import { heavierFirst, remembered } from './weights.js';
  * @typedef {object} Layout
  * @property {Box[][]} rows Each from left to right.
  * @property {number} zoomRow The row of the box that is zoomed to. The rows above it show its callers.
+ * @property {boolean} [hasMergedCallers] Those rows have the callers' own widths, and do not just show the way.
  * @property {{depth: Int32Array, category: Int32Array}} [outline] The stack's depth and category at each pixel. It is
  *   drawn behind the boxes, to show calls too short for one.
  */
@@ -94,6 +96,27 @@ const treeLayoutByKey = remembered((/** @type {Selection} */ selection, /** @typ
 /** @param {Selection} selection @param {boolean} isInverted @param {number[]} zoom @param {number} width */
 export const layOutMerged = (selection, isInverted, zoom, width) =>
   treeLayoutByKey(selection, JSON.stringify([isInverted, zoom, width]));
+
+/**
+ * All calls of one function as one box, with its callers above and its callees below. As in `tickscope tree --root`,
+ * only the outermost call on each stack counts.
+ * @param {Selection} selection
+ * @param {number} fn
+ * @param {number} width
+ * @returns {Layout}
+ */
+export function layOutAround(selection, fn, width) {
+  const { nodes, weight } = matchingCalls(selection, fn);
+  if (nodes.length === 0) return { rows: [], zoomRow: 0 };
+  const rowsOf = (/** @type {Branch['children']} */ children) =>
+    layOutTree(() => ({ fn, ...weight, children }), [], width).rows;
+  const above = rowsOf((wants) => callersOf(selection, nodes, wants))
+    .slice(1)
+    .reverse();
+  const rows = [...above, ...rowsOf((wants) => calleesIn(selection)(nodes, wants))];
+  rows.forEach((boxes, row) => boxes.forEach((box) => (box.row = row)));
+  return { rows, zoomRow: above.length, hasMergedCallers: true };
+}
 
 /** The times of the samples after which the sampler was late, though the thread did not wait. */
 const lateAfter = remembered(

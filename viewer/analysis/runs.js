@@ -21,8 +21,8 @@ const allRuns = remembered((/** @type {Profile['samples']} */ { time, thread }) 
 
 /**
  * The first sample of a run that is later than `moment`.
- * @param {Float64Array} time
- * @param {Run} run
+ * @param {ArrayLike<number>} time
+ * @param {Pick<Run, 'from' | 'to'>} run
  * @param {number} moment
  */
 export function firstAfter(time, { from, to }, moment) {

@@ -6,7 +6,7 @@ import { remembered } from './weights.js';
 /**
  * @typedef {import('../data/profile.js').Profile} Profile
  * @typedef {import('./tree.js').Tree} Tree
- * @typedef {{range: [number, number] | null, thread: number, hidden: number}} Filter
+ * @typedef {{range: [number, number] | null, thread: number, hidden: number, route?: number}} Filter
  * @typedef {import('./runs.js').Run} Run
  * @typedef {ReturnType<typeof selectSamples>} Selection
  */
@@ -64,11 +64,25 @@ function findOrphans(samples, runs, start) {
 }
 
 /**
- * Selects samples as BuildView() in src/view/ does. The columns of the result have a row for each selected sample.
- * @param {Profile} profile
- * @param {Filter} filter
+ * A profile with only the samples of one route, as --route leaves it.
+ * @type {(profile: Profile, route: number) => Profile}
  */
-function selectSamples(profile, filter) {
+const profileOfRoute = remembered((profile, route) => {
+  const kept = sampleNumbers(profile).filter((i) => profile.samples.route[i] === route);
+  const columns = Object.entries(profile.samples).map(([name, column]) => [
+    name,
+    column.slice(0, kept.length).map((_, i) => column[kept[i]]),
+  ]);
+  return { ...profile, samples: Object.fromEntries(columns) };
+}, 2);
+
+/**
+ * Selects samples as BuildView() in src/view/ does. The columns of the result have a row for each selected sample.
+ * @param {Profile} whole
+ * @param {Required<Filter>} filter
+ */
+function selectSamples(whole, filter) {
+  const profile = filter.route < 0 ? whole : profileOfRoute(whole, filter.route);
   const { samples } = profile;
   const tree = treeOf(profile, filter.hidden);
   const runs = runsIn(samples, filter.range ?? [-Infinity, Infinity], filter.thread);
@@ -103,7 +117,9 @@ function selectSamples(profile, filter) {
     return column;
   };
   return {
+    /** It has only the samples of the chosen route, and `whole` has all. */
     profile,
+    whole,
     filter,
     tree,
     runs,
@@ -123,12 +139,32 @@ function selectSamples(profile, filter) {
 
 const selectionByKey = remembered(
   (/** @type {Profile} */ profile, /** @type {string} */ key) => selectSamples(profile, JSON.parse(key)),
-  2,
+  3,
 );
 
 /** @param {Profile} profile @param {Filter} filter */
-export const selectionOf = (profile, { range, thread, hidden }) =>
-  selectionByKey(profile, JSON.stringify({ range, thread, hidden }));
+export const selectionOf = (profile, { range, thread, hidden, route = -1 }) =>
+  selectionByKey(profile, JSON.stringify({ range, thread, hidden, route }));
+
+/**
+ * The same selection, but for some changes.
+ * @param {Selection} selection
+ * @param {Partial<Filter>} changes
+ */
+export const selectionWith = ({ whole, filter }, changes) => selectionOf(whole, { ...filter, ...changes });
+
+/**
+ * How much of the time from `start` to `end` lies in the selection's range.
+ * @param {Selection} selection
+ * @param {number} start
+ * @param {number} end
+ */
+export const overlapWith = ({ filter: { range } }, start, end) =>
+  Math.max(0, range ? Math.min(end, range[1]) - Math.max(start, range[0]) : end - start);
+
+/** @param {Selection} selection */
+export const threadsIn = ({ profile, filter }) =>
+  profile.threads.filter(({ id }) => filter.thread < 0 || id === filter.thread);
 
 /**
  * Whether something on a thread, from `start` to `end`, touches the selection.

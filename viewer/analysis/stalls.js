@@ -1,8 +1,9 @@
-// The stalls in a selection, as `tickscope stalls --range` lists them. The page is sent every stall with its cause, so
-// only those that the range cuts need to be explained again. The switches that hide frames do not apply.
+// The stalls in a selection, as `tickscope stalls` lists them. The page is sent every stall with its cause, so a stall
+// is explained again only if the range cuts it or frames are hidden.
 import { firstAfter } from './runs.js';
-import { touches } from './selection.js';
-import { heavierFirst, remembered, shareOf, Weights } from './weights.js';
+import { overlapWith, selectionWith, touches } from './selection.js';
+import { shownPaths } from './tree.js';
+import { addTo, heavierFirst, heaviestFunction, remembered, shareOf } from './weights.js';
 
 /**
  * @typedef {import('./selection.js').Selection} Selection
@@ -10,16 +11,26 @@ import { heavierFirst, remembered, shareOf, Weights } from './weights.js';
  * @typedef {import('./weights.js').Weight} Weight
  */
 
-/** For each path, the prefix that ends in its owner, or the path itself if it has none; and that prefix's function. */
-const blameOfEachPath = remembered((/** @type {Selection['profile']} */ { paths, locations, isScripted }) => {
-  const [prefix, fn] = [new Int32Array(paths.parent.length), new Int32Array(paths.parent.length)];
-  for (let path = 1; path < prefix.length; path++) {
-    const [parent, leaf] = [paths.parent[path], locations.fn[paths.location[path]]];
-    const isOwnedByCaller = !isScripted[leaf] && parent > 0 && isScripted[fn[parent]];
-    prefix[path] = isOwnedByCaller ? prefix[parent] : path;
-    fn[path] = isOwnedByCaller ? fn[parent] : leaf;
+/**
+ * For each of the profile's paths, the stack that a stall blames for it: the shown frames up to its owner, or all of
+ * them if it has none. Stack 0 stands for a path whose frames are all hidden.
+ */
+const blamedStacks = remembered((/** @type {Selection['tree']} */ tree) => {
+  const { locations, isScripted } = tree.profile;
+  const { parent, location, ofPath } = shownPaths(tree);
+  const blamed = new Int32Array(parent.length);
+  const lastFunction = (/** @type {number} */ stack) =>
+    stack === 0 ? tree.fn[tree.hiddenNode] : locations.fn[location[stack]];
+  for (let stack = 1; stack < blamed.length; stack++) {
+    const caller = blamed[parent[stack]];
+    blamed[stack] = !isScripted[lastFunction(stack)] && isScripted[lastFunction(caller)] ? caller : stack;
   }
-  return { prefix, fn };
+  const functionsOf = (/** @type {number} */ stack) => {
+    const functions = [lastFunction(stack)];
+    while ((stack = parent[stack]) > 0) functions.push(lastFunction(stack));
+    return functions.reverse();
+  };
+  return { ofPath: ofPath.map((stack) => blamed[stack]), lastFunction, functionsOf };
 });
 
 /**
@@ -39,55 +50,47 @@ function rowsOfStall({ profile, runs }, { thread, firstTick, start, duration }) 
 }
 
 /**
- * Adds up the weight with which some rows block the loop.
+ * What some rows tell of the stall that they lie in. At least one must block the loop.
  * @param {Selection} selection
  * @param {number[][]} spans
  */
-function weighStall({ profile, sample, path, amount, ticks }, spans) {
-  const { blocksLoop, waiting, category } = profile.samples;
-  const blamed = blameOfEachPath(profile).fn;
-  const gcCategory = profile.rules.categories.gc;
-  const own = new Weights(profile.functions.length);
+function explainStall({ profile, tree, sample, path, amount, ticks }, spans) {
+  const { samples, rules, functions, isScripted } = profile;
+  const { ofPath, lastFunction, functionsOf } = blamedStacks(tree);
+  /** @type {Map<number, Weight>[]} */
+  const [byStack, byFunction] = [new Map(), new Map()];
+  const total = { amount: 0, ticks: 0 };
   let [gc, waited] = [0, 0];
   for (const [from, to] of spans) {
     for (let i = from; i < to; i++) {
-      if (!blocksLoop[sample[i]]) continue;
-      own.add(blamed[path[i]], waiting[sample[i]] || amount[i], ticks[i]);
-      waited += waiting[sample[i]];
-      if (category[sample[i]] === gcCategory) gc += amount[i];
+      if (!samples.blocksLoop[sample[i]]) continue;
+      addTo(byStack, ofPath[path[i]], samples.waiting[sample[i]] || amount[i], ticks[i]);
+      waited += samples.waiting[sample[i]];
+      if (samples.category[sample[i]] === rules.categories.gc) gc += amount[i];
     }
   }
-  return { own, gc, waited, total: own.sum(own.sampled()) };
-}
-
-/**
- * The functions on the heaviest path to `fn`, outermost first.
- * @param {Selection} selection
- * @param {number[][]} spans
- * @param {number} fn
- */
-function heaviestStackOf({ profile, sample, path, amount, ticks }, spans, fn) {
-  const { samples, paths, locations } = profile;
-  const blame = blameOfEachPath(profile);
-  /** @type {Map<number, Weight>} */
-  const weights = new Map();
-  for (const [from, to] of spans) {
-    for (let i = from; i < to; i++) {
-      if (blame.fn[path[i]] !== fn || !samples.blocksLoop[sample[i]]) continue;
-      let weight = weights.get(blame.prefix[path[i]]);
-      if (!weight) weights.set(blame.prefix[path[i]], (weight = { amount: 0, ticks: 0 }));
-      weight.amount += samples.waiting[sample[i]] || amount[i];
-      weight.ticks += ticks[i];
-    }
-  }
-  const stack = [];
-  const [heaviest] = [...weights].reduce((best, other) => (heavierFirst(other[1], best[1]) < 0 ? other : best));
-  for (let at = heaviest; at > 0; at = paths.parent[at]) stack.push(locations.fn[paths.location[at]]);
-  return stack.reverse();
+  byStack.forEach((weight, stack) => {
+    addTo(byFunction, lastFunction(stack), weight.amount, weight.ticks);
+    total.amount += weight.amount;
+    total.ticks += weight.ticks;
+  });
+  const owners = [...byFunction].filter(([fn]) => isScripted[fn]);
+  const { fn, weight: own } = heaviestFunction(owners.length > 0 ? owners : byFunction, functions);
+  // Of two stacks with equal weights, the one that ran first is blamed.
+  let [heaviest, most] = [0, { amount: 0, ticks: 0 }];
+  byStack.forEach((weight, stack) => {
+    if (lastFunction(stack) === fn && heavierFirst(weight, most) < 0) [heaviest, most] = [stack, weight];
+  });
+  return {
+    gc,
+    isWait: waited > rules.waitingShare * total.amount,
+    ownShare: shareOf(own, total),
+    stack: functionsOf(heaviest),
+  };
 }
 
 /** @param {Selection['profile']} profile @param {Stall} stall */
-function hasKnownCause({ gaps, rules }, { thread, start, duration }) {
+function silenceIn({ gaps }, { thread, start, duration }) {
   let silent = 0;
   for (let i = 0; i < gaps.start.length; i++) {
     if (gaps.thread[i] !== thread || !gaps.isSilent[i]) continue;
@@ -96,40 +99,58 @@ function hasKnownCause({ gaps, rules }, { thread, start, duration }) {
       Math.min(start + duration, gaps.start[i] + gaps.duration[i]) - Math.max(start, gaps.start[i]),
     );
   }
-  return 10 * silent <= rules.mostSilentTenths * duration;
+  return silent;
 }
 
+/** @param {Selection} selection @param {Stall} stall */
+const hasBlockingSample = (selection, stall) =>
+  rowsOfStall(selection, stall).some(([from, to]) =>
+    selection.sample.subarray(from, to).some((i) => selection.profile.samples.blocksLoop[i]),
+  );
+
 /**
- * The part of a stall in the selection's range, or none if that is no stall.
+ * A stall as the selection shows it, or none if what is left of it is no stall. A route decides which stalls are
+ * listed, but not their causes.
  * @param {Selection} selection
  * @param {Stall} whole
  * @returns {Stall | []}
  */
-function clipStall(selection, whole) {
-  const { profile, filter, orphans } = selection;
-  const { rules, isScripted } = profile;
-  if (!filter.range) return whole;
-  const start = Math.max(whole.start, filter.range[0]);
-  const duration = Math.min(whole.start + whole.duration, filter.range[1]) - start;
-  if (duration < rules.minStall) return [];
-  const part = { ...whole, start, duration };
-  const spans = rowsOfStall(selection, part);
-  const losesCallers = orphans.some((row) => spans.some(([from, to]) => row >= from && row < to));
-  if (duration === whole.duration && whole.firstTick >= filter.range[0] && !losesCallers) return whole;
+function selectedPartOf(selection, whole) {
+  const { profile, filter } = selection;
+  const { rules } = profile;
+  const start = Math.max(whole.start, filter.range?.[0] ?? -Infinity);
+  const part = { ...whole, start, duration: overlapWith(selection, whole.start, whole.start + whole.duration) };
+  if (part.duration < rules.minStall) return [];
+  const isCut = part.duration < whole.duration || whole.firstTick < (filter.range?.[0] ?? -Infinity);
+  if (isCut) part.silent = silenceIn(profile, part);
+  const isKnown = 10 * part.silent <= rules.mostSilentTenths * part.duration;
+  const hasSamples = hasBlockingSample(selection, part);
+  if (!hasSamples && (isKnown || !rules.keepsSilentStalls || filter.route >= 0)) return [];
 
-  const { own, gc, waited, total } = weighStall(selection, spans);
-  const isKnown = hasKnownCause(profile, part);
-  if (total.ticks === 0 && (isKnown || !rules.keepsSilentStalls)) return [];
-  const weighed = { ...part, gc, isWait: waited > rules.waitingShare * total.amount };
-  if (!isKnown) return { ...weighed, ownShare: 1, stack: [profile.unsampledFunction] };
-  const fn = own.heaviest(1, (id) => isScripted[id])[0] ?? own.ranked()[0];
-  return { ...weighed, ownShare: shareOf(own.at(fn), total), stack: heaviestStackOf(selection, spans, fn) };
+  const allRoutes = selectionWith(selection, { route: -1 });
+  const spans = rowsOfStall(allRoutes, part);
+  const losesCallers = allRoutes.orphans.some((row) => spans.some(([from, to]) => row >= from && row < to));
+  if (!isCut && !losesCallers && filter.hidden === 0) return whole;
+  const explained =
+    hasSamples && !whole.lacksSamples
+      ? explainStall(allRoutes, spans)
+      : { gc: 0, isWait: hasSamples && whole.isWait, stack: [] };
+  return { ...part, ...explained, ...(!isKnown && { ownShare: 1, stack: [profile.unsampledFunction] }) };
 }
 
 /** Longest first. */
 export const stallsIn = remembered((/** @type {Selection} */ selection) =>
   selection.profile.stalls
     .filter((stall) => touches(selection, stall.thread, stall.start, stall.start + stall.duration))
-    .flatMap((stall) => clipStall(selection, stall))
+    .flatMap((stall) => selectedPartOf(selection, stall))
     .sort((a, b) => b.duration - a.duration || a.thread - b.thread || a.start - b.start),
 );
+
+/**
+ * The stalls that the summary reports. It leaves out workers that sleep in Atomics.wait, as pools of them do.
+ * @param {Selection} selection
+ */
+export function notableStalls(selection) {
+  const mainThreads = new Set(selection.profile.threads.filter(({ isMain }) => isMain).map(({ id }) => id));
+  return stallsIn(selection).filter((stall) => !stall.isWait || mainThreads.has(stall.thread));
+}

@@ -1,8 +1,8 @@
 // Self, own and total time, as `tickscope top` and `tickscope lines` count them.
-import { groupsOf, matchesOf } from './groups.js';
+import { groupsOf } from './groups.js';
 import { weightOnStack } from './on_stack.js';
 import { sumInStretches } from './stretches.js';
-import { remembered, Weights } from './weights.js';
+import { addTo, heaviestFunction, remembered, Weights } from './weights.js';
 
 /** @typedef {import('./selection.js').Selection} Selection */
 
@@ -126,37 +126,41 @@ export const ownByLine = remembered((/** @type {Selection} */ selection) => {
   };
 });
 
-const lineOfEachPath = remembered((/** @type {Selection['profile']} */ profile) =>
-  lookUp(profile.paths.location, profile.locations.line),
+const shownLineOfEachPath = remembered((/** @type {Selection['tree']} */ { profile: { paths, locations }, isHidden }) =>
+  lookUp(
+    paths.location,
+    locations.line.map((line, location) => (isHidden[locations.fn[location]] ? -1 : line)),
+  ),
 );
 
 /** The weight of each line with all that it calls. */
 export const totalByLine = remembered((/** @type {Selection} */ selection) => {
-  const { profile } = selection;
+  const { profile, tree } = selection;
   return weightOnStack(
     selection,
     'total by line',
-    { parent: profile.paths.parent, keys: lineOfEachPath(profile), leaves: selection.path },
+    { parent: profile.paths.parent, keys: shownLineOfEachPath(tree), leaves: selection.path },
     profile.lines.file.length,
   );
 });
 
 /**
- * For each node of the tree, whether a function on its stack matches the search.
+ * For each value of one of the samples' columns, the function with the most own time among the samples that have it.
  * @param {Selection} selection
- * @param {string} search
+ * @param {Int32Array} column
+ * @param {boolean} mayBeNative Whether code that runs without JavaScript counts too.
  */
-export function matchingStacks({ profile, tree }, search) {
-  const matches = matchesOf(profile, search);
-  const found = new Uint8Array(tree.parent.length);
-  for (let node = 1; node < found.length; node++) found[node] = found[tree.parent[node]] | matches[tree.fn[node]];
-  return found;
+export function hottestByColumn(
+  { profile, count, sample, amount, ticks, ownerFunction, leafFunction },
+  column,
+  mayBeNative,
+) {
+  /** @type {Map<number, import('./weights.js').Weight>[]} */
+  const sums = [];
+  for (let i = 0; i < count; i++) {
+    const fn = ownerFunction[i] < 0 && mayBeNative ? leafFunction[i] : ownerFunction[i];
+    if (fn >= 0 && amount[i] > 0 && column[sample[i]] >= 0)
+      addTo((sums[column[sample[i]]] ??= new Map()), fn, amount[i], ticks[i]);
+  }
+  return sums.map((weights) => heaviestFunction(weights, profile.functions));
 }
-
-/** The weight of the samples with a function that matches the search. */
-export const matchingWeight = remembered((/** @type {Selection} */ selection, /** @type {string} */ search) => {
-  const found = matchingStacks(selection, search);
-  const sums = new Weights(2);
-  for (let i = 0; i < selection.count; i++) sums.add(found[selection.node[i]], selection.amount[i], selection.ticks[i]);
-  return sums.at(1);
-});

@@ -12,7 +12,7 @@ class TreeBuilder {
   constructor(capacity) {
     this.size = 1;
     this.parent = new Int32Array(capacity);
-    this.fn = new Int32Array(capacity).fill(-1, 0, 1);
+    this.label = new Int32Array(capacity).fill(-1, 0, 1);
     this.firstChild = new Int32Array(capacity);
     this.nextSibling = new Int32Array(capacity);
   }
@@ -20,17 +20,17 @@ class TreeBuilder {
   /**
    * A child that is found moves to the front, which keeps the searches short.
    * @param {number} parent
-   * @param {number} fn
+   * @param {number} label
    */
-  intern(parent, fn) {
+  intern(parent, label) {
     const { firstChild, nextSibling } = this;
     let previous = 0;
     let node = firstChild[parent];
-    for (; node !== 0 && this.fn[node] !== fn; node = nextSibling[node]) previous = node;
+    for (; node !== 0 && this.label[node] !== label; node = nextSibling[node]) previous = node;
     if (node === 0) {
       node = this.size++;
       this.parent[node] = parent;
-      this.fn[node] = fn;
+      this.label[node] = label;
     } else if (previous === 0) {
       return node;
     } else {
@@ -42,7 +42,8 @@ class TreeBuilder {
 }
 
 /** The mask of hidden categories that acts as --app does. @param {Profile} profile */
-export const allButApp = ({ rules }) => 0xffff ^ (1 << rules.categories.app);
+export const allButApp = ({ rules: { categories } }) =>
+  (2 ** Object.keys(categories).length - 1) ^ (1 << categories.app);
 
 /**
  * Merges the profile's paths by function. As with --hide, a hidden frame's time goes to its caller.
@@ -68,7 +69,7 @@ function buildTree(profile, hiddenCategories) {
   return {
     profile,
     parent: builder.parent.subarray(0, size),
-    fn: builder.fn.subarray(0, size),
+    fn: builder.label.subarray(0, size),
     firstChild,
     nextSibling,
     nodeOfPath,
@@ -80,6 +81,46 @@ function buildTree(profile, hiddenCategories) {
 }
 
 export const treeOf = remembered(buildTree, 2);
+
+/**
+ * The profile's paths without the frames that a tree hides. Unlike in the tree, a function's lines stay apart.
+ * @param {Tree} tree
+ */
+export function shownPaths({ profile: { paths, locations }, isHidden }) {
+  const ofPath = paths.parent.map((_, path) => path);
+  if (!isHidden.includes(1)) return { ...paths, ofPath };
+  const builder = new TreeBuilder(paths.parent.length);
+  for (let path = 1; path < ofPath.length; path++) {
+    const [parent, location] = [ofPath[paths.parent[path]], paths.location[path]];
+    ofPath[path] = isHidden[locations.fn[location]] ? parent : builder.intern(parent, location);
+  }
+  return { parent: builder.parent.subarray(0, builder.size), location: builder.label, ofPath };
+}
+
+/**
+ * The functions from the root down to a node.
+ * @param {Tree} tree
+ * @param {number} node
+ */
+export function functionsDownTo({ parent, fn }, node) {
+  const functions = [];
+  for (; node > 0; node = parent[node]) functions.push(fn[node]);
+  return functions.reverse();
+}
+
+/**
+ * The node that some functions lead to from the root, or 0 if there is none.
+ * @param {Tree} tree
+ * @param {number[]} functions
+ */
+export function nodeAtEndOf({ firstChild, nextSibling, fn }, functions) {
+  let node = 0;
+  for (const wanted of functions) {
+    for (node = firstChild[node]; node !== 0 && fn[node] !== wanted; ) node = nextSibling[node];
+    if (node === 0) break;
+  }
+  return node;
+}
 
 /** Moves from one stack to the next, and lists only the frames that differ. Consecutive samples share most frames. */
 export class Cursor {

@@ -86,6 +86,32 @@ export class Weights {
 }
 
 /**
+ * Adds to one of a few weights, for which a whole Weights would be too large.
+ * @param {Map<number, Weight>} weights
+ * @param {number} id
+ * @param {number} amount
+ * @param {number} ticks
+ */
+export function addTo(weights, id, amount, ticks) {
+  const weight = weights.get(id);
+  if (!weight) return void weights.set(id, { amount, ticks });
+  weight.amount += amount;
+  weight.ticks += ticks;
+}
+
+/**
+ * The function with the most weight, and among equals the first by name. There must be one.
+ * @param {Iterable<[number, Weight]>} weights
+ * @param {{nameRank: number}[]} functions
+ */
+export function heaviestFunction(weights, functions) {
+  const [fn, weight] = [...weights].reduce((best, other) =>
+    (heavierFirst(other[1], best[1]) || functions[other[0]].nameRank - functions[best[0]].nameRank) < 0 ? other : best,
+  );
+  return { fn, weight };
+}
+
+/**
  * The part's share of the whole, from 0 to 1: by amount, or by ticks if the whole has no amount.
  * @param {Weight} part
  * @param {Weight} whole

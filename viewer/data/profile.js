@@ -26,11 +26,12 @@ export async function loadProfile(index, readBlock) {
     await Promise.all(Object.keys(facts.columns).map(async (name) => [name, await readBlock(`${name}-${index}`)])),
   );
   const ids = (/** @type {string} */ name) => decodeIds(bytes[name], facts.columns[name] ?? 0);
-  const numbers = (/** @type {string} */ name) => decodeNumbers(bytes[name], facts.columns[name]);
+  const numbers = (/** @type {string} */ name) => decodeNumbers(bytes[name] ?? [], facts.columns[name] ?? 0);
 
   return {
     ...facts,
-    deopts: facts.deoptSites.flatMap((site) => site.occurrences.map(({ thread, time }) => ({ site, thread, time }))),
+    /** In a run of a comparison, a number for each function that is the same in the other runs of that side. */
+    identities: ids('functionIdentity'),
     isScripted: Uint8Array.from(facts.functions, (fn) => (fn.isScripted ? 1 : 0)),
     /** A location is a function and an index into `lines`, which is -1 if the line is unknown. */
     locations: { fn: ids('locationFunction'), line: ids('locationLine') },
@@ -40,8 +41,6 @@ export async function loadProfile(index, readBlock) {
     samples: {
       time: undoDeltas(numbers('sampleTime')),
       amount: numbers('sampleAmount'),
-      /** The time that V8 spent on its log, which is not busy time. */
-      logging: numbers('sampleLogging'),
       /** 1 if the sample counts towards a stall. Its weight there is `waiting`, or else `amount`. */
       blocksLoop: ids('sampleBlocksLoop'),
       /** The time spent in Atomics.wait, which is not busy time. */
@@ -56,10 +55,24 @@ export async function loadProfile(index, readBlock) {
       barePath: ids('sampleBarePath'),
       /** How long before it the sample that lent the callers was taken. */
       callersAge: numbers('sampleCallersAge'),
+      route: ids('sampleRoute'),
       block: ids('sampleBlock'),
       instruction: ids('sampleInstruction'),
       opcode: ids('sampleOpcode'),
       tier: ids('sampleTier'),
+    },
+    /** The ticks in which V8 worked on its log, which is not busy time. */
+    logging: {
+      thread: ids('loggingThread'),
+      time: undoDeltas(numbers('loggingTime')),
+      amount: numbers('loggingAmount'),
+    },
+    requests: {
+      route: ids('requestRoute'),
+      thread: ids('requestThread'),
+      end: undoDeltas(numbers('requestEnd')),
+      latency: numbers('requestLatency'),
+      busy: numbers('requestBusy'),
     },
     gaps: {
       thread: ids('gapThread'),

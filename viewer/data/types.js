@@ -37,13 +37,37 @@
  * @property {number} minStall
  * @property {number} mostSilentTenths
  * @property {number} waitingShare
+ * @property {number} saturatedPoolTime
  * @property {boolean} keepsSilentStalls Whether a stall without samples is listed. It is not if the page is filtered.
  *
- * @typedef {{name: string, unit: 'micros' | 'bytes' | 'count'}} Measure What the profile's amounts measure.
+ * @typedef {object} Measure What the profile's amounts measure.
+ * @property {string} name
+ * @property {'micros' | 'bytes' | 'count'} unit
+ * @property {string} timeName What a total of time is called, which is usually "busy".
  *
  * @typedef {object} PageThread
  * @property {number} id The number that --thread takes.
- * @property {string} label
+ * @property {string} name
+ * @property {number} process Its process's id, or 0.
+ * @property {boolean} isMain
+ * @property {boolean} hasCommonClock
+ * @property {number} start
+ * @property {number} end
+ *
+ * @typedef {object} PageProcess The CPU time that a process had used, by each of the moments in `time`.
+ * @property {number[]} threads
+ * @property {number} start Only the time from here to `end` counts.
+ * @property {number} end
+ * @property {number} run
+ * @property {number} processesInRun
+ * @property {number} otherCpu That of the run's other programs. It counts only for the whole of a run.
+ * @property {boolean} knowsPool
+ * @property {number[]} time
+ * @property {number[]} total
+ * @property {number[]} pool
+ * @property {number[]} helpers
+ * @property {number[]} sampler
+ * @property {{start: number, end: number, threads: number}[]} fullPool When all threads of its pool were working.
  *
  * @typedef {object} Stall
  * @property {number} thread
@@ -51,15 +75,18 @@
  * @property {number} duration
  * @property {number} firstTick Its samples are those from this time to its end.
  * @property {number} gc
+ * @property {number} silent The part of it that has no ticks.
+ * @property {boolean} lacksSamples The page's filter dropped some of its samples.
  * @property {boolean} isWait It is spent mostly in Atomics.wait.
  * @property {number} ownShare The share of it that is the own time of the last function on its stack.
  * @property {string[]} remarks Such as "start-up".
  * @property {string[]} remarksIfWait They replace `remarks` if `isWait` holds.
  * @property {number[]} stack Its heaviest stack, outermost function first. The last function has the most own time.
+ *   It is empty if the page cannot tell.
  *
  * @typedef {object} DeoptSite The deoptimisations that have one place, kind and reason.
  * @property {string} label
- * @property {number} fn The function, if it has any own time.
+ * @property {number} fn The function, if it was sampled.
  * @property {number} file
  * @property {number} line
  * @property {string} kind
@@ -87,8 +114,12 @@
  * @typedef {object} Reports They are about all that the page holds, whatever is selected in it.
  * @property {ReportBlock[]} lead The app's lines that cause the most time.
  * @property {ReportBlock[]} findings The summary's sections on routes, the pool, memory and start-up.
- * @property {ReportBlock[]} [requests]
+ * @property {ReportBlock[]} [pool] The lines that give work to the thread pool.
+ * @property {ReportBlock[]} [waits] The lines at which requests wait.
+ * @property {ReportBlock[]} [growth] Whether the heap keeps growing.
  * @property {ReportBlock[]} [imports]
+ *
+ * @typedef {'times' | 'stalls' | 'deopts' | 'lines' | 'routes' | 'bytecode'} Topic
  *
  * @typedef {object} Facts All that is known of one profile, besides its columns.
  * @property {string} title
@@ -105,6 +136,9 @@
  * @property {Record<string, {rows: Group[], ofFunction: number[]}>} groups By "file" and by "package".
  * @property {Rules} rules
  * @property {PageThread[]} threads In order of id.
+ * @property {PageProcess[]} processes Those whose CPU time was recorded.
+ * @property {string[] | null} routes Null if no requests were recorded.
+ * @property {Partial<Record<Topic, string[]>>} caveats What the commands say about how far to trust their figures.
  * @property {Stall[]} stalls Longest first.
  * @property {DeoptSite[]} deoptSites In the order that breaks ties.
  * @property {Bytecode | null} bytecode
@@ -115,11 +149,14 @@
  * @property {number} before
  * @property {number} after
  * @property {boolean} isNoise
- * @property {number[]} functions The function's id in each of the page's profiles.
+ * @property {Record<string, number>} identity The function's in the runs of each role, or -1 if they lack it.
  *
  * @typedef {Pick<PageFunction, 'name' | 'label' | 'place' | 'kind' | 'category'> & Change} ComparisonRow
  *
  * @typedef {object} Comparison
+ * @property {number} hidden The categories of frames that it leaves out, with one bit for each.
+ * @property {Record<string, number>} runs How many there are of each role. The page may hold fewer.
+ * @property {number} total The larger side's.
  * @property {string} verdict
  * @property {string} title
  * @property {string[]} evidence
@@ -127,10 +164,11 @@
  *
  * @typedef {object} Page
  * @property {{name: string, color: string}[]} categories
- * @property {string[]} profiles A label for each.
+ * @property {('main' | 'allocated' | 'live' | 'before' | 'after')[]} roles One for each profile.
+ * @property {string} filter The options that chose what the page holds.
  * @property {string[]} notes
  * @property {boolean} withSource
- * @property {Comparison | null} comparison
+ * @property {Comparison[]} comparisons One for each position of the switches, if the page compares runs.
  */
 
 export {};

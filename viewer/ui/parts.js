@@ -2,7 +2,7 @@
 import { ownByLine } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
 import { el } from './dom.js';
-import { formatAmount, formatPercent, formatSamples } from './units.js';
+import { formatAmount, formatDuration, formatPercent, formatSamples } from './units.js';
 
 /**
  * @typedef {import('../state.js').State} State
@@ -11,12 +11,19 @@ import { formatAmount, formatPercent, formatSamples } from './units.js';
  *
  * @typedef {object} Scene All that a view needs to draw itself.
  * @property {import('../data/types.js').Page} page
+ * @property {import('../data/profiles.js').Profiles} profiles
  * @property {import('../data/profile.js').Profile} profile The one of the page's profiles that is chosen.
  * @property {import('../analysis/selection.js').Selection} selection
  * @property {import('../state.js').Store} store
  * @property {State} state The store's state, with defaults in place of what the profile lacks.
+ * @property {import('../analysis/search.js').Query} query What the user is looking for. It is empty for everything.
+ * @property {Partial<State>} [onLink] Changes that every link makes besides its own.
  *
- * @typedef {{element: HTMLElement, show: (scene: Scene) => void | Promise<void>, leave?: () => void}} View
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(scene: Scene) => void | Promise<void>} show
+ * @property {() => void} [leave]
+ * @property {(direction: number) => void} [step] Goes to the next or the previous match.
  */
 
 /**
@@ -26,7 +33,8 @@ import { formatAmount, formatPercent, formatSamples } from './units.js';
  * @param {Child | Child[]} content
  * @param {Record<string, string | boolean | undefined>} [attributes]
  */
-export function link({ store }, changes, content, attributes) {
+export function link({ store, onLink }, changes, content, attributes) {
+  changes = { ...onLink, ...changes };
   const onclick = (/** @type {MouseEvent} */ event) => {
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -103,6 +111,24 @@ export function weightCell({ selection, profile: { measure } }, weight, name) {
   return cell;
 }
 
+/**
+ * A table cell with a length of time.
+ * @param {number} micros
+ * @param {string} name
+ */
+export const timeCell = (micros, name) =>
+  el('td', { class: `figure ${name}`, 'data-ms': micros / 1000 }, formatDuration(micros));
+
+/**
+ * A thread's number, which --thread takes, and its name. Its process is named unless it is the first.
+ * @param {Pick<Scene, 'profile'>} scene
+ * @param {number} id
+ */
+export function threadLabel({ profile: { threads } }, id) {
+  const { name, process } = threads.find((thread) => thread.id === id) ?? threads[0];
+  return `${id} ${name}${process > 0 && process !== threads[0].process ? `, process ${process}` : ''}`;
+}
+
 /** @param {Scene} scene @param {Weight} weight */
 export const describeWeight = ({ selection, profile: { measure } }, weight) =>
   [
@@ -136,7 +162,53 @@ export function atSourceOf({ profile, selection }, fn) {
  * The state that opens a function's row and details.
  * @param {number} fn
  */
-export const atFunction = (fn) => ({ view: 'table', by: 'function', pick: fn });
+export const atFunction = (fn) => ({ view: 'table', by: 'function', pick: fn, search: '' });
+
+/**
+ * The state that selects a stall, on its own thread.
+ * @param {Scene} scene
+ * @param {import('../data/types.js').Stall} stall
+ * @returns {Partial<State>}
+ */
+export const duringStall = ({ profile }, { start, duration, thread }) => ({
+  range: [start, start + duration],
+  thread: profile.threads.length > 1 ? thread : -1,
+});
+
+/**
+ * The state that shows another of the page's profiles. It resets ids and times, which differ between profiles.
+ * @param {number} side
+ * @returns {Partial<State>}
+ */
+export const onSide = (side) => ({
+  side,
+  range: null,
+  window: null,
+  thread: -1,
+  route: -1,
+  found: -1,
+  zoom: [],
+  pick: -1,
+  file: -1,
+  line: 0,
+  block: -1,
+});
+
+/**
+ * A link to a function's details.
+ * @param {Scene} scene
+ * @param {number} fn
+ * @param {Partial<State>} [changes] What else the link selects.
+ */
+export function functionLink(scene, fn, changes) {
+  const what = scene.profile.functions[fn];
+  return link(scene, { ...atFunction(fn), ...changes }, named(scene, { ...what, label: telling(what) }), {
+    class: 'name',
+    title: what.place,
+  });
+}
+
+export const NO_MATCH = 'Nothing matches the search.';
 
 /** @param {string} text */
 export const emptyNote = (text) => el('p', 'empty', text);

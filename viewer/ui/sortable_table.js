@@ -11,8 +11,16 @@ import { el, fill } from './dom.js';
  * @property {(row: Row) => HTMLElement} cell
  */
 
-/** Rows are added in batches. A batch is taller than the window, so that there is always something to scroll. */
-const rowsAtATime = () => Math.max(10, Math.ceil((innerHeight - 120) / 26));
+const TABLE_ROW_HEIGHT = 26;
+
+/**
+ * What each table showed last: which list, and which of its rows was current.
+ * @type {WeakMap<HTMLElement, {list: string, currentKey?: string}>}
+ */
+const lastShown = new WeakMap();
+
+/** Rows are added in batches. A batch is two windows tall, so that there is always a page to scroll. */
+const rowsAtATime = () => Math.max(10, Math.ceil((2 * (innerHeight - 200)) / TABLE_ROW_HEIGHT));
 
 /** @param {KeyboardEvent} event */
 function walkRows(event) {
@@ -36,9 +44,14 @@ function walkRows(event) {
  * @param {(row: Row) => {key: string, isCurrent: boolean, open: () => void}} table.describe
  */
 export function showSortableTable({ state, store }, scroller, { columns, rows: unsorted, defaultSort, describe }) {
-  const isReversed = state.sort.startsWith('-');
+  const sorts = state.sort.split(',').filter(Boolean);
+  const ownSort = sorts.find((entry) => entry.startsWith(`${state.view}:`));
+  const sort = ownSort?.split(':')[1] ?? '';
+  const sortBy = (/** @type {string} */ key) =>
+    store.go({ sort: [...sorts.filter((entry) => entry !== ownSort), `${state.view}:${key}`].join() });
+  const isReversed = sort.startsWith('-');
   const find = (/** @type {string} */ key) => columns.find((column) => column.key === key);
-  const sorted = find(state.sort.replace('-', '')) ?? find(defaultSort) ?? columns[0];
+  const sorted = find(sort.replace('-', '')) ?? find(defaultSort) ?? columns[0];
   const isText = unsorted.length > 0 && typeof sorted.value(unsorted[0]) === 'string';
   const direction = isText === isReversed ? -1 : 1;
   const rows = unsorted
@@ -55,7 +68,7 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
         {
           title: column.help,
           'data-key': `sort-${column.key}`,
-          onclick: () => store.go({ sort: column === sorted && !isReversed ? `-${column.key}` : column.key }),
+          onclick: () => sortBy(column === sorted && !isReversed ? `-${column.key}` : column.key),
         },
         column.title,
       ),
@@ -69,19 +82,27 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
       body.append(
         el(
           'tr',
-          { tabindex: i === Math.max(0, current) ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
+          { tabindex: i === 0 || isCurrent ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
           columns.map((column) => column.cell(rows[i])),
         ),
       );
     }
     more.hidden = body.rows.length === rows.length;
   };
-  const wasCurrent = scroller.querySelector('tr[aria-current]')?.getAttribute('data-key');
-  grow(Math.max(rowsAtATime(), current < 5 * rowsAtATime() ? current + 2 : 0));
+  // The same list keeps its place, and so needs all the rows down to there.
+  const shown = {
+    list: [sort, state.by, state.search, state.side].join(),
+    currentKey: current < 0 ? undefined : describe(rows[current]).key,
+  };
+  const last = lastShown.get(scroller);
+  const top = last?.list === shown.list ? scroller.scrollTop : 0;
+  const revealsCurrent = current >= 0 && last?.currentKey !== shown.currentKey;
+  lastShown.set(scroller, shown);
+  grow(Math.max(top / TABLE_ROW_HEIGHT, revealsCurrent ? current : 0) + rowsAtATime());
   scroller.onscroll = () => {
     if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + rowsAtATime());
   };
   fill(scroller, el('table', 'rows sortable', el('thead', {}, el('tr', {}, columns.map(heading))), body), more);
-  if (current >= 0 && describe(rows[current]).key !== wasCurrent)
-    body.rows[current]?.scrollIntoView({ block: 'nearest' });
+  scroller.scrollTop = top;
+  if (revealsCurrent) body.rows[current].scrollIntoView({ block: 'nearest' });
 }

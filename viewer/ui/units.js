@@ -56,13 +56,24 @@ export function formatInstant(micros, step) {
   return `${(micros / unit).toFixed(Math.max(0, Math.min(6, Math.ceil(Math.log10(unit / step) - 1e-9))))} ${name}`;
 }
 
+/**
+ * A change with its sign, such as "+40 ms".
+ * @param {number} change
+ * @param {(size: number) => string} format
+ */
+export const withSign = (change, format) => (change === 0 ? '' : change > 0 ? '+' : '−') + format(Math.abs(change));
+
+/** @param {{before: number, after: number}} amounts */
+export const formatRelativeChange = ({ before, after }) =>
+  before === 0 ? 'new' : after === 0 ? 'gone' : withSign(after / before - 1, formatPercent);
+
 /** @param {number} share */
 export function formatPercent(share) {
   if (share > 0 && share < 0.0005) return '<0.1%';
   return `${(share * 100).toFixed(share < 0.0995 && share > 0 ? 1 : 0)}%`;
 }
 
-const thousands = (/** @type {number} */ count) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+export const thousands = (/** @type {number} */ count) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** @param {number} count @param {string} noun */
 export const formatCount = (count, noun) => `${thousands(count)} ${noun}${count === 1 ? '' : 's'}`;

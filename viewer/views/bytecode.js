@@ -1,5 +1,6 @@
 // Hot blocks of bytecode, their instructions, and opcodes, where the engine recorded them.
-import { matchesOf } from '../analysis/groups.js';
+import { matchesOf } from '../analysis/search.js';
+import { selectionWith } from '../analysis/selection.js';
 import { lookUp } from '../analysis/totals.js';
 import { remembered, shareOf, Weights } from '../analysis/weights.js';
 import { el, fill } from '../ui/dom.js';
@@ -125,7 +126,8 @@ export function createBytecodeView() {
   ];
   return {
     element: el('div', 'split bytecode', list, el('div', 'pane', toolbar, scroller)),
-    show(scene) {
+    show(chosen) {
+      const scene = { ...chosen, selection: selectionWith(chosen.selection, { hidden: 0 }) };
       const {
         profile: { bytecode, functions },
         state,
@@ -134,7 +136,7 @@ export function createBytecodeView() {
       if (!bytecode) return;
       const { blocks, opcodes } = bytecodeWeights(selection);
       const matches = matchesOf(scene.profile, state.search);
-      const shown = blocks.ranked((id) => !selection.tree.isHidden[bytecode.blocks[id].fn]);
+      const shown = blocks.ranked();
       const block = bytecode.blocks[state.block] ? state.block : shown[0];
       fill(
         list,

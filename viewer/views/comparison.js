@@ -1,28 +1,24 @@
 // What changed between two sets of runs. The figures are those of `tickscope diff`.
-import { largestChange } from '../analysis/changes.js';
-import { textMatcher } from '../analysis/groups.js';
+import { comparisonOf, fullChange } from '../analysis/changes.js';
+import { textMatcher } from '../analysis/search.js';
 import { el, fill } from '../ui/dom.js';
-import { atFunction, emptyNote, link, named, pathText } from '../ui/parts.js';
+import { atFunction, emptyNote, link, named, NO_MATCH, onSide, pathText } from '../ui/parts.js';
 import { showSortableTable } from '../ui/sortable_table.js';
-import { formatAmount, formatPercent, isTime } from '../ui/units.js';
+import { formatAmount, formatRelativeChange, isTime, withSign } from '../ui/units.js';
 
 /**
  * @typedef {import('../ui/parts.js').Scene} Scene
  * @typedef {import('../data/types.js').ComparisonRow} ComparisonRow
  */
 
-/** @param {number} change @param {(size: number) => string} format */
-const withSign = (change, format) => (change === 0 ? '' : change > 0 ? '+' : '−') + format(Math.abs(change));
-
 /**
  * @param {Scene} scene
- * @param {ComparisonRow[]} rows
+ * @param {number} largest The change that fills a bar.
  * @returns {import('../ui/sortable_table.js').Column<ComparisonRow>[]}
  */
-function comparisonColumns(scene, rows) {
+function comparisonColumns(scene, largest) {
   const { measure } = scene.profile;
   const format = (/** @type {number} */ amount) => formatAmount(amount, measure);
-  const largest = largestChange(rows);
   const changeCell = (/** @type {ComparisonRow} */ { before, after, isNoise }) => {
     const direction = after > before ? 'slower' : 'faster';
     const cell = el(
@@ -30,7 +26,7 @@ function comparisonColumns(scene, rows) {
       { class: `change ${direction}${isNoise ? ' noise' : ''}`, title: isNoise && 'Within the noise' },
       el('span', 'bar'),
       el('span', 'time', withSign(after - before, format)),
-      el('span', 'share', before === 0 ? 'new' : after === 0 ? 'gone' : withSign(after / before - 1, formatPercent)),
+      el('span', 'share', formatRelativeChange({ before, after })),
     );
     cell.style.setProperty('--share', `${(50 * Math.abs(after - before)) / largest}%`);
     return cell;
@@ -62,30 +58,26 @@ function comparisonColumns(scene, rows) {
 }
 
 /**
- * Opens a row's function in the current profile, or in the other one if only that has it.
+ * Opens a row's function in the current run, or else in the first run that sampled it.
  * @param {Scene} scene
  * @param {ComparisonRow} row
  */
-function openRow({ state, store }, { functions }) {
-  const side = functions[state.side] >= 0 ? state.side : functions.findLastIndex((fn) => fn >= 0);
-  if (side >= 0) store.go({ ...(side !== state.side && onSide(side)), ...atFunction(functions[side]), sort: 'own' });
+async function openRow({ state, store, profiles }, { identity }) {
+  for (const side of [state.side, ...profiles.withRole('after'), ...profiles.withRole('before')]) {
+    const wanted = identity[profiles.roles[side]];
+    const fn = wanted < 0 ? -1 : (await profiles.load(side)).identities.indexOf(wanted);
+    if (fn >= 0) return store.go({ ...(side !== state.side && onSide(side)), ...atFunction(fn) });
+  }
 }
 
-/**
- * The state that shows another of the page's profiles. It resets ids and times, which differ between profiles.
- * @param {number} side
- */
-export const onSide = (side) => ({
-  side,
-  range: null,
-  window: null,
-  thread: -1,
-  zoom: [],
-  pick: -1,
-  file: -1,
-  line: 0,
-  block: -1,
-});
+/** @param {Scene} scene @param {import('../data/types.js').Comparison} comparison */
+function describeMissingRuns({ page }, { runs }) {
+  const [held, all] = [page.roles.length, runs.before + runs.after];
+  return (
+    held < all &&
+    ` These figures are from all ${all} runs, but the page has room to show only ${held} of them in the other views.`
+  );
+}
 
 /** @returns {import('../ui/parts.js').View} */
 export function createComparisonView() {
@@ -93,11 +85,7 @@ export function createComparisonView() {
   return {
     element: el('div', 'pane comparison', header, scroller),
     show(scene) {
-      const {
-        page: { comparison },
-        state,
-      } = scene;
-      if (!comparison) return;
+      const comparison = comparisonOf(scene.page, scene.selection);
       fill(
         header,
         el('h1', comparison.verdict, comparison.title.replace('->', '→')),
@@ -105,17 +93,17 @@ export function createComparisonView() {
           'p',
           'dim',
           comparison.evidence.join(' '),
+          describeMissingRuns(scene, comparison),
           ' ',
           link(scene, { view: 'flame', flame: 'change', zoom: [] }, 'See the changes on the flame graph'),
         ),
       );
-      const holds = textMatcher(state.search);
-      const rows = comparison.rows.filter(
-        (row) => !((state.hidden >> row.category) & 1) && (holds(row.label) || holds(row.place)),
-      );
-      if (rows.length === 0) return fill(scroller, emptyNote('No function to compare.'));
+      const holds = textMatcher(scene.state.search);
+      const rows = comparison.rows.filter((row) => [row.label, row.name, row.place].some(holds));
+      if (rows.length === 0)
+        return fill(scroller, emptyNote(scene.state.search ? NO_MATCH : 'No function to compare.'));
       showSortableTable(scene, scroller, {
-        columns: comparisonColumns(scene, comparison.rows),
+        columns: comparisonColumns(scene, fullChange(comparison)),
         rows,
         defaultSort: 'change',
         describe: (row) => ({ key: `${row.place} ${row.label}`, isCurrent: false, open: () => openRow(scene, row) }),

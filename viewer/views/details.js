@@ -72,10 +72,14 @@ export function showDetails(scene, panel) {
       'actions',
       source && link(scene, source, 'Source', { class: 'button' }),
       block >= 0 && link(scene, { view: 'bytecode', block }, 'Bytecode', { class: 'button' }),
-      by === 'function' &&
-        link(scene, { view: 'flame', flame: 'merged', zoom: [], search: group.label }, 'Find in flame graph', {
-          class: 'button',
+      by === 'function' && [
+        link(scene, { view: 'flame', flame: 'merged', zoom: [], search: '', found: pick }, 'Find in flame graph', {
+          class: 'button find',
         }),
+        link(scene, { view: 'flame', flame: 'around', zoom: [], search: '', found: -1 }, 'Graph around it', {
+          class: 'button around',
+        }),
+      ],
     ),
     el(
       'table',

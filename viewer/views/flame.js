@@ -1,13 +1,16 @@
-// The flame graph: merged, inverted or in time order, with zoom.
-import { layOutInTime, layOutMerged } from '../analysis/flame_layout.js';
-import { selectionOf } from '../analysis/selection.js';
-import { matchingWeight } from '../analysis/totals.js';
-import { Weights } from '../analysis/weights.js';
+// The flame graph: merged, inverted, around one function or in time order, with zoom.
+import { hotFunctions } from '../analysis/findings.js';
+import { layOutAround, layOutInTime, layOutMerged } from '../analysis/flame_layout.js';
+import { matchesOf } from '../analysis/search.js';
+import { selectionWith } from '../analysis/selection.js';
+import { weightByThread } from '../analysis/time_budget.js';
 import { changedRange } from '../state.js';
 import { el, fill, hideTooltip, showTooltip } from '../ui/dom.js';
-import { describeWeight, hintText, link, named, segmented } from '../ui/parts.js';
+import { describeWeight, hintText, link, named, segmented, threadLabel } from '../ui/parts.js';
 import { axisMarks } from '../ui/units.js';
 import { showDetails } from './details.js';
+import { describeChange } from './flame_change.js';
+import { atMatch, matchControls } from './flame_matches.js';
 import { FLAME_ROW_HEIGHT, groupLabel, paintFlame } from './flame_paint.js';
 
 /**
@@ -25,8 +28,15 @@ const WHEEL_GESTURE_MS = 500;
 const FLAME_KINDS = {
   merged: ['Merged', 'Callers above what they call, widest first. Click a box to zoom.'],
   inverted: ['Inverted', 'The innermost functions, above their callers. Click a box to zoom.'],
+  around: [
+    'Around',
+    'All calls of one function, with its callers above and its callees below. Click a box to move there.',
+  ],
   time: ['Time order', 'Calls along the clock. Click a box to select its time; pinch or Ctrl+wheel to zoom.'],
-  change: ['Change', 'Red functions cost more than before, blue ones less. What is gone shows only before.'],
+  change: [
+    'Change',
+    'Red costs more than before, blue less, and grey could be noise. Colours are from all runs, widths from this one.',
+  ],
 };
 
 /**
@@ -35,15 +45,17 @@ const FLAME_KINDS = {
  */
 export const flameKinds = ({ page, profile }) =>
   Object.keys(FLAME_KINDS).filter(
-    (kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparison),
+    (kind) => (kind !== 'time' || profile.hasTimes) && (kind !== 'change' || page.comparisons.length > 0),
   );
 
-/** @param {import('../analysis/selection.js').Selection} selection */
-function busiestThread({ profile, count, sample, amount, ticks }) {
-  const threads = new Weights(profile.threads.reduce((most, { id }) => Math.max(most, id), 0) + 1);
-  for (let i = 0; i < count; i++) threads.add(profile.samples.thread[sample[i]], amount[i], ticks[i]);
-  return threads.ranked()[0];
-}
+/**
+ * The function in the middle of the graph "Around": the chosen one, or else the hottest.
+ * @param {Scene} scene
+ */
+const centreOf = ({ state, profile, selection }) =>
+  state.by === 'function' && profile.functions[state.pick]
+    ? state.pick
+    : (hotFunctions(selection, 1, matchesOf(profile, ''))[0] ?? selection.leafFunction[0]);
 
 export class FlameView {
   constructor() {
@@ -77,6 +89,7 @@ export class FlameView {
     this.hovered = undefined;
     this.lastWheelTime = -Infinity;
     this.shownZoom = '';
+    this.shownZoomRow = 0;
   }
 
   /** @param {Scene} scene */
@@ -87,35 +100,48 @@ export class FlameView {
     let hint = FLAME_KINDS[state.flame][1];
     this.axis.hidden = state.flame !== 'time';
     if (state.flame === 'time') {
-      const thread = profile.threads.length > 1 && state.thread < 0 ? busiestThread(selection) : state.thread;
-      if (thread !== state.thread) hint = `Thread ${thread}, the busiest here. ${hint}`;
+      const thread =
+        profile.threads.length > 1 && state.thread < 0 ? weightByThread(selection).ranked()[0] : state.thread;
+      if (thread !== state.thread) hint = `Thread ${threadLabel(scene, thread)}, the busiest here. ${hint}`;
       const range = state.range ?? [profile.start, profile.end];
-      this.layout = layOutInTime(selectionOf(profile, { ...state, thread }), range, width);
+      this.layout = layOutInTime(selectionWith(selection, { thread }), range, width);
       fill(
         this.axis,
         axisMarks(range, width)
           .filter(({ x }) => x < width - 60)
           .map(({ x, label }) => el('span', { style: `left: ${x}px` }, label)),
       );
+    } else if (state.flame === 'around') {
+      this.layout = layOutAround(selection, centreOf(scene), width);
+      if (this.layout.rows.length === 0) hint = 'The chosen function was not sampled in this selection.';
     } else {
       this.layout = layOutMerged(selection, state.flame === 'inverted', state.zoom, width);
     }
-    if (state.search) hint = `Matches: ${describeWeight(scene, matchingWeight(selection, state.search))}`;
+    const { zoomRow, hasMergedCallers } = this.layout;
     fill(
       this.toolbar,
       segmented(
         scene,
         flameKinds(scene).map((flame) => [FLAME_KINDS[flame][0], flame === state.flame, { flame, zoom: [] }]),
       ),
-      this.layout.zoomRow > 0 && link(scene, { zoom: [] }, 'Reset zoom', { class: 'button' }),
-      hintText(hint),
+      zoomRow > 0 && !hasMergedCallers && link(scene, { zoom: [] }, 'Reset zoom', { class: 'button' }),
+      scene.query === '' ? hintText(hint) : matchControls(scene),
     );
     this.sheet.style.height = `${this.layout.rows.length * FLAME_ROW_HEIGHT}px`;
-    const zoom = `${state.flame} ${state.zoom}`;
-    if (zoom !== this.shownZoom) this.scroller.scrollTop = (this.layout.zoomRow - 3) * FLAME_ROW_HEIGHT;
+    const zoom = `${state.flame} ${hasMergedCallers ? centreOf(scene) : state.zoom}`;
+    const roomAbove = hasMergedCallers ? 0.4 * this.scroller.clientHeight : 3 * FLAME_ROW_HEIGHT;
+    const hasCentreMoved = hasMergedCallers && zoomRow !== this.shownZoomRow;
+    if (zoom !== this.shownZoom || hasCentreMoved) this.scroller.scrollTop = zoomRow * FLAME_ROW_HEIGHT - roomAbove;
+    this.shownZoomRow = zoomRow;
     this.shownZoom = zoom;
     this.cursor &&= this.layout.rows[this.cursor.row]?.find((box) => box.fn === this.cursor?.fn);
     this.paint();
+  }
+
+  /** @param {number} direction */
+  step(direction) {
+    const state = this.scene && atMatch(this.scene, direction);
+    if (state) this.scene?.store.go(state);
   }
 
   paint() {
@@ -171,6 +197,7 @@ export class FlameView {
       point,
       el('b', {}, fn ? named(this.scene, fn) : groupLabel(box)),
       el('div', {}, describeWeight(this.scene, box)),
+      fn && this.scene.state.flame === 'change' && describeChange(this.scene, box.fn),
       fn && el('div', 'dim', fn.place),
     );
   }
@@ -179,6 +206,7 @@ export class FlameView {
   zoomTo(box) {
     if (!box) return;
     if (box.narrowCount) return this.zoomTo(box.parent);
+    if (this.layout.hasMergedCallers) return this.scene?.store.go({ by: 'function', pick: box.fn });
     const zoom = [];
     for (let above = box; above.parent; above = above.parent) zoom.push(above.fn);
     this.scene?.store.go({

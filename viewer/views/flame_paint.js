@@ -1,9 +1,9 @@
 // Draws the rows of a flame graph that are in sight.
-import { changesOn } from '../analysis/changes.js';
-import { matchesOf } from '../analysis/groups.js';
+import { matchesOf } from '../analysis/search.js';
 import { clipText, startPainting } from '../ui/dom.js';
 import { telling } from '../ui/parts.js';
 import { formatAmount, formatCount } from '../ui/units.js';
+import { changeColors } from './flame_change.js';
 
 /** @typedef {import('../analysis/flame_layout.js').Box} Box */
 
@@ -20,16 +20,10 @@ export const groupLabel = ({ narrowCount }) => (narrowCount ? formatCount(narrow
  * @param {(name: string) => string} color
  * @returns {(fn: number) => string}
  */
-function boxColors({ page, profile, state }, color) {
-  if (state.flame !== 'change' || !page.comparison)
-    return (fn) => page.categories[profile.functions[fn].category].color;
-  const changes = changesOn(page.comparison.rows, state.side);
-  const [slower, faster, same] = ['slower-fill', 'faster-fill', 'same-fill'].map(color);
-  return (fn) => {
-    const change = changes.get(fn) ?? 0;
-    return `color-mix(in srgb, ${change > 0 ? slower : faster} ${Math.round(100 * Math.min(1, Math.abs(change)) ** 0.7)}%, ${same})`;
-  };
-}
+const boxColors = (scene, color) =>
+  scene.state.flame === 'change'
+    ? changeColors(scene, color)
+    : (fn) => scene.page.categories[scene.profile.functions[fn].category].color;
 
 /**
  * @param {import('../ui/parts.js').Scene} scene
@@ -37,13 +31,20 @@ function boxColors({ page, profile, state }, color) {
  * @param {import('../analysis/flame_layout.js').Layout} layout
  * @param {{width: number, height: number, top: number, cursor?: Box, hovered?: Box}} sight
  */
-export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, height, top, cursor, hovered }) {
+export function paintFlame(
+  scene,
+  canvas,
+  { rows, zoomRow, outline, hasMergedCallers },
+  { width, height, top, cursor, hovered },
+) {
   const { profile, state, page } = scene;
   const { pen, color } = startPainting(canvas, width, height);
-  const [colorOf, matches] = [boxColors(scene, color), matchesOf(profile, state.search)];
-  const [text, dim, muted, onColor] = ['text', 'dim', 'muted-box', 'on-color'].map(color);
+  const [colorOf, matches] = [boxColors(scene, color), matchesOf(profile, scene.query)];
+  const [text, dim, muted, onColor, accent, paper] = ['text', 'dim', 'muted-box', 'on-color', 'accent', 'paper'].map(
+    color,
+  );
   pen.translate(0, -top);
-  pen.globalAlpha = state.search ? 0.1 : 0.35;
+  pen.globalAlpha = scene.query !== '' ? 0.1 : 0.35;
   outline?.depth.forEach((depth, x) => {
     pen.fillStyle = page.categories[outline.category[x]].color;
     pen.fillRect(x, 0, 1, depth * FLAME_ROW_HEIGHT);
@@ -57,9 +58,10 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
       box.row * FLAME_ROW_HEIGHT,
       Math.round(box.right) - Math.round(box.left),
     ];
-    const isMuted = box.fn < 0 || !matches[box.fn] || box.row < zoomRow;
+    const isMuted = box.fn < 0 || !matches[box.fn] || (box.row < zoomRow && !hasMergedCallers);
     if (outline) pen.clearRect(x, y, size, FLAME_ROW_HEIGHT);
-    pen.fillStyle = isMuted ? muted : colorOf(box.fn);
+    const isCentre = hasMergedCallers && box.row === zoomRow;
+    pen.fillStyle = isCentre ? accent : isMuted ? muted : colorOf(box.fn);
     pen.fillRect(x, y, size > 2 ? size - 1 : size, FLAME_ROW_HEIGHT - 1);
     if (
       box === cursor ||
@@ -78,7 +80,7 @@ export function paintFlame(scene, canvas, { rows, zoomRow, outline }, { width, h
     if (size < 30) continue;
     const label = clipText(pen, box.fn < 0 ? groupLabel(box) : telling(profile.functions[box.fn]), size - 10);
     const figure = formatAmount(box.amount, profile.measure);
-    pen.fillStyle = isMuted ? dim : onColor;
+    pen.fillStyle = isCentre ? paper : isMuted ? dim : onColor;
     pen.fillText(label, x + 5, y + FLAME_ROW_HEIGHT / 2);
     const figureWidth = pen.measureText(figure).width;
     if (pen.measureText(label).width + figureWidth + 28 < size)

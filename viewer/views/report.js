@@ -1,7 +1,7 @@
-// Shows tables that a command has worked out and worded, such as those of `requests` and `imports`.
-import { textMatcher } from '../analysis/groups.js';
+// Shows tables that a command has worked out and worded, such as those of `imports`.
+import { textMatcher } from '../analysis/search.js';
 import { el, fill } from '../ui/dom.js';
-import { atLine, link } from '../ui/parts.js';
+import { atLine, emptyNote, link, NO_MATCH } from '../ui/parts.js';
 
 /**
  * @typedef {import('../ui/parts.js').Scene} Scene
@@ -21,8 +21,9 @@ function reportCell(scene, { text, isDim, file, line }, isNumber) {
 /** @param {Scene} scene @param {ReportBlock} block */
 function reportBlock(scene, { title, text, isWarning, columns, rows }) {
   const heading = title !== '' && el('h2', {}, title);
-  if (!columns || !rows) return [heading, text !== '' && el('p', isWarning ? 'warning' : '', text)];
   const holds = textMatcher(scene.state.search);
+  if (!columns || !rows)
+    return holds(`${title} ${text}`) ? [heading, text !== '' && el('p', isWarning ? 'warning' : '', text)] : [];
   const head = columns.map((column) => el('th', column.isNumber ? 'number' : '', column.title));
   const body = rows
     .filter((row) => row.some((cell) => holds(cell.text)))
@@ -33,6 +34,7 @@ function reportBlock(scene, { title, text, isWarning, columns, rows }) {
         row.map((cell, i) => reportCell(scene, cell, columns[i].isNumber)),
       ),
     );
+  if (body.length === 0) return [];
   const hasTitles = columns.some((column) => column.title !== '');
   return [
     heading,
@@ -45,30 +47,32 @@ function reportBlock(scene, { title, text, isWarning, columns, rows }) {
  * Whether the user has chosen less than the page holds. A report's figures do not follow such a choice.
  * @param {Scene} scene
  */
-export const isNarrowed = ({ state }) => state.range !== null || state.thread >= 0 || state.hidden !== 0;
+export const isNarrowed = ({ state }) =>
+  state.range !== null || state.thread >= 0 || state.route >= 0 || state.hidden !== 0;
 
-/** @param {Scene} scene @param {ReportBlock[]} blocks */
-export const reportOf = (scene, blocks) =>
-  blocks.length > 0 &&
-  el(
-    'section',
-    'report',
-    blocks.flatMap((block) => reportBlock(scene, block)),
-  );
+/** @param {Scene} scene @param {ReportBlock[]} [blocks] */
+export function reportOf(scene, blocks = []) {
+  const content = blocks.flatMap((block) => reportBlock(scene, block));
+  return content.length > 0 && el('section', 'report', content);
+}
 
-/** @param {'requests' | 'imports'} name @returns {import('../ui/parts.js').View} */
-export function createReportView(name) {
-  const element = el('div', 'summary scroller');
-  const show = (/** @type {Scene} */ scene) =>
-    fill(
-      element,
-      isNarrowed(scene) &&
-        el(
-          'p',
-          'warning',
-          `These figures ignore the range, thread and switches. \`tickscope ${name}\` can apply them.`,
-        ),
-      reportOf(scene, scene.profile.reports[name] ?? []),
-    );
-  return { element, show };
+/**
+ * A report for a view whose other figures follow the selection.
+ * @param {Scene} scene
+ * @param {ReportBlock[]} [blocks]
+ */
+export function reportOfWholePage(scene, blocks) {
+  const report = reportOf(scene, blocks);
+  if (report && isNarrowed(scene))
+    report.append(el('p', 'warning', 'This box is about all that the page holds, not the selection.'));
+  return report;
+}
+
+/** @returns {import('../ui/parts.js').View} */
+export function createImportsView() {
+  const element = el('div', 'summary scroller imports');
+  return {
+    element,
+    show: (scene) => fill(element, reportOf(scene, scene.profile.reports.imports) || emptyNote(NO_MATCH)),
+  };
 }

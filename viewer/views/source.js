@@ -1,12 +1,12 @@
 // Source text with the heat of each line. Only the visible rows have elements, so long files are quick.
-import { deoptSites } from '../analysis/deopts.js';
-import { textMatcher } from '../analysis/groups.js';
+import { textMatcher } from '../analysis/search.js';
 import { ownByLine } from '../analysis/totals.js';
-import { shareOf, Weights } from '../analysis/weights.js';
+import { shareOf } from '../analysis/weights.js';
 import { sourceLines } from '../data/source_text.js';
 import { el, fill, startPainting } from '../ui/dom.js';
-import { atLine, emptyNote, hintText, link, pathText, weightCell } from '../ui/parts.js';
+import { emptyNote, hintText, pathText } from '../ui/parts.js';
 import { formatAmount, formatCount } from '../ui/units.js';
+import { listedFiles, showFileList } from './source_files.js';
 import { listingOf, listingRow } from './source_rows.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
@@ -14,17 +14,6 @@ import { listingOf, listingRow } from './source_rows.js';
 const LINE_HEIGHT = 20;
 /** Browsers limit an element's height. Beyond this, a pixel of scrolling moves further. */
 const TALLEST_SHEET = 8e6;
-const MOST_FILES_LISTED = 200;
-
-/** @param {import('../analysis/selection.js').Selection} selection */
-function ownByFile(selection) {
-  const { own, unplaced } = ownByLine(selection);
-  const files = new Weights(selection.profile.files.length);
-  for (const line of own.sampled()) files.add(selection.profile.lines.file[line], own.amount[line], own.ticks[line]);
-  for (const fn of unplaced.sampled())
-    files.add(selection.profile.functions[fn].file, unplaced.amount[fn], unplaced.ticks[fn]);
-  return files;
-}
 
 /**
  * What a reader must know to trust the listing.
@@ -39,7 +28,7 @@ function caveatsOn({ page, profile, selection }, file) {
     source === null &&
       (page.withSource ? 'The text of this file was not found.' : 'This page was written with --no-source.'),
     fromDisk && 'Read from disk: it may have changed since the run.',
-    unplaced > 0 && `${formatAmount(unplaced, profile.measure)} is shown by function: the engine gave no line for it.`,
+    unplaced > 0 && `${formatAmount(unplaced, profile.measure)} is shown by function: ${profile.caveats.lines?.[0]}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -64,9 +53,7 @@ export class SourceView {
     const heading = el(
       'div',
       'line heading',
-      el('span', 'total', 'Total'),
-      el('span', 'own', 'Own'),
-      el('span', 'number', 'Line'),
+      el('span', 'gutter', el('span', 'total', 'Total'), el('span', 'own', 'Own'), el('span', 'number', 'Line')),
     );
     this.element = el(
       'div',
@@ -90,15 +77,13 @@ export class SourceView {
   /** @param {Scene} scene */
   async show(scene) {
     const { profile, state } = (this.scene = scene);
-    const own = ownByFile(scene.selection);
-    const ranked = own.ranked((file) => file > 0);
-    const file = profile.files[state.file] ? state.file : (ranked[0] ?? 0);
+    const file = profile.files[state.file] ? state.file : (listedFiles(scene.selection).files[0] ?? 0);
     const text = await sourceLines(profile.files[file]);
     if (this.scene !== scene) return;
     const listing = (this.listing = listingOf(scene, file, text));
     const holds = textMatcher(state.search);
     this.found = state.search ? text.flatMap((line, index) => (holds(line) ? index + 1 : [])) : [];
-    this.showFiles(scene, file, own, ranked);
+    showFileList(scene, this.files, file);
     fill(
       this.toolbar,
       el('b', {}, pathText(profile.files[file].label || 'Code without a file')),
@@ -120,66 +105,6 @@ export class SourceView {
   /** Forgets the current line, so that a later link to the same line scrolls to it again. */
   leave() {
     this.line = 0;
-  }
-
-  /** @param {Scene} scene @param {number} current @param {Weights} own @param {number[]} ranked */
-  showFiles(scene, current, own, ranked) {
-    const { files, lines, functions } = scene.profile;
-    const byLine = ownByLine(scene.selection);
-    const row = (
-      /** @type {HTMLElement} */ target,
-      /** @type {import('../analysis/weights.js').Weight} */ weight,
-      /** @type {boolean} */ isCurrent,
-    ) => el('tr', { 'aria-current': isCurrent }, el('td', {}, target), weightCell(scene, weight, 'own'));
-    const hot = byLine.own.heaviest(10, (line) => lines.file[line] === current);
-    const listed = [...new Set([...ranked, ...deoptSites(scene.selection).map((site) => site.file)])].filter(
-      (file) => file > 0,
-    );
-    fill(
-      this.files,
-      hot.length > 0 && [
-        el('h3', {}, 'Hot lines in this file'),
-        el(
-          'table',
-          'rows',
-          el(
-            'tbody',
-            {},
-            hot.map((line) =>
-              row(
-                link(
-                  scene,
-                  atLine(current, lines.number[line]),
-                  [`${lines.number[line]} `, el('bdi', 'dim', functions[byLine.fn[line]].label)],
-                  { 'data-key': `line-${line}` },
-                ),
-                byLine.own.at(line),
-                lines.number[line] === scene.state.line,
-              ),
-            ),
-          ),
-        ),
-      ],
-      el('h3', {}, 'Files'),
-      el(
-        'table',
-        'rows',
-        el(
-          'tbody',
-          {},
-          listed
-            .slice(0, MOST_FILES_LISTED)
-            .map((file) =>
-              row(
-                link(scene, { file, line: 0 }, pathText(files[file].label), { 'data-key': `file-${file}` }),
-                own.at(file),
-                file === current,
-              ),
-            ),
-        ),
-      ),
-      listed.length > MOST_FILES_LISTED && el('p', 'dim', 'The table lists all files.'),
-    );
   }
 
   /** How many pixels of the listing one pixel of scrolling stands for. */

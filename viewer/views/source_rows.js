@@ -161,9 +161,13 @@ export function listingRow(scene, listing, row) {
       'data-line': isLine && row,
       'aria-current': row === scene.state.line,
     },
-    gutterFigure(scene, total, 'total'),
-    gutterFigure(scene, own, 'own'),
-    isLine ? link(scene, { line: row }, String(row), { class: 'number', tabindex: '-1' }) : el('span', 'number'),
+    el(
+      'span',
+      'gutter',
+      gutterFigure(scene, total, 'total'),
+      gutterFigure(scene, own, 'own'),
+      isLine ? link(scene, { line: row }, String(row), { class: 'number', tabindex: '-1' }) : el('span', 'number'),
+    ),
     el('code', {}, isLine ? lineContent(scene, listing, row) : row.content()),
   );
   if (own?.ticks) element.style.setProperty('--heat', String(Math.min(1, shareOf(own, listing.most)) ** 0.7));

@@ -1,8 +1,19 @@
 // Functions, files or packages by self, own and total time.
-import { groupsOf, matchesOf } from '../analysis/groups.js';
+import { groupsOf } from '../analysis/groups.js';
+import { matchesOf, textMatcher } from '../analysis/search.js';
 import { totalsOf } from '../analysis/totals.js';
 import { el, fill } from '../ui/dom.js';
-import { atSourceOf, emptyNote, hintText, link, named, pathText, segmented, weightCell } from '../ui/parts.js';
+import {
+  atSourceOf,
+  emptyNote,
+  hintText,
+  link,
+  named,
+  NO_MATCH,
+  pathText,
+  segmented,
+  weightCell,
+} from '../ui/parts.js';
 import { showSortableTable } from '../ui/sortable_table.js';
 import { formatCount } from '../ui/units.js';
 import { showDetails } from './details.js';
@@ -56,8 +67,11 @@ export function createTableView() {
     show(scene) {
       const { state, profile, store } = scene;
       const matches = matchesOf(profile, state.search);
-      const found = new Set(groupsOf(profile, state.by).ofFunction.filter((_, fn) => matches[fn]));
-      const rows = totalsOf(scene.selection, state.by).total.ranked((id) => found.has(id));
+      const groups = groupsOf(profile, state.by);
+      const [found, holds] = [new Set(groups.ofFunction.filter((_, fn) => matches[fn])), textMatcher(state.search)];
+      const rows = totalsOf(scene.selection, state.by).total.ranked(
+        (id) => found.has(id) || holds(groups.rows[id].label),
+      );
       fill(
         toolbar,
         segmented(
@@ -67,7 +81,7 @@ export function createTableView() {
         hintText(`${formatCount(rows.length, 'row')}. Choose one to see its callers and callees.`),
       );
       showDetails(scene, details);
-      if (rows.length === 0) return fill(scroller, emptyNote('Nothing matches the search.'));
+      if (rows.length === 0) return fill(scroller, emptyNote(NO_MATCH));
       showSortableTable(scene, scroller, {
         columns: tableColumns(scene),
         rows,

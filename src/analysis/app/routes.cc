@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "base/lists.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
@@ -43,12 +45,9 @@ void GatherRoutes(const View& view, const ViewThread& thread, const RequestLog& 
   std::vector<RouteEvidence*> by_index;
   by_index.reserve(log.routes.size());
   for (const std::string& name : log.routes) by_index.push_back(&routes[name]);
-  const auto is_selected = [&](const Request& request) {
-    return thread.selects_route[request.route + 1] && view.filter.range.Contains(request.end);
-  };
   const IdleClock idle(*thread.row);
   for (const Request& request : log.requests) {
-    if (!is_selected(request)) continue;
+    if (!view.Selects(thread, request)) continue;
     RouteEvidence& route = *by_index[request.route];
     const Micros waiting = route.latencies.emplace_back(request.end - request.start) - request.busy;
     route.times.busy += request.busy;
@@ -57,7 +56,8 @@ void GatherRoutes(const View& view, const ViewThread& thread, const RequestLog& 
         std::clamp<Micros>(idle.At(request.end) - idle.At(request.start), 0, waiting);
   }
   for (const WaitTrace& trace : log.traces) {
-    if (is_selected(trace.request)) by_index[trace.request.route]->traces.push_back(&trace);
+    if (view.Selects(thread, trace.request))
+      by_index[trace.request.route]->traces.push_back(&trace);
   }
   for (const ViewSample& sample : thread.samples) {
     const ViewFunctionId owner = view.OwnerFunctionOf(sample.path);
@@ -171,12 +171,7 @@ std::optional<RouteReport> MeasureRoutes(const View& view, SourceReader& sources
     times.requests = route.latencies.size();
     times.p50 = Percentile(route.latencies, 50);
     times.p99 = Percentile(route.latencies, 99);
-    for (const auto& [function, own] : route.own) {
-      if (own > times.hottest_own) {
-        times.hottest = function;
-        times.hottest_own = own;
-      }
-    }
+    std::tie(times.hottest, times.hottest_own) = HeaviestFunction(view, route.own);
     AddWaits(route, sources, times, report.pool_callers);
   }
   RankBy(report.routes, [](const RouteTimes& times) { return times.busy + times.waiting; });

@@ -40,12 +40,8 @@ void Gather(const View& view, const ViewSample& sample, PathId owner, Evidence& 
 // The heaviest function in `weights` if it has over half of `whole`; otherwise kNo.
 ViewFunctionId Majority(const View& view, const std::map<ViewFunctionId, Weight>& weights,
                         Weight whole) {
-  std::vector<std::pair<ViewFunctionId, Weight>> rows(weights.begin(), weights.end());
-  RankBy(
-      rows, [](const auto& row) { return row.second; },
-      [&](const auto& row) { return view.functions[row.first]; });
-  return !rows.empty() && Share(rows[0].second, whole) > kMajorityShare ? rows[0].first
-                                                                        : kNo<ViewFunctionId>;
+  const auto [function, weight] = HeaviestFunction(view, weights);
+  return Share(weight, whole) > kMajorityShare ? function : kNo<ViewFunctionId>;
 }
 
 }  // namespace

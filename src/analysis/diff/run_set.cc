@@ -51,7 +51,7 @@ void RequireSameMeasure(const RunSet& before, const RunSet& after) {
     RefuseMeasures(before.first_input_, before.measure_, after.first_input_, after.measure_);
 }
 
-void RunSet::Add(const View& run) {
+FilePairs RunSet::Add(const View& run) {
   const std::string input = run.threads.empty() ? "" : run.threads.front().row->input;
   if (run_totals_.empty()) {
     measure_ = run.measure;
@@ -66,7 +66,8 @@ void RunSet::Add(const View& run) {
   for (const ViewThread& thread : run.threads)
     longest_tick_ = std::max(longest_tick_, thread.row->interval);
   const Table<PathId, Weight> totals = SubtreeTotals(run.paths, SumByPath(run));
-  const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
+  FilePairs known_files;
+  const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals, known_files);
 
   Table<PathId, NodeId> nodes(run.paths.size(), Tree::kRoot);
   for (PathId path : run.paths.ids()) {
@@ -92,6 +93,7 @@ void RunSet::Add(const View& run) {
   if (is_paired_ && cpu) run_totals_.back() = ScaleToCpuTime(*cpu, run.total.amount, own_amounts);
   Charge(std::move(own_amounts));
   FindMainCallers();
+  return known_files;
 }
 
 void CountOtherThreadsIfKnown(RunSet& before, RunSet& after) {
@@ -156,7 +158,8 @@ uint32_t RunSet::Intern(SourceFunction function) {
 // kNotScripted. The runs of a set have the same source text, but each may have been recorded in a
 // different checkout folder, so files are first matched with those of the earlier runs.
 Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
-                                                        const Table<PathId, Weight>& totals) {
+                                                        const Table<PathId, Weight>& totals,
+                                                        FilePairs& known) {
   Table<ViewFunctionId, uint8_t> is_used(run.functions.size());
   for (PathId path : run.paths.ids()) {
     if (path != PathTree::kRoot && totals[path].amount > 0 && IsScripted(run.FunctionAt(path).kind))
@@ -166,7 +169,7 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
   for (ViewFunctionId id : run.functions.ids()) {
     if (is_used[id] != 0) files[run.functions[id].file].insert(run.functions[id].name);
   }
-  const FilePairs known = MatchFiles(files, FilesOf(functions_), Renames::kNotExpected);
+  known = MatchFiles(files, FilesOf(functions_), Renames::kNotExpected);
 
   Table<ViewFunctionId, uint32_t> labels(run.functions.size(), kNotScripted);
   for (ViewFunctionId id : run.functions.ids()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/diff/conditions.h"
+#include "analysis/diff/match_files.h"
 #include "analysis/diff/match_functions.h"
 #include "analysis/diff/statistics.h"
 #include "analysis/time/cpu_use.h"
@@ -29,8 +30,10 @@ class RunSet {
   explicit RunSet(bool is_paired = false) : is_paired_(is_paired) {}
 
   // Adds one run, whose view must be at Detail::kFunction. Throws Error if it has a different
-  // measure from the runs before it.
-  void Add(const View& run);
+  // measure from the runs before it. Returns the paths by which the set knows the run's files,
+  // which may have been recorded in another checkout folder. They last as long as the run's profile
+  // and its SourceReader.
+  FilePairs Add(const View& run);
 
   // Adds to each run the CPU time of its unsampled threads, as the rows "(thread pool)" and
   // "(helper threads)". Does nothing unless every run of both sides recorded that time and no
@@ -58,7 +61,8 @@ class RunSet {
   void CountOtherThreads();
   uint32_t Intern(SourceFunction function);
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
-                                                  const Table<PathId, Weight>& totals);
+                                                  const Table<PathId, Weight>& totals,
+                                                  FilePairs& known);
   void Charge(Table<NodeId, Amount> amounts);
   void FindMainCallers();
 

@@ -20,25 +20,25 @@ Micros UsedBy(const std::vector<CpuReading>& readings, Micros CpuReading::*part,
   return before.*part + std::llround(share * static_cast<double>((*after).*part - before.*part));
 }
 
+}  // namespace
+
 // The kernel adds to a thread's times only now and then, so they are judged over longer stretches.
-void AddFullPoolTime(const std::vector<CpuReading>& readings, TimeRange range, CpuUse& use) {
+std::vector<FullPool> FindFullPool(const std::vector<CpuReading>& readings) {
   constexpr Micros kShortestStretch = 100'000;
   constexpr double kFullShare = 0.85;
+  std::vector<FullPool> stretches;
   for (size_t from = 0, to = 1; to < readings.size(); ++to) {
     const CpuReading& last = readings[to];
     const Micros length = last.time - readings[from].time;
     if (length < kShortestStretch) continue;
     const auto working = static_cast<double>(last.pool_working - readings[from].pool_working);
     if (last.pool_threads > 0 && working / static_cast<double>(last.pool_threads) >=
-                                     kFullShare * static_cast<double>(length)) {
-      use.pool_full += range.Overlap(readings[from].time, last.time);
-      use.pool_threads = last.pool_threads;
-    }
+                                     kFullShare * static_cast<double>(length))
+      stretches.push_back({{readings[from].time, last.time}, last.pool_threads});
     from = to;
   }
+  return stretches;
 }
-
-}  // namespace
 
 std::optional<CpuUse> MeasureCpuUse(const View& view) {
   if (view.threads.empty() || !view.measure.is_time()) return std::nullopt;
@@ -61,7 +61,10 @@ std::optional<CpuUse> MeasureCpuUse(const View& view) {
     use.helpers += used(&CpuReading::helpers);
     use.sampler += used(&CpuReading::sampler);
     if (process->knows_pool) use.pool = use.pool.value_or(0) + used(&CpuReading::pool);
-    AddFullPoolTime(*process->cpu, range, use);
+    for (const auto& [time, threads] : FindFullPool(*process->cpu)) {
+      use.pool_full += range.Overlap(time.start, time.end);
+      use.pool_threads = threads;
+    }
     if (++processes_by_run[run] == run->process_count && range.is_everything())
       use.others += run->other_cpu;
   }

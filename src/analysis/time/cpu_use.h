@@ -1,10 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "view/view.h"
 
 namespace tickscope::internal {
+
+// A pool counts as saturated once it has been full for this long.
+inline constexpr Micros kSaturatedPoolTime = 200'000;
 
 // Processor time, user and system. The other members are parts of `total`.
 struct CpuUse {
@@ -19,11 +23,18 @@ struct CpuUse {
   int64_t pool_threads = 0;
 
   // Whether work had to queue for the pool for long enough that the user must hear of it.
-  bool is_pool_saturated() const { return pool_full >= 200'000; }
+  bool is_pool_saturated() const { return pool_full >= kSaturatedPoolTime; }
 
   // Whether the pool did so much of the work that the user must hear of it.
   bool is_mostly_pool() const { return pool >= 50'000 && 5 * *pool >= 2 * (total - sampler); }
 };
+
+// A stretch of time in which all `threads` of a pool were working.
+struct FullPool {
+  TimeRange time;
+  int64_t threads = 0;
+};
+std::vector<FullPool> FindFullPool(const std::vector<CpuReading>& readings);
 
 // Returns the CPU time, within the view's range, of the whole processes that its threads belong to.
 // A view of a whole run also counts the run's other programs, such as shells. Returns nothing

@@ -8,19 +8,24 @@
 
 #include "base/hash_map.h"
 #include "base/lists.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
 
-// The id with most weight, and the lowest among equals. It is kNo if there are none.
-template <typename Id>
-std::pair<Id, Weight> Heaviest(const std::map<Id, Weight>& weights) {
-  std::pair<Id, Weight> best{kNo<Id>, {}};
-  for (const auto& entry : weights) {
-    if (entry.second > best.second) best = entry;
+// A stack's weight within a stall. Of two with equal weights, the one that ran first is blamed.
+struct StackWeight {
+  Weight weight;
+  Micros first_time = TimeRange().end;
+
+  void Add(const ViewSample& sample) {
+    weight += BlockingWeight(sample);
+    first_time = std::min(first_time, sample.time());
   }
-  return best;
-}
+  bool Outranks(const StackWeight& other) const {
+    return weight != other.weight ? weight > other.weight : first_time < other.first_time;
+  }
+};
 
 using SampleSpan = std::span<const ViewSample>;
 
@@ -40,8 +45,8 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
 // Fills in the stall's weights, and the function, stack and line to blame.
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
   for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
-  HashMap<PathId, Weight> owned;  // By path, since a stall may hold millions of samples.
-  HashMap<PathId, Weight> unowned;
+  HashMap<PathId, StackWeight> owned;  // By path, since a stall may hold millions of samples.
+  HashMap<PathId, StackWeight> unowned;
   for (const SampleSpan samples : {selected, left_out}) {
     for (const ViewSample& sample : samples) {
       const Weight weight = BlockingWeight(sample);
@@ -51,9 +56,9 @@ void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, S
       if (sample.state() == VmState::kAtomicsWait) stall.waiting += weight;
       const PathId owner = view.OwnerOf(sample.path);
       if (owner == PathTree::kRoot) {
-        unowned[sample.path] += weight;
+        unowned[sample.path].Add(sample);
       } else {
-        owned[owner] += weight;
+        owned[owner].Add(sample);
       }
     }
   }
@@ -65,17 +70,21 @@ void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, S
   const auto& paths = owned.empty() ? unowned : owned;
   std::map<ViewFunctionId, Weight> functions;
   std::map<LocationId, Weight> lines;
-  for (const auto& [path, weight] : paths) {
-    functions[view.FunctionIdAt(path)] += weight;
-    if (view.LocationAt(path).line != 0) lines[view.paths.label(path)] += weight;
+  for (const auto& [path, stack] : paths) {
+    functions[view.FunctionIdAt(path)] += stack.weight;
+    if (view.LocationAt(path).line != 0) lines[view.paths.label(path)] += stack.weight;
   }
-  std::tie(stall.function, stall.own) = Heaviest(functions);
-  std::tie(stall.hottest_line, stall.line_own) = Heaviest(lines);
-  std::map<PathId, Weight> stacks;
-  for (const auto& [path, weight] : paths) {
-    if (view.FunctionIdAt(path) == stall.function) stacks[path] += weight;
+  std::tie(stall.function, stall.own) = HeaviestFunction(view, functions);
+  for (const auto& [line, weight] : lines) {
+    if (weight > stall.line_own)
+      std::tie(stall.hottest_line, stall.line_own) = std::pair(line, weight);
   }
-  stall.stack = Heaviest(stacks).first;
+  StackWeight heaviest;
+  for (const auto& [path, stack] : paths) {
+    if (view.FunctionIdAt(path) != stall.function || !stack.Outranks(heaviest)) continue;
+    heaviest = stack;
+    stall.stack = path;
+  }
 }
 
 Micros SilenceWithin(const Thread& thread, Micros start, Micros end) {

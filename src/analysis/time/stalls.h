@@ -53,6 +53,7 @@ struct Stall {
 
   Micros end() const { return start + duration; }
   bool has_known_cause() const { return 10 * silent <= kMostSilentTenths * duration; }
+  bool is_notably_silent() const { return silent > 0 && 10 * silent >= duration; }
   bool is_mostly_waiting() const { return Share(waiting, total) > kWaitingShare; }
 };
 

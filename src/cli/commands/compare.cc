@@ -117,7 +117,7 @@ int RecordPairs(Session& session, const std::vector<std::string>& commands,
     }
     for (const Comparison::Side side : {Comparison::kBefore, Comparison::kAfter}) {
       const std::string run = folder.PathOfRun(side, pair);
-      comparison.AddRun(side, ExpandFolders(session.runs(), {run}, session.notes()), asked != 1U);
+      comparison.AddRun(side, ExpandFolders(session.runs(), {run}, session.notes()));
       folder.Release(run);
     }
   }

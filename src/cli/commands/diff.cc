@@ -36,7 +36,7 @@ void ReadRuns(Session& session, const std::vector<std::vector<std::string>>& run
   first_files.reserve(runs.size());
   for (const std::vector<std::string>& files : runs) first_files.push_back(files.front());
   ReadWhatCanBeRead(first_files, session.tolerance(), session.notes(),
-                    [&](size_t i) { comparison.AddRun(side, runs[i], runs.size() > 1); });
+                    [&](size_t i) { comparison.AddRun(side, runs[i]); });
 }
 
 int RunDiff(Session& session) {

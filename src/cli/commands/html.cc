@@ -24,7 +24,7 @@ std::string DefaultPagePath() {
 void PrintPageJson(const std::string& path, const EmbeddedSource& source) {
   const auto out = OpenFileSink("-");
   JsonOutput json(*out);
-  json.Field("output", path).Field("source_files", source.files);
+  json.Field("output", path).Field("source_files", source.files.size());
   json.End();
   out->Close();
 }
@@ -36,8 +36,8 @@ int RunHtml(Session& session) {
     throw UsageError("--open and --json need the page in a file; leave out -o, or name one");
   session.filter();  // Wrong usage is reported before anything is read.
   HtmlPage page = StartPage(session);
-  AddToPage(session, session.Load(session.InputFiles()), "", page);
-  DeliverPage(session, page, nullptr, path);
+  AddRunToPage(session, session.Load(session.InputFiles()), page);
+  DeliverPage(session, page, {}, path);
   if (session.wants_json()) PrintPageJson(path, page.source());
   return 0;
 }

@@ -21,26 +21,47 @@ int StatusFor(const Diff& diff, double allowed_percent, Notes& notes) {
   return 0;
 }
 
+// The filters that the page's switches can add to the user's. A comparison is of JavaScript
+// functions, so the switch for native frames changes nothing in it.
+std::vector<Filter> FiltersOfSwitches(const Filter& filter) {
+  if (filter.only_app) return {};
+  std::vector<Filter> filters(4, filter);
+  filters[0].hidden_categories.set(Index(Category::kRuntime));
+  filters[1].hidden_categories.set(Index(Category::kDependency));
+  filters[2].hidden_categories = filters[0].hidden_categories | filters[1].hidden_categories;
+  filters[3].only_app = true;
+  return filters;
+}
+
 }  // namespace
 
 Comparison::Comparison(Session& session, bool is_paired)
-    : session_(session),
-      allowed_percent_(session.arguments().Percent("--fail-if-slower")),
-      sides_{RunSet(is_paired), RunSet(is_paired)} {
-  session.filter();
-  if (!session.wants_json() && OutputEnding(session.arguments()) == ".html")
-    page_ = StartPage(session);
+    : session_(session), allowed_percent_(session.arguments().Percent("--fail-if-slower")) {
+  variants_.push_back({session.filter(), {RunSet(is_paired), RunSet(is_paired)}});
+  if (session.wants_json() || OutputEnding(session.arguments()) != ".html") return;
+  page_ = StartPage(session);
+  for (const Filter& filter : FiltersOfSwitches(session.filter()))
+    variants_.push_back({filter, {RunSet(is_paired), RunSet(is_paired)}});
 }
 
-void Comparison::AddRun(Side side, const std::vector<std::string>& files, bool has_more) {
-  RunSet& set = sides_[side];
+void Comparison::AddRunForPage(Side side, const Profile& profile, FilePairs compared_files) {
+  for (Variant& variant : std::span(variants_).subspan(1))
+    variant.sides[side].Add(session_.QuietViewOf(profile, variant.filter, Detail::kFunction));
+  const bool is_first = runs(side).run_totals().size() == 1;
+  if (!is_first && page_->is_full()) return;
+  const View view = session_.QuietViewOf(profile, session_.filter(), Detail::kLine);
+  if (is_first) NoteWhatPageShows(session_, view);
+  AddToPage(session_, view,
+            {.role = side == kBefore ? PageRole::kBefore : PageRole::kAfter,
+             .compared_files = std::move(compared_files)},
+            *page_);
+}
+
+void Comparison::AddRun(Side side, const std::vector<std::string>& files) {
+  RunSet& set = variants_.front().sides[side];
   const Profile& profile = session_.Load(files);
-  set.Add(session_.ViewOf(profile, Detail::kFunction));
-  if (page_ && set.run_totals().size() == 1) {
-    AddToPage(session_, profile,
-              std::string(side == kBefore ? "Before" : "After") + (has_more ? ", first run" : ""),
-              *page_);
-  }
+  FilePairs compared_files = set.Add(session_.ViewOf(profile, Detail::kFunction));
+  if (page_) AddRunForPage(side, profile, std::move(compared_files));
   session_.ForgetProfiles();
   if (set.run_totals().back() == 0) {
     session_.notes().Add("empty-run",
@@ -51,16 +72,23 @@ void Comparison::AddRun(Side side, const std::vector<std::string>& files, bool h
 }
 
 int Comparison::Conclude() && {
-  CountOtherThreadsIfKnown(sides_[kBefore], sides_[kAfter]);
-  const Diff diff = Compare(sides_[kBefore], sides_[kAfter]);
+  std::vector<PageComparison> comparisons;
+  for (auto& [filter, sides] : variants_) {
+    CountOtherThreadsIfKnown(sides[kBefore], sides[kAfter]);
+    comparisons.push_back(
+        {filter.AllHiddenCategories().to_ullong(), Compare(sides[kBefore], sides[kAfter])});
+  }
+  const Diff& diff = comparisons.front().diff;
 
   const bool is_picture = !session_.wants_json() && OutputEnding(session_.arguments()) == ".svg";
   // Text has the warnings beside its verdict. With any other output they go to standard error.
   if (session_.wants_json() || page_ || is_picture) {
     for (const std::string& warning : diff.warnings) session_.notes().Add(warning, warning);
   }
+  const int status = allowed_percent_ ? StatusFor(diff, *allowed_percent_, session_.notes()) : 0;
   if (page_) {
-    DeliverPage(session_, *page_, &diff, session_.arguments().Value("--output").value_or("-"));
+    DeliverPage(session_, *page_, comparisons,
+                session_.arguments().Value("--output").value_or("-"));
   } else if (is_picture) {
     WriteFlameGraph(
         FlameGraphOf(diff, kDefaultPictureWidth, session_.output_style().working_folder),
@@ -69,7 +97,7 @@ int Comparison::Conclude() && {
     session_.Print([&](ResultWriter& out) { WriteDiff(diff, out); });
   }
   if (page_ || is_picture) PrintDiagnostic(DescribeVerdict(diff));
-  return allowed_percent_ ? StatusFor(diff, *allowed_percent_, session_.notes()) : 0;
+  return status;
 }
 
 }  // namespace tickscope::internal

@@ -1,3 +1,4 @@
+#include "base/text/strings.h"
 #include "cli/shared_options.h"
 #include "cli/steps/steps.h"
 #include "os/desktop.h"
@@ -9,12 +10,12 @@ namespace tickscope::internal {
 namespace {
 
 std::string DescribeEmbeddedSource(const EmbeddedSource& source) {
-  if (source.files == 0) return "it holds no source text";
+  if (source.files.empty()) return "it holds no source text";
   const auto kilobytes = static_cast<double>(source.bytes) / 1000;
   const std::string size = kilobytes < 999 ? fmt::format("{:.1f} kB", kilobytes)
                                            : fmt::format("{:.1f} MB", kilobytes / 1000);
   return fmt::format("it holds the source text of {} ({}), which --no-source leaves out",
-                     FormatCount(source.files, "file"), size);
+                     FormatCount(source.files.size(), "file"), size);
 }
 
 }  // namespace
@@ -22,29 +23,40 @@ std::string DescribeEmbeddedSource(const EmbeddedSource& source) {
 HtmlPage StartPage(const Session& session) {
   return HtmlPage({.with_source = !session.arguments().Has("--no-source"),
                    .working_folder = session.output_style().working_folder,
+                   .filter = std::string(Trim(FilterOptionsOf(session.arguments()))),
                    .jobs = ScanOptionsFrom(session.arguments()).jobs});
 }
 
-void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page) {
-  const View view = session.ViewOf(profile, Detail::kLine);
+void AddToPage(Session& session, const View& view, const PageEntry& entry, HtmlPage& page) {
+  page.AddProfile(view, session.sources(), LoadListings(session, *view.profile), entry);
+}
+
+void NoteWhatPageShows(Session& session, const View& view) {
   if (!session.arguments().Has("--no-source")) session.NoteChangedSources(view);
   if (const auto sentences = ExplainBusyPool(MeasureCpuUse(view)); !sentences.empty())
     session.notes().Add("busy-pool", sentences.front() + " " + sentences.back());
-  const std::optional<View> allocations =
-      label.empty() ? ViewAllocations(session, view) : std::nullopt;
-  page.AddProfile(allocations ? "Time" : std::move(label), view, session.sources(),
-                  LoadListings(session, profile), allocations ? &*allocations : nullptr);
+}
+
+void AddRunToPage(Session& session, const Profile& profile, HtmlPage& page) {
+  const View view = session.ViewOf(profile, Detail::kLine);
+  NoteWhatPageShows(session, view);
+  const std::optional<View> allocations = ViewAllocations(session, view);
+  AddToPage(session, view, {.allocations = allocations ? &*allocations : nullptr}, page);
   if (!allocations || allocations->samples.empty()) return;
-  AddToPage(session, *allocations->profile, "Allocated memory", page);
+  const auto add_heap = [&](const Profile& heap, PageRole role) {
+    AddToPage(session, session.QuietViewOf(heap, allocations->filter, Detail::kLine), {role}, page);
+  };
+  add_heap(*allocations->profile, PageRole::kAllocated);
   if (allocations->AnyThread([](const Thread& thread) { return !thread.knows_live_samples; }))
     return;
   if (const Profile* live = LoadHeapSamples(session, view, MeasureChoice::kLive))
-    AddToPage(session, *live, "Live memory", page);
+    add_heap(*live, PageRole::kLive);
 }
 
-void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path) {
+void DeliverPage(Session& session, HtmlPage& page, std::span<const PageComparison> comparisons,
+                 const std::string& path) {
   const auto out = OpenFileSink(path);
-  page.Write(session.notes(), diff, *out);
+  page.Write(session.notes(), comparisons, *out);
   out->Close();
   session.notes().Add("wrote-page", fmt::format("wrote {}; {}", path == "-" ? "the page" : path,
                                                 DescribeEmbeddedSource(page.source())));

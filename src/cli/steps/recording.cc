@@ -38,8 +38,8 @@ void SummarizeRun(Session& session, const std::string& folder, Stream stream) {
   const Profile& profile = session.Load(ExpandFolders(session.runs(), {folder}, session.notes()));
   if (session.arguments().Has("--html")) {
     HtmlPage page = StartPage(session);
-    AddToPage(session, profile, "", page);
-    DeliverPage(session, page, nullptr, PathIn(folder, "tickscope.html"));
+    AddRunToPage(session, profile, page);
+    DeliverPage(session, page, {}, PathIn(folder, "tickscope.html"));
   }
   if (session.arguments().Has("--bytecode"))
     return PrintBytecodeReport(session, session.ViewOf(profile, Detail::kLine), stream);

@@ -45,13 +45,17 @@ void PrintBytecodeReport(Session& session, const View& view, Stream stream);
 // Starts an empty page, with the options --no-source and --jobs applied.
 HtmlPage StartPage(const Session& session);
 
-// Adds the part of `profile` that the shared filters select. `label` names it in the page's picker.
-// With an empty label, the run's heap samples are added too.
-void AddToPage(Session& session, const Profile& profile, std::string label, HtmlPage& page);
+// Adds the part of `profile` that the shared filters select, and the heap samples of the same run.
+void AddRunToPage(Session& session, const Profile& profile, HtmlPage& page);
+
+// The parts of that step. The view must be the session's latest, and at Detail::kLine.
+void NoteWhatPageShows(Session& session, const View& view);
+void AddToPage(Session& session, const View& view, const PageEntry& entry, HtmlPage& page);
 
 // Writes the page to `path`, or for "-" to standard output, and notes whether source text is in
 // it. With --open, shows it in a browser.
-void DeliverPage(Session& session, HtmlPage& page, const Diff* diff, const std::string& path);
+void DeliverPage(Session& session, HtmlPage& page, std::span<const PageComparison> comparisons,
+                 const std::string& path);
 
 // The steps that `diff` and `compare` share: they add runs to the two sides, and then conclude.
 class Comparison {
@@ -61,19 +65,27 @@ class Comparison {
   // `is_paired` is as for RunSet. Throws UsageError for a bad option, before anything is read.
   Comparison(Session& session, bool is_paired);
 
-  // Reads one run, and keeps only its sums. The first of each side also goes into the page, if one
-  // is asked for, where `has_more` decides its label.
-  void AddRun(Side side, const std::vector<std::string>& files, bool has_more);
-  const RunSet& runs(Side side) const { return sides_[side]; }
+  // Reads one run, and keeps only its sums. It also goes into the page, if one is asked for.
+  void AddRun(Side side, const std::vector<std::string>& files);
+  const RunSet& runs(Side side) const { return variants_.front().sides[side]; }
 
   // Writes the comparison, and returns the exit status.
   int Conclude() &&;
 
  private:
+  // The runs as one filter shows them.
+  struct Variant {
+    Filter filter;
+    std::array<RunSet, 2> sides;
+  };
+
+  void AddRunForPage(Side side, const Profile& profile, FilePairs compared_files);
+
   Session& session_;
   std::optional<double> allowed_percent_;
   std::optional<HtmlPage> page_;
-  std::array<RunSet, 2> sides_;
+  // The first has the user's filter. A page has one more for each position of its switches.
+  std::vector<Variant> variants_;
 };
 
 // For the commands that show when things happened. Throws Error if the view has samples and none

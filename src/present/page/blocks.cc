@@ -59,7 +59,7 @@ void PageBlocks::Pack(unsigned jobs) {
     helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
   work();
   for (std::future<void>& helper : helpers) helper.get();
-  packed_count_ = blocks_.size();
+  while (packed_count_ < blocks_.size()) packed_bytes_ += blocks_[packed_count_++].packed.size();
 }
 
 void PageBlocks::Write(Sink& out) const {

@@ -24,6 +24,8 @@ class PageBlocks {
   // `jobs`.
   void Pack(unsigned jobs);
 
+  size_t packed_bytes() const { return packed_bytes_; }
+
   // All blocks must be packed.
   void Write(Sink& out) const;
 
@@ -35,6 +37,7 @@ class PageBlocks {
   };
   std::vector<Block> blocks_;
   size_t packed_count_ = 0;
+  size_t packed_bytes_ = 0;
   std::set<std::string> interned_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/lists.h"
 #include "base/text/unicode.h"
 #include "present/page/facts.h"
+#include "present/words/bytecode_caveats.h"
 
 namespace tickscope::internal {
 namespace {
@@ -44,7 +45,8 @@ void AddPlacementColumns(const BytecodeReport& report, const std::vector<Counted
 }  // namespace
 
 void WritePageBytecode(const View& view, SourceReader& sources, const ListingsByHash& listings,
-                       bool with_operands, PageIds& ids, PageColumns& columns, JsonWriter& json) {
+                       bool with_operands, PageIds& ids, PageColumns& columns, PageCaveats& caveats,
+                       JsonWriter& json) {
   if (!RecordsBytecode(view)) {
     json.Null();
     return;
@@ -52,6 +54,7 @@ void WritePageBytecode(const View& view, SourceReader& sources, const ListingsBy
   std::vector<CountedSample> samples;
   const BytecodeReport report = BuildBytecodeReport(view, sources, listings, &samples);
   AddPlacementColumns(report, samples, columns);
+  caveats["bytecode"] = BytecodeCaveats(view, report);
 
   json.BeginObject().List("tiers", kTierNames).Key("opcodes").BeginArray();
   for (const OpcodeRow& opcode : report.opcodes) json.Value(Printable(opcode.name));

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/bytecode/listings.h"
 #include "base/text/json_writer.h"
@@ -14,6 +17,9 @@
 
 namespace tickscope::internal {
 
+// What the commands say about how far their figures can be trusted, by the topic that it concerns.
+using PageCaveats = std::map<std::string_view, std::vector<std::string>>;
+
 // Adds the columns that hold the view's samples, the paths, locations and lines that they use, and
 // the gaps between samples. viewer/data/profile.js reads them.
 void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns);
@@ -22,11 +28,19 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns);
 // the type Facts, which viewer/data/types.js describes, to an open JSON object.
 
 void WritePageRules(const View& view, JsonWriter& json);
-void WritePageMeasure(const Measure& measure, JsonWriter& json);
+void WritePageMeasure(const View& view, JsonWriter& json);
 void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json);
+void WritePageStalls(const View& view, PageIds& ids, PageCaveats& caveats, JsonWriter& json);
+void WritePageDeopts(const View& view, SourceReader& sources, PageIds& ids, PageCaveats& caveats,
+                     JsonWriter& json);
 
-// Writes the stalls and the deoptimisation sites.
-void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json);
+// Writes the names of the routes, and adds columns for the requests and for each sample's route.
+void WritePageRequests(const View& view, PageColumns& columns, PageCaveats& caveats,
+                       JsonWriter& json);
+
+// Writes `caveats`, with those on times and on lines added.
+void WritePageCaveats(const View& view, SourceReader& sources, std::string_view working_folder,
+                      PageCaveats caveats, JsonWriter& json);
 
 // Call these two last and in this order, since they list what the others have numbered in `ids`.
 void WritePageFunctions(std::string_view working_folder, PageIds& ids, JsonWriter& json);
@@ -41,6 +55,7 @@ void WritePageFunctionFields(const SourceFunction& function, std::string_view wo
 // sample's block, instruction, opcode and tier. Writes null if no bytecode was recorded. Operands
 // can be left out because they may quote the source.
 void WritePageBytecode(const View& view, SourceReader& sources, const ListingsByHash& listings,
-                       bool with_operands, PageIds& ids, PageColumns& columns, JsonWriter& json);
+                       bool with_operands, PageIds& ids, PageColumns& columns, PageCaveats& caveats,
+                       JsonWriter& json);
 
 }  // namespace tickscope::internal

@@ -13,6 +13,9 @@
 namespace tickscope::internal {
 namespace {
 
+constexpr std::array<std::string_view, 5> kPageRoleNames = {"main", "allocated", "live", "before",
+                                                            "after"};
+
 // The page's security policy lets only the script with this digest run.
 std::string ViewerScriptDigest() {
   std::string bytes;
@@ -23,64 +26,74 @@ std::string ViewerScriptDigest() {
 
 }  // namespace
 
-HtmlPage::FunctionKey HtmlPage::KeyOfFunction(const SourceFunction& function) {
-  return {names_.Intern(function.name), names_.Intern(function.file), function.line,
-          function.column};
+int64_t HtmlPage::IdentityOf(const SourceFunction& function) {
+  if (!IsScripted(function.kind)) return -1;
+  const std::tuple key(names_.Intern(function.name), names_.Intern(function.file), function.line,
+                       function.column);
+  return identities_.try_emplace(key, std::ssize(identities_)).first->second;
 }
 
-void HtmlPage::WriteComparison(const Diff& diff, JsonWriter& json) {
-  const auto id_on = [&](size_t side, const std::optional<SourceFunction>& function) -> int64_t {
-    if (!function) return -1;
-    const auto found = function_ids_[side].find(KeyOfFunction(*function));
-    return found == function_ids_[side].end() ? -1 : found->second;
-  };
-  json.BeginObject().Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
+void HtmlPage::WriteComparison(const PageComparison& comparison, JsonWriter& json) {
+  const Diff& diff = comparison.diff;
+  json.BeginObject().Field("hidden", comparison.hidden_categories);
+  json.Field("verdict", NameOf(diff.verdict)).Field("title", DescribeVerdict(diff));
+  json.Field("total", std::max(diff.before.mean, diff.after.mean)).Key("runs").BeginObject();
+  json.Field("before", diff.before.runs.size()).Field("after", diff.after.runs.size()).EndObject();
   json.List("evidence", DescribeEvidence(diff)).Key("rows").BeginArray();
   for (const DiffRow& row : diff.rows) {
     if (row.before == 0 && row.after == 0) continue;
     WritePageFunctionFields(row.function(), options_.working_folder, json.BeginObject());
     json.Field("before", row.before).Field("after", row.after);
-    json.Field("isNoise", !row.is_beyond_noise).Key("functions").BeginArray();
-    json.Value(id_on(0, row.before_function)).Value(id_on(1, row.after_function));
-    json.EndArray().EndObject();
+    json.Field("isNoise", !row.is_beyond_noise).Key("identity").BeginObject();
+    json.Field("before", row.before_function ? IdentityOf(*row.before_function) : -1);
+    json.Field("after", row.after_function ? IdentityOf(*row.after_function) : -1);
+    json.EndObject().EndObject();
   }
   json.EndArray().EndObject();
 }
 
-void HtmlPage::AddProfile(std::string label, const View& view, SourceReader& sources,
-                          const ListingsByHash& listings, const View* allocations) {
+void HtmlPage::AddProfile(const View& view, SourceReader& sources, const ListingsByHash& listings,
+                          const PageEntry& entry) {
   PageIds ids(view);
   PageColumns columns;
+  PageCaveats caveats;
   StringSink facts;
   JsonWriter json(facts);
   json.BeginObject();
   AddSampleColumns(view, ids, columns);
   WritePageRules(view, json);
-  WritePageMeasure(view.measure, json);
+  WritePageMeasure(view, json);
   WritePageThreads(view, options_.working_folder, json);
-  WritePageEvents(view, sources, ids, json);
-  WritePageBytecode(view, sources, listings, options_.with_source, ids, columns,
+  WritePageStalls(view, ids, caveats, json);
+  WritePageDeopts(view, sources, ids, caveats, json);
+  WritePageRequests(view, columns, caveats, json);
+  WritePageBytecode(view, sources, listings, options_.with_source, ids, columns, caveats,
                     json.Key("bytecode"));
+  WritePageCaveats(view, sources, options_.working_folder, std::move(caveats), json);
   WritePageFunctions(options_.working_folder, ids, json);
-  WritePageReports(view, sources, FindAppFindings(view, sources, allocations), options_, ids, json);
+  WritePageReports(view, sources, FindAppFindings(view, sources, entry.allocations), options_, ids,
+                   json);
   WritePageFiles(sources, options_, ids, blocks_, source_, json);
+  if (entry.role == PageRole::kBefore || entry.role == PageRole::kAfter) {
+    for (SourceFunction function : ids.functions()) {
+      if (const auto file = entry.compared_files.find(function.file);
+          file != entry.compared_files.end())
+        function.file = file->second;
+      columns["functionIdentity"].Add(IdentityOf(function));
+    }
+  }
   json.Key("columns").BeginObject();
   for (const auto& [name, column] : columns) {
     json.Field(name, column.size());
-    blocks_.Add(fmt::format("{}-{}", name, labels_.size()), column.bytes());
+    blocks_.Add(fmt::format("{}-{}", name, roles_.size()), column.bytes());
   }
   json.EndObject().EndObject();
-  blocks_.Add(fmt::format("profile-{}", labels_.size()), facts.text());
+  blocks_.Add(fmt::format("profile-{}", roles_.size()), facts.text());
   blocks_.Pack(options_.jobs);
-  labels_.push_back(std::move(label));
-  auto& function_ids = function_ids_.emplace_back();
-  for (size_t id = 0; id < ids.functions().size(); ++id) {
-    if (const SourceFunction& function = ids.functions()[id]; IsScripted(function.kind))
-      function_ids.try_emplace(KeyOfFunction(function), static_cast<int64_t>(id));
-  }
+  roles_.push_back(kPageRoleNames[Index(entry.role)]);
 }
 
-void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
+void HtmlPage::Write(const Notes& notes, std::span<const PageComparison> comparisons, Sink& out) {
   StringSink facts;
   JsonWriter json(facts);
   json.BeginObject().Field("withSource", options_.with_source).Key("categories").BeginArray();
@@ -88,18 +101,15 @@ void HtmlPage::Write(const Notes& notes, const Diff* diff, Sink& out) {
     json.BeginObject().Field("name", kCategoryNames[i]);
     json.Field("color", HexOf(kCategoryColors[i])).EndObject();
   }
-  json.EndArray().List("profiles", labels_).Key("notes").BeginArray();
+  json.EndArray().Field("filter", Printable(options_.filter));
+  json.List("roles", roles_).Key("notes").BeginArray();
   for (Note note : notes.all()) {
     note.file = ShortPath(note.file, options_.working_folder);
     json.Value(Printable(Describe(note)));
   }
-  json.EndArray().Key("comparison");
-  if (diff != nullptr) {
-    WriteComparison(*diff, json);
-  } else {
-    json.Null();
-  }
-  json.EndObject();
+  json.EndArray().Key("comparisons").BeginArray();
+  for (const PageComparison& comparison : comparisons) WriteComparison(comparison, json);
+  json.EndArray().EndObject();
   blocks_.Add("page", facts.text());
   blocks_.Pack(options_.jobs);
 

@@ -1,16 +1,16 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
 #include "analysis/calls/hot_functions.h"
 #include "analysis/calls/top.h"
-#include "analysis/jit/deopts.h"
 #include "analysis/lines/line_weights.h"
+#include "analysis/time/cpu_use.h"
 #include "analysis/time/stalls.h"
 #include "base/lists.h"
 #include "base/text/unicode.h"
 #include "present/page/facts.h"
+#include "present/results/results.h"
 #include "present/results/stalls_output.h"
 #include "present/words/names.h"
 #include "present/words/overview.h"
@@ -19,46 +19,6 @@
 
 namespace tickscope::internal {
 namespace {
-
-std::string PageThreadLabel(const Thread& thread, std::string_view working_folder) {
-  std::string label = thread.name.empty() ? ShortPath(thread.input, working_folder) : thread.name;
-  if (thread.process_id) label = fmt::format("process {}, {}", *thread.process_id, label);
-  return Printable(label);
-}
-
-void WritePageStall(const View& view, const Stall& stall, PageIds& ids, JsonWriter& json) {
-  json.BeginObject().Field("thread", Index(stall.thread)).Field("start", stall.start);
-  json.Field("duration", stall.duration).Field("firstTick", stall.first_tick);
-  json.Field("gc", stall.gc.amount).Field("isWait", stall.is_mostly_waiting());
-  json.Field("ownShare", stall.has_known_cause() ? Share(stall.own, stall.total) : 1.0);
-  // A part of the stall may be a wait although the whole is not, or the other way round.
-  for (const bool is_wait : {false, true}) {
-    Stall part = stall;
-    part.waiting = is_wait ? stall.total : Weight();
-    json.List(is_wait ? "remarksIfWait" : "remarks", RemarksOn(part));
-  }
-  json.Key("stack").BeginArray();
-  for (LocationId location : view.paths.Labels(stall.stack))
-    json.Value(ids.FunctionId(view.locations[location].function));
-  json.EndArray().EndObject();
-}
-
-void WritePageDeoptSite(const View& view, const DeoptSite& site, PageIds& ids, JsonWriter& json) {
-  const SourcePlace& place = site.place;
-  json.BeginObject().Field("label", Printable(ShortName(place.function)));
-  json.Field("fn",
-             site.own.ticks > 0 ? ids.FunctionId(view.rows_of_functions[place.function_id]) : -1);
-  json.Field("category", static_cast<int>(place.function.category));
-  json.Field("file", ids.FileId(place.file, true)).Field("line", place.line);
-  json.Field("kind", Printable(site.kind)).Field("reason", Printable(site.reason));
-  json.Field("isHarmless", site.is_harmless).Field("smallestShare", site.smallest_share());
-  json.Key("occurrences").BeginArray();
-  for (size_t i = 0; i < site.occurrences.size(); ++i) {
-    json.BeginObject().Field("thread", Index(site.occurrences[i].thread));
-    json.Field("time", site.occurrences[i].time).Field("isRepeat", IsRepeat(site, i)).EndObject();
-  }
-  json.EndArray().EndObject();
-}
 
 // Stores a file's text in pieces of whole lines, so that the viewer can show one line without
 // unpacking the whole file.
@@ -118,48 +78,35 @@ void WritePageRules(const View& view, JsonWriter& json) {
   json.Field("largeUnplacedShare", kLargeUnplacedShare);
   json.Field("tellingShare", kTellingShare).Field("minStall", kDefaultMinStall);
   json.Field("mostSilentTenths", kMostSilentTenths).Field("waitingShare", kWaitingShare);
+  json.Field("saturatedPoolTime", kSaturatedPoolTime);
   json.Field("keepsSilentStalls", !view.filter.drops_samples()).EndObject();
 }
 
-void WritePageMeasure(const Measure& measure, JsonWriter& json) {
+void WritePageMeasure(const View& view, JsonWriter& json) {
+  const Measure& measure = view.measure;
   json.Key("measure").BeginObject().Field("name", MeasureLabel(measure));
   json.Field("unit", measure.is_time()              ? "micros"
                      : measure.unit == Unit::kBytes ? "bytes"
                                                     : "count");
-  json.EndObject();
+  json.Field("timeName", NameOfTotalTime(view.filter)).EndObject();
 }
 
-void WritePageThreads(const View& view, std::string_view working_folder, JsonWriter& json) {
-  std::set<std::string> engines;
-  TimeRange extent{.start = TimeRange().end, .end = TimeRange().start};
-  bool has_times = !view.threads.empty();
-  json.Key("threads").BeginArray();
-  for (const ViewThread& selected : view.threads) {
-    const Thread& thread = *selected.row;
-    json.BeginObject().Field("id", Index(selected.id));
-    json.Field("label", PageThreadLabel(thread, working_folder)).EndObject();
-    engines.insert(Printable(EngineLabel(thread)));
-    has_times &= thread.has_times || thread.samples.empty();
-    if (!thread.has_times) continue;
-    extent.start = std::min(extent.start, selected.span.start);
-    extent.end = std::max(extent.end, selected.span.end);
+void WritePageCaveats(const View& view, SourceReader& sources, std::string_view working_folder,
+                      PageCaveats caveats, JsonWriter& json) {
+  if (view.AnyThread([](const Thread& thread) { return thread.has_times; })) {
+    for (const ViewThread& thread : view.threads) {
+      if (thread.row->has_times || thread.row->samples.empty()) continue;
+      caveats["times"] = {
+          fmt::format("There is no timeline, because the samples of {} have no times.",
+                      Printable(ShortPath(thread.row->input, working_folder)))};
+    }
+    if (HasSeveralClocks(view)) caveats["times"].emplace_back(kSeveralClocksCaveat);
   }
-  has_times &= extent.start < extent.end;
-  json.EndArray().Field("title", Printable(ProgramName(view))).Field("hasTimes", has_times);
-  json.Field("start", has_times ? extent.start : 0).Field("end", has_times ? extent.end : 0);
-  engines.erase("");
-  json.List("engines", engines);
-}
-
-void WritePageEvents(const View& view, SourceReader& sources, PageIds& ids, JsonWriter& json) {
-  json.Field("unsampledFunction", ids.FunctionId(view.FunctionIdAt(view.unsampled_path)));
-  json.Key("stalls").BeginArray();
-  for (const Stall& stall : FindStalls(view)) WritePageStall(view, stall, ids, json);
-  std::vector<DeoptSite> sites = FindDeopts(view, sources, SumByFunction(view));
-  SortBy(sites, IdentityOfSite);
-  json.EndArray().Key("deoptSites").BeginArray();
-  for (const DeoptSite& site : sites) WritePageDeoptSite(view, site, ids, json);
-  json.EndArray();
+  if (const LineWeights lines = WeighLines(view, sources); lines.unplaced.amount > 0)
+    caveats["lines"] = {ExplainUnplaced(view, lines)};
+  json.Key("caveats").BeginObject();
+  for (const auto& [topic, sentences] : caveats) json.List(topic, sentences);
+  json.EndObject();
 }
 
 void WritePageFunctionFields(const SourceFunction& function, std::string_view working_folder,
@@ -202,9 +149,8 @@ void WritePageFiles(SourceReader& sources, const HtmlOptions& options, const Pag
     WritePageSource(text, blocks, json.Key("source"));
     json.Field("fromDisk", text != nullptr && text->origin() == SourceFile::Origin::kDisk);
     json.EndObject();
-    if (text == nullptr) continue;
-    ++source.files;
-    source.bytes += text->text().size();
+    if (text != nullptr && source.files.emplace(path, text->text().size()).second)
+      source.bytes += text->text().size();
   }
   json.EndArray();
 }

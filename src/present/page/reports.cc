@@ -81,8 +81,14 @@ void WritePageReports(const View& view, SourceReader& sources, const AppFindings
   json.Key("reports").BeginObject();
   write("lead", [&](ResultWriter& out) { WriteAppLines(view, sources, found.lines, out); });
   write("findings", [&](ResultWriter& out) { WriteAppFindings(view, sources, found, out); });
-  if (const auto& routes = found.routes)
-    write("requests", [&](ResultWriter& out) { WriteRequests(view, sources, *routes, out); });
+  if (const auto& routes = found.routes) {
+    write("waits", [&](ResultWriter& out) { WriteWhyRoutesWait(sources, *routes, out); });
+    write("pool", [&](ResultWriter& out) {
+      WritePoolCallers(sources, *routes, "Lines that give work to the thread pool", out);
+    });
+  }
+  if (const auto& memory = found.memory)
+    write("growth", [&](ResultWriter& out) { WriteHeapGrowth(*memory, out); });
   if (const auto& imports = found.imports; imports && !imports->modules.empty())
     write("imports", [&](ResultWriter& out) { WriteImports(view, *imports, out); });
   json.EndObject();

@@ -30,8 +30,10 @@ class PathColumns {
   int32_t Path(PathId path) {
     for (; paths_[path] == kNotCopied; path = view_.paths.parent(path)) pending_.push_back(path);
     int32_t id = paths_[path];
-    for (; !pending_.empty(); pending_.pop_back())
-      id = paths_[pending_.back()] = AddPath(id, view_.paths.label(pending_.back()));
+    for (; !pending_.empty(); pending_.pop_back()) {
+      const PathId next = pending_.back();
+      id = paths_[next] = id == 0 ? LeafAlone(next) : AddPath(id, view_.paths.label(next));
+    }
     return id;
   }
 
@@ -105,13 +107,27 @@ void AddGapColumns(const View& view, PageColumns& columns) {
   }
 }
 
+// Logging time is part of a thread's budget even if the filter drops its samples.
+void AddLoggingColumns(const View& view, PageColumns& columns) {
+  PageColumn& threads = columns["loggingThread"];
+  PageColumn& times = columns["loggingTime"];
+  PageColumn& amounts = columns["loggingAmount"];
+  for (const std::vector<ViewSample>* samples : {&view.samples, &view.left_out}) {
+    for (const ViewSample& sample : *samples) {
+      if (sample.state() != VmState::kLogging) continue;
+      threads.Add(Index(sample.thread));
+      times.AddDelta(sample.time());
+      amounts.Add(sample.row->amount);
+    }
+  }
+}
+
 }  // namespace
 
 void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   PathColumns copied(view, ids, columns);
   PageColumn& times = columns["sampleTime"];
   PageColumn& amounts = columns["sampleAmount"];
-  PageColumn& logging = columns["sampleLogging"];
   PageColumn& blocks_loop = columns["sampleBlocksLoop"];
   PageColumn& waiting = columns["sampleWaiting"];
   PageColumn& ticks = columns["sampleTicks"];
@@ -123,8 +139,6 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
   for (const ViewSample& sample : view.samples) {
     times.AddDelta(sample.time());
     amounts.Add(sample.amount());
-    const bool is_logging = sample.state() == VmState::kLogging && sample.has_amount == 0;
-    logging.Add(is_logging ? sample.row->amount : 0);
     const Weight blocking = BlockingWeight(sample);
     blocks_loop.Add(blocking.ticks > 0 ? 1 : 0);
     waiting.Add(IsBusy(sample.state()) ? 0 : blocking.amount);
@@ -136,6 +150,7 @@ void AddSampleColumns(const View& view, PageIds& ids, PageColumns& columns) {
     callers_ages.Add(sample.donor() != nullptr ? sample.time() - sample.donor()->time : 0);
   }
   AddGapColumns(view, columns);
+  AddLoggingColumns(view, columns);
 }
 
 }  // namespace tickscope::internal

@@ -26,16 +26,7 @@ void WriteAllocators(std::string_view key, std::string_view title,
 
 }  // namespace
 
-void WriteMemoryUse(const View& view, const AppFindings& found, ResultWriter& out) {
-  if (!found.memory) return;
-  const MemoryUse& memory = *found.memory;
-  out.Field("gc", found.gc).Field("allocated_bytes", BytesInJson(memory.allocated));
-  out.Field("live_bytes", memory.live ? BytesInJson(*memory.live) : cell::Value());
-  out.Heading("Memory",
-              {{fmt::format(
-                   "   garbage collection took {} ({}); {} allocated", out.Format(found.gc.amount),
-                   FormatWholePercent(Share(found.gc, view.total)), FormatBytes(memory.allocated))},
-               {memory.live ? fmt::format(", {} still held", FormatBytes(*memory.live)) : ""}});
+void WriteHeapGrowth(const MemoryUse& memory, ResultWriter& out) {
   if (const std::optional<Allocator>& growth = memory.growth) {
     out.Say(
         fmt::format("  The heap keeps growing: {} ({}) holds on to {} from all through the run.",
@@ -48,6 +39,19 @@ void WriteMemoryUse(const View& view, const AppFindings& found, ResultWriter& ou
   } else {
     out.Field("heap_growth", {});
   }
+}
+
+void WriteMemoryUse(const View& view, const AppFindings& found, ResultWriter& out) {
+  if (!found.memory) return;
+  const MemoryUse& memory = *found.memory;
+  out.Field("gc", found.gc).Field("allocated_bytes", BytesInJson(memory.allocated));
+  out.Field("live_bytes", memory.live ? BytesInJson(*memory.live) : cell::Value());
+  out.Heading("Memory",
+              {{fmt::format(
+                   "   garbage collection took {} ({}); {} allocated", out.Format(found.gc.amount),
+                   FormatWholePercent(Share(found.gc, view.total)), FormatBytes(memory.allocated))},
+               {memory.live ? fmt::format(", {} still held", FormatBytes(*memory.live)) : ""}});
+  WriteHeapGrowth(memory, out);
   WriteAllocators("allocators", "Allocated by", memory.allocators, memory.allocated, out);
   if (memory.live) WriteAllocators("holders", "Still held by", memory.holders, *memory.live, out);
 }

@@ -65,14 +65,7 @@ void AddSourceCells(SourceReader& sources, const SourcePlace& place, ResultWrite
   row.Quote([&] { return sources.scripts().LineOf(place.file, place.line); });
 }
 
-void WriteRouteTables(const View& view, SourceReader& sources, std::span<const RouteTimes> routes,
-                      ResultTable& table, ResultWriter& out) {
-  for (const RouteTimes& route : routes) {
-    AddRouteFields(view, route, table.Row());
-    AddRouteCells(view, route, out);
-  }
-  table.End();
-
+void WriteRouteWaits(SourceReader& sources, std::span<const RouteTimes> routes, ResultWriter& out) {
   // A request also waits while the thread works for others, and then its own awaits are no cause.
   const auto is_crowded = [](const RouteTimes& route) { return route.idle < route.waiting / 4; };
   const bool has_crowded = AnyOf(
@@ -89,6 +82,23 @@ void WriteRouteTables(const View& view, SourceReader& sources, std::span<const R
     if (route.wait) AddSourceCells(sources, route.wait->place, out);
   }
   waits.End();
+}
+
+void WriteRouteTables(const View& view, SourceReader& sources, std::span<const RouteTimes> routes,
+                      ResultTable& table, ResultWriter& out) {
+  for (const RouteTimes& route : routes) {
+    AddRouteFields(view, route, table.Row());
+    AddRouteCells(view, route, out);
+  }
+  table.End();
+  WriteRouteWaits(sources, routes, out);
+}
+
+void WriteUnfinishedRequests(const RouteReport& report, ResultWriter& out) {
+  if (report.unfinished == 0) return;
+  out.Paragraph(fmt::format("Left out: {} that had no response by the end.",
+                            FormatCount(report.unfinished, "request")),
+                Ink::kDim);
 }
 
 constexpr std::string_view kRouteLegend = "busy and waiting are the mean of one request.";
@@ -112,11 +122,12 @@ void WriteRequests(const View& view, SourceReader& sources, const RouteReport& r
   if (report.routes.empty())
     out.Paragraph(
         "No request ended here. Only those of Node's http and https servers are followed.");
-  if (report.unfinished > 0) {
-    out.Paragraph(fmt::format("Left out: {} that had no response by the end.",
-                              FormatCount(report.unfinished, "request")),
-                  Ink::kDim);
-  }
+  WriteUnfinishedRequests(report, out);
+}
+
+void WriteWhyRoutesWait(SourceReader& sources, const RouteReport& report, ResultWriter& out) {
+  WriteRouteWaits(sources, report.routes, out);
+  WriteUnfinishedRequests(report, out);
 }
 
 void WriteSlowRoutes(const View& view, SourceReader& sources, const RouteReport& report,
@@ -140,11 +151,14 @@ void WritePoolUse(SourceReader& sources, const AppFindings& found, ResultWriter&
     if (!found.routes && !cpu.is_pool_sampled)
       out.Say("  In a server, `run --requests` finds the lines that give it work.", Ink::kDim);
   }
-  if (!found.routes) return;
-  ResultTable table(out, {.key = "pool_callers",
-                          .title = cpu.is_pool_saturated() ? "" : "Thread pool",
-                          .is_indented = cpu.is_pool_saturated()});
-  for (const PoolCaller& caller : FirstRows(found.routes->pool_callers, 2)) {
+  if (found.routes)
+    WritePoolCallers(sources, *found.routes, cpu.is_pool_saturated() ? "" : "Thread pool", out);
+}
+
+void WritePoolCallers(SourceReader& sources, const RouteReport& routes, std::string_view title,
+                      ResultWriter& out) {
+  ResultTable table(out, {.key = "pool_callers", .title = title, .is_indented = title.empty()});
+  for (const PoolCaller& caller : FirstRows(routes.pool_callers, 2)) {
     table.Row().Column("", "work", NameOfPoolWork(caller));
     out.Column("", "route", cell::Text{caller.route})
         .Field("waiting_ms", cell::Time{caller.waited});

@@ -72,6 +72,12 @@ void WriteRepeatedDeopts(const View& view, std::span<const DeoptSite> sites, Res
 void WriteAppFindings(const View& view, SourceReader& sources, const AppFindings& found,
                       ResultWriter& out);
 
+// The parts of other results that the page shows beside the figures that it sums itself.
+void WriteWhyRoutesWait(SourceReader& sources, const RouteReport& report, ResultWriter& out);
+void WritePoolCallers(SourceReader& sources, const RouteReport& routes, std::string_view title,
+                      ResultWriter& out);
+void WriteHeapGrowth(const MemoryUse& memory, ResultWriter& out);
+
 // The cells and the fields that give the function and the position of a deoptimisation or of an
 // inline cache.
 void AddSiteCells(const SourcePlace& place, ResultWriter& row);

@@ -121,13 +121,10 @@ void WriteStallDetails(const View& view, SourceReader& sources, const Stall& sta
       add_part("selected", Share(stall.selected, stall.total),
                FormatDuration(stall.selected.amount) + " passes the filters");
   }
-  if (stall.may_be_sliced)
-    add("caution",
-        "ticks miss work that yields with setImmediate; `run` sees it on Node 16 and later");
-  if (stall.silent * 10 >= stall.duration && stall.silent > 0)
+  if (stall.may_be_sliced) add("caution", kSlicedStallCaveat);
+  if (stall.is_notably_silent())
     add_part("no ticks", Share({stall.silent}, {stall.duration}),
-             FormatDuration(stall.silent) +
-                 "; overload, the logging of a script, or another CPU profiler");
+             fmt::format("{}; {}", FormatDuration(stall.silent), kCausesOfSilence));
   add("zoom", ZoomOptions(view, stall));
   table.End();
 }
@@ -154,6 +151,11 @@ void AddStallFields(const View& view, const Stall& stall, ResultWriter& row) {
 
 }  // namespace
 
+bool HasSeveralClocks(const View& view) {
+  return view.threads.size() > 1 &&
+         view.AnyThread([](const Thread& thread) { return !thread.has_common_clock; });
+}
+
 std::vector<std::string_view> RemarksOn(const Stall& stall) {
   std::vector<std::string_view> remarks;
   if (stall.is_startup) remarks.emplace_back("start-up");
@@ -173,9 +175,8 @@ void WriteStalls(const View& view, SourceReader& sources, std::span<const Stall>
                     : fmt::format("{} of {} or more, {} in all",
                                   FormatCount(stalls.size(), "stall"), least,
                                   FormatDuration(blocked)));
-  if (!stalls.empty() && view.threads.size() > 1 &&
-      view.AnyThread([](const Thread& thread) { return !thread.has_common_clock; }))
-    out.Say("Each thread's times are on its own clock.", Ink::kDim);
+  if (!stalls.empty() && HasSeveralClocks(view))
+    out.Say(std::string(kSeveralClocksCaveat), Ink::kDim);
   ResultTable table(out, {.key = "rows", .more = "shorter stall"});
   for (const Stall& stall : table.Limit(stalls, 10)) {
     AddStallFields(view, stall, table.Row());

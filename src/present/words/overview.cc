@@ -7,17 +7,12 @@
 #include "view/filter.h"
 
 namespace tickscope::internal {
-namespace {
 
-// Whether --state selects waiting or logging ticks. The view's total then includes time that is
-// also listed as idle or logging, so it must not be called busy.
-bool SelectsRestingTime(const View& view) {
-  const Filter& filter = view.filter;
-  return filter.states.any() &&
-         (filter.Selects(VmState::kAtomicsWait) || filter.Selects(VmState::kLogging));
+std::string_view NameOfTotalTime(const Filter& filter) {
+  const bool has_resting_time = filter.states.any() && (filter.Selects(VmState::kAtomicsWait) ||
+                                                        filter.Selects(VmState::kLogging));
+  return has_resting_time ? "selected" : "busy";
 }
-
-}  // namespace
 
 std::string MeasureLabel(const Measure& measure) { return ClipEnd(Printable(measure.name), 40); }
 
@@ -33,7 +28,7 @@ std::string DescribeTime(const View& view) {
                : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),
                              FormatDuration(view.time.thread_time), view.threads.size());
   }
-  text += FormatDuration(view.total.amount) + (SelectsRestingTime(view) ? " selected" : " busy");
+  text += fmt::format("{} {}", FormatDuration(view.total.amount), NameOfTotalTime(view.filter));
   const auto add = [&](Micros time, std::string_view what) {
     if (time > 0) text += fmt::format(", {} {}", FormatDuration(time), what);
   };

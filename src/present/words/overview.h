@@ -18,6 +18,10 @@ namespace tickscope::internal {
 //   inuse_space: 1.07 MB
 std::string DescribeTime(const View& view);
 
+// "busy", or "selected" if --state selects waiting or logging ticks. The total then includes time
+// that is also listed as idle or logging.
+std::string_view NameOfTotalTime(const Filter& filter);
+
 // The name of a measure, which comes from the input, made printable and short.
 std::string MeasureLabel(const Measure& measure);
 

@@ -20,12 +20,17 @@ const { byteLength } = Buffer;
  * @property {(kind: string, header: object) => WriteLine} openSibling Starts another file of this thread, with the same clock.
  */
 
+// In a worker, Node replaces process.abort by a stub that is marked `disabled`. Asking worker_threads would make the
+// main thread load that module.
+const isWorker = 'disabled' in process.abort;
+
+/** The name that the program gave this worker. Node tells it from 22.20 and 24.6. */
+const givenName = () => (isWorker && /** @type {{threadName?: string}} */ (require('worker_threads')).threadName) || undefined;
+
 /** @param {string} path @param {object} header @returns {WriteLine} */
 function openLines(path, header) {
   // The main thread keeps the file open, so that it can still write after giving up its rights. A
-  // worker closes it after each write, because it may be terminated with no chance to do so. In a
-  // worker, Node replaces process.abort by a stub that is marked `disabled`.
-  const staysOpen = !('disabled' in process.abort);
+  // worker closes it after each write, because it may be terminated with no chance to do so.
   let descriptor = -1;
   let isWhole = true;
   const write = (/** @type {unknown} */ line) => {
@@ -36,7 +41,7 @@ function openLines(path, header) {
       try {
         isWhole = writeSync(descriptor, text) === byteLength(text);
       } finally {
-        if (!staysOpen) {
+        if (isWorker) {
           closeSync(descriptor);
           descriptor = -1;
         }
@@ -64,7 +69,7 @@ module.exports = function openLoopFile(folder) {
   const open = (kind, header) => openLines(`${folder}/tickscope-${kind}-${thread}.jsonl`, { format: `tickscope-${kind}`, version: 1, ...header });
   return {
     name,
-    write: open('loop', { node: process.versions.node }),
+    write: open('loop', { node: process.versions.node, name: givenName() }),
     openSibling: open,
     zeroUs: zero[0] * 1e6 + Math.round(zero[1] / 1e3),
     now() {

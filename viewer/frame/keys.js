@@ -1,8 +1,12 @@
 // The keys that work anywhere on the page, and the help that lists all keys.
+import { selectionWith } from '../analysis/selection.js';
+import { notableStalls } from '../analysis/stalls.js';
 import { el } from '../ui/dom.js';
 import { atSourceOf } from '../ui/parts.js';
-import { otherTheme, switchesOf, toggledApp, viewNames } from './controls.js';
-import { flameKinds } from './flame.js';
+import { viewNames } from '../views/catalog.js';
+import { flameKinds } from '../views/flame.js';
+import { atStall } from '../views/stalls.js';
+import { otherTheme, switchesOf, toggledApp, toggledSwitch } from './controls.js';
 
 /** @typedef {import('../state.js').State} State */
 
@@ -10,10 +14,11 @@ const KEY_HELP = {
   Anywhere: [
     ['1 2 3 …', 'Go to a view'],
     ['/', 'Search'],
-    ['Esc', 'Clear the search, the zoom, the details, then the range'],
+    ['Esc', 'Clear the search, the zoom, the details, the range, then the thread and route'],
     ['i d c', 'Show or hide Node internals, dependencies, native code'],
     ['m', 'Only my code, or all'],
     ['s', 'Open the source of the chosen function'],
+    ['l', 'Go to the longest stall, and then to the next'],
     ['t', 'Light or dark'],
     ['?', 'This help'],
   ],
@@ -27,6 +32,8 @@ const KEY_HELP = {
     ['← ↑ → ↓', 'Move between boxes or rows'],
     ['Enter', 'Zoom to the box, or open the row'],
     ['f', 'Next kind of flame graph'],
+    ['a', 'The flame graph around the chosen function'],
+    ['n p', 'Next or previous match in the flame graph'],
   ],
   Source: [['n p', 'Next or previous hot line, or match of the search']],
 };
@@ -59,15 +66,29 @@ export function createHelp() {
 }
 
 /**
- * What Esc does: it clears the search, or else the zoom, or else the details, or else the range.
+ * What Esc does: it clears the search, or else the zoom, or else the details, and so on.
  * @param {State} state
  * @returns {Partial<State>}
  */
 function escapeFrom(state) {
-  if (state.search) return { search: '' };
+  if (state.search || state.found >= 0) return { search: '', found: -1 };
   if (state.view === 'flame' && state.zoom.length > 0) return { zoom: [] };
   if (['flame', 'table'].includes(state.view) && state.pick >= 0) return { pick: -1 };
-  return { range: null, window: null };
+  return state.range || state.window ? { range: null, window: null } : { thread: -1, route: -1 };
+}
+
+/**
+ * The state that shows the longest stall, or the one after it if a stall is selected. It is null if there are none.
+ * @param {import('../ui/parts.js').Scene} scene
+ */
+export function atNextStall(scene) {
+  const { range, thread } = scene.state;
+  const stalls = notableStalls(selectionWith(scene.selection, { range: null, thread: -1 }));
+  const at = stalls.findIndex(
+    (stall) =>
+      String(range) === String([stall.start, stall.start + stall.duration]) && [-1, stall.thread].includes(thread),
+  );
+  return stalls.length > 0 ? atStall(scene, stalls[(at + 1) % stalls.length]) : null;
 }
 
 /**
@@ -78,16 +99,20 @@ function escapeFrom(state) {
  */
 export function changeForKey(scene, key) {
   const { state } = scene;
-  const view = viewNames(scene)[Number(key) - 1];
+  const view = viewNames(scene)['1234567890'.indexOf(key)];
   const category = switchesOf(scene).find(([, , shortcut]) => shortcut === key)?.[0];
   const kinds = flameKinds(scene);
   if (view) return { view };
-  if (category !== undefined) return { hidden: state.hidden ^ (1 << category), zoom: [] };
+  if (category !== undefined) return toggledSwitch(scene, category);
   switch (key) {
     case 'Escape':
       return escapeFrom(state);
     case 'm':
       return toggledApp(scene);
+    case 'l':
+      return atNextStall(scene);
+    case 'a':
+      return { view: 'flame', flame: 'around', zoom: [] };
     case 't':
       return { theme: otherTheme() };
     case 'z':
@@ -101,4 +126,16 @@ export function changeForKey(scene, key) {
     default:
       return null;
   }
+}
+
+/**
+ * Scrolls as a key would if the focus were in `scroller`. Returns false for a key that does not scroll.
+ * @param {Element} scroller
+ * @param {string} key
+ */
+export function scrollForKey(scroller, key) {
+  const [page, all] = [0.9 * scroller.clientHeight, scroller.scrollHeight];
+  const distance = { PageDown: page, PageUp: -page, ArrowDown: 40, ArrowUp: -40, End: all, Home: -all }[key];
+  if (distance) scroller.scrollTop += distance;
+  return Boolean(distance);
 }

@@ -114,9 +114,10 @@ try {
   printTable([['page of', 'size'], ['large.log', megabytes(writePage('large.log'))], ['huge.log', megabytes(huge)]]);
 
   const rows = [['range selection on huge.log', 'median', 'slowest']];
-  for (const view of ['summary', 'flame', 'flame&flame=inverted', 'flame&flame=time', 'table', 'table&pick=20', 'source']) {
+  for (const view of ['summary', 'summary&hidden=32', 'flame', 'flame&flame=inverted', 'flame&flame=around', 'flame&flame=time', 'table',
+    'table&pick=20', 'source', 'stalls']) {
     const times = await inNewPage((page) => openViewer(page, huge, `#view=${view}`).then(() => timeRedraws(page)));
-    rows.push([view.replace('&flame=', ', ').replace(/&pick.*/, ' with callers'), ms(median(times)), ms(Math.max(...times))]);
+    rows.push([view.replace('&flame=', ', ').replace(/&pick.*/, ' with callers').replace(/&hidden.*/, ', no native frames'), ms(median(times)), ms(Math.max(...times))]);
   }
   printTable(rows);
 } finally {

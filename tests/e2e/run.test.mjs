@@ -89,6 +89,13 @@ test('runs are kept apart, and the newest is found, be it a folder or a loose lo
   assert.deepEqual(threadsIn(where).map((thread) => thread.name), ['main first.js']);
 });
 
+const knowsThreadNames = output(node, ['-p', "'threadName' in require('worker_threads')"]).trim() === 'true';
+test('a worker has the name that the program gave it', { skip: !knowsThreadNames && 'needs Node 22.20 or 24.6' }, () => {
+  const where = project();
+  run([node, program('threaded-work.js'), '300'], where);
+  assert.deepEqual(threadsIn(where).map((thread) => thread.name), ['main threaded-work.js', 'worker thumbnails (threaded-work.js)']);
+});
+
 test('workers and children are recorded however they are started, on one clock', () => {
   const where = project();
   run([node, program('family.js')], where);

@@ -5,7 +5,7 @@ import { MadeUpLog } from './support/made-up-log.mjs';
 import { shopLog } from './support/shop-log.mjs';
 import { tickscopeJson } from './support/tickscope.mjs';
 import { goldenInput, writePage } from './support/viewer.mjs';
-import { attribute, back, boxOf, choose, drawn, flameBox, follow, press, readAll, search, showAllRows, stateOf, text, texts, visit, withViewer } from './support/viewer_page.mjs';
+import { attribute, back, boxOf, choose, drawn, flameBox, follow, press, readAll, search, stateOf, text, texts, visit, withViewer } from './support/viewer_page.mjs';
 
 const shop = shopLog();
 const shopPage = writePage(['html', shop]);
@@ -70,7 +70,7 @@ test('the graph around a function has its callers above and its callees below', 
   assert.match(await flameBox(page, 0, 0.9), /^emit45 ms/);
 }));
 
-test("a short stall in a long recording can be hit, and is selected on its own thread", async () => {
+test('a short stall in a long recording can be hit, and is selected on its own thread', async () => {
   const logs = [quietServer('parse'), quietServer('resize')];
   const stalls = tickscopeJson(['stalls', ...logs]).rows;
   const stall = stalls.find(({ name }) => name === 'resize');
@@ -137,15 +137,21 @@ test('Source lists a file that only calls others', async () => {
 });
 
 test('a table stays where it is when a row far down is chosen', () => withViewer(writePage(['html', manyFunctions(900)]), { hash: '#view=table' }, async (page) => {
-  await showAllRows(page);
-  const rowTop = async () => (await boxOf(page, '.sortable tbody tr:nth-child(700)'))?.top;
-  await page.$eval('.sortable tbody tr:nth-child(700)', (row) => row.scrollIntoView({ block: 'center' }));
+  const rowTop = async () => (await boxOf(page, 'bdi[title=f699]'))?.top;
+  await page.$eval('.table .scroller', (scroller) => (scroller.scrollTop = 690 * 26));
+  await page.waitForSelector('bdi[title=f699]');
   const before = await rowTop();
-  await follow(page, '.sortable tbody tr:nth-child(700) td.name');
+  await follow(page, 'bdi[title=f699]');
   assert.equal(await text(page, '.table .details h2'), 'f699');
   assert.equal(await rowTop(), before);
   await press(page, 'i');
   assert.equal(await rowTop(), before);
+  await press(page, ...Array(60).fill('ArrowDown'), 'Enter');
+  assert.equal(await text(page, '.table .details h2'), 'f759');
+  await page.reload();
+  await drawn(page);
+  const { top } = await boxOf(page, 'tr[aria-current]');
+  assert.ok(top > 200 && top < 880);
 }));
 
 test('each table has its own order', () => withViewer(writePage(['diff', shop, '--vs', shopLog(20)]), {}, async (page) => {

@@ -2,6 +2,7 @@
 // is explained again only if the range cuts it or frames are hidden.
 import { firstAfter } from './runs.js';
 import { overlapWith, selectionWith, touches } from './selection.js';
+import { lookUp } from './totals.js';
 import { shownPaths } from './tree.js';
 import { addTo, heavierFirst, heaviestFunction, remembered, shareOf } from './weights.js';
 
@@ -30,7 +31,7 @@ const blamedStacks = remembered((/** @type {Selection['tree']} */ tree) => {
     while ((stack = parent[stack]) > 0) functions.push(lastFunction(stack));
     return functions.reverse();
   };
-  return { ofPath: ofPath.map((stack) => blamed[stack]), lastFunction, functionsOf };
+  return { ofPath: ofPath ? lookUp(ofPath, blamed) : blamed, lastFunction, functionsOf };
 });
 
 /**

@@ -84,11 +84,12 @@ export const treeOf = remembered(buildTree, 2);
 
 /**
  * The profile's paths without the frames that a tree hides. Unlike in the tree, a function's lines stay apart.
+ * `ofPath` gives the new number of each path, unless nothing is hidden.
  * @param {Tree} tree
  */
 export function shownPaths({ profile: { paths, locations }, isHidden }) {
-  const ofPath = paths.parent.map((_, path) => path);
-  if (!isHidden.includes(1)) return { ...paths, ofPath };
+  if (!isHidden.includes(1)) return { ...paths, ofPath: undefined };
+  const ofPath = new Int32Array(paths.parent.length);
   const builder = new TreeBuilder(paths.parent.length);
   for (let path = 1; path < ofPath.length; path++) {
     const [parent, location] = [ofPath[paths.parent[path]], paths.location[path]];

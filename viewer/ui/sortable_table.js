@@ -1,4 +1,4 @@
-// A table that sorts by any column, grows as it is scrolled, and is walked with the arrow keys.
+// A table that sorts by any column and is walked with the arrow keys. Only the rows near the window have elements.
 import { el, fill } from './dom.js';
 
 /**
@@ -12,15 +12,14 @@ import { el, fill } from './dom.js';
  */
 
 const TABLE_ROW_HEIGHT = 26;
+/** Rows are made in batches, so that not every step of scrolling needs new ones. */
+const ROWS_IN_BATCH = 8;
 
 /**
  * What each table showed last: which list, and which of its rows was current.
  * @type {WeakMap<HTMLElement, {list: string, currentKey?: string}>}
  */
 const lastShown = new WeakMap();
-
-/** Rows are added in batches. A batch is two windows tall, so that there is always a page to scroll. */
-const rowsAtATime = () => Math.max(10, Math.ceil((2 * (innerHeight - 200)) / TABLE_ROW_HEIGHT));
 
 /** @param {KeyboardEvent} event */
 function walkRows(event) {
@@ -75,34 +74,65 @@ export function showSortableTable({ state, store }, scroller, { columns, rows: u
     );
   const body = el('tbody', { onkeydown: walkRows });
   const current = rows.findIndex((row) => describe(row).isCurrent);
-  const more = el('button', { class: 'more', onclick: () => grow(rows.length) }, `Show all ${rows.length} rows`);
-  const grow = (/** @type {number} */ count) => {
-    for (let i = body.rows.length; i < Math.min(count, rows.length); i++) {
-      const { key, isCurrent, open } = describe(rows[i]);
-      body.append(
-        el(
+  let made = '';
+  const showRowsAt = (/** @type {number} */ top) => {
+    const batchAt = (/** @type {number} */ y) => Math.floor(y / TABLE_ROW_HEIGHT / ROWS_IN_BATCH);
+    const first = Math.max(0, (batchAt(top) - 1) * ROWS_IN_BATCH);
+    const end = Math.min(
+      rows.length,
+      (batchAt(top + Math.max(innerHeight, scroller.clientHeight)) + 1) * ROWS_IN_BATCH,
+    );
+    if (made === `${first} ${end}`) return;
+    made = `${first} ${end}`;
+    const tabStop = current >= first && current < end ? current : Math.min(end - 1, Math.ceil(top / TABLE_ROW_HEIGHT));
+    body.style.setProperty('--above', `${first * TABLE_ROW_HEIGHT}px`);
+    body.style.setProperty('--below', `${(rows.length - end) * TABLE_ROW_HEIGHT}px`);
+    fill(
+      body,
+      rows.slice(first, end).map((row, i) => {
+        const { key, isCurrent, open } = describe(row);
+        const attributes = {
+          tabindex: first + i === tabStop ? 0 : -1,
+          'data-key': key,
+          'aria-current': isCurrent,
+          onclick: open,
+        };
+        return el(
           'tr',
-          { tabindex: i === 0 || isCurrent ? 0 : -1, 'data-key': key, 'aria-current': isCurrent, onclick: open },
-          columns.map((column) => column.cell(rows[i])),
-        ),
-      );
-    }
-    more.hidden = body.rows.length === rows.length;
+          attributes,
+          columns.map((column) => column.cell(row)),
+        );
+      }),
+    );
   };
-  // The same list keeps its place, and so needs all the rows down to there.
+
+  // The same list keeps its place, unless a row has become the current one out of sight.
   const shown = {
     list: [sort, state.by, state.search, state.side].join(),
     currentKey: current < 0 ? undefined : describe(rows[current]).key,
   };
   const last = lastShown.get(scroller);
-  const top = last?.list === shown.list ? scroller.scrollTop : 0;
-  const revealsCurrent = current >= 0 && last?.currentKey !== shown.currentKey;
   lastShown.set(scroller, shown);
-  grow(Math.max(top / TABLE_ROW_HEIGHT, revealsCurrent ? current : 0) + rowsAtATime());
-  scroller.onscroll = () => {
-    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) grow(body.rows.length + rowsAtATime());
-  };
-  fill(scroller, el('table', 'rows sortable', el('thead', {}, el('tr', {}, columns.map(heading))), body), more);
+  const room = scroller.clientHeight - 2 * TABLE_ROW_HEIGHT;
+  let top = last?.list === shown.list ? scroller.scrollTop : 0;
+  const y = current * TABLE_ROW_HEIGHT;
+  if (
+    current >= 0 &&
+    last?.currentKey !== shown.currentKey &&
+    (y < top - TABLE_ROW_HEIGHT || y > top + room + TABLE_ROW_HEIGHT)
+  )
+    top = y - room / 2;
+  top = Math.max(0, Math.min(top, rows.length * TABLE_ROW_HEIGHT - room));
+  showRowsAt(top);
+  fill(
+    scroller,
+    el(
+      'table',
+      { class: 'rows sortable', 'aria-rowcount': rows.length + 1 },
+      el('thead', {}, el('tr', {}, columns.map(heading))),
+      body,
+    ),
+  );
   scroller.scrollTop = top;
-  if (revealsCurrent) body.rows[current].scrollIntoView({ block: 'nearest' });
+  scroller.onscroll = () => showRowsAt(scroller.scrollTop);
 }

@@ -3,7 +3,7 @@
 // and `pick`, which chooses from a list at random.
 import assert from 'node:assert/strict';
 import { formatAmount, formatDuration } from '../../../viewer/ui/units.js';
-import { attribute, flameBox, follow, press, readAll, showAllRows, tableRows, text, texts, topRows } from './viewer_page.mjs';
+import { attribute, flameBox, follow, press, readAll, tableRows, text, texts, topRows, withAllRows } from './viewer_page.mjs';
 
 const micros = (ms) => Math.round(ms * 1000);
 const weightOf = (row, key) => [row[key], row[`${key}_ms`]];
@@ -68,7 +68,7 @@ async function checkTable(page, ask, pick) {
   const isAlone = (row) => /^\w+$/.test(row.name) && !rows.some((other) => other !== row && (other.name === row.name || other.readable_name === row.name));
   const chosen = pick(rows.toSorted((a, b) => b.total - a.total).slice(0, 60).filter(isAlone));
   if (!chosen) return;
-  await follow(page, `.table .sortable bdi[title="${chosen.name}"]`);
+  await withAllRows(page, () => readAll(page, `.table .sortable bdi[title="${chosen.name}"]`, (name) => name.click()));
   assert.deepEqual(await rowsOf(page, '.table .details > table', 'td', ['self', 'own', 'total']), [['self', ...['self', 'own', 'total'].flatMap((key) => weightOf(chosen, key))]]);
   for (const [list, ...options] of [['callees'], ['callers', '--bottom-up']]) {
     const { children } = ask('tree', '--root', chosen.name, '--depth', '2', ...options).roots[0];
@@ -100,8 +100,7 @@ async function checkBytecode(page, ask) {
 }
 
 async function checkStalls(page, ask) {
-  await showAllRows(page);
-  const shown = await rowsOf(page, '.all-stalls tbody tr', '.name', ['start', 'duration']);
+  const shown = await withAllRows(page, () => rowsOf(page, '.all-stalls tbody tr', '.name', ['start', 'duration']));
   const { rows } = ask('stalls');
   assert.deepEqual(shown.map((row) => row.slice(1)), rows.map((row) => [row.start_ms, row.duration_ms]));
   shown.forEach(([cause], i) => {
@@ -112,8 +111,7 @@ async function checkStalls(page, ask) {
 }
 
 async function checkThreads(page, ask) {
-  await showAllRows(page);
-  const shown = await rowsOf(page, '.threads tbody tr[data-key]', '.name', ['total', 'idle']);
+  const shown = await withAllRows(page, () => rowsOf(page, '.threads tbody tr[data-key]', '.name', ['total', 'idle']));
   assert.deepEqual(sorted(shown.map(([label, ...figures]) => [parseInt(label, 10), ...figures])),
     sorted(ask.ofAllThreads('summary').threads.map((row) => [row.thread, ...weightOf(row, 'ticks'), row.idle_ms])));
   const summary = ask('summary');
@@ -148,9 +146,8 @@ async function checkImports(page, ask) {
 }
 
 export async function checkComparison(page, ask) {
-  await showAllRows(page);
-  const shown = await readAll(page, '.comparison tbody tr', (row) => [row.querySelector('.name bdi').title, Boolean(row.querySelector('.noise')),
-    ...['.before', '.after'].map((cell) => Math.round(1000 * row.querySelector(cell).dataset.ms))]);
+  const shown = await withAllRows(page, () => readAll(page, '.comparison tbody tr', (row) => [row.querySelector('.name bdi').title, Boolean(row.querySelector('.noise')),
+    ...['.before', '.after'].map((cell) => Math.round(1000 * row.querySelector(cell).dataset.ms))]));
   assert.deepEqual(sorted(shown), sorted(ask('diff').rows.map((row) => [row.name, !row.beyond_noise, micros(row.before_ms), micros(row.after_ms)])));
 }
 

@@ -105,18 +105,26 @@ export async function flameBox(page, row, share) {
   return text(page, '.tooltip');
 }
 
-/** Makes the sortable table of the view show all its rows. */
-export const showAllRows = (page) => readAll(page, 'button.more', (button) => button.click());
+/** Calls `read` while the view's sortable table has elements for all its rows, as it would in a very tall window. */
+export async function withAllRows(page, read) {
+  const setHeight = (height) => readAll(page, '.sortable', (table, value) => {
+    table.parentElement.style.minHeight = value;
+    table.parentElement.onscroll();
+  }, height);
+  await setHeight('1000000px');
+  const result = await read();
+  await setHeight('');
+  return result;
+}
 
 const WEIGHTS = ['self', 'own', 'total'];
 
 /** Every row of the table view, in a form and order that `topRows` shares. */
 export async function tableRows(page) {
-  await showAllRows(page);
-  const rows = await readAll(page, '.table .sortable tbody tr', (row, weights) => JSON.stringify([
+  const rows = await withAllRows(page, () => readAll(page, '.table .sortable tbody tr', (row, weights) => JSON.stringify([
     row.querySelector('.name bdi').title,
     ...weights.flatMap((name) => ['ticks', 'ms'].map((unit) => Number(row.querySelector(`.${name}`).dataset[unit]))),
-  ]), WEIGHTS);
+  ]), WEIGHTS));
   return rows.sort();
 }
 

@@ -7,13 +7,14 @@ UNITY ?= ON
 SECONDS_EACH ?= 60
 # Unoptimised, the sanitized build takes a fraction of the time. Long fuzzing is better with -O1.
 SANITIZE_FLAGS ?= -O0 -gline-tables-only
+PROFILES ?= 2000
 LOGS ?= $(BUILD)/bench-logs
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(if $(shell command -v ninja),-G Ninja))
 CONFIGURE = cmake -S . -B $(BUILD) $(GENERATOR) --log-level=WARNING -DCMAKE_UNITY_BUILD=$(UNITY) \
             -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 $(CMAKE_FLAGS)
 export TICKSCOPE_BUILD = $(abspath $(BUILD))
 
-.PHONY: all deps demo test goldens test-nodes sanitized-build sanitize fuzz lint bench bench-package package portable \
+.PHONY: all deps demo test goldens test-nodes test-fleet sanitized-build sanitize fuzz lint bench bench-package package portable \
         test-wine test-qemu test-aarch64 test-i686 clean
 
 all: deps
@@ -42,6 +43,11 @@ test-nodes: all
 	@scripts/install-deps test
 	scripts/test-nodes 20 22 24 26
 
+test-fleet: all
+	@scripts/install-deps fleet
+	PYTHONPATH=fleet python3 -B -m unittest discover -s tests/fleet
+	TICKSCOPE_FLEET_PROFILES=$(PROFILES) scripts/e2e-tests tests/fleet/fleet.test.mjs
+
 sanitized-build:
 	@scripts/install-deps test lint
 	@CC=clang CXX=clang++ cmake -S . -B build-sanitize -G Ninja --log-level=WARNING \
@@ -64,6 +70,7 @@ fuzz: sanitized-build
 	scripts/fuzz build-sanitize $(SECONDS_EACH)
 
 lint: sanitized-build
+	@scripts/install-deps fleet
 	scripts/lint build-sanitize
 
 bench: all

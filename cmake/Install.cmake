@@ -4,6 +4,8 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tickscope COMPONENT tool)
+file(GLOB fleet_job fleet/*.py)
+install(FILES ${fleet_job} DESTINATION ${CMAKE_INSTALL_DATADIR}/tickscope/fleet COMPONENT tool)
 
 install(DIRECTORY include/ TYPE INCLUDE)
 install(TARGETS tickscope-library EXPORT tickscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

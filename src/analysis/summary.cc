@@ -19,7 +19,7 @@ Summary Summarize(const View& view, SourceReader& sources, size_t row_count, uns
   for (const ViewSample& sample : view.samples) {
     if (sample.amount() == 0) continue;
     summary.categories[Index(sample.category)] += sample.weight();
-    if (sample.donor() != nullptr) summary.inferred_gc += sample.weight();
+    if (view.HasInferredCallers(sample)) summary.inferred_gc += sample.weight();
     if (sample.owner_frame == kNo<FrameId>) summary.outside_scripts += sample.weight();
   }
   summary.app = FindAppFindings(view, sources, allocations);

@@ -26,6 +26,13 @@ class OutputError : public Error {
   using Error::Error;
 };
 
+// The system did not deliver a file, for another reason than its permissions. That says nothing
+// about the file's contents, and another attempt may succeed.
+class ReadFault : public Error {
+ public:
+  using Error::Error;
+};
+
 // Arguments that make no sense. The command line reports it with status 2.
 class UsageError : public Error {
  public:

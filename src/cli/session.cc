@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "load/find_inputs.h"
 #include "load/load.h"
+#include "load/require_whole.h"
 #include "os/files/file_sinks.h"
 #include "os/files/real_files.h"
 #include "os/isolated_work.h"
@@ -77,16 +78,29 @@ const std::vector<std::string>& Session::InputFiles() {
 }
 
 const Profile& Session::Load(const std::vector<std::string>& files, ImportOptions options) {
+  return Load(files, std::move(options), arguments_.Operands(), notes_);
+}
+
+const Profile& Session::LoadWhole(const std::vector<std::string>& files) {
+  Notes found;
+  const Profile& profile = Load(files, {}, files, found);
+  RequireWhole(profile, found, files.front());
+  for (const Note& note : found.all())
+    notes_.Add(note.kind, note.text, {note.file, note.line}, note.count);
+  return profile;
+}
+
+const Profile& Session::Load(const std::vector<std::string>& files, ImportOptions options,
+                             std::vector<std::string> required, Notes& notes) {
   RefuseToOverwrite(files);
   options.scan = ScanOptionsFrom(arguments_);
   options.strict = arguments_.Has("--strict");
   options.symbols = &symbols();
   if (options.measure == MeasureChoice::kDefault) options.measure = MeasureChoiceFrom(arguments_);
   ProgressBar progress(TotalBytes(files));
-  const LoadOptions load{std::move(options), arguments_.Operands(),
+  const LoadOptions load{std::move(options), std::move(required),
                          [&](uint64_t bytes_read) { progress.Update(bytes_read); }};
-  return *profiles_.emplace_back(
-      std::make_unique<Profile>(LoadProfile(runs_, files, load, notes_)));
+  return *profiles_.emplace_back(std::make_unique<Profile>(LoadProfile(runs_, files, load, notes)));
 }
 
 View Session::ViewOf(const Profile& profile, Detail detail) {

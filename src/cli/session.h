@@ -57,6 +57,9 @@ class Session {
   // profile lasts as long as the session. Throws Error if one of the files is the output.
   const Profile& Load(const std::vector<std::string>& files, ImportOptions options = {});
 
+  // As Load(), but passes no file over, and also throws Error if a part of one is missing.
+  const Profile& LoadWhole(const std::vector<std::string>& files);
+
   // Frees what Load() has read. Its profiles and their views must no longer be used.
   void ForgetProfiles() {
     sources_.reset();
@@ -93,6 +96,8 @@ class Session {
 
  private:
   bool writes_to_file() const { return output_path_ != "-"; }
+  const Profile& Load(const std::vector<std::string>& files, ImportOptions options,
+                      std::vector<std::string> required, Notes& notes);
 
   Arguments arguments_;
   std::string output_path_ = arguments_.Value("--output").value_or("-");

@@ -8,6 +8,7 @@
 #include "base/text/unicode.h"
 #include "export/exporters.h"
 #include "formats/function_label.h"
+#include "formats/merged_comment.h"
 #include "formats/pprof_fields.h"
 
 namespace tickscope::internal {
@@ -52,6 +53,14 @@ class PprofWriter {
   struct Step {
     InlineChainId chain{};
     PathId caller{};
+  };
+
+  // What tells the labels of one thread's samples apart.
+  struct SampleKind {
+    VmState state;
+    bool has_inferred_callers;
+
+    auto operator<=>(const SampleKind&) const = default;
   };
 
   int64_t StringIndex(std::string_view text) { return Index(strings_.Intern(text)); }
@@ -104,6 +113,12 @@ class PprofWriter {
     if (const auto start = StartSince1970())
       profile.add_int64(pprof::profile::kTimeNanos, NanosOf(*start));
     profile.add_int64(pprof::profile::kDurationNanos, ValueOf(view_.time.wall));
+    if (const auto count = view_.MergedProfileCount()) {
+      const TimeBudget& time = view_.time;
+      profile.add_int64(
+          pprof::profile::kComment,
+          StringIndex(MergedComment({*count, time.idle, time.unsampled, time.logging})));
+    }
     {
       // A mapping with all these flags set tells pprof that it need not look for a binary.
       using namespace pprof::mapping;  // NOLINT(google-build-using-namespace)
@@ -123,28 +138,31 @@ class PprofWriter {
     label.add_int64(pprof::label::kStr, StringIndex(value));
   }
 
-  std::string LabelsOf(const ViewThread& selected, VmState state) {
+  std::string LabelsOf(const ViewThread& selected, SampleKind kind) {
     const Thread& thread = *selected.row;
     std::string bytes;
     AppendLabel("thread", std::to_string(Index(selected.id)), bytes);
     if (!thread.name.empty()) AppendLabel("thread_name", thread.name, bytes);
     if (thread.process_id) AppendLabel("pid", std::to_string(*thread.process_id), bytes);
-    AppendLabel("state", NameOf(state), bytes);
+    AppendLabel("state", NameOf(kind.state), bytes);
+    if (kind.has_inferred_callers)
+      AppendLabel(pprof::label::kCallersKey, pprof::label::kInferred, bytes);
     return bytes;
   }
 
   void WriteSamples(const ViewThread& thread) {
-    std::vector<std::tuple<VmState, PathId, Weight>> rows;
+    std::vector<std::tuple<SampleKind, PathId, Weight>> rows;
     for (const ViewSample& sample : thread.samples)
-      rows.emplace_back(sample.state(), sample.path, sample.weight());
+      rows.emplace_back(SampleKind{sample.state(), view_.HasInferredCallers(sample)}, sample.path,
+                        sample.weight());
     std::sort(rows.begin(), rows.end());
     std::string labels;
     Weight weight;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const auto& [state, path, part] = rows[i];
-      if (i == 0 || std::get<VmState>(rows[i - 1]) != state) labels = LabelsOf(thread, state);
+      const auto& [kind, path, part] = rows[i];
+      if (i == 0 || std::get<SampleKind>(rows[i - 1]) != kind) labels = LabelsOf(thread, kind);
       weight += part;
-      if (i + 1 == rows.size() || std::get<VmState>(rows[i + 1]) != state ||
+      if (i + 1 == rows.size() || std::get<SampleKind>(rows[i + 1]) != kind ||
           std::get<PathId>(rows[i + 1]) != path)
         WriteSample(path, std::exchange(weight, {}), labels);
     }
@@ -184,6 +202,8 @@ class PprofWriter {
       pbf_writer line(message, pprof::location::kLine);
       line.add_uint64(pprof::line::kFunctionId, WriteFunctionOnce(location));
       if (location.line != 0) line.add_int64(pprof::line::kLine, location.line);
+      if (location.precision == Precision::kApproximate)
+        line.add_bool(pprof::line::kIsApproximate, true);
     }
     WriteField(pprof::profile::kLocation, bytes);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 // The field numbers of pprof's profile.proto that are read or written here.
 namespace tickscope::internal::pprof {
@@ -17,6 +18,7 @@ enum : uint32_t {
   kDurationNanos = 10,
   kPeriodType = 11,
   kPeriod = 12,
+  kComment = 13,
   kDefaultSampleType = 14,
   kLastKnown = 16,
 };
@@ -32,6 +34,9 @@ enum : uint32_t { kLocationId = 1, kValue = 2, kLabel = 3 };
 
 namespace label {
 enum : uint32_t { kKey = 1, kStr = 2, kNum = 3 };
+// The label of a garbage collection whose callers tickscope inferred.
+inline constexpr std::string_view kCallersKey = "callers";
+inline constexpr std::string_view kInferred = "inferred";
 }  // namespace label
 
 namespace mapping {
@@ -51,6 +56,8 @@ enum : uint32_t { kId = 1, kMappingId = 2, kAddress = 3, kLine = 4 };
 
 namespace line {
 enum : uint32_t { kFunctionId = 1, kLine = 2, kColumn = 3 };
+// This field is tickscope's own. Other readers skip it, as protocol buffers require.
+inline constexpr uint32_t kIsApproximate = 1000;
 }  // namespace line
 
 namespace function {

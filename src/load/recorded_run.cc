@@ -175,6 +175,8 @@ std::optional<std::string> ReadFileOfRun(const RecordedRun& run, std::string_vie
   if (found == run.other_paths.end()) return std::nullopt;
   try {
     return Input(*run.disk, found->second).ReadAll();
+  } catch (const ReadFault&) {
+    throw;
   } catch (const Error& error) {
     notes.Add("unread-run-file", fmt::format("passed over {}", error.what()));
     return std::nullopt;

@@ -113,8 +113,11 @@ struct Frame {
   bool is_caller = false;       // `offset` is then where the call returns to.
   bool is_inlined = false;      // For formats that list inlined calls as frames.
   bool is_approximate = false;  // `line` may be another line of the function than the running one.
-  uint64_t offset = 0;          // In code of unknown kind, the address itself.
-  uint32_t line = 0;            // For formats that give lines outright.
+  // The frame is the innermost of a garbage collection whose callers were inferred before the
+  // profile was stored.
+  bool has_inferred_callers = false;
+  uint64_t offset = 0;  // In code of unknown kind, the address itself.
+  uint32_t line = 0;    // For formats that give lines outright.
   uint32_t column = 0;
 };
 

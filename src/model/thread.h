@@ -121,6 +121,14 @@ enum class SamplerKind : uint8_t {
   kEmbedded,  // The offset is exact.
 };
 
+// What a merged profile keeps of the profiles that were added up in it, beside their samples.
+struct MergedTotals {
+  int64_t profiles = 0;
+  Micros idle = 0;
+  Micros unsampled = 0;
+  Micros logging = 0;
+};
+
 // One isolate's log, or one thread of another format.
 struct Thread {
   std::string input;              // The file it came from.
@@ -160,6 +168,8 @@ struct Thread {
   bool gc_callers_are_known = false;
   // Its samples are single allocations, in the order in which they were made, and have `is_live`.
   bool knows_live_samples = false;
+  std::optional<MergedTotals>
+      merged;  // Set if its samples are the sum that `tickscope merge` made.
 
   // From `tickscope run` and `attach`.
   std::shared_ptr<const ProcessRecord> process;  // Shared by the threads of one process.

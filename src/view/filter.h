@@ -30,6 +30,11 @@ struct Filter {
   bool infer_gc_callers = true;
 
   bool Selects(VmState state) const { return states.none() || states[Index(state)]; }
+  // Whether --state selects waiting or logging ticks. A view's total then includes time that is
+  // also listed as idle or logging, so it must not be called busy.
+  bool SelectsRestingTime() const {
+    return states.any() && (Selects(VmState::kAtomicsWait) || Selects(VmState::kLogging));
+  }
   // Whether it may leave out samples that lie in its range and threads.
   bool drops_samples() const {
     return states.any() || !focus.empty() || !ignore.empty() || !routes.empty();

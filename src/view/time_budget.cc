@@ -17,6 +17,11 @@ TimeBudget MeasureTime(const Thread& thread, TimeRange range) {
   constexpr Micros kLongestLateness = 100'000;
   const Micros wall = range.Overlap(thread.start, thread.end);
   TimeBudget budget{.wall = wall, .thread_time = wall};
+  if (thread.merged) {
+    budget.idle = thread.merged->idle;
+    budget.unsampled = thread.merged->unsampled;
+    budget.logging = thread.merged->logging;
+  }
   for (const Gap& gap : thread.gaps) {
     const Micros length = range.Overlap(gap.start, gap.end);
     (gap.counts_as_idle() ? budget.idle : budget.unsampled) += length;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -127,6 +128,26 @@ struct View {
   ViewFunctionId OwnerFunctionOf(PathId path) const {
     const PathId owner = OwnerOf(path);
     return owner == PathTree::kRoot ? kNo<ViewFunctionId> : FunctionIdAt(owner);
+  }
+
+  // Whether the sample's callers were inferred, by this view or before the profile was stored.
+  bool HasInferredCallers(const ViewSample& sample) const {
+    return sample.donor() != nullptr || (sample.state() == VmState::kGc &&
+                                         profile->FrameOf(sample.row->stack).has_inferred_callers);
+  }
+
+  bool HoldsMergedProfile() const {
+    return AnyOf(threads, [](const ViewThread& thread) { return thread.row->merged.has_value(); });
+  }
+
+  // How many profiles the view is the sum of, if it holds nothing but merged profiles.
+  std::optional<int64_t> MergedProfileCount() const {
+    std::optional<int64_t> count;
+    for (const ViewThread& thread : threads) {
+      if (!thread.row->merged) return std::nullopt;
+      count = count.value_or(0) + thread.row->merged->profiles;
+    }
+    return count;
   }
 
   template <typename Test>

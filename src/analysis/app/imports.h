@@ -49,7 +49,7 @@ struct ImportReport {
   }
 };
 
-// The view must measure time.
+// The view must measure time, and hold no merged profile, which has lost the order of its scripts.
 ImportReport MeasureImports(const View& view);
 
 }  // namespace tickscope::internal

@@ -83,6 +83,21 @@ bool WarnIfUnderstated(Runs runs, std::string_view side, const RunConditions& sh
   return false;
 }
 
+void WarnIfMerged(Runs before, Runs after, std::vector<std::string>& warnings) {
+  const auto is_merged = [](const RunConditions& run) { return run.merged_profiles.has_value(); };
+  if (!AnyOf(before, is_merged) && !AnyOf(after, is_merged)) return;
+  const auto profiles_in = [](Runs runs) {
+    int64_t count = 0;
+    for (const RunConditions& run : runs) count += run.merged_profiles.value_or(1);
+    return count;
+  };
+  warnings.push_back(fmt::format(
+      "A merged profile counts as one run: the mean of its profiles ({} before, {} after).",
+      profiles_in(before), profiles_in(after)));
+  warnings.emplace_back(
+      "Means compare only if the profiles are equally long, and under the same load.");
+}
+
 }  // namespace
 
 RunConditions ConditionsOf(const View& run) {
@@ -102,6 +117,7 @@ RunConditions ConditionsOf(const View& run) {
     conditions.exit_status = process->run->exit_status;
   }
   conditions.lacks_part = run.profile->lacks_part;
+  conditions.merged_profiles = run.MergedProfileCount();
   return conditions;
 }
 
@@ -109,6 +125,7 @@ Comparability CompareConditions(Runs before, Runs after) {
   Comparability result;
   std::vector<std::string>& warnings = result.warnings;
 
+  WarnIfMerged(before, after, warnings);
   const RunConditions shared = SharedEnding(before, after);
   if (const int usual_status = shared.exit_status.value_or(0); usual_status != 0) {
     warnings.push_back(

@@ -18,6 +18,7 @@ struct RunConditions {
   std::optional<int> exit_status;
   bool has_crash = false;   // Some process or worker died of an exception, whatever the status.
   bool lacks_part = false;  // Some of its work is known not to be in the profile.
+  std::optional<int64_t> merged_profiles;  // How many profiles it holds, if it is a merged one.
 };
 
 RunConditions ConditionsOf(const View& run);

@@ -30,6 +30,8 @@ SourceFunction OutsideJavaScript(Category sample) {
               expected.name + "; compare profiles of one kind");
 }
 
+Amount RoundedMean(Amount sum, int64_t count) { return (sum + count / 2) / count; }
+
 Micros CpuOfSampledThreads(const CpuUse& cpu) {
   return std::max<Micros>(
       0, cpu.total - cpu.sampler - cpu.pool.value_or(0) - cpu.helpers - cpu.others);
@@ -58,13 +60,14 @@ void RunSet::Add(const View& run) {
     first_input_ = input;
   }
   if (run.measure != measure_) RefuseMeasures(first_input_, measure_, input, run.measure);
-  run_totals_.push_back(run.total.amount);
+  const int64_t profiles = std::max<int64_t>(1, run.MergedProfileCount().value_or(1));
+  run_totals_.push_back(RoundedMean(run.total.amount, profiles));
   conditions_.push_back(ConditionsOf(run));
   std::optional<CpuUse> cpu;
   if (!run.filter.drops_samples() && run.filter.threads.empty()) cpu = MeasureCpuUse(run);
   if (cpu) other_threads_.push_back(*cpu);
   for (const ViewThread& thread : run.threads)
-    longest_tick_ = std::max(longest_tick_, thread.row->interval);
+    longest_tick_ = std::max(longest_tick_, RoundedMean(thread.row->interval, profiles));
   const Table<PathId, Weight> totals = SubtreeTotals(run.paths, SumByPath(run));
   const Table<ViewFunctionId, uint32_t> labels = InternFunctions(run, totals);
 
@@ -90,7 +93,7 @@ void RunSet::Add(const View& run) {
     own_amounts[node] += sample.amount();
   }
   if (is_paired_ && cpu) run_totals_.back() = ScaleToCpuTime(*cpu, run.total.amount, own_amounts);
-  Charge(std::move(own_amounts));
+  Charge(std::move(own_amounts), profiles);
   FindMainCallers();
 }
 
@@ -180,17 +183,18 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
 }
 
 // Adds one run's own amounts, given by tree node, to the functions and to the tree's totals.
-void RunSet::Charge(Table<NodeId, Amount> amounts) {
+// They are divided by `profiles` only once they are summed, since many would round to nothing.
+void RunSet::Charge(Table<NodeId, Amount> amounts, int64_t profiles) {
   std::vector<Amount> by_function(functions_.size());
   for (NodeId node : tree_.ids()) {
     if (node != Tree::kRoot) by_function[tree_.label(node)] += amounts[node];
   }
   for (size_t i = 0; i < by_function.size(); ++i)
-    own_amounts_[i].Add(static_cast<double>(by_function[i]));
+    own_amounts_[i].Add(static_cast<double>(by_function[i]) / static_cast<double>(profiles));
 
   amounts = SubtreeTotals(tree_, std::move(amounts));
   node_totals_.Resize(tree_.size());
-  for (NodeId node : tree_.ids()) node_totals_[node] += amounts[node];
+  for (NodeId node : tree_.ids()) node_totals_[node] += RoundedMean(amounts[node], profiles);
 }
 
 void RunSet::FindMainCallers() {

@@ -29,7 +29,7 @@ class RunSet {
   explicit RunSet(bool is_paired = false) : is_paired_(is_paired) {}
 
   // Adds one run, whose view must be at Detail::kFunction. Throws Error if it has a different
-  // measure from the runs before it.
+  // measure from the runs before it. A merged profile is added as the mean of its profiles.
   void Add(const View& run);
 
   // Adds to each run the CPU time of its unsampled threads, as the rows "(thread pool)" and
@@ -59,7 +59,7 @@ class RunSet {
   uint32_t Intern(SourceFunction function);
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
                                                   const Table<PathId, Weight>& totals);
-  void Charge(Table<NodeId, Amount> amounts);
+  void Charge(Table<NodeId, Amount> amounts, int64_t profiles = 1);
   void FindMainCallers();
 
   bool is_paired_;

@@ -26,7 +26,7 @@ std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
     LineWeight& row = owners[at->second].second;
     row.own += sample.weight();
     if (sample.owner_is_stale != 0) row.approximate += sample.weight();
-    if (sample.donor() != nullptr) row.inferred_gc += sample.weight();
+    if (view.HasInferredCallers(sample)) row.inferred_gc += sample.weight();
   }
   std::vector<LineWeight> rows;
   std::vector<SourceReader::Call> calls;

@@ -24,6 +24,7 @@
   ROW(ReportCommand)            \
   ROW(DiffCommand)              \
   ROW(CompareCommand)           \
+  ROW(MergeCommand)             \
   ROW(ExportCommand)            \
   ROW(RewriteCommand)           \
   ROW(SymbolsCommand)

@@ -103,6 +103,9 @@ FrameId Locations::FrameOfLine(std::string_view message, bool is_inlined) {
   } else {
     frame.line = function.has_lines ? LineOrZero(numbers[line::kLine]) : 0;
     frame.column = LineOrZero(numbers[line::kColumn]);
+    ForEachField(message, [&](uint32_t field, uint64_t number, std::string_view /*bytes*/) {
+      if (field == line::kIsApproximate) frame.is_approximate = number != 0;
+    });
   }
   if (!function.label.states_kind) NoteIfMerged(frame, numbers[line::kFunctionId]);
   return builder_.InternFrame(frame);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text/strings.h"
+#include "formats/merged_comment.h"
 #include "formats/pprof_fields.h"
 #include "import/pprof/locations.h"
 #include "import/pprof/values.h"
@@ -35,6 +36,11 @@ class PprofReader {
                                other_threads_ / 1000));
     }
     if (threads_.empty()) ThreadOf({});
+    if (const std::optional<MergedTotals> merged = ReadMergedTotals()) {
+      // The totals are those of the whole file, so only one of its threads may hold them.
+      for (ThreadBuilder& thread : threads_) thread.thread().merged.emplace();
+      threads_.front().thread().merged = merged;
+    }
     const std::optional<Micros> start = StartSince1970();
     for (ThreadBuilder& thread : threads_)
       std::move(thread).Finish({.asked_interval = values_.period()}).epoch = start;
@@ -48,6 +54,12 @@ class PprofReader {
     std::optional<int64_t> process_id;
   };
 
+  struct SampleLabels {
+    ThreadLabels thread;
+    std::optional<VmState> state;
+    bool has_inferred_callers = false;
+  };
+
   std::optional<Micros> StartSince1970() const {
     int64_t nanos = 0;
     pprof::ForEachField(file_.bytes(), [&](uint32_t field, uint64_t number, std::string_view) {
@@ -56,13 +68,36 @@ class PprofReader {
     return nanos > 0 ? std::optional(nanos / 1000) : std::nullopt;
   }
 
-  void ReadLabel(std::string_view message, ThreadLabels& thread, std::optional<VmState>& state) {
+  std::optional<MergedTotals> ReadMergedTotals() {
+    std::optional<MergedTotals> totals;
+    pprof::ReadRepeated(file_.bytes(), pprof::profile::kComment, numbers_);
+    for (const uint64_t index : numbers_) {
+      const std::string_view comment = file_.StringAt(index);
+      if (!IsMergedComment(comment)) continue;
+      if (totals) {
+        origin_.Refuse("the comments", "another tool has joined several merged profiles",
+                       "join them with `tickscope merge`, which keeps their totals");
+      }
+      totals = ParseMergedComment(comment);
+      if (!totals) {
+        origin_.Refuse("the comments",
+                       "the totals of this merged profile are damaged or of a newer version",
+                       "merge its profiles again, or update tickscope");
+      }
+    }
+    return totals;
+  }
+
+  void ReadLabel(std::string_view message, SampleLabels& labels) {
+    ThreadLabels& thread = labels.thread;
     const auto numbers = pprof::NumbersOf(message);
     const std::string_view key = file_.StringAt(numbers[pprof::label::kKey]);
     const std::string_view text = file_.StringAt(numbers[pprof::label::kStr]);
     const auto number = static_cast<int64_t>(numbers[pprof::label::kNum]);
     if (key == "state") {
-      state = FromName<VmState>(kVmStateNames, text);
+      labels.state = FromName<VmState>(kVmStateNames, text);
+    } else if (key == pprof::label::kCallersKey) {
+      labels.has_inferred_callers = text == pprof::label::kInferred;
     } else if (key == "thread" || key == "tid" || key == "thread_id" || key == "thread id") {
       thread.id = text.empty() ? std::to_string(number) : std::string(text);
       if (thread.name.empty() && !ParseInteger(text)) thread.name = text;
@@ -88,10 +123,9 @@ class PprofReader {
   void AddSample(std::string_view message) {
     pprof::ReadRepeated(message, pprof::sample::kLocationId, location_ids_);
     pprof::ReadRepeated(message, pprof::sample::kValue, numbers_);
-    ThreadLabels thread;
-    std::optional<VmState> state;
+    SampleLabels labels;
     pprof::ForEachField(message, [&](uint32_t field, uint64_t /*number*/, std::string_view bytes) {
-      if (field == pprof::sample::kLabel) ReadLabel(bytes, thread, state);
+      if (field == pprof::sample::kLabel) ReadLabel(bytes, labels);
     });
     if (numbers_.size() != values_.size()) {
       origin_.Refuse(file_.Here(), fmt::format("it has {} values for {} sample types",
@@ -109,12 +143,14 @@ class PprofReader {
       return;
     }
     Sample sample{.stack = locations_.StackOf(location_ids_)};
+    if (labels.has_inferred_callers) sample.stack = builder_.WithInferredCallers(sample.stack);
     const Profile& profile = builder_.profile();
     const Function& leaf = profile.FunctionOf(sample.stack);
-    if (!state && leaf.kind == FunctionKind::kMarker)
-      state = StateOfMarker(profile.strings[leaf.name]);
-    sample.state = state.value_or(VmState::kJs);
-    if (!ThreadOf(thread).AddWeighted(sample, ticks, amount)) origin_.RefuseExcess(file_.Here());
+    if (!labels.state && leaf.kind == FunctionKind::kMarker)
+      labels.state = StateOfMarker(profile.strings[leaf.name]);
+    sample.state = labels.state.value_or(VmState::kJs);
+    if (!ThreadOf(labels.thread).AddWeighted(sample, ticks, amount))
+      origin_.RefuseExcess(file_.Here());
   }
 
   pprof::File& file_;

@@ -4,7 +4,9 @@
 
 #include "base/limits.h"
 #include "base/lists.h"
+#include "base/text/strings.h"
 #include "model/build/thread_builder.h"
+#include "run_folder/json_lines.h"
 #include "run_folder/sample_file.h"
 
 namespace tickscope::internal {
@@ -67,14 +69,16 @@ void Describe(const SampleFile& file, Thread& thread) {
 Profile ImportSampleFile(Input& input, const Origin& origin) {
   ProfileBuilder builder;
   Notes damage;
-  const std::optional<SampleFile> file =
-      ParseSampleFile(input.ReadAll(kMaxParsedBytes), origin.name(), builder, damage);
+  const std::string text = input.ReadAll(kMaxParsedBytes);
+  const std::optional<SampleFile> file = ParseSampleFile(text, origin.name(), builder, damage);
   if (!file) origin.Refuse("line 1", "it does not describe a thread, as one JSON object");
   if (file->header.trigger == SampleTrigger::kV8Tick)
     origin.Refuse("line 1", "it only adds to a V8 log", "give the run's folder instead");
   for (const Note& note : damage.all())
     origin.NoteDamage(fmt::format("line {}", note.line), "it is not one whole JSON value",
                       "the samples on such lines were skipped");
+  const std::string_view unended = Trim(std::string_view(text).substr(text.find_last_of("\r\n") + 1));
+  builder.profile().lacks_part = !unended.empty() && !ParseJsonLine(unended);
 
   ThreadBuilder thread(builder, origin.name());
   Describe(*file, thread.thread());

@@ -34,7 +34,7 @@ CodeId ProfileBuilder::InternCode(FunctionId function, Tier tier, ScriptId scrip
 FrameId ProfileBuilder::InternFrame(const Frame& frame) {
   auto [at, is_new] =
       frames_.try_emplace({frame.code, frame.is_caller, frame.is_inlined, frame.is_approximate,
-                           frame.offset, frame.line, frame.column});
+                           frame.has_inferred_callers, frame.offset, frame.line, frame.column});
   if (is_new) at.value() = profile_.frames.Add(frame);
   return at->second;
 }

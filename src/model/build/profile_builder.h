@@ -48,6 +48,13 @@ class ProfileBuilder {
   // The stack under which a sample hangs if the sampler dropped its outer frames.
   StackId TruncatedRoot() { return MarkerStack(kTruncatedName); }
 
+  // `stack`, which is not the empty one, with Frame::has_inferred_callers set in its last frame.
+  StackId WithInferredCallers(StackId stack) {
+    Frame leaf = profile_.FrameOf(stack);
+    leaf.has_inferred_callers = true;
+    return profile_.stacks.Intern(profile_.stacks.parent(stack), InternFrame(leaf));
+  }
+
   // Adds a stated weight to the sums over all threads, unless one would pass base/limits.h.
   [[nodiscard]] bool CountWeight(double ticks, double amount);
 
@@ -57,7 +64,8 @@ class ProfileBuilder {
   Profile profile_;
   HashMap<std::tuple<FunctionKind, StringId, StringId, uint32_t, uint32_t>, FunctionId> functions_;
   HashMap<std::tuple<FunctionId, Tier, ScriptId>, CodeId> code_;
-  HashMap<std::tuple<CodeId, bool, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId> frames_;
+  HashMap<std::tuple<CodeId, bool, bool, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId>
+      frames_;
   double ticks_ = 0;
   double amount_ = 0;
 };

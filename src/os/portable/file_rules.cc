@@ -7,9 +7,20 @@
 #include "os/files/real_files.h"
 
 namespace tickscope::internal {
+namespace {
+
+[[noreturn]] void ThrowForFailedRead(const std::string& message, std::error_code error) {
+  if (error == std::errc::permission_denied || error == std::errc::operation_not_permitted)
+    throw Error(message);
+  throw ReadFault(message);
+}
+
+}  // namespace
 
 void RefuseToRead(const std::string& name, std::error_code error) {
-  throw Error("{}: cannot read: {}; check the path and its permissions", name, error.message());
+  ThrowForFailedRead(
+      fmt::format("{}: cannot read: {}; check the path and its permissions", name, error.message()),
+      error);
 }
 
 void RefuseToWrite(const std::string& name, std::error_code error) {
@@ -29,7 +40,9 @@ std::vector<std::string> ListOfKind(const std::string& folder, FileStatus::Kind 
   std::error_code error;
   std::vector<std::string> names = NamesIn(folder, &error);
   if (error) {
-    throw Error("{}: cannot list the folder: {}; check its permissions", folder, error.message());
+    ThrowForFailedRead(fmt::format("{}: cannot list the folder: {}; check its permissions", folder,
+                                   error.message()),
+                       error);
   }
   std::erase_if(
       names, [&](const std::string& name) { return !RealFiles().Is(folder + "/" + name, kind); });

@@ -20,6 +20,8 @@ ResultWriter& ResultWriter::Begin(const Measure& measure) {
 ResultWriter& ResultWriter::Begin(const View& view) {
   whole_ = view.total;
   Begin(view.measure).Field("ticks", view.total).BudgetFields(view.time);
+  if (const auto count = view.MergedProfileCount())
+    Field("profiles", static_cast<uint64_t>(*count));
   return *this;
 }
 

@@ -4,27 +4,19 @@
 
 #include "base/text/unicode.h"
 #include "present/words/units.h"
-#include "view/filter.h"
 
 namespace tickscope::internal {
-namespace {
 
-// Whether --state selects waiting or logging ticks. The view's total then includes time that is
-// also listed as idle or logging, so it must not be called busy.
-bool SelectsRestingTime(const View& view) {
-  const Filter& filter = view.filter;
-  return filter.states.any() &&
-         (filter.Selects(VmState::kAtomicsWait) || filter.Selects(VmState::kLogging));
-}
-
-}  // namespace
 
 std::string MeasureLabel(const Measure& measure) { return ClipEnd(Printable(measure.name), 40); }
 
 std::string DescribeTime(const View& view) {
-  if (!view.measure.is_time())
-    return MeasureLabel(view.measure) + ": " + FormatAmount(view.total.amount, view.measure.unit);
   std::string text;
+  if (const auto count = view.MergedProfileCount())
+    text = "sum of " + FormatCount(*count, "profile") + ": ";
+  if (!view.measure.is_time())
+    return text + MeasureLabel(view.measure) + ": " +
+           FormatAmount(view.total.amount, view.measure.unit);
   if (view.time.wall > 0) {
     // Busy and idle time are summed over the threads. With several threads they add up to the
     // threads' time and not to the wall time, so both are given.
@@ -33,7 +25,7 @@ std::string DescribeTime(const View& view) {
                : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),
                              FormatDuration(view.time.thread_time), view.threads.size());
   }
-  text += FormatDuration(view.total.amount) + (SelectsRestingTime(view) ? " selected" : " busy");
+  text += FormatDuration(view.total.amount) + (view.filter.SelectsRestingTime() ? " selected" : " busy");
   const auto add = [&](Micros time, std::string_view what) {
     if (time > 0) text += fmt::format(", {} {}", FormatDuration(time), what);
   };

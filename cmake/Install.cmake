@@ -1,5 +1,5 @@
-# What `cmake --install` installs. The component "tool" is the command with its manual; the rest is
-# for programs that link the libraries.
+# What `cmake --install` installs. The component "tool" is the command with its manual and the Spark
+# job; the rest is for programs that link the libraries.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 

@@ -43,6 +43,7 @@ def parse_arguments() -> Settings:
     parser.add_argument("--profiles-per-task", type=int, default=64, metavar="N")
     for option in READER_OPTIONS:
         parser.add_argument(option, action="append", default=[], help="as for tickscope")
+    parser.add_argument("--app", action="store_true", help="as for tickscope")
     given = parser.parse_args()
 
     try:
@@ -70,7 +71,7 @@ def parse_arguments() -> Settings:
         for option in READER_OPTIONS
         for value in getattr(given, option[2:].replace("-", "_"))
         for word in (option, value)
-    ]
+    ] + (["--app"] if given.app else [])
     return Settings(
         pattern, output, os.path.abspath(binary), reader_options, given.profiles_per_task
     )

@@ -27,7 +27,8 @@ void RequireWhole(const Profile& profile, const Notes& notes, const std::string&
       throw Error("not a whole profile: {}", Describe(note));
   }
   if (profile.lacks_part) {
-    throw Error("not a whole profile: {}: its end is missing; let its run finish, or copy it again", input);
+    throw Error("not a whole profile: {}: its end is missing; let its run finish, or copy it again",
+                input);
   }
 }
 

@@ -289,7 +289,9 @@ View BuildView(const Profile& profile, const Filter& filter, Detail detail, Note
   // If part of the profile is known to be missing, another note already gives the cause.
   if (!profile.lacks_part) NoteSilencedTime(view, notes);
   if (filter.SelectsRestingTime() && view.HoldsMergedProfile()) {
-    notes.Add("merged-rest", "a merged profile counts logging and atomics-wait ticks, but does not keep their time");
+    notes.Add(
+        "merged-rest",
+        "a merged profile counts logging and atomics-wait ticks, but does not keep their time");
   }
   if (view.samples.empty() && available > 0)
     notes.Add("nothing-selected", "no sample passes the filters; loosen them");

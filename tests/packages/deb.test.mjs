@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { execute, output, projectRoot, scratchFolder } from '../e2e/support/tickscope.mjs';
-import { assertDoesMainJob, newProject, packageFile } from './support.mjs';
+import { assertDoesMainJob, assertHoldsFleetJob, newProject, packageFile } from './support.mjs';
 
 // dpkg installs into a root of its own, where the C library is not registered. Slim images tell it
 // to drop man pages.
@@ -61,3 +61,5 @@ test('zsh does too', () => {
 test('it has its copyright file', () => {
   assert.match(fs.readFileSync(path.join(root, 'usr/share/doc/tickscope/copyright'), 'utf8'), /^MIT License[^]*Linked in: libre2/);
 });
+
+test('it has the Spark job', () => assertHoldsFleetJob(path.join(root, 'usr/share/tickscope')));

@@ -4,7 +4,7 @@ import path from 'node:path';
 import test, { afterEach } from 'node:test';
 import { killStarted, user } from '../e2e/support/attach.mjs';
 import { execute, node, output, record, scratchFolder } from '../e2e/support/tickscope.mjs';
-import { assertDoesMainJob, newProject, npmInstall, packageFile } from './support.mjs';
+import { assertDoesMainJob, assertHoldsFleetJob, newProject, npmInstall, packageFile } from './support.mjs';
 
 const cwd = newProject();
 npmInstall(packageFile('.tgz'), cwd);
@@ -40,6 +40,8 @@ test('its binary attaches', async () => {
   const target = await user.start([node, '-e', 'console.log(0); (function spinForEver() { for (;;); })()']);
   assert.match(output(command, ['attach', String(target.pid), '--duration', '300ms'], { cwd }), /spinForEver/);
 });
+
+test('it has the Spark job', () => assertHoldsFleetJob(installed));
 
 test('it has the licences of what it links', () => {
   const text = fs.readFileSync(path.join(installed, 'dist/THIRD-PARTY-LICENSES'), 'utf8');

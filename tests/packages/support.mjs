@@ -107,3 +107,9 @@ set_target_properties(sees-only-public PROPERTIES CXX_STANDARD 17)
 target_compile_options(sees-only-public PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(sees-only-public PRIVATE tickscope::tickscope)
 `;
+
+/** Asserts that `folder` has a copy of the repository's fleet/. */
+export function assertHoldsFleetJob(folder) {
+  const modulesIn = (parent) => fs.readdirSync(path.join(parent, 'fleet')).filter((name) => name.endsWith('.py'));
+  assert.deepEqual(modulesIn(folder), modulesIn(projectRoot));
+}

@@ -13,7 +13,9 @@ int RunImports(Session& session) {
                 session.InputFiles().front(), view.measure.name);
   }
   if (view.HoldsMergedProfile()) {
-    throw Error("a merged profile has no times, so nothing says in which order its modules were loaded; give one of the profiles that went into it");
+    throw Error(
+        "a merged profile has no times, so nothing says in which order its modules were loaded; "
+        "give one of the profiles that went into it");
   }
   const ImportReport report = MeasureImports(view);
   session.Print([&](ResultWriter& out) { WriteImports(view, report, out); });

@@ -91,6 +91,7 @@ int RunMerge(Session& session) {
   // A fault in an option must show here, or it would be taken for damage in every input.
   session.filter();
   session.symbols();
+  session.RefuseToOverwrite(session.arguments().Operands());
 
   ProfileSum sum;
   std::vector<SkippedInput> skipped;

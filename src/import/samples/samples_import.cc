@@ -77,7 +77,8 @@ Profile ImportSampleFile(Input& input, const Origin& origin) {
   for (const Note& note : damage.all())
     origin.NoteDamage(fmt::format("line {}", note.line), "it is not one whole JSON value",
                       "the samples on such lines were skipped");
-  const std::string_view unended = Trim(std::string_view(text).substr(text.find_last_of("\r\n") + 1));
+  const std::string_view unended =
+      Trim(std::string_view(text).substr(text.find_last_of("\r\n") + 1));
   builder.profile().lacks_part = !unended.empty() && !ParseJsonLine(unended);
 
   ThreadBuilder thread(builder, origin.name());

@@ -7,7 +7,6 @@
 
 namespace tickscope::internal {
 
-
 std::string MeasureLabel(const Measure& measure) { return ClipEnd(Printable(measure.name), 40); }
 
 std::string DescribeTime(const View& view) {
@@ -25,7 +24,8 @@ std::string DescribeTime(const View& view) {
                : fmt::format("{}; {} in {} threads: ", FormatDuration(view.time.wall),
                              FormatDuration(view.time.thread_time), view.threads.size());
   }
-  text += FormatDuration(view.total.amount) + (view.filter.SelectsRestingTime() ? " selected" : " busy");
+  text += FormatDuration(view.total.amount) +
+          (view.filter.SelectsRestingTime() ? " selected" : " busy");
   const auto add = [&](Micros time, std::string_view what) {
     if (time > 0) text += fmt::format(", {} {}", FormatDuration(time), what);
   };

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
 
 import { assertSameTop, inOrder } from '../e2e/support/sums.mjs';
-import { binary, scratchFile, scratchFolder, sum } from '../e2e/support/tickscope.mjs';
+import { binary, execute, scratchFile, scratchFolder, sum } from '../e2e/support/tickscope.mjs';
 import { executorAbove, runWithoutCluster, submit, TWO_EXECUTORS, withoutSpark } from './local-cluster.mjs';
 import { writeFleet } from './made-up-fleet.mjs';
 
@@ -74,9 +74,9 @@ describe(`${PROFILES} profiles on Spark`, { skip: withoutSpark }, () => {
     if (!driver.isRunning()) assert.fail(`the job ended before an executor could be killed: ${JSON.stringify(await driver.ending)}`);
     const held = Number(fs.readFileSync(inTools('held/pid'), 'utf8'));
     const executor = executorAbove(held, driver);
-    process.kill(executor, 'SIGKILL');
     const startedBeforeKill = linesOf(inTools('starts')).length;
-    process.kill(held, 'SIGKILL');
+    process.kill(executor, 'SIGKILL');
+    execute('kill', [String(held)]); // It may have ended with its executor.
 
     const ending = await driver.ending;
     await assertResults(t, fleet, output, ending);

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { execute, output, projectRoot, scratchFolder } from '../e2e/support/tickscope.mjs';
+import { execute, projectRoot, scratchFolder } from '../e2e/support/tickscope.mjs';
 
 const tools = path.join(projectRoot, 'build-spark/bin');
 const job = path.join(projectRoot, 'fleet/job.py');
@@ -39,7 +39,7 @@ const isBelow = (pid, ancestor) => childrenOf(ancestor).some((child) => child ==
 
 /** The process id of the executor JVM under which `pid` runs. It is one of the two that this driver started. */
 export function executorAbove(pid, driver) {
-  const executors = childrenOf(driver.pid).filter((child) => output('ps', ['-ww', '-o', 'args=', String(child)]).includes('ExecutorBackend'));
+  const executors = childrenOf(driver.pid).filter((child) => execute('ps', ['-ww', '-o', 'args=', String(child)]).stdout.includes('ExecutorBackend'));
   assert.equal(executors.length, 2);
   return executors.find((executor) => isBelow(pid, executor)) ?? assert.fail(`no executor runs process ${pid}`);
 }

@@ -1,9 +1,11 @@
-# What `cmake --install` installs. The component "tool" is the command with its manual; the rest is
-# for programs that link the libraries.
+# What `cmake --install` installs. The component "tool" is the command with its manual and the Spark
+# job; the rest is for programs that link the libraries.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS tickscope COMPONENT tool)
+file(GLOB fleet_job fleet/*.py)
+install(FILES ${fleet_job} DESTINATION ${CMAKE_INSTALL_DATADIR}/tickscope/fleet COMPONENT tool)
 
 install(DIRECTORY include/ TYPE INCLUDE)
 install(TARGETS tickscope-library EXPORT tickscope INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

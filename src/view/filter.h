@@ -36,6 +36,11 @@ struct Filter {
     return only_app ? decltype(hidden_categories)().set().reset(Index(Category::kApp))
                     : hidden_categories;
   }
+  // Whether --state selects waiting or logging ticks. A view's total then includes time that is
+  // also listed as idle or logging, so it must not be called busy.
+  bool SelectsRestingTime() const {
+    return states.any() && (Selects(VmState::kAtomicsWait) || Selects(VmState::kLogging));
+  }
   // Whether it may leave out samples that lie in its range and threads.
   bool drops_samples() const {
     return states.any() || !focus.empty() || !ignore.empty() || !routes.empty();

@@ -32,7 +32,7 @@ class RunSet {
   // Adds one run, whose view must be at Detail::kFunction. Throws Error if it has a different
   // measure from the runs before it. Returns the paths by which the set knows the run's files,
   // which may have been recorded in another checkout folder. They last as long as the run's profile
-  // and its SourceReader.
+  // and its SourceReader. A merged profile is added as the mean of its profiles.
   FilePairs Add(const View& run);
 
   // Adds to each run the CPU time of its unsampled threads, as the rows "(thread pool)" and
@@ -63,7 +63,7 @@ class RunSet {
   Table<ViewFunctionId, uint32_t> InternFunctions(const View& run,
                                                   const Table<PathId, Weight>& totals,
                                                   FilePairs& known);
-  void Charge(Table<NodeId, Amount> amounts);
+  void Charge(Table<NodeId, Amount> amounts, int64_t profiles = 1);
   void FindMainCallers();
 
   bool is_paired_;

@@ -4,22 +4,22 @@
 
 #include "base/text/unicode.h"
 #include "present/words/units.h"
-#include "view/filter.h"
 
 namespace tickscope::internal {
 
 std::string_view NameOfTotalTime(const Filter& filter) {
-  const bool has_resting_time = filter.states.any() && (filter.Selects(VmState::kAtomicsWait) ||
-                                                        filter.Selects(VmState::kLogging));
-  return has_resting_time ? "selected" : "busy";
+  return filter.SelectsRestingTime() ? "selected" : "busy";
 }
 
 std::string MeasureLabel(const Measure& measure) { return ClipEnd(Printable(measure.name), 40); }
 
 std::string DescribeTime(const View& view) {
-  if (!view.measure.is_time())
-    return MeasureLabel(view.measure) + ": " + FormatAmount(view.total.amount, view.measure.unit);
   std::string text;
+  if (const auto count = view.MergedProfileCount())
+    text = "sum of " + FormatCount(*count, "profile") + ": ";
+  if (!view.measure.is_time())
+    return text + MeasureLabel(view.measure) + ": " +
+           FormatAmount(view.total.amount, view.measure.unit);
   if (view.time.wall > 0) {
     // Busy and idle time are summed over the threads. With several threads they add up to the
     // threads' time and not to the wall time, so both are given.

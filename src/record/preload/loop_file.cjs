@@ -24,8 +24,11 @@ const { byteLength } = Buffer;
 // main thread load that module.
 const isWorker = 'disabled' in process.abort;
 
-/** The name that the program gave this worker. Node tells it from 22.20 and 24.6. */
-const givenName = () => (isWorker && /** @type {{threadName?: string}} */ (require('worker_threads')).threadName) || undefined;
+/** The name that the program gave this worker. Node tells it from 22.20 and 24.6, and from 24 has a default. */
+function givenName() {
+  const name = isWorker && /** @type {{threadName?: string}} */ (require('worker_threads')).threadName;
+  return name && name !== 'WorkerThread' ? name : undefined;
+}
 
 /** @param {string} path @param {object} header @returns {WriteLine} */
 function openLines(path, header) {

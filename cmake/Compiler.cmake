@@ -25,7 +25,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
 endif()
 
 if(EMSCRIPTEN)
-  add_compile_options(-fwasm-exceptions -msimd128 -msse2)
+  add_compile_options(-fwasm-exceptions -msimd128)
   add_link_options(-fwasm-exceptions)
 endif()
 

@@ -34,6 +34,7 @@ tickscope_dependency(boost libboost1.81-dev boost/math/distributions/students_t.
 tickscope_dependency(fast_float libfast-float-dev fast_float/fast_float.h)
 tickscope_dependency(utfcpp libutfcpp-dev utf8cpp/utf8.h)
 tickscope_dependency(fmt libfmt-dev fmt/core.h)
+tickscope_dependency(highway libhwy-dev hwy/highway.h)
 tickscope_dependency(protozero libprotozero-dev protozero/pbf_reader.hpp)
 tickscope_dependency(rapidjson rapidjson-dev rapidjson/document.h)
 tickscope_dependency(robin_map robin-map-dev tsl/robin_map.h)

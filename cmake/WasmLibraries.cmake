@@ -9,7 +9,7 @@ function(tickscope_wasm_library name folder headers)
   add_library(tickscope_dep_${name} STATIC ${sources})
   set_target_properties(tickscope_dep_${name} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(tickscope_dep_${name} SYSTEM PUBLIC ${root}/${headers})
-  target_compile_options(tickscope_dep_${name} PRIVATE -w -U__SSE2__ -U__SSE__)
+  target_compile_options(tickscope_dep_${name} PRIVATE -w)
 endfunction()
 
 tickscope_wasm_library(re2 re2 . re2/*.cc util/rune.cc util/strutil.cc)

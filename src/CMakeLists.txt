@@ -37,7 +37,7 @@ tickscope_layer(source USES model)
 tickscope_layer(view USES source LIBRARIES re2)
 tickscope_layer(analysis USES view LIBRARIES boost)
 tickscope_layer(formats USES source LIBRARIES protozero)
-tickscope_layer(import USES formats symbols run_folder)
+tickscope_layer(import USES formats symbols run_folder LIBRARIES highway)
 tickscope_layer(load USES import)
 tickscope_layer(present USES analysis LIBRARIES deflate boost protozero)
 tickscope_layer(v8_report USES present)
@@ -73,6 +73,9 @@ endif()
 
 # Boost.Beast is slow to compile, so its one user is not recompiled when a neighbour changes.
 set_source_files_properties(os/net/web_client.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Highway makes this file include itself.
+set_source_files_properties(import/v8/scan/vector_text.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The allocator replaces operator new, so it belongs in the executable and not in a library.
 get_target_property(os_sources tickscope_os SOURCES)

@@ -11,7 +11,7 @@ import { GROUPINGS } from './views/table.js';
 const oneOf = (known, name) => (known.includes(name) ? name : known[0]);
 
 /**
- * Closes the open ends of a range at the ends of the profile.
+ * Closes the open ends of a range at the clock's zero and at the profile's end.
  * @param {import('./data/profile.js').Profile} profile
  * @param {[number, number] | null} range
  * @returns {[number, number] | null}
@@ -19,7 +19,7 @@ const oneOf = (known, name) => (known.includes(name) ? name : known[0]);
 function closedRange({ hasTimes, start, end }, range) {
   if (!range || !hasTimes || !range.some(Number.isFinite)) return null;
   const [from, to] = range;
-  return [Number.isFinite(from) ? from : Math.min(start, to), Number.isFinite(to) ? to : Math.max(end, from)];
+  return [Number.isFinite(from) ? from : Math.min(0, start, to), Number.isFinite(to) ? to : Math.max(end, from)];
 }
 
 /**

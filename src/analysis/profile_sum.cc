@@ -34,6 +34,17 @@ Table<PathId, StackId> CopyPaths(const View& view, ProfileBuilder& builder) {
   return stacks;
 }
 
+int64_t CrashedProfilesIn(const View& view) {
+  int64_t count = view.AnyThread([](const Thread& thread) {
+    return thread.process != nullptr && thread.process->has_crashed;
+  })
+                      ? 1
+                      : 0;
+  for (const ViewThread& thread : view.threads)
+    count += thread.row->merged ? thread.row->merged->crashed : 0;
+  return count;
+}
+
 [[noreturn]] void RefuseLargeSum() {
   throw Error("the profiles add up to more than {} ticks or {} seconds, the limits; merge fewer",
               kMaxTicks, kMaxMicros / 1'000'000);
@@ -43,8 +54,10 @@ Table<PathId, StackId> CopyPaths(const View& view, ProfileBuilder& builder) {
 
 void ProfileSum::RequireSameMeasure(const Profile& profile, const std::string& input) const {
   if (totals_.profiles == 0 || profile.measure == measure_) return;
-  throw Error("{}: it measures {}, but the profiles before it measure {}; merge each kind apart",
-              input, profile.measure.name, measure_.name);
+  throw Error(
+      "{}: it measures {}, but the profiles before it measure {}; merge each kind apart, or choose "
+      "one with --measure",
+      input, profile.measure.name, measure_.name);
 }
 
 void ProfileSum::Add(const View& view) {
@@ -52,7 +65,8 @@ void ProfileSum::Add(const View& view) {
   if (profiles == 0) return;
   measure_ = view.measure;
   totals_ = {totals_.profiles + profiles, totals_.idle + view.time.idle,
-             totals_.unsampled + view.time.unsampled, totals_.logging + view.time.logging};
+             totals_.unsampled + view.time.unsampled, totals_.logging + view.time.logging,
+             totals_.crashed + CrashedProfilesIn(view)};
   total_ += view.total;
   if (total_.ticks > kMaxTicks || std::max({total_.amount, totals_.profiles, totals_.idle,
                                             totals_.unsampled, totals_.logging}) > kMaxMicros)

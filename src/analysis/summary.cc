@@ -1,8 +1,7 @@
 #include "analysis/summary.h"
 
-#include <future>
-
 #include "base/lists.h"
+#include "base/turns.h"
 
 namespace tickscope::internal {
 
@@ -10,12 +9,11 @@ Summary Summarize(const View& view, SourceReader& sources, size_t row_count, uns
                   const View* allocations) {
   Summary summary;
   // This part needs only the view, so a second thread can do it while this one uses `sources`.
-  std::future<TotalsByFunction> totals = std::async(
-      jobs > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred, [&] {
-        TotalsByFunction sums = SumByFunction(view);
-        summary.hot_functions = FindHotFunctions(view, sums, row_count);
-        return sums;
-      });
+  std::future<TotalsByFunction> totals = StartTask(jobs, [&] {
+    TotalsByFunction sums = SumByFunction(view);
+    summary.hot_functions = FindHotFunctions(view, sums, row_count);
+    return sums;
+  });
   for (const ViewSample& sample : view.samples) {
     if (sample.amount() == 0) continue;
     summary.categories[Index(sample.category)] += sample.weight();

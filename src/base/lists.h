@@ -50,6 +50,17 @@ void RankBy(Rows& rows, const Key& key, const Name& name) {
   });
 }
 
+// How many of the sorted `values` are at most `wanted`. Unlike std::upper_bound, it takes no branch
+// that depends on them, which makes it several times faster when the answers are erratic.
+template <typename Values, typename Wanted>
+size_t CountAtOrBelow(const Values& values, Wanted wanted) {
+  if (values.empty()) return 0;
+  size_t first = 0;
+  for (size_t length = values.size(); length > 1; length -= length / 2)
+    first += values[first + length / 2] <= wanted ? length / 2 : 0;
+  return first + (values[first] <= wanted ? 1 : 0);
+}
+
 // Drops the rows past `limit`. A limit of 0 keeps all, as it does for --limit.
 template <typename Rows>
 void KeepFirst(Rows& rows, size_t limit) {

@@ -17,8 +17,9 @@ namespace tickscope::internal {
 //
 // Most nodes are added right after their parent, as the tail of a new path. Those are found by
 // position. The others are branches, at most one for each path. The first few from each run of
-// nodes are listed by that run, where recent ones are still in the processor's cache, and the rest
-// go in a hash index.
+// nodes are listed by that run, where recent ones are still in the processor's cache. Of the rest,
+// the first with each label is listed by that label, and all others go in a hash index. Labels must
+// therefore be small numbers, as ids are.
 template <typename NodeId, typename Label>
 class PrefixTree {
  public:
@@ -33,6 +34,12 @@ class PrefixTree {
     const uint32_t next = Index(parent) + 1;
     if (next == nodes_.size()) return Append(wanted);
     return nodes_[next] == wanted ? NodeId{next} : InternBranch(wanted);
+  }
+
+  // Spares a tree of about this size the copying as it grows.
+  void Reserve(size_t size) {
+    nodes_.reserve(size);
+    near_.reserve(size / kNodesInRun + 1);
   }
 
   NodeId parent(NodeId id) const { return nodes_[Index(id)].parent; }
@@ -70,6 +77,11 @@ class PrefixTree {
     NodeId id = kRoot;  // kRoot marks a free slot.
   };
 
+  struct FirstBranch {
+    NodeId parent = kRoot;
+    NodeId id = kRoot;
+  };
+
   // One cache line.
   struct NearBranches {
     uint32_t count = 0;
@@ -102,6 +114,12 @@ class PrefixTree {
   }
 
   NodeId InternFarBranch(Node wanted) {
+    const uint32_t label = Index(wanted.label) + 1;  // The label that stands for none becomes 0.
+    if (label >= first_of_label_.size()) first_of_label_.resize(size_t{label} + 1);
+    FirstBranch& first = first_of_label_[label];
+    if (first.id == kRoot) first = {wanted.parent, Append(wanted)};
+    if (first.parent == wanted.parent) return first.id;
+
     if (branch_count_ * 2 >= branches_.size()) Grow();
     Branch& slot = SlotFor(wanted);
     if (slot.id == kRoot) {
@@ -121,6 +139,7 @@ class PrefixTree {
 
   std::vector<Node> nodes_;
   std::vector<NearBranches> near_;
+  std::vector<FirstBranch> first_of_label_;
   std::vector<Branch> branches_;
   size_t branch_count_ = 0;
 };

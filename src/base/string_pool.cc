@@ -2,18 +2,16 @@
 
 #include <algorithm>
 #include <deque>
+#include <string>
 
-#include "base/hash_map.h"
+#include "base/intern_map.h"
 
 namespace tickscope::internal {
 
 struct StringPool::Storage {
   // Interned texts are appended to the last block, but never past its capacity, so none moves.
   std::deque<std::string> blocks = {""};
-  // With each hash stored, growing reads no text and a probe seldom does.
-  tsl::robin_map<std::string_view, StringId, Hash, std::equal_to<>,
-                 std::allocator<std::pair<std::string_view, StringId>>, /*StoreHash=*/true>
-      ids;
+  HashIndex ids;
 };
 
 StringPool::StringPool() : storage_(std::make_unique<Storage>()) { views_.Add(""); }
@@ -23,15 +21,16 @@ StringPool::~StringPool() = default;
 
 StringId StringPool::Intern(std::string_view text) {
   if (text.empty()) return StringId::kEmpty;
-  if (auto found = storage_->ids.find(text); found != storage_->ids.end()) return found->second;
+  const auto next = static_cast<uint32_t>(views_.size());
+  const uint32_t found = storage_->ids.FindOrAdd(
+      Hash()(text), [&](uint32_t id) { return views_[StringId{id}] == text; }, next);
+  if (found != next) return StringId{found};
   constexpr size_t kBlockBytes = size_t{64} << 10;
   std::deque<std::string>& blocks = storage_->blocks;
   if (blocks.back().capacity() - blocks.back().size() < text.size())
     blocks.emplace_back().reserve(std::max(kBlockBytes, text.size()));
   const std::string_view block = blocks.back().append(text);
-  const StringId id = views_.Add(block.substr(block.size() - text.size()));
-  storage_->ids.emplace(views_[id], id);
-  return id;
+  return views_.Add(block.substr(block.size() - text.size()));
 }
 
 StringId StringPool::Adopt(std::string text) {

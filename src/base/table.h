@@ -47,6 +47,7 @@ class Table {
     rows_.push_back(std::move(row));
     return static_cast<Id>(rows_.size() - 1);
   }
+  void Reserve(size_t size) { rows_.reserve(size); }
   void Resize(size_t size, const Row& fill = Row()) { rows_.resize(size, fill); }
 
   decltype(auto) operator[](Id id) { return rows_[Index(id)]; }

@@ -19,14 +19,17 @@ struct MergedField {
 constexpr MergedField kMergedFields[] = {{"profiles=", &MergedTotals::profiles},
                                          {"idle_us=", &MergedTotals::idle},
                                          {"unsampled_us=", &MergedTotals::unsampled},
-                                         {"logging_us=", &MergedTotals::logging}};
+                                         {"logging_us=", &MergedTotals::logging},
+                                         {"crashed=", &MergedTotals::crashed}};
 
 }  // namespace
 
 std::string MergedComment(const MergedTotals& totals) {
   std::string comment = fmt::format("{}{}", kMergedMark, kMergedVersion);
-  for (const auto& [start, member] : kMergedFields)
-    comment += fmt::format(" {}{}", start, totals.*member);
+  for (const auto& [start, member] : kMergedFields) {
+    if (member != &MergedTotals::crashed || totals.crashed > 0)
+      comment += fmt::format(" {}{}", start, totals.*member);
+  }
   return comment;
 }
 
@@ -37,6 +40,7 @@ std::optional<MergedTotals> ParseMergedComment(std::string_view comment) {
     return std::nullopt;
   MergedTotals totals;
   for (const auto& [start, member] : kMergedFields) {
+    if (comment.empty() && member == &MergedTotals::crashed) break;  // It is optional.
     if (!ConsumePrefix(comment, start)) return std::nullopt;
     totals.*member = ParseInteger(TakeUntil(comment, ' ')).value_or(-1);
     if (totals.*member < 0 || totals.*member > kMaxMicros) return std::nullopt;

@@ -127,7 +127,7 @@ void DropCompressedCopies(const Files& disk, std::vector<std::string>& files, No
 
 // Adds to `files` the profiles that `path` stands for.
 void AddProfilesInAndBelow(RecordedRuns& runs, const std::string& path, Notes& notes,
-                           std::vector<std::string>& files) {
+                           const ListingGuard& guard, std::vector<std::string>& files) {
   const Files& disk = runs.disk();
   const size_t known = files.size();
   const auto add = [&](const auto& found) {
@@ -139,8 +139,10 @@ void AddProfilesInAndBelow(RecordedRuns& runs, const std::string& path, Notes& n
     for (const std::string& name : disk.List(path, FileStatus::Kind::kFolder)) {
       if (!name.starts_with('.')) listed.push_back(prefix + name);
     }
-    ReadWhatCanBeRead(listed, {.named = {path}}, notes,
-                      [&](size_t i) { add(ProfilesIn(runs, listed[i], notes)); });
+    ReadWhatCanBeRead(listed, {.named = {path}, .strict = !!guard}, notes, [&](size_t i) {
+      const auto list = [&] { add(ProfilesIn(runs, listed[i], notes)); };
+      guard&& i > 0 ? guard(listed[i], list) : list();
+    });
   }
   if (files.size() == known) add(ExpandFolders(runs, {path}, notes));
 }
@@ -224,13 +226,16 @@ std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folde
 
 std::vector<std::vector<std::string>> GroupIntoRuns(RecordedRuns& recorded,
                                                     const std::vector<std::string>& paths,
-                                                    Notes& notes) {
+                                                    Notes& notes, const ListingGuard& guard) {
   const Files& disk = recorded.disk();
   std::vector<std::vector<std::string>> runs;
   std::map<std::string, size_t> run_of_key;
   std::set<std::string> seen;
   std::vector<std::string> files;
-  for (const std::string& path : paths) AddProfilesInAndBelow(recorded, path, notes, files);
+  for (const std::string& path : paths) {
+    const auto list = [&] { AddProfilesInAndBelow(recorded, path, notes, guard, files); };
+    guard ? guard(path, list) : list();
+  }
   DropCompressedCopies(disk, files, notes);
   for (const std::string& file : files) {
     const bool is_file = file != "-" && disk.Is(file, FileStatus::Kind::kRegular);

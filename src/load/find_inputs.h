@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,13 @@ std::vector<std::string> NewestRunIn(const Files& disk, const std::string& folde
 // One run is: a folder that `tickscope run` made; or else the files of one folder that have one
 // process id in their names; or else a single file. A folder also stands for the runs in the
 // folders directly below it. A file that is named twice counts once. Throws Error for a folder with
-// no profile.
+// no profile. A folder below a given one that cannot be used is passed over with a note, unless
+// there is a `guard`. That is then called to list each path and each such folder, and may catch
+// their errors.
+using ListingGuard =
+    std::function<void(const std::string& path, const std::function<void()>& list)>;
 std::vector<std::vector<std::string>> GroupIntoRuns(RecordedRuns& recorded,
                                                     const std::vector<std::string>& paths,
-                                                    Notes& notes);
+                                                    Notes& notes, const ListingGuard& guard = {});
 
 }  // namespace tickscope::internal

@@ -170,7 +170,8 @@ std::optional<Profile> ImportJson(Input& input, size_t start, const Origin& orig
       importers.push_back((*create)());
   }
   const auto [document, fault] =
-      StreamJson(input, start, [&](const JsonList& list) { return ReaderOfAll(importers, list); });
+      StreamJson(input, start, origin.options().scan.jobs,
+                 [&](const JsonList& list) { return ReaderOfAll(importers, list); });
   const Json root = document.root();
   // `jsc -d` ends a script's output with such a line.
   if (fault && (root.is_null() || !fault->next_text.starts_with("End: "))) {

@@ -9,10 +9,10 @@
 #include <numeric>
 #include <utility>
 
+#include "base/turns.h"
 #include "load/chosen_measure.h"
 #include "load/place_in_run.h"
 #include "load/tolerance.h"
-#include "load/turns.h"
 #include "load/unknown_share.h"
 #include "model/build/merge.h"
 

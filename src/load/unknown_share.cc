@@ -54,15 +54,14 @@ enum class Nameless : uint8_t { kNo, kFunction, kLibraryToo };
 
 // An "(unreadable)" frame is left out, because the importer of sample files has a note for it.
 Table<FrameId, Nameless> FindNamelessFrames(const Profile& profile) {
-  Table<FrameId, Nameless> frames(profile.frames.size(), Nameless::kNo);
-  for (FrameId frame : profile.frames.ids()) {
-    const Function& function = profile.FunctionOf(frame);
-    if (function.kind == FunctionKind::kLibrary) frames[frame] = Nameless::kFunction;
-    if (function.kind == FunctionKind::kUnknown &&
-        profile.strings[function.name] != kUnreadableName)
-      frames[frame] = Nameless::kLibraryToo;
-  }
-  return frames;
+  return ByFrame(profile, [&](const Code& code) {
+    const Function& function = profile.functions[code.function];
+    if (function.kind == FunctionKind::kLibrary) return Nameless::kFunction;
+    return function.kind == FunctionKind::kUnknown &&
+                   profile.strings[function.name] != kUnreadableName
+               ? Nameless::kLibraryToo
+               : Nameless::kNo;
+  });
 }
 
 UnknownCause CauseInV8Log(const Thread& thread, const Sample& sample, bool lists_libraries) {

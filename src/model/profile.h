@@ -36,6 +36,20 @@ struct Profile {
   const Function& FunctionOf(StackId stack) const { return FunctionOf(stacks.label(stack)); }
 };
 
+// `of_code(code)` for each frame's code. A pass over many stacks should read such a table: it fits
+// in the processor's cache, and the rows of frames, code and functions do not.
+template <typename OfCode>
+auto ByFrame(const Profile& profile, const OfCode& of_code) {
+  using Value = decltype(of_code(std::declval<const Code&>()));
+  Table<CodeId, Value> by_code;
+  by_code.Reserve(profile.code.size());
+  for (const Code& code : profile.code) by_code.Add(of_code(code));
+  Table<FrameId, Value> by_frame;
+  by_frame.Reserve(profile.frames.size());
+  for (const Frame& frame : profile.frames) by_frame.Add(by_code[frame.code]);
+  return by_frame;
+}
+
 // The prefix of `stack` that ends in its innermost JavaScript or WebAssembly frame, or the root if
 // it has no such frame.
 inline StackId ScriptedPart(const Profile& profile, StackId stack) {

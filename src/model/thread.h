@@ -127,6 +127,7 @@ struct MergedTotals {
   Micros idle = 0;
   Micros unsampled = 0;
   Micros logging = 0;
+  int64_t crashed = 0;  // The profiles in which a process or a worker died of an exception.
 };
 
 // One isolate's log, or one thread of another format.

@@ -7,14 +7,6 @@
 namespace tickscope::internal {
 namespace {
 
-// Returns a code offset inside the instruction that the frame is executing. A caller in machine
-// code holds a return address, which is just past the call and may belong to the next statement. An
-// interpreted caller holds the offset of the call itself.
-uint64_t RunningOffset(const Frame& frame, const Code& code) {
-  const bool is_past_call = frame.is_caller && code.tier != Tier::kInterpreted && frame.offset > 0;
-  return frame.offset - (is_past_call ? 1 : 0);
-}
-
 SourceReader::Point PointWithoutLine(NoLine cause) { return {.cause = cause}; }
 
 // Maps a generated line whose column is unknown. That works only if all its segments come from a
@@ -40,18 +32,10 @@ std::optional<SourceReader::Point> TranslateWholeLine(const PlacedMap& placed, u
 SourceReader::SourceReader(const Profile& profile, SourceOptions options)
     : profile_(profile),
       catalog_(profile, std::move(options)),
-      tables_(profile.code.size()),
-      by_function_(profile.functions.size(), kNo<SourceFunctionId>) {}
-
-const PositionTable& SourceReader::TableOf(CodeId code) {
-  std::unique_ptr<PositionTable>& table = tables_[Index(code)];
-  if (!table) {
-    const SourceInfo& source = profile_.code[code].source;
-    table = std::make_unique<PositionTable>(profile_.strings[source.positions],
-                                            profile_.strings[source.inlinings]);
-    if (profile_.code[code].tier == Tier::kMidTier) table->DoubtPeeledLoops();
-  }
-  return *table;
+      positions_(profile),
+      by_function_(profile.functions.size(), kNo<SourceFunctionId>) {
+  functions_.Reserve(profile.functions.size());
+  by_place_.Reserve(profile.functions.size());
 }
 
 void SourceReader::ListCalls(FrameId frame_id, bool with_inlined, bool with_offsets,
@@ -62,12 +46,12 @@ void SourceReader::ListCalls(FrameId frame_id, bool with_inlined, bool with_offs
   calls.clear();
   if (code.source.positions == StringId::kEmpty || (!with_offsets && !may_expand)) {
     calls.push_back({code.function, code.script});
-  } else if (const auto position = TableOf(frame.code).At(RunningOffset(frame, code))) {
+  } else if (const auto position = positions_.Of(frame_id)) {
     AppendCalls(frame.code, *position, with_inlined, calls);
     calls.back().is_approximate = position->is_doubtful;
   } else {  // The prologue, before the first entry.
-    calls.push_back(
-        {code.function, code.script, TableOf(frame.code).empty() ? -1 : code.source.start, true});
+    calls.push_back({code.function, code.script,
+                     positions_.TableOf(frame.code).empty() ? -1 : code.source.start, true});
   }
 }
 
@@ -78,7 +62,8 @@ void SourceReader::AppendCalls(CodeId id, PositionTable::Position position, bool
   constexpr int kDeepest = 256;  // A damaged table may hold a cycle.
   const Code& code = profile_.code[id];
   for (int depth = 0; position.inlining_id >= 0; ++depth) {
-    const PositionTable::Inlining* inlining = TableOf(id).FindInlining(position.inlining_id);
+    const PositionTable::Inlining* inlining =
+        positions_.TableOf(id).FindInlining(position.inlining_id);
     if (inlining == nullptr || depth == kDeepest) {
       calls.assign({{code.function, code.script}});
       return;
@@ -208,10 +193,8 @@ SourceFunctionId SourceReader::Describe(FunctionId id) {
 }
 
 SourceFunctionId SourceReader::InternScripted(const SourceFunction& function) {
-  auto [at, is_new] =
-      by_place_.try_emplace({function.name, function.file, function.line, function.column});
-  if (is_new) at.value() = Add(function);
-  return at->second;
+  return by_place_.Intern({function.name, function.file, function.line, function.column},
+                          [&] { return Add(function); });
 }
 
 SourceFunctionId SourceReader::Add(SourceFunction function) {
@@ -229,7 +212,7 @@ SourceFunctionId SourceReader::DescribeUnnamed(CodeId id, int32_t function_index
   auto [known, is_new] = unnamed_.try_emplace({id, function_index}, kNo<SourceFunctionId>);
   if (!is_new) return known->second;
   const Code& code = profile_.code[id];
-  const std::vector<int32_t> offsets = TableOf(id).OffsetsInInlined(function_index);
+  const std::vector<int32_t> offsets = positions_.TableOf(id).OffsetsInInlined(function_index);
   if (offsets.empty() || profile_.functions[code.function].kind != FunctionKind::kJs)
     return kNo<SourceFunctionId>;
   ScriptCatalog::Entry& entry = catalog_.Of(code.function, code.script);

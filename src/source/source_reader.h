@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "base/hash_map.h"
+#include "base/intern_map.h"
 #include "model/profile.h"
-#include "source/position_table.h"
+#include "source/frame_positions.h"
 #include "source/script_catalog.h"
 #include "source/source_function.h"
 
@@ -105,7 +106,6 @@ class SourceReader {
  private:
   using FunctionKey = std::tuple<std::string_view, std::string_view, uint32_t, uint32_t>;
 
-  const PositionTable& TableOf(CodeId code);
   void AppendCalls(CodeId id, PositionTable::Position position, bool with_inlined,
                    std::vector<Call>& calls);
   Point PointOf(const Call& call);
@@ -123,10 +123,10 @@ class SourceReader {
   const Profile& profile_;
   ScriptCatalog catalog_;
   StringPool strings_;
-  std::vector<std::unique_ptr<PositionTable>> tables_;  // By code.
+  FramePositions positions_;
   Table<SourceFunctionId, SourceFunction> functions_;
   Table<FunctionId, SourceFunctionId> by_function_;
-  HashMap<FunctionKey, SourceFunctionId> by_place_;
+  InternMap<FunctionKey, SourceFunctionId> by_place_;
   HashMap<std::tuple<CodeId, int32_t>, SourceFunctionId> unnamed_;
   HashMap<std::tuple<uintptr_t, uint32_t>, std::string> line_units_;  // By script and line.
 };

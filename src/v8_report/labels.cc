@@ -52,10 +52,11 @@ std::string_view MarkerOf(const Code& code) {
 std::string LabelOf(const Profile& profile, const Code& code) {
   const ReportSection section = SectionOf(profile, code);
   if (section == ReportSection::kUnknown) return "UNKNOWN";
-  std::string name = code.label.sfi_name != StringId::kEmpty
-                         ? std::string(profile.strings[code.label.sfi_name])
-                         : NameOf(profile, code);
-  if (section != ReportSection::kJavaScript) return name;
+  const bool has_sfi_name = code.label.sfi_name != StringId::kEmpty;
+  const std::string other_name = has_sfi_name ? "" : NameOf(profile, code);
+  const std::string_view name =
+      has_sfi_name ? profile.strings[code.label.sfi_name] : std::string_view(other_name);
+  if (section != ReportSection::kJavaScript) return std::string(name);
   const bool is_anonymous =
       IsScripted(profile.functions[code.function].kind) && (name.empty() || name.front() == ' ');
   return fmt::format("{}: {}{}{}", TypeOf(profile, code), MarkerOf(code),

@@ -15,6 +15,7 @@ struct ReportOptions {
   std::string title;  // The log's name, as the user gave it.
   // Ticks outside the filter's threads and range are not counted at all. Ticks that its other
   // members drop are reported as "excluded".
+  unsigned jobs = 1;
   Filter filter;
   std::optional<std::string> runtime_timer;
   double distortion_micros = 0;       // The logging overhead of each tick and timer event.

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <tuple>
+#include <algorithm>
+#include <utility>
 
 #include "base/hash_map.h"
+#include "base/intern_map.h"
 #include "base/text/strings.h"
+#include "base/turns.h"
 
 namespace tickscope::internal {
 namespace {
@@ -24,35 +27,113 @@ bool IsIc(std::string_view type, std::string_view name) {
          (name.starts_with("CallIC") || name.starts_with("LoadIC") || name.starts_with("StoreIC"));
 }
 
+constexpr size_t kTicksAhead = 16;  // How far ahead stacks are prefetched.
+
+// Counts the C++ entry point of each tick in native code: the outermost symbol of the innermost run
+// of C++ frames, provided that some other frame called it.
+Table<CodeId, uint64_t> CountEntryPoints(const Profile& profile, const ReportTicks& ticks) {
+  const auto sections =
+      ByFrame(profile, [&](const Code& code) { return SectionOf(profile, code); });
+  Table<CodeId, uint64_t> counts(profile.code.size());
+  for (size_t i = 0; i < ticks.kept.size(); ++i) {
+    if (i + kTicksAhead < ticks.kept.size())
+      profile.stacks.Prefetch(ticks.kept[i + kTicksAhead].stack);
+    const ReportTicks::Kept& tick = ticks.kept[i];
+    FrameId last_symbol = kNo<FrameId>;
+    for (StackId stack = tick.stack; stack != StackTree::kRoot;
+         stack = profile.stacks.parent(stack)) {
+      const ReportSection section = sections[profile.stacks.label(stack)];
+      if (section == ReportSection::kCpp) {
+        last_symbol = profile.stacks.label(stack);
+      } else if (stack == tick.stack && section != ReportSection::kLibrary) {
+        break;
+      } else if (last_symbol != kNo<FrameId> && section != ReportSection::kMarker) {
+        counts[profile.frames[last_symbol].code] += tick.sample->ticks;
+        break;
+      }
+    }
+  }
+  return counts;
+}
+
+// Marks the "namesakes": code objects that belong to no function, such as stubs, and share their
+// name with another such object.
+Table<CodeId, uint8_t> FindNamesakes(const Profile& profile) {
+  const auto is_numbered = [](const Code& code) {
+    return code.label.type != StringId::kEmpty && code.label.sfi == kNo<SfiId>;
+  };
+  HashMap<StringId, uint32_t> uses;
+  for (const Code& code : profile.code) {
+    if (is_numbered(code)) ++uses[code.label.name];
+  }
+  Table<CodeId, uint8_t> marks;
+  for (const Code& code : profile.code)
+    marks.Add(is_numbered(code) && uses[code.label.name] > 1 ? 1 : 0);
+  return marks;
+}
+
+// V8's tool appends " {1}", " {2}" and so on to namesakes, in the order in which it first looks
+// them up, at any depth of a stack. This returns the same numbers, with 0 for none.
+Table<CodeId, uint32_t> NumberNamesakes(const Profile& profile, const ReportTicks& ticks) {
+  Table<CodeId, uint32_t> numbers(profile.code.size());
+  Table<CodeId, uint8_t> is_waiting = FindNamesakes(profile);
+  size_t waiting = std::count(is_waiting.begin(), is_waiting.end(), 1);
+  if (waiting == 0) return numbers;
+  HashMap<StringId, uint32_t> uses;
+  const auto look_up = [&](CodeId code) {
+    if (code == kNo<CodeId> || std::exchange(is_waiting[code], 0) == 0) return;
+    numbers[code] = uses[profile.code[code].label.name]++;
+    --waiting;
+  };
+  Table<FrameId, uint8_t> is_namesake;
+  for (const Frame& frame : profile.frames) is_namesake.Add(is_waiting[frame.code]);
+  // A stack's mark is cleared once it has been searched.
+  auto has_namesake = profile.stacks.Inherit<uint8_t>(
+      [&](uint8_t callers, StackId id) { return callers | is_namesake[profile.stacks.label(id)]; });
+  for (auto tick = ticks.kept.begin(); tick != ticks.kept.end() && waiting > 0; ++tick) {
+    look_up(tick->sample->stack_top);
+    for (StackId stack = tick->stack; has_namesake[stack] != 0;
+         stack = profile.stacks.parent(stack)) {
+      has_namesake[stack] = 0;
+      if (is_namesake[profile.stacks.label(stack)] != 0) look_up(profile.FrameOf(stack).code);
+    }
+  }
+  return numbers;
+}
+
 class TickCounter {
  public:
   TickCounter(const Profile& profile, const ReportTicks& ticks, const ReportOptions& options)
-      : profile_(profile),
-        ticks_(ticks),
-        options_(options),
-        by_code_(profile.code.size()),
-        by_frame_(profile.frames.size()) {
-    FindNamesakes();
-  }
+      : profile_(profile), ticks_(ticks), options_(options) {}
 
   TickCounts Count() && {
+    auto numbers = StartTask(options_.jobs, [&] { return NumberNamesakes(profile_, ticks_); });
+    std::vector<std::string> texts;
+    texts.reserve(profile_.code.size());
+    for (const Code& code : profile_.code) texts.push_back(LabelOf(profile_, code));
+    const Table<CodeId, uint32_t> numbered = numbers.get();
+    auto entry_points =
+        StartTask(options_.jobs, [&] { return CountEntryPoints(profile_, ticks_); });
+    const Table<CodeId, Entry> by_code = AddLabels(std::move(texts), numbered);
+    by_frame_.Reserve(profile_.frames.size());
+    for (const Frame& frame : profile_.frames) by_frame_.Add(by_code[frame.code]);
+
     std::vector<Walk> walks;
     walks.reserve(ticks_.kept.size());
     for (size_t i = 0; i < ticks_.kept.size(); ++i) {
       const ReportTicks::Kept& tick = ticks_.kept[i];
       if (i + kTicksAhead < ticks_.kept.size())
         profile_.stacks.Prefetch(ticks_.kept[i + kTicksAhead].stack);
-      if (namesakes_left_ > 0) NumberNamesakes(tick);
       if (const Walk walk = CountLeaf(tick); walk.label != kNo<LabelId>) walks.push_back(walk);
-      CountEntryPoint(tick);
     }
     CountCallers(std::move(walks));
+    const Table<CodeId, uint64_t> entered = entry_points.get();
+    for (const CodeId code : entered.ids())
+      counts_.labels[by_code[code].label].as_entry_point += entered[code];
     return std::move(counts_);
   }
 
  private:
-  static constexpr size_t kTicksAhead = 16;  // How far ahead stacks are prefetched.
-
   struct Entry {
     LabelId label = kNo<LabelId>;
     ReportSection section = ReportSection::kUnknown;
@@ -67,63 +148,32 @@ class TickCounter {
     CallerNodeId node = CallerTree::kRoot;  // The tree node for the frames already visited.
   };
 
-  // Finds the "namesakes": code objects that belong to no function, such as stubs, and share their
-  // name with another such object. Also marks the frames and stacks that hold one.
-  void FindNamesakes() {
-    const auto is_numbered = [](const Code& code) {
-      return code.label.type != StringId::kEmpty && code.label.sfi == kNo<SfiId>;
-    };
-    HashMap<StringId, uint32_t> uses;
-    for (const Code& code : profile_.code) {
-      if (is_numbered(code)) ++uses[code.label.name];
+  // Gives each code object the row that has its text and number.
+  Table<CodeId, Entry> AddLabels(std::vector<std::string> texts,
+                                 const Table<CodeId, uint32_t>& numbers) {
+    Table<CodeId, Entry> entries;
+    HashIndex rows;
+    counts_.labels.Reserve(texts.size());
+    for (const CodeId id : profile_.code.ids()) {
+      const Code& code = profile_.code[id];
+      std::string& text = texts[Index(id)];
+      if (numbers[id] > 0) text += fmt::format(" {{{}}}", numbers[id]);
+      const ReportSection section = SectionOf(profile_, code);
+      const auto is_same = [&](uint32_t row) {
+        return counts_.labels[LabelId{row}].section == section &&
+               counts_.labels[LabelId{row}].text == text;
+      };
+      const auto next = static_cast<uint32_t>(counts_.labels.size());
+      const uint32_t row = rows.FindOrAdd(Hash()(text), is_same, next);
+      if (row == next) counts_.labels.Add({std::move(text), section, code.function});
+      entries.Add({LabelId{row}, section,
+                   ticks_.is_hidden[code.function] ||
+                       (section == ReportSection::kJavaScript && IsFolded(code))});
     }
-    for (const Code& code : profile_.code) {
-      const bool is_namesake = is_numbered(code) && uses[code.label.name] > 1;
-      code_is_namesake_.Add(is_namesake);
-      namesakes_left_ += is_namesake ? 1 : 0;
-    }
-    for (const Frame& frame : profile_.frames)
-      frame_is_namesake_.Add(code_is_namesake_[frame.code] ? 1 : 0);
-    if (namesakes_left_ == 0) return;
-    has_namesake_ = profile_.stacks.Inherit<uint8_t>([&](uint8_t callers, StackId id) {
-      return callers | frame_is_namesake_[profile_.stacks.label(id)];
-    });
+    return entries;
   }
 
-  // V8's tool appends " {1}", " {2}" and so on to namesakes, in the order in which it first looks
-  // them up, at any depth of a stack. Look them up in the same order to get the same numbers.
-  void NumberNamesakes(const ReportTicks::Kept& tick) {
-    if (tick.sample->stack_top != kNo<CodeId>) EntryOf(tick.sample->stack_top);
-    for (StackId stack = tick.stack; has_namesake_[stack] != 0;
-         stack = profile_.stacks.parent(stack)) {
-      has_namesake_[stack] = 0;
-      if (frame_is_namesake_[profile_.stacks.label(stack)] != 0) EntryAt(stack);
-    }
-  }
-
-  Entry EntryAt(StackId stack) {
-    const FrameId frame = profile_.stacks.label(stack);
-    if (by_frame_[frame].label == kNo<LabelId>)
-      by_frame_[frame] = EntryOf(profile_.frames[frame].code);
-    return by_frame_[frame];
-  }
-
-  Entry EntryOf(CodeId id) {
-    if (by_code_[id].label != kNo<LabelId>) return by_code_[id];
-    const Code& code = profile_.code[id];
-    std::string text = LabelOf(profile_, code);
-    if (code_is_namesake_[id]) {
-      --namesakes_left_;
-      if (const uint32_t earlier = name_uses_[code.label.name]++; earlier > 0)
-        text += fmt::format(" {{{}}}", earlier);
-    }
-    const ReportSection section = SectionOf(profile_, code);
-    auto [at, is_new] = by_text_.try_emplace({text, section});
-    if (is_new) at.value() = counts_.labels.Add({std::move(text), section, code.function});
-    return by_code_[id] = {at->second, section,
-                           ticks_.is_hidden[code.function] ||
-                               (section == ReportSection::kJavaScript && IsFolded(code))};
-  }
+  Entry EntryAt(StackId stack) const { return by_frame_[profile_.stacks.label(stack)]; }
 
   // Whether a --separate-* flag hides this code, so that its ticks go to its caller.
   bool IsFolded(const Code& code) const {
@@ -188,36 +238,11 @@ class TickCounter {
     }
   }
 
-  // For a tick in native code, counts its C++ entry point: the outermost symbol of the innermost
-  // run of C++ frames, provided that some other frame called it.
-  void CountEntryPoint(const ReportTicks::Kept& tick) {
-    const ReportSection leaf = EntryAt(tick.stack).section;
-    if (leaf != ReportSection::kCpp && leaf != ReportSection::kLibrary) return;
-    LabelId last_symbol = kNo<LabelId>;
-    for (StackId stack = tick.stack; stack != StackTree::kRoot;
-         stack = profile_.stacks.parent(stack)) {
-      const Entry entry = EntryAt(stack);
-      if (entry.section == ReportSection::kCpp) {
-        last_symbol = entry.label;
-      } else if (last_symbol != kNo<LabelId> && entry.section != ReportSection::kMarker) {
-        counts_.labels[last_symbol].as_entry_point += tick.sample->ticks;
-        return;
-      }
-    }
-  }
-
   const Profile& profile_;
   const ReportTicks& ticks_;
   const ReportOptions& options_;
   TickCounts counts_;
-  Table<CodeId, Entry> by_code_;
   Table<FrameId, Entry> by_frame_;
-  Table<StackId, uint8_t> has_namesake_;  // Cleared once the stack has been searched.
-  Table<CodeId, bool> code_is_namesake_;
-  Table<FrameId, uint8_t> frame_is_namesake_;
-  size_t namesakes_left_ = 0;
-  HashMap<StringId, uint32_t> name_uses_;
-  HashMap<std::tuple<std::string, ReportSection>, LabelId> by_text_;
 };
 
 }  // namespace

@@ -89,8 +89,12 @@ class TickReportWriter {
     const auto percent = [&](uint64_t divisor) {
       return fmt::format("{:>5}%  ", ToFixed(Quotient(static_cast<double>(count) * 100, divisor)));
     };
-    out_.Print("  {:>5}  {}{}{}\n", count, percent(whole),
-               second_whole ? percent(*second_whole) : "        ", text);
+    // Thousands of rows in a row have the same few ticks.
+    if (const std::tuple key(count, whole, second_whole); std::exchange(figures_key_, key) != key) {
+      figures_ = fmt::format("  {:>5}  {}{}", count, percent(whole),
+                             second_whole ? percent(*second_whole) : "        ");
+    }
+    out_.Print("{}{}\n", figures_, text);
   }
 
   uint64_t WriteSection(std::string_view title, ReportSection section,
@@ -179,6 +183,8 @@ class TickReportWriter {
   Sink& out_;
   TickCounts counts_;
   uint64_t whole_;
+  std::optional<std::tuple<uint64_t, uint64_t, std::optional<uint64_t>>> figures_key_;
+  std::string figures_;
 };
 
 }  // namespace

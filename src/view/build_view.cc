@@ -11,6 +11,22 @@
 namespace tickscope::internal {
 namespace {
 
+// What building a view asks of a frame for every sample.
+struct FrameTraits {
+  bool is_scripted : 1;
+  bool is_native_symbol : 1;
+  bool is_bytecode_handler : 1;
+  bool is_baseline_helper : 1;
+};
+
+FrameTraits TraitsOf(const Profile& profile, const Code& code) {
+  const Function& function = profile.functions[code.function];
+  const bool is_builtin = function.kind == FunctionKind::kBuiltin;
+  return {IsScripted(function.kind), code.size != 0 && function.kind == FunctionKind::kNative,
+          is_builtin && code.is_bytecode_handler,
+          is_builtin && profile.strings[function.name].ends_with("_Baseline")};
+}
+
 class ViewBuilder {
  public:
   ViewBuilder(View& view, SourceReader& sources, Detail detail)
@@ -20,9 +36,11 @@ class ViewBuilder {
         detail_(detail),
         patterns_(filter_),
         locator_(view, sources, detail),
+        traits_(ByFrame(profile_, [&](const Code& code) { return TraitsOf(profile_, code); })),
         paths_(profile_.stacks.size(), kNo<PathId>),
         stack_verdicts_(patterns_.empty() ? 0 : profile_.stacks.size()) {
     paths_[StackTree::kRoot] = PathTree::kRoot;
+    view.paths.Reserve(profile_.stacks.size());
     view.owner_depths.Resize(profile_.frames.size());
   }
 
@@ -48,10 +66,11 @@ class ViewBuilder {
     Micros previous_time = 0;
     for (const Sample& sample : row.samples) {
       if (!range.Contains(sample.time)) continue;
+      if (&row.samples.back() - &sample >= kSamplesAhead) Prefetch((&sample)[kSamplesAhead].stack);
       // A GC tick with any caller at all was walked, so what it shows is not to be overruled.
       const bool lacks_callers = infers_callers && sample.state == VmState::kGc &&
                                  profile_.stacks.parent(sample.stack) == StackTree::kRoot &&
-                                 !HasScriptFrame(profile_, sample.stack);
+                                 ScriptedPartOf(sample.stack) == StackTree::kRoot;
       if (!lacks_callers) {
         donor = IsBusy(sample.state) ? &sample : nullptr;
       } else if (donor != nullptr && (sample.time - previous_time > longest_silence ||
@@ -80,6 +99,22 @@ class ViewBuilder {
     uint8_t verdict;
   };
 
+  static constexpr ptrdiff_t kSamplesAhead = 8;
+
+  void Prefetch(StackId stack) const {
+    profile_.stacks.Prefetch(stack);
+    PrefetchMemory(&paths_[stack]);
+  }
+
+  FrameTraits TraitsAt(StackId stack) const { return traits_[profile_.stacks.label(stack)]; }
+
+  // As ScriptedPart(), but quicker.
+  StackId ScriptedPartOf(StackId stack) const {
+    while (stack != StackTree::kRoot && !TraitsAt(stack).is_scripted)
+      stack = profile_.stacks.parent(stack);
+    return stack;
+  }
+
   std::vector<bool> SelectRoutes(const Thread& thread) {
     std::vector<bool> selected = {filter_.routes.empty()};
     if (!thread.request_log) return selected;
@@ -93,14 +128,12 @@ class ViewBuilder {
   // while a bytecode handler runs. And a helper of baseline code has no frame, so the stack walk
   // can skip the function that called it.
   bool LeavesCallerStale(StackId stack) const {
-    const Code& code = profile_.CodeOf(stack);
-    const Function& function = profile_.functions[code.function];
+    const FrameTraits traits = TraitsAt(stack);
     const StackId caller = profile_.stacks.parent(stack);
-    if (function.kind != FunctionKind::kBuiltin || caller == StackTree::kRoot) return false;
+    if (!(traits.is_bytecode_handler || traits.is_baseline_helper) || caller == StackTree::kRoot)
+      return false;
     if (profile_.FrameOf(caller).line != 0) return false;  // The outside sampler read the true one.
-    if (code.is_bytecode_handler) return true;
-    return profile_.strings[function.name].ends_with("_Baseline") &&
-           profile_.CodeOf(caller).tier != Tier::kBaseline;
+    return traits.is_bytecode_handler || profile_.CodeOf(caller).tier != Tier::kBaseline;
   }
 
   // The part of a stack that ends in its innermost script frame.
@@ -110,7 +143,7 @@ class ViewBuilder {
   };
 
   Callers CallersOf(StackId stack) const {
-    const StackId scripted = ScriptedPart(profile_, stack);
+    const StackId scripted = ScriptedPartOf(stack);
     if (scripted == StackTree::kRoot || scripted == stack) return {scripted};
     while (profile_.stacks.parent(stack) != scripted) stack = profile_.stacks.parent(stack);
     return {scripted, LeavesCallerStale(stack)};
@@ -120,7 +153,7 @@ class ViewBuilder {
   // not hidden. It is the same call that View::OwnerOf() finds on the path.
   void SetOwner(Callers scripted, ViewSample& sample) {
     for (StackId at = scripted.stack; at != StackTree::kRoot;
-         at = ScriptedPart(profile_, profile_.stacks.parent(at))) {
+         at = ScriptedPartOf(profile_.stacks.parent(at))) {
       const FrameId frame = profile_.stacks.label(at);
       const auto locations = locator_.Locate(frame);
       for (size_t depth = locations.size(); depth-- > 0;) {
@@ -173,20 +206,18 @@ class ViewBuilder {
   // tick is in that same function, it would seem to call itself, so one of the two is dropped.
   StackId WithoutOwnEntry(StackId stack) const {
     const StackId caller = profile_.stacks.parent(stack);
-    if (caller == StackTree::kRoot) return stack;
+    if (caller == StackTree::kRoot || !TraitsAt(caller).is_native_symbol) return stack;
     const Frame& entry = profile_.FrameOf(caller);
-    if (entry.offset != 0 || entry.code != profile_.FrameOf(stack).code) return stack;
-    const Code& code = profile_.code[entry.code];
-    return code.size != 0 && profile_.functions[code.function].kind == FunctionKind::kNative
-               ? caller
-               : stack;
+    return entry.offset == 0 && entry.code == profile_.FrameOf(stack).code ? caller : stack;
   }
 
   // Returns a stack's path. Results are cached, so only the frames beyond the nearest ancestor that
   // is already mapped need any work.
   Mapped Map(StackId stack) {
-    for (; paths_[stack] == kNo<PathId>; stack = profile_.stacks.parent(stack))
+    for (; paths_[stack] == kNo<PathId>; stack = profile_.stacks.parent(stack)) {
+      locator_.Prefetch(profile_.stacks.label(stack));
       unmapped_.push_back(stack);
+    }
     Mapped mapped{paths_[stack], patterns_.empty() ? uint8_t{0} : stack_verdicts_[stack]};
     for (; !unmapped_.empty(); unmapped_.pop_back()) {
       mapped = Extend(mapped, profile_.stacks.label(unmapped_.back()));
@@ -232,6 +263,7 @@ class ViewBuilder {
   Detail detail_;
   Patterns patterns_;
   Locator locator_;
+  Table<FrameId, FrameTraits> traits_;
   Table<StackId, PathId> paths_;
   Table<StackId, uint8_t> stack_verdicts_;
   Table<ViewFunctionId, uint8_t> function_verdicts_;

@@ -7,7 +7,10 @@ Locator::Locator(View& view, SourceReader& sources, Detail detail)
       profile_(*view.profile),
       sources_(sources),
       detail_(detail),
-      extents_(profile_.frames.size()) {}
+      extents_(profile_.frames.size()) {
+  view.functions.Reserve(profile_.functions.size() + 8);
+  view.locations.Reserve(profile_.functions.size() + 8);
+}
 
 void Locator::AddExtent(FrameId id) {
   const Frame& frame = profile_.frames[id];
@@ -26,7 +29,8 @@ void Locator::AddExtent(FrameId id) {
     }
     pool_.push_back(InternLocation(location));
   }
-  extents_[id] = {begin, static_cast<uint32_t>(pool_.size() - begin)};
+  extents_[id] = {begin, static_cast<uint32_t>(pool_.size() - begin),
+                  pool_.size() > begin ? pool_[begin] : LocationId{}};
 }
 
 LocationId Locator::Approximate(LocationId id) {
@@ -54,13 +58,22 @@ ViewFunctionId Locator::InternFunction(SourceFunctionId id, Tier tier) {
 }
 
 LocationId Locator::InternLocation(const Location& location) {
+  if (detail_ != Detail::kLine) {
+    plain_locations_.Resize(view_.functions.size(), kNo<LocationId>);
+    LocationId& id = plain_locations_[location.function];
+    return id != kNo<LocationId> ? id : id = AddLocation(location);
+  }
   const bool is_elsewhere =
       location.line != 0 && location.file != view_.functions[location.function].file;
-  auto [at, is_new] = locations_.try_emplace(
+  return locations_.Intern(
       {location.function, location.line, location.is_inlined, location.precision,
-       is_elsewhere ? files_.Intern(location.file) : StringId::kEmpty});
-  if (is_new) at.value() = view_.locations.Add(location);
-  return at->second;
+       is_elsewhere ? files_.Intern(location.file) : StringId::kEmpty},
+      [&] { return AddLocation(location); });
+}
+
+LocationId Locator::AddLocation(const Location& location) {
+  view_.is_scripted.Add(IsScripted(view_.functions[location.function].kind) ? 1 : 0);
+  return view_.locations.Add(location);
 }
 
 }  // namespace tickscope::internal

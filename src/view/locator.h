@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
+#include "base/intern_map.h"
 #include "source/source_reader.h"
 #include "view/view.h"
 
@@ -21,8 +22,11 @@ class Locator {
   // the next call.
   std::span<const LocationId> Locate(FrameId frame) {
     if (extents_[frame].begin == kNotLocated) AddExtent(frame);
-    return {pool_.data() + extents_[frame].begin, extents_[frame].size};
+    const Extent& extent = extents_[frame];
+    return {extent.size == 1 ? &extent.only : pool_.data() + extent.begin, extent.size};
   }
+
+  void Prefetch(FrameId frame) const { PrefetchMemory(&extents_[frame]); }
 
   // Returns the same location with its precision lowered from exact to approximate.
   LocationId Approximate(LocationId id);
@@ -36,11 +40,13 @@ class Locator {
   struct Extent {
     uint32_t begin = kNotLocated;
     uint32_t size = 0;
+    LocationId only{};  // A copy of the first, which spares most frames a look into the pool.
   };
 
   void AddExtent(FrameId id);
   ViewFunctionId InternFunction(SourceFunctionId id, Tier tier);
   LocationId InternLocation(const Location& location);
+  LocationId AddLocation(const Location& location);
 
   View& view_;
   const Profile& profile_;
@@ -51,8 +57,9 @@ class Locator {
   Table<FrameId, Extent> extents_;
   std::vector<LocationId> pool_;
   std::vector<SourceReader::Call> calls_;
+  Table<ViewFunctionId, LocationId> plain_locations_;  // For a view without lines.
   // The file is left out of the key unless it differs from the function's.
-  HashMap<std::tuple<ViewFunctionId, uint32_t, bool, Precision, StringId>, LocationId> locations_;
+  InternMap<std::tuple<ViewFunctionId, uint32_t, bool, Precision, StringId>, LocationId> locations_;
 };
 
 }  // namespace tickscope::internal

@@ -9,18 +9,27 @@ std::vector<Totals> Sum(const View& view, const Key& key) {
   // To avoid walking each sample's whole stack, keep a running sum, `passed`. A group's total is
   // how much that sum grows while the group has at least one frame on the stack.
   std::vector<Totals> totals(key.group_count);
-  std::vector<uint32_t> frames_on_stack(key.group_count);
+  struct OnStack {
+    Weight total;
+    uint32_t frames = 0;
+  };
+  std::vector<OnStack> on_stack(key.group_count);
   Weight passed;
+  // This is the innermost loop, and no branch could be predicted in it.
+  const auto passed_if = [&](bool is_wanted) {
+    return Weight{passed.amount * Amount{is_wanted}, passed.ticks * uint64_t{is_wanted}};
+  };
   const auto leave = [&](PathId path) {
-    if (const uint32_t group = group_at(path); --frames_on_stack[group] == 0)
-      totals[group].total += passed;
+    OnStack& group = on_stack[group_at(path)];
+    group.total += passed_if(--group.frames == 0);
   };
   const auto enter = [&](PathId path) {
-    if (const uint32_t group = group_at(path); frames_on_stack[group]++ == 0)
-      totals[group].total = totals[group].total - passed;
+    OnStack& group = on_stack[group_at(path)];
+    group.total = group.total - passed_if(group.frames++ == 0);
   };
   PathCursor cursor(view.paths);
   for (const ViewSample& sample : view.samples) {
+    if (&view.samples.back() - &sample >= 8) view.paths.Prefetch((&sample)[8].path);
     cursor.MoveTo(sample.path, leave, enter);
     const Weight weight = sample.weight();
     passed += weight;
@@ -28,12 +37,14 @@ std::vector<Totals> Sum(const View& view, const Key& key) {
         key.running_group != nullptr ? key.running_group(sample) : group_at(sample.path);
     totals[running].self += weight;
     totals[running].own += weight;
-    if (frames_on_stack[running] == 0) totals[running].total += weight;
+    if (on_stack[running].frames == 0) totals[running].total += weight;
     const PathId owner = view.OwnerOf(sample.path);
     if (owner != PathTree::kRoot && group_at(owner) != running)
       totals[group_at(owner)].own += weight;
   }
   cursor.MoveTo(PathTree::kRoot, leave, enter);
+  for (size_t group = 0; group < totals.size(); ++group)
+    totals[group].total += on_stack[group].total;
   return totals;
 }
 

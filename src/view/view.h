@@ -95,6 +95,7 @@ struct View {
 
   Table<ViewFunctionId, SourceFunction> functions;
   Table<LocationId, Location> locations;
+  Table<LocationId, uint8_t> is_scripted;  // Whether its function is JavaScript or WebAssembly.
   PathTree paths;
   PathId unsampled_path{};  // The path "(unsampled)", for time that no sample explains.
   // Maps a SourceReader's function ids to `functions`. Ids that the view lacks map to kNo or lie
@@ -120,7 +121,8 @@ struct View {
   // That call is the sample's "owner": the native code and garbage collection that it causes count
   // as its own time.
   PathId OwnerOf(PathId path) const {
-    while (path != PathTree::kRoot && !IsScripted(FunctionAt(path).kind)) path = paths.parent(path);
+    while (path != PathTree::kRoot && is_scripted[paths.label(path)] == 0)
+      path = paths.parent(path);
     return path;
   }
 

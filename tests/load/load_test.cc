@@ -16,8 +16,8 @@
 #include <thread>
 
 #include "analysis/summary.h"
+#include "base/turns.h"
 #include "load/find_inputs.h"
-#include "load/turns.h"
 #include "os/files/real_files.h"
 #include "os/isolated_work.h"
 #include "support/log_text.h"

@@ -8,7 +8,12 @@ import { remembered, Weights } from './weights.js';
 /** The idle, unsampled and logging time of each selected thread, by its id. */
 export const budgetByThread = remembered((/** @type {Selection} */ selection) => {
   const { gaps, logging } = selection.profile;
-  const budgets = new Map(threadsIn(selection).map(({ id }) => [id, { idle: 0, unsampled: 0, logging: 0 }]));
+  const budgets = new Map(
+    threadsIn(selection).map(({ id, merged }) => [
+      id,
+      { idle: merged?.idle ?? 0, unsampled: merged?.unsampled ?? 0, logging: merged?.logging ?? 0 },
+    ]),
+  );
   for (let i = 0; i < gaps.start.length; i++) {
     const budget = budgets.get(gaps.thread[i]);
     if (budget)

@@ -36,6 +36,7 @@
  * @property {number} tellingShare
  * @property {number} minStall
  * @property {number} mostSilentTenths
+ * @property {number} notableSilentTenths
  * @property {number} waitingShare
  * @property {number} saturatedPoolTime
  * @property {boolean} keepsSilentStalls Whether a stall without samples is listed. It is not if the page is filtered.
@@ -51,6 +52,7 @@
  * @property {number} process Its process's id, or 0.
  * @property {boolean} isMain
  * @property {boolean} hasCommonClock
+ * @property {{profiles: number, idle: number, unsampled: number, logging: number}} [merged] Set for a merged profile.
  * @property {number} start
  * @property {number} end
  *

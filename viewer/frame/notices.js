@@ -34,8 +34,8 @@ export const noteList = ({ notes }, isOpen) =>
 /** @param {Scene} scene */
 function caveatsOf(scene) {
   const { state, store, profile } = scene;
-  if (state.view === 'comparison') return [];
-  const { ignores = [], topics = [] } = VIEW_KINDS[state.view];
+  const isChangeGraph = state.view === 'flame' && state.flame === 'change';
+  const { ignores = [], topics = [] } = VIEW_KINDS[isChangeGraph ? 'comparison' : state.view];
   const isChosen = {
     range: state.range !== null,
     thread: state.thread >= 0,
@@ -44,13 +44,14 @@ function caveatsOf(scene) {
   };
   const ignored = ignores.filter((choice) => isChosen[choice]).map((choice) => CHOICE_NAMES[choice]);
   /** @type {Set<import('../data/types.js').Topic>} */
-  const allTopics = new Set(['times', ...topics]);
+  const allTopics = new Set(state.view === 'comparison' ? [] : ['times', ...topics]);
   if (isChosen.route) allTopics.add('routes');
   const sentences = [...allTopics].flatMap((topic) => profile.caveats[topic] ?? []);
   return [
     store.unreadRange !== '' &&
       `The range "${store.unreadRange}" in the address was not understood. Write START,END, such as 100,400 or 1.5s,2m.`,
-    ignored.length > 0 && `This view ignores the ${new Intl.ListFormat('en').format(ignored)}.`,
+    ignored.length > 0 &&
+      `${isChangeGraph ? 'The colours ignore' : 'This view ignores'} the ${new Intl.ListFormat('en').format(ignored)}.`,
     ...sentences,
     isNarrowed(scene) &&
       sentences.some((sentence) => sentence.includes('%')) &&

@@ -1,4 +1,5 @@
 // The line below the timeline, which says how much the selection holds.
+import { threadsIn } from '../analysis/selection.js';
 import { timeBudgetOf, wallTimeOf } from '../analysis/time_budget.js';
 import { rangeText } from '../state.js';
 import { el } from '../ui/dom.js';
@@ -6,6 +7,16 @@ import { link } from '../ui/parts.js';
 import { formatAmount, formatCount, formatDuration, formatInstant, isTime } from '../ui/units.js';
 
 /** @typedef {import('../ui/parts.js').Scene} Scene */
+
+/**
+ * "sum of 20 profiles: ", if the selection holds a merged profile.
+ * @param {Scene['selection']} selection
+ */
+function describeMerged(selection) {
+  const threads = threadsIn(selection);
+  const count = threads.reduce((sum, { merged }) => sum + (merged?.profiles ?? 1), 0);
+  return threads.some(({ merged }) => merged) ? `sum of ${formatCount(count, 'profile')}: ` : '';
+}
 
 /** @param {Scene} scene */
 export function describeSelection(scene) {
@@ -15,8 +26,9 @@ export function describeSelection(scene) {
     selection,
   } = scene;
   const { measure } = profile;
+  const sum = describeMerged(selection);
   if (!isTime(measure))
-    return [el('span', 'totals', `${measure.name}: ${formatAmount(selection.total.amount, measure)}`)];
+    return [el('span', 'totals', `${sum}${measure.name}: ${formatAmount(selection.total.amount, measure)}`)];
   const [start, end] = range ?? [profile.start, profile.end];
   const times = [
     `${formatDuration(selection.total.amount)} ${measure.timeName}`,
@@ -39,7 +51,7 @@ export function describeSelection(scene) {
     el(
       'span',
       { class: 'totals', 'data-ticks': selection.total.ticks },
-      `${summed}${times.filter(Boolean).join(', ')} · ${formatCount(selection.total.ticks, 'sample')}`,
+      `${sum || summed}${times.filter(Boolean).join(', ')} · ${formatCount(selection.total.ticks, 'sample')}`,
     ),
     el('span', 'spring'),
     range && String(range) !== String(window) && link(scene, { window: range }, 'Zoom timeline'),

@@ -29,6 +29,7 @@ export const VIEW_KINDS = {
     label: 'Comparison',
     create: createComparisonView,
     isOffered: ({ page }) => page.comparisons.length > 0,
+    ignores: ['range', 'thread', 'route'],
   },
   summary: { label: 'Summary', create: createSummaryView, needsSamples: true },
   flame: { label: 'Flame graph', create: () => new FlameView(), needsSamples: true },

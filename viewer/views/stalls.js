@@ -36,17 +36,19 @@ export const remarksOnStall = (scene, stall) =>
     scene.profile.threads.length > 1 && `thread ${threadLabel(scene, stall.thread)}`,
     ...(stall.isWait ? stall.remarksIfWait : stall.remarks),
     stall.gc > 0 && `${formatDuration(stall.gc)} of GC`,
-    10 * stall.silent >= stall.duration && `${formatDuration(stall.silent)} without ticks`,
+    10 * stall.silent >= scene.profile.rules.notableSilentTenths * stall.duration &&
+      `${formatDuration(stall.silent)} without ticks`,
   ]
     .filter(Boolean)
     .join(' · ');
 
 /**
- * The state that shows what ran during a stall.
+ * The state that shows what ran during a stall. Without a timeline no range can be selected, so it shows the list.
  * @param {Scene} scene
  * @param {Stall} stall
  */
-export const atStall = (scene, stall) => ({ view: 'flame', flame: 'time', ...duringStall(scene, stall) });
+export const atStall = (scene, stall) =>
+  scene.profile.hasTimes ? { view: 'flame', flame: 'time', ...duringStall(scene, stall) } : { view: 'stalls' };
 
 /** @param {Scene} scene @param {Stall[]} stalls */
 export function matchingStalls(scene, stalls) {
@@ -98,7 +100,7 @@ export function createStallsView() {
       fill(
         toolbar,
         hintText(
-          `${formatCount(rows.length, 'stall')} of ${least} or more, ${blocked} in all. Choose one to see what ran.`,
+          `${formatCount(rows.length, 'stall')} of ${least} or more, ${blocked} in all.${scene.profile.hasTimes ? ' Choose one to see what ran.' : ''}`,
         ),
       );
       if (rows.length === 0)

@@ -22,18 +22,25 @@ struct AppCall {
 // The callee is the first function with a name that the app's author knows. A regular expression
 // says more than the builtin that runs it.
 Table<PathId, AppCall> AppCallsOf(const View& view) {
-  Table<ViewFunctionId, uint8_t> is_known;
+  enum class Callee : uint8_t { kNameless, kApp, kScripted, kRegExp, kBuiltin };
+  Table<ViewFunctionId, Callee> kinds;
   for (const SourceFunction& function : view.functions) {
-    is_known.Add(IsScripted(function.kind) || function.kind == FunctionKind::kRegExp ||
-                 !JavaScriptSpelling(function).empty());
+    kinds.Add(function.category == Category::kApp      ? Callee::kApp
+              : IsScripted(function.kind)              ? Callee::kScripted
+              : function.kind == FunctionKind::kRegExp ? Callee::kRegExp
+              : JavaScriptSpelling(function).empty()   ? Callee::kNameless
+                                                       : Callee::kBuiltin);
   }
+  Table<LocationId, ViewFunctionId> functions;
+  for (const Location& location : view.locations) functions.Add(location.function);
   return view.paths.Inherit<AppCall>([&](AppCall call, PathId path) {
-    const ViewFunctionId id = view.FunctionIdAt(path);
-    if (view.functions[id].category == Category::kApp) return AppCall{id};
+    const ViewFunctionId id = functions[view.paths.label(path)];
+    if (kinds[id] == Callee::kApp) return AppCall{id};
     const bool replaces =
-        call.callee == kNo<ViewFunctionId> || (view.functions[id].kind == FunctionKind::kRegExp &&
-                                               !IsScripted(view.functions[call.callee].kind));
-    if (replaces && is_known[id] != 0) call.callee = id;
+        call.callee == kNo<ViewFunctionId>
+            ? kinds[id] != Callee::kNameless
+            : kinds[id] == Callee::kRegExp && kinds[call.callee] != Callee::kScripted;
+    if (replaces) call.callee = id;
     return call;
   });
 }
@@ -75,22 +82,44 @@ class AppPositions {
   }
 
  private:
-  bool HasAppCall(FrameId frame) {
-    auto [at, is_new] = has_app_call_.try_emplace(frame);
-    if (is_new) {
-      sources_.ListCalls(frame, view_.filter.expand_inlined, false, calls_);
-      at.value() = AnyOf(calls_, [&](const SourceReader::Call& call) {
-        return sources_.function(sources_.Describe(call)).category == Category::kApp;
-      });
+  enum class Answer : uint8_t { kNotAsked, kNo, kYes };
+
+  bool IsApp(SourceFunctionId id) const { return sources_.function(id).category == Category::kApp; }
+
+  // Whether the app's code may be among all that was compiled into `code`.
+  bool MayHaveAppCall(CodeId id) {
+    if (by_code_[id] == Answer::kNotAsked) {
+      const Code& code = profile_.code[id];
+      const bool may_have = IsApp(sources_.Describe(code.function)) ||
+                            (code.source.inlinings != StringId::kEmpty &&
+                             (code.source.inlined.empty() ||
+                              AnyOf(code.source.inlined, [&](const InlinedFunction& inlined) {
+                                return inlined.function == kNo<FunctionId> ||
+                                       IsApp(sources_.Describe(inlined.function));
+                              })));
+      by_code_[id] = may_have ? Answer::kYes : Answer::kNo;
     }
-    return at->second;
+    return by_code_[id] == Answer::kYes;
+  }
+
+  bool HasAppCall(FrameId frame) {
+    if (by_frame_[frame] == Answer::kNotAsked) {
+      calls_.clear();
+      if (MayHaveAppCall(profile_.frames[frame].code))
+        sources_.ListCalls(frame, view_.filter.expand_inlined, false, calls_);
+      const bool has = AnyOf(
+          calls_, [&](const SourceReader::Call& call) { return IsApp(sources_.Describe(call)); });
+      by_frame_[frame] = has ? Answer::kYes : Answer::kNo;
+    }
+    return by_frame_[frame] == Answer::kYes;
   }
 
   const View& view_;
   const Profile& profile_;
   SourceReader& sources_;
   Table<StackId, StackId> app_frames_;
-  HashMap<FrameId, bool> has_app_call_;
+  Table<CodeId, Answer> by_code_{profile_.code.size()};
+  Table<FrameId, Answer> by_frame_{profile_.frames.size()};
   std::vector<StackId> passed_;
   std::vector<SourceReader::Call> calls_;
 };

@@ -30,9 +30,14 @@ LoadingStacks::LoadingStacks(const Profile& profile) {
       module = at->second;
     }
   }
-  by_stack_ = profile.stacks.Inherit<Loading>([&](const Loading& outer, StackId stack) {
-    const auto [role, file] = roles[profile.CodeOf(stack).function];
-    return Enter(outer, role, file);
+  const auto by_frame = ByFrame(profile, [&](const Code& code) { return roles[code.function]; });
+  state_of_stack_ = profile.stacks.Inherit<uint32_t>([&](uint32_t outer, StackId stack) {
+    const auto [role, file] = by_frame[profile.stacks.label(stack)];
+    if (role == Role::kNone) return outer;
+    const Loading loading = Enter(states_[outer], role, file);
+    if (loading == states_[outer]) return outer;
+    if (loading != states_.back()) states_.push_back(loading);
+    return static_cast<uint32_t>(states_.size() - 1);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/table.h"
 #include "model/profile.h"
@@ -28,6 +29,7 @@ struct Loading {
   bool is_in_hook = false;          // The loader has called other code, such as a transpiler.
   bool has_no_script = false;       // The loader is doing work that no compiled script follows.
 
+  bool operator==(const Loading&) const = default;
   bool is_loading() const { return is_in_loader || module != kNo<ModuleId>; }
 };
 
@@ -36,7 +38,7 @@ class LoadingStacks {
  public:
   explicit LoadingStacks(const Profile& profile);
 
-  const Loading& operator[](StackId stack) const { return by_stack_[stack]; }
+  const Loading& operator[](StackId stack) const { return states_[state_of_stack_[stack]]; }
   Table<ModuleId, LoadedFile>& files() { return files_; }
 
   // A path and its file: URL are one file.
@@ -52,7 +54,8 @@ class LoadingStacks {
 
   Table<ModuleId, LoadedFile> files_;
   std::map<std::string, ModuleId> by_path_;
-  Table<StackId, Loading> by_stack_;
+  std::vector<Loading> states_ = {Loading()};  // Most stacks share their caller's.
+  Table<StackId, uint32_t> state_of_stack_;
 };
 
 }  // namespace tickscope::internal

@@ -105,6 +105,7 @@ RunConditions ConditionsOf(const View& run) {
   for (const ViewThread& selected : run.threads) {
     const Thread& thread = *selected.row;
     if (!thread.engine_build.empty()) conditions.engine_builds.insert("V8 " + thread.engine_build);
+    conditions.has_crash |= thread.merged && thread.merged->crashed > 0;
     const ProcessRecord* process = thread.process.get();
     if (process == nullptr) continue;
     if (!process->runtime_version.empty())

@@ -54,6 +54,7 @@ struct PairedRow {
 
 std::vector<PairedRow> PairRows(const RunSet& before, const RunSet& after) {
   std::vector<PairedRow> pairs;
+  pairs.reserve(before.functions().size() + after.functions().size());
   for (size_t j = 0; j < after.functions().size(); ++j)
     pairs.push_back({{.after_function = after.functions()[j].what}, kUnmatched, j});
   const std::vector<size_t> partners = MatchFunctions(before.functions(), after.functions());
@@ -92,28 +93,55 @@ bool Stands(DiffVerdict verdict, const Comparability& sides) {
          (!sides.after_is_understated || verdict == DiffVerdict::kSlower);
 }
 
-void OrderRows(std::vector<PairedRow>& pairs, DiffVerdict verdict) {
-  RankBy(
-      pairs,
-      [](const PairedRow& pair) { return std::pair(std::abs(pair.row.change()), pair.row.after); },
-      [](const PairedRow& pair) { return pair.row.function(); });
-  if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return;
-  const auto cause = std::find_if(pairs.begin(), pairs.end(), [&](const PairedRow& pair) {
-    return verdict == DiffVerdict::kSlower ? pair.row.change() > 0 : pair.row.change() < 0;
+// The first bytes of a name as numbers, which compare as the name does but without reading it.
+std::array<uint64_t, 2> StartOfName(std::string_view name) {
+  std::array<uint64_t, 2> start{};
+  for (size_t i = 0; i < std::min<size_t>(name.size(), 16); ++i)
+    start[i / 8] |= uint64_t{static_cast<uint8_t>(name[i])} << (56 - 8 * (i % 8));
+  return start;
+}
+
+// Rows are large, so their indexes are sorted, each with the numbers that usually rank it.
+std::vector<uint32_t> OrderOfRows(const std::vector<PairedRow>& pairs, DiffVerdict verdict) {
+  struct Ranked {
+    std::pair<double, double> size;
+    std::array<uint64_t, 2> name;
+    uint32_t pair;
+  };
+  std::vector<Ranked> ranked;
+  ranked.reserve(pairs.size());
+  for (uint32_t i = 0; i < pairs.size(); ++i) {
+    const DiffRow& row = pairs[i].row;
+    ranked.push_back({{std::abs(row.change()), row.after}, StartOfName(row.function().name), i});
+  }
+  std::sort(ranked.begin(), ranked.end(), [&](const Ranked& a, const Ranked& b) {
+    if (a.size != b.size) return a.size > b.size;
+    if (a.name != b.name) return a.name < b.name;
+    return std::tie(pairs[a.pair].row.function(), a.pair) <
+           std::tie(pairs[b.pair].row.function(), b.pair);
   });
-  if (cause != pairs.end()) std::rotate(pairs.begin(), cause, cause + 1);
+  std::vector<uint32_t> order;
+  order.reserve(ranked.size());
+  for (const Ranked& row : ranked) order.push_back(row.pair);
+  if (verdict != DiffVerdict::kFaster && verdict != DiffVerdict::kSlower) return order;
+  const auto cause = std::find_if(order.begin(), order.end(), [&](uint32_t i) {
+    return verdict == DiffVerdict::kSlower ? pairs[i].row.change() > 0 : pairs[i].row.change() < 0;
+  });
+  if (cause != order.end()) std::rotate(order.begin(), cause, cause + 1);
+  return order;
 }
 
 // Merges the call trees of both sides into one, in which matched functions share their nodes.
 std::vector<DiffNode> JoinTrees(const RunSet& before, const RunSet& after,
-                                const std::vector<PairedRow>& pairs) {
+                                const std::vector<PairedRow>& pairs,
+                                const std::vector<uint32_t>& row_of_pair) {
   using Tree = RunSet::Tree;
   Tree joined;
   std::vector<DiffNode> nodes(1);
   const auto add = [&](const RunSet& runs, size_t PairedRow::*function, double DiffNode::*amount) {
     std::vector<uint32_t> rows(runs.functions().size());
-    for (uint32_t row = 0; row < pairs.size(); ++row) {
-      if (pairs[row].*function != kUnmatched) rows[pairs[row].*function] = row;
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      if (pairs[i].*function != kUnmatched) rows[pairs[i].*function] = row_of_pair[i];
     }
     Table<RunSet::NodeId, RunSet::NodeId> places(runs.tree().size(), Tree::kRoot);
     for (RunSet::NodeId node : runs.tree().ids()) {
@@ -140,7 +168,7 @@ Diff Compare(const RunSet& before, const RunSet& after) {
       .measure = before.measure(), .before = DescribeSide(before), .after = DescribeSide(after)};
   diff.spread_is_assumed =
       std::min(diff.before.runs.size(), diff.after.runs.size()) < kRunsToMeasureSpread;
-  std::vector<PairedRow> pairs = PairRows(before, after);
+  const std::vector<PairedRow> pairs = PairRows(before, after);
   if (diff.before.mean > 0 && diff.after.mean > 0) {
     diff.is_paired = before.is_paired() && !diff.spread_is_assumed &&
                      diff.before.runs.size() == diff.after.runs.size() &&
@@ -158,16 +186,15 @@ Diff Compare(const RunSet& before, const RunSet& after) {
   if (diff.is_withheld) diff.verdict = DiffVerdict::kInconclusive;
   diff.counts_other_threads = before.counts_other_threads();
   diff.is_cpu_time = before.is_cpu_time();
-  OrderRows(pairs, diff.verdict);
-  diff.tree = JoinTrees(before, after, pairs);
-  for (const PairedRow& pair : pairs) {
-    DiffRow& row = diff.rows.emplace_back(pair.row);
-    for (std::optional<SourceFunction>* function : {&row.before_function, &row.after_function}) {
-      if (!*function) continue;
-      (*function)->name = diff.strings[diff.strings.Intern((*function)->name)];
-      (*function)->file = diff.strings[diff.strings.Intern((*function)->file)];
-    }
+  const std::vector<uint32_t> order = OrderOfRows(pairs, diff.verdict);
+  std::vector<uint32_t> row_of_pair(pairs.size());
+  diff.rows.reserve(pairs.size());
+  for (const uint32_t pair : order) {
+    row_of_pair[pair] = static_cast<uint32_t>(diff.rows.size());
+    diff.rows.push_back(pairs[pair].row);
   }
+  diff.tree = JoinTrees(before, after, pairs, row_of_pair);
+  diff.strings = {before.strings(), after.strings()};
   return diff;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -74,7 +75,7 @@ struct Diff {
   // Parents come first. Node 0 stands for the whole program and has neither parent nor row.
   std::vector<DiffNode> tree;
 
-  StringPool strings;
+  std::array<std::shared_ptr<const StringPool>, 2> strings;  // Those that the rows point into.
 };
 
 // Each side needs at least one run. Throws Error if the sides measure different things.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -19,8 +20,8 @@ constexpr size_t kDeepestEnding = 32;
 // A script's path, prepared for matching. A "depth" is a number of trailing path components: the
 // ending of /a/b/c.js at depth 2 is /b/c.js.
 struct ScriptPath {
-  std::string_view recorded;                          // The path as the profile has it.
-  const std::set<std::string_view>* names = nullptr;  // The names of its sampled functions.
+  std::string_view recorded;                             // The path as the profile has it.
+  const std::vector<std::string_view>* names = nullptr;  // The names of its sampled functions.
   std::string plain;       // The normalised path, which starts with a slash.
   std::string owner;       // The package, "node:" for the runtime, or empty for the app.
   size_t least_depth = 1;  // The shortest ending that may match: its whole path within a package.
@@ -43,7 +44,7 @@ struct ScriptPath {
 
 size_t CountSlashes(std::string_view path) { return std::count(path.begin(), path.end(), '/'); }
 
-ScriptPath ParseScriptPath(std::string_view recorded, const std::set<std::string_view>& names) {
+ScriptPath ParseScriptPath(std::string_view recorded, const std::vector<std::string_view>& names) {
   std::string_view path = recorded;
   const bool is_runtime = CategoryOfFunction(FunctionKind::kJs, path) == Category::kRuntime;
   if (is_runtime) {
@@ -70,8 +71,14 @@ ScriptPath ParseScriptPath(std::string_view recorded, const std::set<std::string
   return script;
 }
 
-size_t CountNamed(const std::set<std::string_view>& names) {
-  return names.size() - names.count(kAnonymousName);
+// The distinct names in each file that is still unpaired, without that of anonymous functions.
+std::vector<std::set<std::string_view>> NamesOfUnpaired(const std::vector<ScriptPath>& scripts) {
+  std::vector<std::set<std::string_view>> names(scripts.size());
+  for (size_t i = 0; i < scripts.size(); ++i) {
+    if (!scripts[i].is_paired) names[i].insert(scripts[i].names->begin(), scripts[i].names->end());
+    names[i].erase(kAnonymousName);
+  }
+  return names;
 }
 
 // Pairs files in several passes, from the most certain rule to the least. Each pass considers only
@@ -116,25 +123,22 @@ class FileMatcher {
   // names of both. A name that many files have is no evidence, and is not counted.
   void PairRenamed() {
     std::map<std::pair<std::string_view, std::string_view>, std::vector<size_t>> holders;
+    const auto from_names = NamesOfUnpaired(from_);
+    const auto to_names = NamesOfUnpaired(to_);
     for (size_t j = 0; j < to_.size(); ++j) {
-      if (to_[j].is_paired) continue;
-      for (std::string_view name : *to_[j].names) {
-        if (name != kAnonymousName) holders[{to_[j].owner, name}].push_back(j);
-      }
+      for (std::string_view name : to_names[j]) holders[{to_[j].owner, name}].push_back(j);
     }
     std::vector<std::tuple<int64_t, size_t, size_t>> candidates;
     for (size_t i = 0; i < from_.size(); ++i) {
-      if (from_[i].is_paired) continue;
       std::map<size_t, size_t> shared_names;
-      for (std::string_view name : *from_[i].names) {
+      for (std::string_view name : from_names[i]) {
         const std::vector<size_t>& files = holders[{from_[i].owner, name}];
         constexpr size_t kTooCommon = 8;
         if (files.size() >= kTooCommon) continue;
         for (const size_t j : files) ++shared_names[j];
       }
       for (const auto& [j, shared] : shared_names) {
-        const auto [fewer, more] =
-            std::minmax({CountNamed(*from_[i].names), CountNamed(*to_[j].names)});
+        const auto [fewer, more] = std::minmax({from_names[i].size(), to_names[j].size()});
         if (2 * shared >= (shared == 1 ? more : fewer))
           candidates.emplace_back(-static_cast<int64_t>(shared), i, j);
       }

@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string_view>
+#include <vector>
 
 namespace tickscope::internal {
 
-// The paths of a profile's scripts, each with the names of its sampled functions.
-using SampledFiles = std::map<std::string_view, std::set<std::string_view>>;
+// The paths of a profile's scripts, each with the names of its sampled functions. A name may be
+// repeated. Only Renames::kFollowed needs them.
+using SampledFiles = std::map<std::string_view, std::vector<std::string_view>>;
 
 // From a path of one profile to the same file's path in another.
 using FilePairs = std::map<std::string_view, std::string_view>;

@@ -17,12 +17,20 @@ struct Namesakes {
 };
 using NamesInFile = std::map<std::string_view, Namesakes>;
 
-std::vector<size_t> InSourceOrder(std::span<const SampledFunction> functions) {
-  std::vector<size_t> order(functions.size());
-  for (size_t i = 0; i < order.size(); ++i) order[i] = i;
-  SortBy(order,
-         [&](size_t i) { return std::pair(functions[i].what.line, functions[i].what.column); });
-  return order;
+// The indexes of each file's functions, in source order.
+std::map<std::string_view, std::vector<size_t>> GroupByFile(
+    std::span<const SampledFunction> functions) {
+  std::map<std::string_view, std::vector<size_t>> files;
+  auto file = files.end();
+  for (size_t i = 0; i < functions.size(); ++i) {
+    file = files.try_emplace(file, functions[i].what.file);
+    file->second.push_back(i);
+  }
+  for (auto& [path, indexes] : files) {
+    SortBy(indexes,
+           [&](size_t i) { return std::pair(functions[i].what.line, functions[i].what.column); });
+  }
+  return files;
 }
 
 // Matches the functions of a pair of files in two steps. A name that occurs once on each side
@@ -126,24 +134,26 @@ class FunctionAligner {
 
 SampledFiles FilesOf(std::span<const SampledFunction> functions) {
   SampledFiles files;
-  for (const SampledFunction& function : functions)
-    files[function.what.file].insert(function.what.name);
+  auto file = files.end();
+  for (const SampledFunction& function : functions) {
+    file = files.try_emplace(file, function.what.file);
+    file->second.push_back(function.what.name);
+  }
   return files;
 }
 
 std::vector<size_t> MatchFunctions(std::span<const SampledFunction> before,
                                    std::span<const SampledFunction> after) {
   const FilePairs pairs = MatchFiles(FilesOf(before), FilesOf(after), Renames::kFollowed);
-  std::map<std::string_view, NamesInFile> files;
-  for (const size_t i : InSourceOrder(before)) {
-    if (const auto pair = pairs.find(before[i].what.file); pair != pairs.end())
-      files[pair->second][before[i].what.name].before.push_back(i);
-  }
-  for (const size_t j : InSourceOrder(after))
-    files[after[j].what.file][after[j].what.name].after.push_back(j);
-
+  const auto before_files = GroupByFile(before);
+  const auto after_files = GroupByFile(after);
   FunctionAligner aligner(before, after);
-  for (const auto& [file, names] : files) aligner.MatchFile(names);
+  for (const auto& [old_path, new_path] : pairs) {
+    NamesInFile names;
+    for (const size_t i : before_files.at(old_path)) names[before[i].what.name].before.push_back(i);
+    for (const size_t j : after_files.at(new_path)) names[after[j].what.name].after.push_back(j);
+    aligner.MatchFile(names);
+  }
   return std::move(aligner).Finish();
 }
 

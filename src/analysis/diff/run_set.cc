@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/error.h"
 #include "base/hash_map.h"
@@ -144,17 +145,15 @@ Measurements RunSet::OwnAmounts(size_t function) const {
 }
 
 uint32_t RunSet::Intern(SourceFunction function) {
-  const StringId name = strings_.Intern(function.name);
-  const StringId file = strings_.Intern(function.file);
-  const auto [entry, is_new] = function_index_.try_emplace(
-      {name, file, function.line, function.column}, static_cast<uint32_t>(functions_.size()));
-  if (is_new) {
-    function.name = strings_[name];
-    function.file = strings_[file];
+  const StringId name = strings_->Intern(function.name);
+  const StringId file = strings_->Intern(function.file);
+  return function_index_.Intern({name, file, function.line, function.column}, [&] {
+    function.name = (*strings_)[name];
+    function.file = (*strings_)[file];
     functions_.push_back({function});
     own_amounts_.emplace_back();
-  }
-  return entry->second;
+    return static_cast<uint32_t>(functions_.size() - 1);
+  });
 }
 
 // Adds the run's sampled script functions to `functions_`, and returns the index of each, or
@@ -168,11 +167,17 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
     if (path != PathTree::kRoot && totals[path].amount > 0 && IsScripted(run.FunctionAt(path).kind))
       is_used[run.FunctionIdAt(path)] = 1;
   }
-  SampledFiles files;
-  for (ViewFunctionId id : run.functions.ids()) {
-    if (is_used[id] != 0) files[run.functions[id].file].insert(run.functions[id].name);
+  if (functions_.empty()) {
+    functions_.reserve(run.functions.size());
+    own_amounts_.reserve(run.functions.size());
+    function_index_.Reserve(run.functions.size());
+  } else {
+    SampledFiles files;
+    for (ViewFunctionId id : run.functions.ids()) {
+      if (is_used[id] != 0) files.try_emplace(run.functions[id].file);
+    }
+    known = MatchFiles(files, FilesOf(functions_), Renames::kNotExpected);
   }
-  known = MatchFiles(files, FilesOf(functions_), Renames::kNotExpected);
 
   Table<ViewFunctionId, uint32_t> labels(run.functions.size(), kNotScripted);
   for (ViewFunctionId id : run.functions.ids()) {
@@ -201,13 +206,18 @@ void RunSet::Charge(Table<NodeId, Amount> amounts, int64_t profiles) {
 }
 
 void RunSet::FindMainCallers() {
-  HashMap<std::tuple<uint32_t, uint32_t>, Amount> calls;
+  enum class Callee : uint32_t {};
+  InternMap<std::tuple<Callee, uint32_t>, uint32_t> call_indexes;
+  std::vector<Amount> calls;
   std::vector<Amount> heaviest(functions_.size());
   for (NodeId node : tree_.ids()) {
     if (node == Tree::kRoot || tree_.parent(node) == Tree::kRoot) continue;
     const uint32_t callee = tree_.label(node);
     const uint32_t caller = tree_.label(tree_.parent(node));
-    const Amount amount = calls[{caller, callee}] += node_totals_[node];
+    const uint32_t call = call_indexes.Intern({Callee{callee}, caller},
+                                              [&] { return static_cast<uint32_t>(calls.size()); });
+    if (call == calls.size()) calls.push_back(0);
+    const Amount amount = calls[call] += node_totals_[node];
     if (caller == callee || amount <= heaviest[callee]) continue;
     heaviest[callee] = amount;
     functions_[callee].main_caller = functions_[caller].what.name;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -11,6 +11,7 @@
 #include "analysis/diff/match_functions.h"
 #include "analysis/diff/statistics.h"
 #include "analysis/time/cpu_use.h"
+#include "base/intern_map.h"
 #include "view/view.h"
 
 namespace tickscope::internal {
@@ -52,6 +53,7 @@ class RunSet {
   Amount longest_tick() const { return longest_tick_; }  // The largest sampling interval.
 
   const std::vector<SampledFunction>& functions() const { return functions_; }
+  std::shared_ptr<const StringPool> strings() const { return strings_; }  // Theirs.
   Measurements OwnAmounts(size_t function) const;  // The function's own amount in each run.
 
   const Tree& tree() const { return tree_; }
@@ -69,7 +71,7 @@ class RunSet {
   bool is_paired_;
   Measure measure_;
   std::string first_input_;
-  StringPool strings_;
+  std::shared_ptr<StringPool> strings_ = std::make_shared<StringPool>();
   std::vector<Amount> run_totals_;
   std::vector<RunConditions> conditions_;
   std::vector<CpuUse> other_threads_;
@@ -77,7 +79,7 @@ class RunSet {
   Amount longest_tick_ = 1;
   std::vector<SampledFunction> functions_;
   std::vector<Measurements> own_amounts_;
-  std::map<std::tuple<StringId, StringId, uint32_t, uint32_t>, uint32_t> function_index_;
+  InternMap<std::tuple<StringId, StringId, uint32_t, uint32_t>, uint32_t> function_index_;
   Tree tree_;
   Table<NodeId, Amount> node_totals_;
 };

@@ -13,17 +13,19 @@ namespace {
 std::vector<LineWeight> WeighOwners(const View& view, SourceReader& sources,
                                     const FunctionChoice& wanted, LineWeights& weights) {
   std::vector<std::pair<FrameId, LineWeight>> owners;
-  HashMap<FrameId, size_t> indexes;
+  Table<FrameId, uint32_t> indexes(view.profile->frames.size(), UINT32_MAX);
   for (const ViewSample& sample : view.samples) {
     if (sample.owner_frame == kNo<FrameId>) {
       weights.outside_scripts += sample.weight();
       continue;
     }
-    const auto [at, is_new] = indexes.try_emplace(sample.owner_frame, owners.size());
-    if (is_new)
+    uint32_t& index = indexes[sample.owner_frame];
+    if (index == UINT32_MAX) {
+      index = static_cast<uint32_t>(owners.size());
       owners.emplace_back(sample.owner_frame,
                           LineWeight{.function = view.OwnerFunctionOf(sample.path)});
-    LineWeight& row = owners[at->second].second;
+    }
+    LineWeight& row = owners[index].second;
     row.own += sample.weight();
     if (sample.owner_is_stale != 0) row.approximate += sample.weight();
     if (view.HasInferredCallers(sample)) row.inferred_gc += sample.weight();

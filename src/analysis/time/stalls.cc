@@ -16,14 +16,14 @@ namespace {
 // A stack's weight within a stall. Of two with equal weights, the one that ran first is blamed.
 struct StackWeight {
   Weight weight;
-  Micros first_time = TimeRange().end;
+  const Sample* first = nullptr;  // A thread's samples lie in order.
 
   void Add(const ViewSample& sample) {
     weight += BlockingWeight(sample);
-    first_time = std::min(first_time, sample.time());
+    if (first == nullptr || sample.row < first) first = sample.row;
   }
   bool Outranks(const StackWeight& other) const {
-    return weight != other.weight ? weight > other.weight : first_time < other.first_time;
+    return weight != other.weight ? weight > other.weight : first < other.first;
   }
 };
 
@@ -42,46 +42,57 @@ SampleSpan TakeSamplesOf(const BusyRun& run, SampleSpan& rest) {
   return taken;
 }
 
+// Calls `visit(sample, path)` for each sample that blocks the loop, with the part of its path that
+// ends in its owner. A sample without an owner keeps its whole path.
+template <typename Visit>
+void ForEachBlocking(const View& view, SampleSpan selected, SampleSpan left_out,
+                     const Visit& visit) {
+  for (const SampleSpan samples : {selected, left_out}) {
+    for (const ViewSample& sample : samples) {
+      if (BlockingWeight(sample).ticks == 0) continue;
+      const PathId owner = view.OwnerOf(sample.path);
+      visit(sample, owner == PathTree::kRoot ? sample.path : owner);
+    }
+  }
+}
+
 // Fills in the stall's weights, and the function, stack and line to blame.
 void DescribeStall(const View& view, SampleSpan selected, SampleSpan left_out, Stall& stall) {
   for (const ViewSample& sample : selected) stall.selected += BlockingWeight(sample);
-  HashMap<PathId, StackWeight> owned;  // By path, since a stall may hold millions of samples.
-  HashMap<PathId, StackWeight> unowned;
-  for (const SampleSpan samples : {selected, left_out}) {
-    for (const ViewSample& sample : samples) {
-      const Weight weight = BlockingWeight(sample);
-      if (weight.ticks == 0) continue;
-      stall.total += weight;
-      if (sample.state() == VmState::kGc) stall.gc += weight;
-      if (sample.state() == VmState::kAtomicsWait) stall.waiting += weight;
-      const PathId owner = view.OwnerOf(sample.path);
-      if (owner == PathTree::kRoot) {
-        unowned[sample.path].Add(sample);
-      } else {
-        owned[owner].Add(sample);
-      }
-    }
-  }
+  HashMap<LocationId, Weight> locations;
+  bool has_owners = false;
+  ForEachBlocking(view, selected, left_out, [&](const ViewSample& sample, PathId path) {
+    const Weight weight = BlockingWeight(sample);
+    stall.total += weight;
+    if (sample.state() == VmState::kGc) stall.gc += weight;
+    if (sample.state() == VmState::kAtomicsWait) stall.waiting += weight;
+    locations[view.paths.label(path)] += weight;
+    has_owners |= view.is_scripted[view.paths.label(path)] != 0;
+  });
   if (!stall.has_known_cause()) {
     stall.stack = view.unsampled_path;
     stall.function = view.FunctionIdAt(stall.stack);
     return;
   }
-  const auto& paths = owned.empty() ? unowned : owned;
   std::map<ViewFunctionId, Weight> functions;
   std::map<LocationId, Weight> lines;
-  for (const auto& [path, stack] : paths) {
-    functions[view.FunctionIdAt(path)] += stack.weight;
-    if (view.LocationAt(path).line != 0) lines[view.paths.label(path)] += stack.weight;
+  for (const auto& [id, weight] : locations) {
+    if (has_owners && view.is_scripted[id] == 0) continue;
+    functions[view.locations[id].function] += weight;
+    if (view.locations[id].line != 0) lines[id] = weight;
   }
   std::tie(stall.function, stall.own) = HeaviestFunction(view, functions);
   for (const auto& [line, weight] : lines) {
     if (weight > stall.line_own)
       std::tie(stall.hottest_line, stall.line_own) = std::pair(line, weight);
   }
+  HashMap<PathId, StackWeight> stacks;
+  ForEachBlocking(view, selected, left_out, [&](const ViewSample& sample, PathId path) {
+    if (view.FunctionIdAt(path) == stall.function) stacks[path].Add(sample);
+  });
   StackWeight heaviest;
-  for (const auto& [path, stack] : paths) {
-    if (view.FunctionIdAt(path) != stall.function || !stack.Outranks(heaviest)) continue;
+  for (const auto& [path, stack] : stacks) {
+    if (!stack.Outranks(heaviest)) continue;
     heaviest = stack;
     stall.stack = path;
   }

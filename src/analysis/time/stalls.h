@@ -11,6 +11,8 @@ namespace tickscope::internal {
 inline constexpr Micros kDefaultMinStall = 50'000;
 // A stall's cause is unknown if more than this many tenths of it are silent.
 inline constexpr int kMostSilentTenths = 9;
+// With at least this many silent tenths, the user is told of them.
+inline constexpr int kNotableSilentTenths = 1;
 // A stall counts as a wait if more than this share of it is spent in Atomics.wait.
 inline constexpr double kWaitingShare = 0.5;
 // A function with a smaller share of a stall than this must not be presented as its whole cause.
@@ -53,7 +55,9 @@ struct Stall {
 
   Micros end() const { return start + duration; }
   bool has_known_cause() const { return 10 * silent <= kMostSilentTenths * duration; }
-  bool is_notably_silent() const { return silent > 0 && 10 * silent >= duration; }
+  bool is_notably_silent() const {
+    return silent > 0 && 10 * silent >= kNotableSilentTenths * duration;
+  }
   bool is_mostly_waiting() const { return Share(waiting, total) > kWaitingShare; }
 };
 

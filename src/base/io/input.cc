@@ -1,5 +1,6 @@
 #include "base/io/input.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -68,15 +69,18 @@ class Input::Lookahead final : public ByteSource {
       : source_(std::move(source)), bytes_read_(bytes_read) {}
 
   std::string_view Peek(size_t count) {
-    while (ahead_.size() < count && !ended_) {
-      const size_t old_size = ahead_.size();
-      ahead_.resize(count);
-      ahead_.resize(old_size + ReadSource(ahead_.data() + old_size, count - old_size));
+    if (ahead_.size() < count && !ended_) {
+      if (!ahead_.empty()) std::memmove(buffer_.data(), ahead_.data(), ahead_.size());
+      if (buffer_.size() < count) buffer_.resize(count);
+      ahead_ = {buffer_.data(), ahead_.size()};
+      while (ahead_.size() < count && !ended_)
+        ahead_ = {buffer_.data(), ahead_.size() + ReadSource(buffer_.data() + ahead_.size(),
+                                                             count - ahead_.size())};
     }
-    return std::string_view(ahead_).substr(0, count);
+    return ahead_.substr(0, count);
   }
 
-  void Skip(size_t count) { ahead_.erase(0, count); }
+  void Skip(size_t count) { ahead_.remove_prefix(std::min(count, ahead_.size())); }
 
   size_t Read(char* buffer, size_t capacity) override {
     if (ahead_.empty()) return ReadSource(buffer, capacity);
@@ -95,7 +99,8 @@ class Input::Lookahead final : public ByteSource {
 
   std::unique_ptr<ByteSource> source_;
   std::atomic<uint64_t>* bytes_read_;
-  std::string ahead_;
+  std::string buffer_;
+  std::string_view ahead_;  // The part of `buffer_` that is not yet consumed.
   bool ended_ = false;
 };
 
@@ -129,6 +134,8 @@ void Input::AddDecoder(
 }
 
 std::string_view Input::Peek(size_t count) { return source_->Peek(count); }
+
+void Input::Skip(size_t count) { source_->Skip(count); }
 
 size_t Input::Read(char* buffer, size_t capacity) { return source_->Read(buffer, capacity); }
 

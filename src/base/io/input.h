@@ -29,6 +29,7 @@ class Input {
   // The next `count` bytes, or all that are left, without consuming them.
   std::string_view Peek(size_t count);
   size_t Read(char* buffer, size_t capacity);
+  void Skip(size_t count);  // Of the bytes that Peek() has returned.
 
   // For formats that are parsed whole. Throws Error past `max_bytes`.
   std::string ReadAll(uint64_t max_bytes = uint64_t{4} << 30);

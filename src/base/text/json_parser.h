@@ -19,7 +19,7 @@
 #include "base/error.h"
 #include "base/text/json_reader.h"
 
-// What json_reader.cc and json_stream.cc share. No other file includes the parser's headers.
+// What the json_*.cc files share. No other file includes the parser's headers.
 
 namespace tickscope::internal {
 

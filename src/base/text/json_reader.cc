@@ -7,9 +7,11 @@
 namespace tickscope::internal {
 namespace {
 
-const rapidjson::Value& Unwrap(const void* value) {
-  static const rapidjson::Value absent;
-  return value != nullptr ? *static_cast<const rapidjson::Value*>(value) : absent;
+// RapidJSON's null value is all zeros, so this is one even before its constructor has run.
+const rapidjson::Value kAbsentValue;
+
+inline const rapidjson::Value& Unwrap(const void* value) {
+  return value != nullptr ? *static_cast<const rapidjson::Value*>(value) : kAbsentValue;
 }
 
 std::string_view TextOf(const rapidjson::Value& value) {

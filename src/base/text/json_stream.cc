@@ -1,10 +1,11 @@
 #include "base/text/json_stream.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <vector>
 
 #include "base/limits.h"
-#include "base/text/json_parser.h"
+#include "base/text/json_runs.h"
 
 namespace tickscope::internal {
 
@@ -13,7 +14,7 @@ class JsonBytes {
  public:
   using Ch = char;
 
-  JsonBytes(Input& input, size_t start) : input_(input), block_(start, ' ') { NextBlock(start); }
+  JsonBytes(Input& input, size_t start) : input_(input) { NextBlock(start); }
 
   char Peek() const { return *at_; }
   char Take() {
@@ -36,14 +37,18 @@ class JsonBytes {
     return input_.Peek(used + count).substr(used);
   }
 
-  // Leaves the bytes from `start` up to here out of what counts as held in memory.
-  void ForgetSince(uint64_t start) { forgotten_ += offset() - start; }
+  // Moves on by some of the bytes that Ahead() has returned.
+  void Skip(size_t count) { NextBlock(at_ - block_.data() + count); }
+
+  // Leaves some of the bytes that were parsed out of what counts as held in memory.
+  void Forget(uint64_t count) { forgotten_ += count; }
 
  private:
   void NextBlock(size_t used) {
     constexpr size_t kBlockBytes = size_t{64} << 10;
     block_offset_ += used;
-    while (used > 0) used -= input_.Read(block_.data(), used);
+    input_.Peek(used);
+    input_.Skip(used);
     input_.RefuseToHold(block_offset_ - forgotten_, kMaxParsedBytes);
     block_ = input_.Peek(kBlockBytes);
     at_ = block_.data();
@@ -61,9 +66,9 @@ class JsonBytes {
 // Takes the parser's events, and passes each to the lasting document or to that of one element.
 class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonSplitter> {
  public:
-  JsonSplitter(Input& input, size_t start,
+  JsonSplitter(Input& input, size_t start, unsigned jobs,
                const std::function<ElementReader(const JsonList&)>& reader_of)
-      : name_(input.name()), bytes_(input, start), reader_of_(reader_of) {}
+      : name_(input.name()), bytes_(input, start), jobs_(jobs), reader_of_(reader_of) {}
 
   StreamedJson Parse() && {
     const rapidjson::ParseResult result =
@@ -113,7 +118,9 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
   bool EndObject(unsigned members) {
     if (keys_.size() == depth_) keys_.pop_back();
     --depth_;
-    return Target().EndObject(members) && End();
+    if (!Target().EndObject(members) || !End()) return false;
+    if (depth_ == list_depth_ && bytes_.offset() >= next_runs_at_) TakeRuns();
+    return true;
   }
 
   bool StartArray() {
@@ -136,6 +143,7 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
  private:
   static constexpr size_t kDeepestPath = 2;
   static constexpr size_t kNoList = SIZE_MAX;
+  static constexpr uint64_t kShortestListWithRuns = 64 << 10;
 
   // Makes the one value that the events have built the document's root.
   static void TakeRoot(rapidjson::Document& document) {
@@ -153,6 +161,7 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
       reader_ = reader_of_({path, is_object});
       list_depth_ = reader_ ? depth_ : kNoList;
       element_start_ = bytes_.offset();
+      next_runs_at_ = std::max(next_runs_at_, element_start_ + kShortestListWithRuns);
     }
     return Target();
   }
@@ -169,12 +178,28 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
   }
 
   void Deliver(const rapidjson::Value& element) {
-    if (!reader_(Json(&element))) bytes_.ForgetSince(element_start_);
+    if (!reader_(Json(&element))) bytes_.Forget(bytes_.offset() - element_start_);
     element_start_ = bytes_.offset();
+  }
+
+  // Takes further elements of the list behind the parser's back. The parser is at the closing brace
+  // of one element, and is left at that of a later one.
+  void TakeRuns() {
+    constexpr size_t kWindowBytes = size_t{4} << 20;
+    for (ParsedRuns parsed; !parsed.has_stopped_early && bytes_.Peek() == '}';) {
+      next_runs_at_ = bytes_.offset() + kWindowBytes;  // No text is tried twice in vain.
+      parsed = ParseRunsOfObjects(bytes_.Ahead(kWindowBytes), jobs_,
+                                  [&](const rapidjson::Value& element, size_t size) {
+                                    if (!reader_(Json(&element))) bytes_.Forget(size);
+                                  });
+      bytes_.Skip(parsed.bytes);
+      element_start_ = bytes_.offset();
+    }
   }
 
   std::string name_;
   JsonBytes bytes_;
+  unsigned jobs_;
   const std::function<ElementReader(const JsonList&)>& reader_of_;
   JsonDocument whole_;
   bool has_root_ = false;
@@ -185,14 +210,15 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
   ElementReader reader_;
   size_t list_depth_ = kNoList;  // `depth_` between the elements of the list that is being taken.
   uint64_t element_start_ = 0;
+  uint64_t next_runs_at_ = 0;
   std::string first_chunk_ = std::string(size_t{64} << 10, '\0');  // Clear() keeps this one.
   rapidjson::MemoryPoolAllocator<> element_memory_{first_chunk_.data(), first_chunk_.size()};
   rapidjson::Document element_{&element_memory_};
 };
 
-StreamedJson StreamJson(Input& input, size_t start,
+StreamedJson StreamJson(Input& input, size_t start, unsigned jobs,
                         const std::function<ElementReader(const JsonList&)>& reader_of) {
-  return JsonSplitter(input, start, reader_of).Parse();
+  return JsonSplitter(input, start, jobs, reader_of).Parse();
 }
 
 }  // namespace tickscope::internal

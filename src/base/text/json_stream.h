@@ -42,8 +42,9 @@ struct StreamedJson {
 
 // The JSON starts at offset `start` of the input. `reader_of` returns an empty function to leave a
 // list in the document. After a fault, the input still holds the block in which it was found.
+// With more than one job, the readers may be called on other threads, but never at once.
 // Throws Error if what is kept passes the limits of base/limits.h.
-StreamedJson StreamJson(Input& input, size_t start,
+StreamedJson StreamJson(Input& input, size_t start, unsigned jobs,
                         const std::function<ElementReader(const JsonList&)>& reader_of);
 
 }  // namespace tickscope::internal

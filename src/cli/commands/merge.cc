@@ -46,26 +46,22 @@ bool ReadOrSkip(const Session& session, const std::vector<std::string>& inputs,
 // The files of each profile that the operands stand for.
 std::vector<std::vector<std::string>> ListProfiles(Session& session,
                                                    std::vector<SkippedInput>& skipped) {
-  std::vector<std::string> paths;
-  for (const std::string& path : session.arguments().Operands()) {
-    Notes repeated_below;
-    if (ReadOrSkip(session, {path}, skipped,
-                   [&] { GroupIntoRuns(session.runs(), {path}, repeated_below); }))
-      paths.push_back(path);
-  }
-  return GroupIntoRuns(session.runs(), paths, session.notes());
+  return GroupIntoRuns(session.runs(), session.arguments().Operands(), session.notes(),
+                       [&](const std::string& path, const std::function<void()>& list) {
+                         ReadOrSkip(session, {path}, skipped, list);
+                       });
 }
 
 void AddProfile(Session& session, const std::vector<std::string>& files, ProfileSum& sum,
                 std::vector<SkippedInput>& skipped) {
   const std::string folder = FolderOf(files.front());
   const Profile* profile = nullptr;
-  const bool is_whole = ReadOrSkip(
-      session, FindRunFile(RealFiles(), folder) ? std::vector{folder} : files, skipped, [&] {
-        profile = &session.LoadWhole(files);
-        sum.RequireSameMeasure(*profile, files.front());
-      });
-  if (is_whole) sum.Add(session.ViewOf(*profile, Detail::kLine));
+  if (ReadOrSkip(session, FindRunFile(RealFiles(), folder) ? std::vector{folder} : files, skipped,
+                 [&] { profile = &session.LoadWhole(files); })) {
+    // This is no damage: which of the two kinds is wanted is for --measure to say.
+    sum.RequireSameMeasure(*profile, files.front());
+    sum.Add(session.ViewOf(*profile, Detail::kLine));
+  }
   session.ForgetProfiles();
 }
 
@@ -92,6 +88,12 @@ int RunMerge(Session& session) {
   session.filter();
   session.symbols();
   session.RefuseToOverwrite(session.arguments().Operands());
+
+  if (session.filter().only_app || !session.filter().hide.empty()) {
+    session.notes().Add("merged-hidden",
+                        "the merged profile lacks the hidden frames, so its categories will be "
+                        "those of the frames that are left");
+  }
 
   ProfileSum sum;
   std::vector<SkippedInput> skipped;

@@ -62,6 +62,7 @@ ReportOptions ReportOptionsFrom(const Arguments& arguments, bool is_classic) {
       .only_summary = arguments.Has("--only-summary"),
       .call_graph_size = arguments.Count("--call-graph-size").value_or(5),
       .limit = arguments.Count("--limit").value_or(0)};
+  options.jobs = ScanOptionsFrom(arguments).jobs;
   options.filter.range = ParseLenientRange(arguments.Value("--range").value_or(""));
   ApplyStateFlags(arguments, options.filter);
   return options;

@@ -2,43 +2,30 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
+
 namespace tickscope::internal {
-namespace {
-
-// How many of the sorted `items` have a key of at most `address`. Takes no unpredictable branch.
-template <typename Item, typename Key>
-size_t CountAtOrBelow(const std::vector<Item>& items, uint64_t address, const Key& key) {
-  if (items.empty()) return 0;
-  size_t first = 0;
-  for (size_t length = items.size(); length > 1; length -= length / 2) {
-    first += key(items[first + length / 2]) <= address ? length / 2 : 0;
-  }
-  return first + (key(items[first]) <= address ? 1 : 0);
-}
-
-}  // namespace
 
 CodeMap::Position CodeMap::After(uint64_t address) const {
-  const size_t block =
-      CountAtOrBelow(block_starts_, address, [](uint64_t start) { return start; }) - 1;
-  return {block, CountAtOrBelow(blocks_[block], address,
-                                [](const Object& object) { return object.start; })};
+  const size_t block = CountAtOrBelow(block_starts_, address) - 1;
+  return {block, CountAtOrBelow(blocks_[block].starts, address)};
 }
 
 const CodeMap::Object* CodeMap::AtOrBelow(uint64_t address) const {
   const auto [block, index] = After(address);
-  return index == 0 ? nullptr : &blocks_[block][index - 1];
+  return index == 0 ? nullptr : &blocks_[block].objects[index - 1];
 }
 
 void CodeMap::EraseBefore(Position position) {
   Block& block = blocks_[position.block];
-  block.erase(block.begin() + position.index - 1);
+  block.starts.erase(block.starts.begin() + position.index - 1);
+  block.objects.erase(block.objects.begin() + position.index - 1);
   if (position.block == 0) return;
-  if (block.empty()) {
+  if (block.starts.empty()) {
     blocks_.erase(blocks_.begin() + position.block);
     block_starts_.erase(block_starts_.begin() + position.block);
   } else {
-    block_starts_[position.block] = block.front().start;
+    block_starts_[position.block] = block.starts.front();
   }
 }
 
@@ -47,7 +34,7 @@ void CodeMap::Insert(const Object& object) {
       object.start + std::min(std::max<uint64_t>(object.size, 1) - 1, UINT64_MAX - object.start);
   Position at = After(last);
   while (at.index > 0) {
-    const Object victim = blocks_[at.block][at.index - 1];
+    const Object victim = blocks_[at.block].objects[at.index - 1];
     const bool starts_earlier = victim.start < object.start;
     if (starts_earlier && (object.size == 0 || object.start - victim.start >= victim.size)) break;
     on_change_(victim.start, victim.size);
@@ -58,11 +45,19 @@ void CodeMap::Insert(const Object& object) {
   }
   ChangeOverhang(object.start);
   Block& block = blocks_[at.block];
-  block.insert(block.begin() + at.index, object);
-  if (block.size() > kLongestBlock) {
-    Block upper(block.begin() + kLongestBlock / 2, block.end());
-    block.resize(kLongestBlock / 2);
-    block_starts_.insert(block_starts_.begin() + at.block + 1, upper.front().start);
+  block.starts.insert(block.starts.begin() + at.index, object.start);
+  block.objects.insert(block.objects.begin() + at.index, object);
+  const uint64_t pages =
+      object.size == 0 ? 0 : (last >> kPageBits) - (object.start >> kPageBits) + 1;
+  for (uint64_t page = 0; page < std::min<uint64_t>(pages, had_code_.size()); ++page)
+    had_code_[((object.start >> kPageBits) + page) % had_code_.size()] = true;
+  if (block.starts.size() > kLongestBlock) {
+    constexpr size_t kHalf = kLongestBlock / 2;
+    Block upper{{block.starts.begin() + kHalf, block.starts.end()},
+                {block.objects.begin() + kHalf, block.objects.end()}};
+    block.starts.resize(kHalf);
+    block.objects.resize(kHalf);
+    block_starts_.insert(block_starts_.begin() + at.block + 1, upper.starts.front());
     blocks_.insert(blocks_.begin() + at.block + 1, std::move(upper));
   }
   on_change_(object.start, object.size);
@@ -84,6 +79,7 @@ void CodeMap::ChangeOverhang(uint64_t address) {
 }
 
 const CodeMap::Object* CodeMap::Covering(uint64_t address) const {
+  if (!had_code_[(address >> kPageBits) % had_code_.size()]) return nullptr;
   const Object* nearest = AtOrBelow(address);
   return nearest != nullptr && address - nearest->start < nearest->size ? nearest : nullptr;
 }
@@ -95,8 +91,8 @@ const CodeMap::Object* CodeMap::StartingAt(uint64_t start) const {
 
 const CodeMap::Object* CodeMap::FirstAfter(uint64_t address) const {
   const auto [block, index] = After(address);
-  if (index < blocks_[block].size()) return &blocks_[block][index];
-  return block + 1 < blocks_.size() ? &blocks_[block + 1].front() : nullptr;
+  if (index < blocks_[block].objects.size()) return &blocks_[block].objects[index];
+  return block + 1 < blocks_.size() ? &blocks_[block + 1].objects.front() : nullptr;
 }
 
 }  // namespace tickscope::internal

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -35,7 +36,10 @@ class CodeMap {
 
  private:
   // Objects are kept sorted in short blocks, which causes far fewer cache misses than a tree.
-  using Block = std::vector<Object>;
+  struct Block {
+    std::vector<uint64_t> starts;  // Apart from the objects, so that a search reads less.
+    std::vector<Object> objects;
+  };
   static constexpr size_t kLongestBlock = 64;
 
   // Just past the last object that starts at or below an address.
@@ -53,6 +57,10 @@ class CodeMap {
 
   std::vector<Block> blocks_ = std::vector<Block>(1);  // Only the first may be empty.
   std::vector<uint64_t> block_starts_ = {0};           // The first is always 0.
+  // A bit for each page in which code has ever been, by the page's number modulo the size. It
+  // answers at once for most addresses in native code and in the heap.
+  static constexpr int kPageBits = 14;
+  std::bitset<1 << 16> had_code_;
   std::function<void(uint64_t, uint64_t)> on_change_;
   std::function<void(const Object&)> on_death_;
 };

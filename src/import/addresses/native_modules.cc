@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/hash_map.h"
+#include "base/lists.h"
 #include "base/text/strings.h"
+#include "base/turns.h"
 
 namespace tickscope::internal {
 namespace {
@@ -92,47 +94,54 @@ void NativeModules::WidenCutRanges() {
   }
 }
 
-void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes) {
-  HashMap<CodeId, std::vector<FrameId>> frames_by_row;
-  for (const Module& module : modules_) frames_by_row[module.row];
-  const Profile& profile = builder_.profile();
-  for (FrameId frame : profile.frames.ids()) {
-    const auto found = frames_by_row.find(profile.frames[frame].code);
-    if (found != frames_by_row.end()) found.value().push_back(frame);
-  }
-  // Busiest first, so that a note on missing binaries names the one that matters.
-  std::multimap<size_t, const Module*, std::greater<>> by_use;
-  for (const Module& module : modules_) by_use.emplace(frames_by_row[module.row].size(), &module);
-  for (const auto& [count, module] : by_use) {
-    if (count > 0) NameFramesIn(*module, frames_by_row[module->row], symbols, notes);
-  }
+void NativeModules::NameFrames(SymbolSource* symbols, Notes& notes, unsigned jobs,
+                               const std::function<void()>& meanwhile) {
+  auto lookups = StartTask(jobs, [&] { return LookUp(symbols, notes); });
+  if (meanwhile) meanwhile();
+  for (const Lookup& lookup : lookups.get()) Apply(lookup);
 }
 
-void NativeModules::NameFramesIn(const Module& module, const std::vector<FrameId>& frames,
-                                 SymbolSource* symbols, Notes& notes) {
-  Profile& profile = builder_.profile();
-  std::vector<uint64_t> addresses;
-  addresses.reserve(frames.size());
-  for (FrameId frame : frames) addresses.push_back(profile.frames[frame].offset);
-  std::sort(addresses.begin(), addresses.end());
-  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+std::vector<NativeModules::Lookup> NativeModules::LookUp(SymbolSource* symbols,
+                                                         Notes& notes) const {
+  std::vector<Lookup> lookups;
+  HashMap<CodeId, size_t> by_row;
+  for (const Module& module : modules_) {
+    by_row[module.row] = lookups.size();
+    lookups.push_back({&module});
+  }
+  const Table<FrameId, Frame>& frames = builder_.profile().frames;
+  for (FrameId frame : frames.ids()) {
+    const auto found = by_row.find(frames[frame].code);
+    if (found == by_row.end()) continue;
+    lookups[found->second].frames.push_back(frame);
+    lookups[found->second].addresses.push_back(frames[frame].offset);
+  }
+  std::erase_if(lookups, [](const Lookup& lookup) { return lookup.frames.empty(); });
+  // Busiest first, so that a note on missing binaries names the one that matters.
+  RankBy(lookups, [](const Lookup& lookup) { return lookup.frames.size(); });
+  for (auto& [module, unused, addresses, matches] : lookups) {
+    std::sort(addresses.begin(), addresses.end());
+    addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+    if (symbols != nullptr) matches = symbols->Find(module->loaded, addresses, notes);
+    matches.symbol_indexes.resize(addresses.size(), SymbolMatches::kNone);
+  }
+  return lookups;
+}
 
-  SymbolMatches matches =
-      symbols != nullptr ? symbols->Find(module.loaded, addresses, notes) : SymbolMatches();
-  matches.symbol_indexes.resize(addresses.size(), SymbolMatches::kNone);
+void NativeModules::Apply(const Lookup& lookup) {
+  Profile& profile = builder_.profile();
+  const auto& [module, frames, addresses, matches] = lookup;
   std::vector<CodeId> rows;
   rows.reserve(matches.symbols.size());
   for (const Symbol& symbol : matches.symbols) {
     const FunctionId function =
-        builder_.InternFunction(FunctionKind::kNative, symbol.name, module.loaded.path);
+        builder_.InternFunction(FunctionKind::kNative, symbol.name, module->loaded.path);
     rows.push_back(
         profile.code.Add({.function = function, .address = symbol.start, .size = symbol.size}));
   }
   for (FrameId id : frames) {
     Frame& frame = profile.frames[id];
-    const uint32_t symbol =
-        matches.symbol_indexes[std::lower_bound(addresses.begin(), addresses.end(), frame.offset) -
-                               addresses.begin()];
+    const uint32_t symbol = matches.symbol_indexes[CountAtOrBelow(addresses, frame.offset) - 1];
     if (symbol != SymbolMatches::kNone) frame.code = rows[symbol];
     frame.offset -= profile.code[frame.code].address;
   }

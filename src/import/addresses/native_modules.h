@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -31,8 +32,10 @@ class NativeModules {
   // after the last sample and before NameFrames().
   void WidenCutRanges();
 
-  // `symbols` may be null.
-  void NameFrames(SymbolSource* symbols, Notes& notes);
+  // `symbols` may be null. With more than one job, they are looked up on another thread while
+  // `meanwhile` runs. That must leave the profile's frames and `notes` alone.
+  void NameFrames(SymbolSource* symbols, Notes& notes, unsigned jobs = 1,
+                  const std::function<void()>& meanwhile = {});
 
   std::vector<LoadedModule> List() const;
 
@@ -47,8 +50,16 @@ class NativeModules {
     bool is_file;
   };
 
-  void NameFramesIn(const Module& module, const std::vector<FrameId>& frames, SymbolSource* symbols,
-                    Notes& notes);
+  // A module's frames, and the symbols that were found for their addresses.
+  struct Lookup {
+    const Module* module = nullptr;
+    std::vector<FrameId> frames;
+    std::vector<uint64_t> addresses;  // Sorted and distinct.
+    SymbolMatches matches;
+  };
+
+  std::vector<Lookup> LookUp(SymbolSource* symbols, Notes& notes) const;
+  void Apply(const Lookup& lookup);
 
   ProfileBuilder& builder_;
   std::vector<Module> modules_;  // The first stands for addresses in no library.

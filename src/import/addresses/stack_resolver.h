@@ -12,7 +12,7 @@
 
 namespace tickscope::internal {
 
-// Turns the addresses of one process into frames and stacks, by the code that lies there at the
+// Turns the addresses of one process into frames, by the code that lies there at the
 // moment. Whoever adds, moves or removes generated code must make cache() forget its addresses.
 class StackResolver {
  public:
@@ -43,11 +43,6 @@ class StackResolver {
     for (uint64_t caller : callers) cache_.Prefetch(caller);
   }
 
-  // The stack of `callers`, which are outermost first. The first `unchanged` of them must equal
-  // those of the last call that had any callers, and are not resolved again. A truncated stack
-  // hangs under a "(truncated)" frame.
-  StackId StackOf(std::span<const uint64_t> callers, size_t unchanged, bool is_truncated);
-
  private:
   FrameId Resolve(uint64_t address, bool is_caller);
 
@@ -55,11 +50,6 @@ class StackResolver {
   FindCode find_code_;
   NativeModules modules_{builder_};
   AddressCache cache_;
-
-  // For each caller of the last call, the stack that ends in it.
-  std::vector<StackId> path_;
-  uint64_t path_generation_ = 0;
-  bool path_is_truncated_ = false;
 };
 
 }  // namespace tickscope::internal

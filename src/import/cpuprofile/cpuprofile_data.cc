@@ -50,10 +50,9 @@ CallFrameId CallFrames::Intern(Json node) {
   if (row.url == StringId::kEmpty && row.line < 0)
     row.bare_script_id =
         static_cast<int32_t>(PositionFrom(IntegerOrDigits(json["scriptId"]).value_or(0)));
-  auto [at, is_new] = ids_.try_emplace(
-      {row.name, row.url, row.kind, row.line, row.column, row.bare_script_id, row.has_script_id});
-  if (is_new) at.value() = rows_.Add(row);
-  return at->second;
+  return ids_.Intern(
+      {row.name, row.url, row.kind, row.line, row.column, row.bare_script_id, row.has_script_id},
+      [&] { return rows_.Add(row); });
 }
 
 void CallFrames::Place(CallFrameId id, std::string_view url, int32_t line, int32_t column) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/hash_map.h"
+#include "base/intern_map.h"
 #include "base/string_pool.h"
 #include "base/text/json_reader.h"
 
@@ -44,7 +45,7 @@ class CallFrames {
  private:
   StringPool strings_;
   Table<CallFrameId, CallFrame> rows_;
-  HashMap<std::tuple<StringId, StringId, StringId, int32_t, int32_t, int32_t, bool>, CallFrameId>
+  InternMap<std::tuple<StringId, StringId, StringId, int32_t, int32_t, int32_t, bool>, CallFrameId>
       ids_;
 };
 

@@ -27,6 +27,7 @@ NodeStacks::NodeStacks(const CpuprofileData& data, const CpuprofileTree& tree,
                        const Origin& origin)
     : frames_(frames), writer_(writer), builder_(builder), calls_(data.nodes.size()) {
   FindWasmModules(data);
+  builder.ExpectFunctions(std::min(data.nodes.size(), frames.rows().size()));
   for (const uint32_t index : tree.parents_first()) {
     if (frames.rows()[data.nodes[index].frame].name == kNo<StringId>)
       origin.Refuse(tree.PlaceOf(index), "it has no callFrame with a functionName");
@@ -72,10 +73,9 @@ void NodeStacks::AddCall(uint32_t index, const CpuprofileData::Node& node) {
     return;
   }
   Profile& profile = builder_.profile();
-  const auto [known, is_new] = known_frames_.try_emplace(node.frame);
-  if (is_new) known.value() = FrameOf(node.frame);
-  call.stack = profile.stacks.Intern(call.stack, known->second);
-  if (profile.FunctionOf(known->second).kind == FunctionKind::kMarker)
+  const FrameId frame = known_frames_.Intern({node.frame}, [&] { return FrameOf(node.frame); });
+  call.stack = profile.stacks.Intern(call.stack, frame);
+  if (profile.FunctionOf(frame).kind == FunctionKind::kMarker)
     call.state = StateOfMarker(name).value_or(call.state);
 }
 

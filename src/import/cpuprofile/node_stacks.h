@@ -51,7 +51,7 @@ class NodeStacks {
   NodeWriter writer_;
   ProfileBuilder& builder_;
   HashMap<StringId, bool> is_wasm_module_;  // By URL.
-  HashMap<CallFrameId, FrameId> known_frames_;
+  InternMap<std::tuple<CallFrameId>, FrameId> known_frames_;
   std::vector<Call> calls_;
   std::vector<std::string_view> thread_names_;
 };

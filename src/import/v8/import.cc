@@ -54,7 +54,9 @@ std::span<const uint64_t> CallersOf(const Tick& tick, const uint64_t* new_frames
 void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
                  const std::function<void(Profile)>& deliver) {
   if (LooksBinary(input.Peek(4096))) RefuseForeignInput(input);
-  auto process = std::make_unique<ProcessReplay>(input.name(), options);
+  constexpr size_t kMostBatchesBehind = 16;
+  SerialQueue follow_ups(options.scan.jobs > 1 ? kMostBatchesBehind : 0);
+  auto process = std::make_unique<ProcessReplay>(input.name(), options, follow_ups);
   bool has_delivered = false;
   std::vector<uint64_t> callers;
   uint64_t record_count = 0;
@@ -65,9 +67,9 @@ void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
     if (options.needed != nullptr) options.needed->joins.push_back(record_count);
     deliver(std::move(*process).Finish(notes));
     has_delivered = true;
-    process = std::make_unique<ProcessReplay>(input.name(), options);
+    process = std::make_unique<ProcessReplay>(input.name(), options, follow_ups);
   };
-  ScanLog(input, options.scan, [&](const Chunk& chunk, uint64_t first_line) {
+  const auto replay = [&](const Chunk& chunk, uint64_t first_line) {
     const Tick* tick = chunk.ticks.data();
     const uint64_t* addresses = chunk.addresses.data();
     for (const Record& record : chunk.records) {
@@ -87,7 +89,10 @@ void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
     }
     RefuseTooManyRecords(input, cost, first_line + chunk.line_count - 1);
     if (options.on_progress) options.on_progress();
-  });
+  };
+  ScanOptions scan = options.scan;
+  scan.keeps_scripts = options.keep_source;
+  ScanLog(input, scan, replay, &follow_ups);
   if (process->has_started()) return deliver(std::move(*process).Finish(notes));
   if (!has_delivered) RefuseForeignInput(input);
 }

@@ -7,16 +7,25 @@ namespace tickscope::internal {
 ProfileBuilder::ProfileBuilder(Profile profile) : profile_(std::move(profile)) {
   for (const FunctionId id : profile_.functions.ids()) {
     const Function& row = profile_.functions[id];
-    functions_.try_emplace({row.kind, row.name, row.file, row.line, row.column}, id);
+    functions_.Intern({row.name, row.file, row.kind, row.line, row.column}, [&] { return id; });
   }
+}
+
+void ProfileBuilder::ExpectFunctions(size_t count) {
+  count += count / 8 + 64;  // For markers, and a few frames with lines.
+  profile_.functions.Reserve(count);
+  profile_.code.Reserve(count);
+  profile_.frames.Reserve(count);
+  functions_.Reserve(count);
+  code_.Reserve(count);
+  frames_.Reserve(count);
 }
 
 FunctionId ProfileBuilder::InternFunction(FunctionKind kind, std::string_view name,
                                           std::string_view file, uint32_t line, uint32_t column) {
   const Function row{Intern(name), Intern(file), line, column, kind};
-  auto [at, is_new] = functions_.try_emplace({kind, row.name, row.file, line, column});
-  if (is_new) at.value() = profile_.functions.Add(row);
-  return at->second;
+  return functions_.Intern({row.name, row.file, kind, line, column},
+                           [&] { return profile_.functions.Add(row); });
 }
 
 CodeId ProfileBuilder::InternCode(FunctionKind kind, std::string_view name, std::string_view file,
@@ -25,18 +34,15 @@ CodeId ProfileBuilder::InternCode(FunctionKind kind, std::string_view name, std:
 }
 
 CodeId ProfileBuilder::InternCode(FunctionId function, Tier tier, ScriptId script) {
-  auto [at, is_new] = code_.try_emplace({function, tier, script});
-  if (is_new)
-    at.value() = profile_.code.Add({.function = function, .tier = tier, .script = script});
-  return at->second;
+  return code_.Intern({function, tier, script}, [&] {
+    return profile_.code.Add({.function = function, .tier = tier, .script = script});
+  });
 }
 
 FrameId ProfileBuilder::InternFrame(const Frame& frame) {
-  auto [at, is_new] =
-      frames_.try_emplace({frame.code, frame.is_caller, frame.is_inlined, frame.is_approximate,
-                           frame.has_inferred_callers, frame.offset, frame.line, frame.column});
-  if (is_new) at.value() = profile_.frames.Add(frame);
-  return at->second;
+  return frames_.Intern({frame.code, frame.is_caller, frame.is_inlined, frame.is_approximate,
+                         frame.has_inferred_callers, frame.offset, frame.line, frame.column},
+                        [&] { return profile_.frames.Add(frame); });
 }
 
 bool ProfileBuilder::CountWeight(double ticks, double amount) {

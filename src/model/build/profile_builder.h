@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/hash_map.h"
+#include "base/intern_map.h"
 #include "model/profile.h"
 
 namespace tickscope::internal {
@@ -18,6 +19,9 @@ class ProfileBuilder {
   explicit ProfileBuilder(Profile profile);
 
   Profile& profile() { return profile_; }
+
+  // Spares the copying as tables grow, if there will be about this many functions.
+  void ExpectFunctions(size_t count);
 
   StringId Intern(std::string_view text) { return profile_.strings.Intern(text); }
   FunctionId InternFunction(FunctionKind kind, std::string_view name, std::string_view file = {},
@@ -39,10 +43,12 @@ class ProfileBuilder {
   // The stack of a sample for which the input gives no frame.
   StackId UnknownStack() { return profile_.stacks.Intern(StackTree::kRoot, UnknownFrame(0)); }
 
-  // The stack of one made-up frame, such as "(idle)".
+  // A made-up frame, such as "(idle)", and the stack of only that.
+  FrameId MarkerFrame(std::string_view name) {
+    return InternFrame({.code = InternCode(FunctionKind::kMarker, name)});
+  }
   StackId MarkerStack(std::string_view name) {
-    const CodeId code = InternCode(FunctionKind::kMarker, name);
-    return profile_.stacks.Intern(StackTree::kRoot, InternFrame({.code = code}));
+    return profile_.stacks.Intern(StackTree::kRoot, MarkerFrame(name));
   }
 
   // The stack under which a sample hangs if the sampler dropped its outer frames.
@@ -62,9 +68,10 @@ class ProfileBuilder {
 
  private:
   Profile profile_;
-  HashMap<std::tuple<FunctionKind, StringId, StringId, uint32_t, uint32_t>, FunctionId> functions_;
-  HashMap<std::tuple<FunctionId, Tier, ScriptId>, CodeId> code_;
-  HashMap<std::tuple<CodeId, bool, bool, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId>
+  InternMap<std::tuple<StringId, StringId, FunctionKind, uint32_t, uint32_t>, FunctionId>
+      functions_;
+  InternMap<std::tuple<FunctionId, Tier, ScriptId>, CodeId> code_;
+  InternMap<std::tuple<CodeId, bool, bool, bool, bool, uint64_t, uint32_t, uint32_t>, FrameId>
       frames_;
   double ticks_ = 0;
   double amount_ = 0;

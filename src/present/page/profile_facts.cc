@@ -78,6 +78,7 @@ void WritePageRules(const View& view, JsonWriter& json) {
   json.Field("largeUnplacedShare", kLargeUnplacedShare);
   json.Field("tellingShare", kTellingShare).Field("minStall", kDefaultMinStall);
   json.Field("mostSilentTenths", kMostSilentTenths).Field("waitingShare", kWaitingShare);
+  json.Field("notableSilentTenths", kNotableSilentTenths);
   json.Field("saturatedPoolTime", kSaturatedPoolTime);
   json.Field("keepsSilentStalls", !view.filter.drops_samples()).EndObject();
 }

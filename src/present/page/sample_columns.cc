@@ -114,7 +114,7 @@ void AddLoggingColumns(const View& view, PageColumns& columns) {
   PageColumn& amounts = columns["loggingAmount"];
   for (const std::vector<ViewSample>* samples : {&view.samples, &view.left_out}) {
     for (const ViewSample& sample : *samples) {
-      if (sample.state() != VmState::kLogging) continue;
+      if (sample.state() != VmState::kLogging || sample.row->amount == 0) continue;
       threads.Add(Index(sample.thread));
       times.AddDelta(sample.time());
       amounts.Add(sample.row->amount);

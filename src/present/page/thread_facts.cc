@@ -18,6 +18,11 @@ void WritePageThread(const ViewThread& selected, std::string_view working_folder
                                                    : thread.name));
   json.Field("process", thread.process_id.value_or(0));
   json.Field("start", selected.span.start).Field("end", selected.span.end);
+  if (const std::optional<MergedTotals>& merged = thread.merged) {
+    json.Key("merged").BeginObject().Field("profiles", merged->profiles);
+    json.Field("idle", merged->idle).Field("unsampled", merged->unsampled);
+    json.Field("logging", merged->logging).EndObject();
+  }
   json.Field("hasCommonClock", thread.has_common_clock).EndObject();
 }
 

@@ -54,7 +54,8 @@ TEST(StreamedJson, ReplacesOnlyHalvesOfSurrogatePairs) {
   for (size_t padding = 65'490; padding < 65'540; ++padding) {
     const std::string text = std::string(padding, ' ') + '"' + escapes;
     Input input("a", text);
-    const StreamedJson json = StreamJson(input, 0, [](const JsonList&) { return ElementReader(); });
+    const StreamedJson json =
+        StreamJson(input, 0, 1, [](const JsonList&) { return ElementReader(); });
     ASSERT_EQ(json.document.root().Text(), expected) << padding;
   }
 }
@@ -72,7 +73,7 @@ TEST(StreamedJson, HandsOverTheListsThatAreAskedFor) {
       R"({"a":[{"b":[1]},[2],3],"c":{"a":[4.5],"d":{"a":[6]}},"e":[{"a":[7]}]} x)";
   Input input("in", text);
   std::string taken;
-  const StreamedJson json = StreamJson(input, 0, [&](const JsonList& list) -> ElementReader {
+  const StreamedJson json = StreamJson(input, 0, 1, [&](const JsonList& list) -> ElementReader {
     if (!list.path.ends_with('a')) return {};
     taken += std::string(list.path) + (list.starts_with_object ? "{" : ":");
     return [&](Json element) {

@@ -99,30 +99,37 @@ TEST(RewriteProperties, ARangeOfALogReadsAsThatRangeOfTheWhole) {
   }
 }
 
-TEST(VectorText, AgreesWithItsPortableTwin) {
+TEST(VectorText, EveryVersionAgreesWithThePortableOne) {
   std::mt19937 random(1);
-  for (int round = 0; round < 3000; ++round) {
+  const TextLoops& portable = SupportedTextLoops().back();
+#if defined(__x86_64__) || defined(__aarch64__)
+  ASSERT_GE(SupportedTextLoops().size(), 2U);
+#endif
+  int decoded = 0;
+  for (int round = 0; round < 6000; ++round) {
     std::string text;
-    for (uint32_t count = random() % 8; count > 0; --count)
-      text += fmt::format(",0x{:x}", (uint64_t{random()} << 32 | random()) >> random() % 64);
-    std::string other = text;
-    if (!text.empty() && round % 2 == 0) text[random() % text.size()] = static_cast<char>(random());
+    for (uint32_t count = random() % 24; count > 0; --count)
+      text += fmt::format(",0x{:x}", (uint64_t{random()} << 32 | random()) >> (3 + random() % 61));
+    const std::string other = text;
+    const char stray = round % 4 == 0 ? ",/:`g0xF"[random() % 8] : static_cast<char>(random());
+    if (!text.empty() && round % 2 == 0) text[random() % text.size()] = stray;
+    if (round % 500 == 1) text.assign(text.size(), ',');
     const size_t size = text.size();
-    text.append(kTextPadding, 'f');
-    const char* end = text.data() + size;
-    ASSERT_EQ(CommonSuffix(end, other.data() + size, size),
-              PortableCommonSuffix(end, other.data() + size, size));
-
-    text[size] = '\n';
-    const auto decode = [&](auto* function) {
-      std::vector<uint64_t> values(size);
-      std::vector<uint32_t> offsets(size);
-      const char* stop = nullptr;
-      values.resize(function(text.data(), end, values.data(), offsets.data(), stop));
-      return std::tuple(values, offsets, stop - text.data());
+    text.append(kTextPadding, round % 3 == 0 ? ',' : 'f');
+    const auto run = [&](const TextLoops& loops) {
+      std::vector<uint64_t> values(RoomForAddresses(size));
+      std::vector<uint32_t> offsets(RoomForAddresses(size));
+      const auto count = loops.decode_addresses({text.data(), size}, values.data(), offsets.data());
+      values.resize(count.value_or(0));
+      offsets.resize(count.value_or(0));
+      return std::tuple(count, values, offsets,
+                        loops.common_suffix(text.data() + size, other.data() + size, size));
     };
-    ASSERT_EQ(decode(DecodeAddresses), decode(PortableDecodeAddresses)) << text;
+    decoded += std::get<0>(run(portable)) ? 1 : 0;
+    for (const TextLoops& loops : SupportedTextLoops())
+      ASSERT_EQ(run(loops), run(portable)) << loops.name << text;
   }
+  EXPECT_GT(decoded, 2000);
 }
 
 TEST(Rewrite, JoinedLogsWithoutVersionsKeepTheirOwnIntervals) {

@@ -217,7 +217,7 @@ void CodeTracker::AppendNeededRecords(NeededRecords& needed) const {
   for (const PendingRow& row : store_.rows) {
     keep(row.code);
     keep_first_code(row.latest_sfi);
-    for (SfiId sfi : store_.code[row.code].inlined) keep_first_code(sfi);
+    for (SfiId sfi : store_.code[row.code].source().inlined) keep_first_code(sfi);
   }
 }
 

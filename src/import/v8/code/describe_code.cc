@@ -50,18 +50,19 @@ void DescribeCode(const LoggedCodeStore& store, const Dialect& dialect, ScriptTa
   };
   for (const PendingRow& pending : store.rows) {
     const LoggedCode& logged = store.code[pending.code];
+    const LoggedSource& source = logged.source();
     const std::string_view type = store.strings[logged.type];
     const bool has_sfi = logged.sfi != kNo<SfiId>;
     const InternedCodeName named =
-        has_sfi ? name_of_sfi(logged.sfi, type, logged.kind, logged.script_id)
-                : name_of(type, logged.kind, logged.name, logged.script_id);
+        has_sfi ? name_of_sfi(logged.sfi, type, logged.kind, source.script_id)
+                : name_of(type, logged.kind, logged.name, source.script_id);
     const Function function = builder.profile().functions[named.function];
     const char marker = has_sfi ? pending.marker : named.marker;
     Code code{
         .function = named.function,
         .tier = TierOf(function.kind, logged.kind, marker),
         .is_bytecode_handler = type == "BytecodeHandler",
-        .script = IsScripted(function.kind) ? scripts.Find(logged.script_id, function.file)
+        .script = IsScripted(function.kind) ? scripts.Find(source.script_id, function.file)
                                             : kNo<ScriptId>,
         .address = logged.address,
         .size = logged.size,
@@ -73,11 +74,11 @@ void DescribeCode(const LoggedCodeStore& store, const Dialect& dialect, ScriptTa
                   .marker = marker,
                   .sfi = logged.sfi,
                   .kind = logged.kind},
-        .source = {logged.script_id, logged.source_start, logged.source_end,
-                   builder.Intern(logged.positions), builder.Intern(logged.inlinings)},
-        .disassembly = builder.Intern(logged.disassembly),
-        .regions = logged.regions};
-    for (SfiId sfi : logged.inlined) code.source.inlined.push_back(describe_inlined(sfi));
+        .source = {source.script_id, source.start, source.end, builder.Intern(source.positions),
+                   builder.Intern(source.inlinings)},
+        .disassembly = builder.Intern(source.disassembly),
+        .regions = source.regions};
+    for (SfiId sfi : source.inlined) code.source.inlined.push_back(describe_inlined(sfi));
     builder.profile().code[pending.row] = std::move(code);
   }
 }

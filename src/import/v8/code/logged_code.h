@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,18 @@
 namespace tickscope::internal {
 
 enum class LoggedCodeId : uint32_t {};
+
+// What later records add to a code object.
+struct LoggedSource {
+  int64_t script_id = -1;
+  int64_t start = 0;
+  int64_t end = 0;
+  std::string positions;
+  std::string inlinings;
+  std::vector<SfiId> inlined;
+  std::string disassembly;
+  std::vector<CodeRegion> regions;
+};
 
 // A code object as the log described it. Most are never sampled, so nothing here is decoded.
 struct LoggedCode {
@@ -31,19 +44,19 @@ struct LoggedCode {
   // The entry for the first name of that object, whose `latest` leads to its present name.
   SfiId sfi_object = kNo<SfiId>;
 
-  int64_t script_id = -1;
-  int64_t source_start = 0;
-  int64_t source_end = 0;
-  std::string positions;
-  std::string inlinings;
-  std::vector<SfiId> inlined;
-  std::string disassembly;
-  std::vector<CodeRegion> regions;
-
   // The row that was last handed out. A new marker, or another name than that of `row_sfi`, needs a
   // new one.
   CodeId row = kNo<CodeId>;
   SfiId row_sfi = kNo<SfiId>;
+
+  // It is kept apart, so that all that resolving a tick reads is in one cache line.
+  std::unique_ptr<LoggedSource> added;
+
+  const LoggedSource& source() const {
+    static const LoggedSource none;
+    return added ? *added : none;
+  }
+  LoggedSource& EditSource() { return *(added ? added : added = std::make_unique<LoggedSource>()); }
 };
 
 // A SharedFunctionInfo under one name. If the log gives the same address another name, that name

@@ -44,7 +44,8 @@ bool OldestRecords::ApplyToRegion(const Record& record) {
 void OldestRecords::BindRegions(uint64_t address) {
   const auto found = regions_by_code_.find(address);
   if (found == regions_by_code_.end()) return;
-  if (LoggedCode* code = code_.Amend(address)) code->regions = std::move(found.value());
+  if (LoggedCode* code = code_.Amend(address))
+    code->EditSource().regions = std::move(found.value());
   regions_by_code_.erase(found);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/turns.h"
 #include "import/v8/code/describe_code.h"
 #include "import/v8/log_name.h"
 #include "import/v8/records/event_record.h"
@@ -23,14 +24,16 @@ std::string RuntimeName(const Dialect& dialect, const std::vector<LoadedModule>&
 
 }  // namespace
 
-ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& options)
+ProcessReplay::ProcessReplay(const std::string& file, const ImportOptions& options,
+                             SerialQueue& follow_ups)
     : file_(file),
       options_(options),
       health_(file, options),
       code_(dialect_, stacks_.cache(), options.needed != nullptr),
       scripts_(builder_, dialect_, options),
-      thread_({builder_, dialect_, code_, stacks_, oldest_, health_, options.tick_addresses}, file,
-              options.needed_range) {}
+      thread_({builder_, dialect_, code_, stacks_, oldest_, health_, follow_ups,
+               options.tick_addresses},
+              file, options.needed_range) {}
 
 bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
   if (record.kind == RecordKind::kVersion || record.kind == RecordKind::kSampler)
@@ -196,14 +199,16 @@ bool ProcessReplay::ApplySourceInfo(std::string_view fields) {
   if (!reader.ok()) return false;
   LoggedCode* code = options_.keep_source ? code_.Amend(address) : nullptr;
   if (code == nullptr) return true;
-  code->script_id = script_id;
-  code->source_start = start;
-  code->source_end = end;
-  code->positions = reader.Text();
-  code->inlinings = reader.Text();
-  code->inlined.clear();
+  LoggedSource& source = code->EditSource();
+  source.script_id = script_id;
+  source.start = start;
+  source.end = end;
+  source.positions = reader.Text();
+  source.inlinings = reader.Text();
+  source.inlined.clear();
   for (std::string_view sfis = reader.Text(); !sfis.empty();) {
-    if (const auto sfi = ParseHex(TakeUntil(sfis, 'S'))) code->inlined.push_back(code_.SfiAt(*sfi));
+    if (const auto sfi = ParseHex(TakeUntil(sfis, 'S')))
+      source.inlined.push_back(code_.SfiAt(*sfi));
   }
   if (code->sfi != kNo<SfiId>) code_.store().sfis[code->sfi].script_id = script_id;
   scripts_.SeeFunction(script_id, start, code->name);
@@ -215,7 +220,7 @@ bool ProcessReplay::ApplyDisassembly(std::string_view fields) {
   const uint64_t address = reader.Address();
   reader.Text();
   LoggedCode* code = reader.ok() && options_.keep_source ? code_.Amend(address) : nullptr;
-  if (code != nullptr) code->disassembly = reader.rest();
+  if (code != nullptr) code->EditSource().disassembly = reader.rest();
   return reader.ok();
 }
 
@@ -238,12 +243,16 @@ Profile ProcessReplay::Finish(Notes& notes) && {
               "leave that flag out, or read its .cpuprofile instead",
               {file_});
   }
-  scripts_.InferOffsets(code_.store().strings);
-  DescribeCode(code_.store(), dialect_, scripts_, builder_);
   if (dialect_.is_windows) stacks_.modules().WidenCutRanges();
-  stacks_.modules().NameFrames(options_.symbols, notes);
-  Thread& thread = std::move(thread_).Finish(options_.correct_states);
+  // Starting a thread takes longer than the last steps of a small log.
+  const unsigned jobs = builder_.profile().frames.size() > 1000 ? options_.scan.jobs : 1;
+  stacks_.modules().NameFrames(options_.symbols, notes, jobs, [&] {
+    scripts_.InferOffsets(code_.store().strings);
+    DescribeCode(code_.store(), dialect_, scripts_, builder_);
+  });
   if (options_.needed != nullptr) code_.AppendNeededRecords(*options_.needed);
+  const auto freeing = StartTask(jobs, [&] { code_.store() = {}; });
+  Thread& thread = std::move(thread_).Finish(options_.correct_states);
 
   const std::vector<LoadedModule> modules = stacks_.modules().List();
   if (options_.on_module) std::for_each(modules.begin(), modules.end(), options_.on_module);

@@ -16,7 +16,8 @@ namespace tickscope::internal {
 // Replays the records of one isolate's log, in file order, into a profile with one thread.
 class ProcessReplay {
  public:
-  ProcessReplay(const std::string& file, const ImportOptions& options);
+  // Part of the work on ticks is posted to `follow_ups`. Finish() does what is left of it.
+  ProcessReplay(const std::string& file, const ImportOptions& options, SerialQueue& follow_ups);
   ProcessReplay(const ProcessReplay&) = delete;
   ProcessReplay& operator=(const ProcessReplay&) = delete;
 

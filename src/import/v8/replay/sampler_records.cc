@@ -58,7 +58,7 @@ bool SamplerRecords::ApplyListing(std::string_view fields) {
   Fields reader(fields);
   const uint64_t address = reader.Address();
   if (!reader.ok() || !ForEachListed(reader.rest(), [](auto...) {})) return false;
-  if (LoggedCode* code = code_.Amend(address)) code->disassembly = reader.rest();
+  if (LoggedCode* code = code_.Amend(address)) code->EditSource().disassembly = reader.rest();
   dialect_.is_embedded_sampler = true;  // Even if the head of the log is missing.
   return true;
 }

@@ -29,20 +29,22 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
       (tick.ends_in_fragment || (line_bytes == kCutRecordBytes && from_.dialect.is_quoted()));
   if (is_resolved) {
     const size_t unchanged = last_stack_is_reusable_ && !is_cut ? tick.shared_frames : 0;
-    StackId stack = from_.stacks.StackOf(callers.subspan(is_cut ? 1 : 0), unchanged,
-                                         is_cut || callers.size() == from_.dialect.frame_limit());
-    if (tick.top != 0 || tick.external) stack = AddCallerFromTop(tick, stack, sample);
-    sample.stack =
-        from_.builder.profile().stacks.Intern(stack, from_.stacks.FrameAt(tick.pc, false));
+    stacks_.SetCallers(callers.subspan(is_cut ? 1 : 0), unchanged,
+                       is_cut || callers.size() == from_.dialect.frame_limit());
+    const FrameId last_caller =
+        tick.top != 0 || tick.external ? CallerFromTop(tick, sample) : kNo<FrameId>;
+    stacks_.EndTick(last_caller, from_.stacks.FrameAt(tick.pc, false));
+  } else {
+    stacks_.EndTick(kNo<FrameId>, kNo<FrameId>);
   }
   if (!callers.empty()) last_stack_is_reusable_ = is_resolved && !is_cut;
   builder_.AddTick(sample);
   if (from_.tick_addresses != nullptr) from_.tick_addresses->push_back(tick.pc);
 }
 
-// A stack walk misses the direct caller of code that has built no frame. This adds that caller to
-// `stack` if the tick's extra word gives it away.
-StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample) {
+// A stack walk misses the direct caller of code that has built no frame. This returns that caller
+// if the tick's extra word gives it away, or else kNo.
+FrameId ThreadRecorder::CallerFromTop(const Tick& tick, Sample& sample) {
   Profile& profile = from_.builder.profile();
   const auto& logged = from_.code.store().code;
   FrameId caller = kNo<FrameId>;
@@ -65,9 +67,8 @@ StackId ThreadRecorder::AddCallerFromTop(const Tick& tick, StackId stack, Sample
       sample.stack_top = from_.code.RowOf(top->code, profile);
     }
   }
-  if (caller == kNo<FrameId>) return stack;
-  sample.caller_from_top = !tick.external;
-  return profile.stacks.Intern(stack, caller);
+  sample.caller_from_top = caller != kNo<FrameId> && !tick.external;
+  return caller;
 }
 
 bool ThreadRecorder::AddEvent(const Record& record) {
@@ -139,6 +140,7 @@ bool ThreadRecorder::EndsBeforeProgram() const {
 }
 
 Thread& ThreadRecorder::Finish(bool corrects_states) && {
+  stacks_.Finish(thread_.samples);
   thread_.has_times |= !has_ticks() && builder_.has_seen_time();
   Thread& thread = std::move(builder_).Finish({.asked_interval = asked_interval_,
                                                .known_interval = interval_of_whole_,

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "import/addresses/stack_resolver.h"
+#include "import/addresses/tick_stacks.h"
 #include "import/v8/code/oldest_records.h"
 #include "import/v8/replay/log_health.h"
 #include "import/v8/scan/tick_parser.h"
@@ -24,6 +24,7 @@ class ThreadRecorder {
     StackResolver& stacks;
     const OldestRecords& oldest;
     LogHealth& health;
+    SerialQueue& follow_ups;
     std::vector<uint64_t>* tick_addresses;  // See ImportOptions.
   };
 
@@ -62,13 +63,14 @@ class ThreadRecorder {
   Thread& Finish(bool corrects_states) &&;
 
  private:
-  StackId AddCallerFromTop(const Tick& tick, StackId stack, Sample& sample);
+  FrameId CallerFromTop(const Tick& tick, Sample& sample);
   StringId InternText(std::string_view logged);
 
   Sources from_;
   TimeRange resolved_range_;
   ThreadBuilder builder_;
   Thread& thread_ = builder_.thread();
+  TickStacks stacks_{from_.builder, from_.stacks, from_.follow_ups};
   std::optional<Micros> asked_interval_;
   std::optional<Micros> interval_of_whole_;
   uint64_t code_before_main_script_ = 0;

@@ -12,11 +12,12 @@
 namespace tickscope::internal {
 namespace {
 
+constexpr size_t kLongestVersionLine = 64;
+
 // If a log was cut short and another was appended with `cat`, the second log's version line
 // continues the first log's last line. Returns where such a version line starts in `line`, or npos.
 size_t FindJoinedLog(std::string_view line) {
   constexpr std::string_view kVersion = "v8-version,";
-  constexpr size_t kLongestVersionLine = 64;
   const size_t base = line.size() - std::min(line.size(), kLongestVersionLine);
   const size_t at = line.find(kVersion, std::max<size_t>(base, 1));
   if (at == std::string_view::npos) return at;
@@ -26,7 +27,26 @@ size_t FindJoinedLog(std::string_view line) {
   return is_version ? at : std::string_view::npos;
 }
 
+// If `text` is the unfinished line of a script's source, drops as much of that source as no reader
+// of records looks at. Returns how many bytes that is.
+size_t DropScriptText(PaddedText& text) {
+  const std::string_view line = text.view();
+  if (!line.starts_with("script-source,") || Contains(line, "\n")) return 0;
+  std::string_view source = line;
+  for (int field = 0; field < 3; ++field) TakeUntil(source, ',');
+  const size_t from = std::max(line.size() - source.size(), kCutRecordBytes + 1);
+  if (line.size() <= from + kLongestVersionLine) return 0;
+  const size_t count = line.size() - from - kLongestVersionLine;
+  text.Erase(from, count);
+  return count;
+}
+
 }  // namespace
+
+void PaddedText::Erase(size_t from, size_t count) {
+  std::memmove(data_.get() + from, data_.get() + from + count, size_ - from - count);
+  size_ -= count;
+}
 
 void PaddedText::Reserve(size_t size) {
   if (data_ && size <= capacity_) return;
@@ -70,7 +90,7 @@ bool PaddedText::FillFrom(Input& input, size_t size) {
 void ChunkReader::Next(Chunk& chunk) {
   PaddedText& text = chunk.text;
   text.Assign(left_over_);
-  for (size_t searched = 0;; searched = text.view().size()) {
+  for (size_t searched = 0, dropped = 0;; searched = text.view().size()) {
     if (!text.FillFrom(input_, text.view().size() + chunk_bytes_)) {
       at_end_ = true;
       return;
@@ -82,8 +102,9 @@ void ChunkReader::Next(Chunk& chunk) {
       text.Truncate(whole);
       return;
     }
-    input_.RefuseToHold(text.view().size());
-    if (text.view().size() > kMaxLineBytes) {
+    if (!keeps_scripts_) dropped += DropScriptText(text);
+    input_.RefuseToHold(dropped + text.view().size());
+    if (dropped + text.view().size() > kMaxLineBytes) {
       text.Truncate(0);
       chunk.ends_in_overlong_line = at_end_ = true;
       return;

@@ -20,6 +20,7 @@ class PaddedText {
   std::string_view view() const { return {data_.get(), size_}; }
   void Truncate(size_t size) { size_ = size; }
   void Assign(std::string_view text);
+  void Erase(size_t from, size_t count);
 
   // Turns CRLF into LF within `part` of this text, and returns the shorter part.
   std::string_view DropReturns(std::string_view part);
@@ -50,7 +51,9 @@ struct Chunk {
 // Cuts an input into chunks at the ends of records.
 class ChunkReader {
  public:
-  ChunkReader(Input& input, size_t chunk_bytes) : input_(input), chunk_bytes_(chunk_bytes) {}
+  // Without `keeps_scripts`, the text of a script that fills a chunk may lose its middle.
+  ChunkReader(Input& input, size_t chunk_bytes, bool keeps_scripts = true)
+      : input_(input), chunk_bytes_(chunk_bytes), keeps_scripts_(keeps_scripts) {}
 
   // Replaces the chunk's text with the next part of the input. A chunk is longer than `chunk_bytes`
   // only by what is needed to hold whole records.
@@ -60,6 +63,7 @@ class ChunkReader {
  private:
   Input& input_;
   size_t chunk_bytes_;
+  bool keeps_scripts_;
   std::string left_over_;
   bool at_end_ = false;
 };

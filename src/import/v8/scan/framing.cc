@@ -1,6 +1,7 @@
 #include "import/v8/scan/framing.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/text/strings.h"
 
@@ -103,7 +104,8 @@ FramedRecord TakeRecord(std::string_view& text) {
 
 size_t WholeRecordsLength(std::string_view text) {
   const auto line_start = [&](size_t before) -> size_t {
-    return text.substr(0, before).rfind('\n') + 1;  // Without a newline, npos + 1 is 0.
+    const void* newline = memrchr(text.data(), '\n', before);  // rfind() is a byte at a time.
+    return newline == nullptr ? 0 : static_cast<const char*>(newline) - text.data() + 1;
   };
   const size_t whole_lines = line_start(text.size());
   bool closed = false;

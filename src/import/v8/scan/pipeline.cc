@@ -19,8 +19,9 @@ namespace {
 // scan it; one thread takes the slots in order.
 class ChunkRing {
  public:
-  ChunkRing(Input& input, const ScanOptions& options)
-      : reader_(input, options.chunk_bytes),
+  ChunkRing(Input& input, const ScanOptions& options, SerialQueue* follow_ups)
+      : reader_(input, options.chunk_bytes, options.keeps_scripts),
+        follow_ups_(follow_ups),
         // Past a few scanners, the one thread that replays is the limit.
         worker_count_(std::clamp(options.jobs, 1U, 6U) - 1),
         slots_(worker_count_ == 0 ? 1 : 4 + 2 * worker_count_) {}
@@ -30,7 +31,7 @@ class ChunkRing {
   ~ChunkRing() {
     {
       const std::lock_guard lock(mutex_);
-      input_ended_ = true;
+      is_closing_ = true;
     }
     changed_.notify_all();
     for (std::thread& worker : workers_) worker.join();
@@ -48,6 +49,8 @@ class ChunkRing {
       if (input_ended_ && taken_ == claimed_) return nullptr;
       if (CanClaim()) {
         Produce(lock);
+      } else if (HasFollowUp()) {
+        RunFollowUp(lock);
       } else {
         changed_.wait(lock);
       }
@@ -68,12 +71,26 @@ class ChunkRing {
   Slot& SlotAt(uint64_t sequence) { return slots_[sequence % slots_.size()]; }
   bool CanClaim() const { return !input_ended_ && !reading_ && claimed_ - taken_ < slots_.size(); }
 
+  bool HasFollowUp() const { return follow_ups_ != nullptr && follow_ups_->HasSpareWork(); }
+
+  void RunFollowUp(std::unique_lock<std::mutex>& lock) {
+    lock.unlock();
+    follow_ups_->RunNext();
+    lock.lock();
+  }
+
+  // Workers prefer follow-ups and the consumer prefers chunks, which keeps the data of each kind of
+  // work in the cache of one core.
   void Work() {
     std::unique_lock lock(mutex_);
-    while (true) {
-      changed_.wait(lock, [this] { return input_ended_ || CanClaim(); });
-      if (input_ended_) return;
-      Produce(lock);
+    while (!is_closing_) {
+      if (HasFollowUp()) {
+        RunFollowUp(lock);
+      } else if (CanClaim()) {
+        Produce(lock);
+      } else {
+        changed_.wait(lock);
+      }
     }
   }
 
@@ -101,6 +118,7 @@ class ChunkRing {
   }
 
   ChunkReader reader_;
+  SerialQueue* follow_ups_;
   unsigned worker_count_;
   std::vector<Slot> slots_;
   std::vector<std::thread> workers_;
@@ -111,14 +129,16 @@ class ChunkRing {
   bool holding_ = false;
   bool reading_ = false;
   bool input_ended_ = false;
+  bool is_closing_ = false;
 };
 
 }  // namespace
 
 void ScanLog(Input& input, const ScanOptions& options,
-             const std::function<void(const Chunk&, uint64_t first_line)>& consume) {
+             const std::function<void(const Chunk&, uint64_t first_line)>& consume,
+             SerialQueue* follow_ups) {
   ExpandIfCompressedLog(input);
-  ChunkRing ring(input, options);
+  ChunkRing ring(input, options, follow_ups);
   uint64_t line = 1;
   while (const Chunk* chunk = ring.Take()) {
     if (chunk->ends_in_overlong_line) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/io/input.h"
+#include "base/serial_queue.h"
 #include "import/v8/scan/chunk.h"
 
 // Runs the scanner over a whole log, in parallel.
@@ -14,12 +15,15 @@ namespace tickscope::internal {
 struct ScanOptions {
   unsigned jobs = 1;                // Threads in all, the caller's included.
   size_t chunk_bytes = 256 * 1024;  // Small enough to stay in a core's cache from read to scan.
+  bool keeps_scripts = true;        // See ChunkReader.
 };
 
 // Reads and scans `input` on several threads, and gives each chunk to `consume` in order, on the
 // calling thread, with the number of its first line. Only a few chunks exist at a time. An input
-// of one chunk starts no thread. Logs written with --compress-log are expanded on the way.
+// of one chunk starts no thread. Logs written with --compress-log are expanded on the way. The
+// threads also run the tasks in `follow_ups`, if it is given; some may be left at the end.
 void ScanLog(Input& input, const ScanOptions& options,
-             const std::function<void(const Chunk&, uint64_t first_line)>& consume);
+             const std::function<void(const Chunk&, uint64_t first_line)>& consume,
+             SerialQueue* follow_ups = nullptr);
 
 }  // namespace tickscope::internal

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/lists.h"
 #include "import/v8/scan/fields.h"
 #include "import/v8/scan/framing.h"
-#include "import/v8/scan/vector_text.h"
 
 namespace tickscope::internal {
 namespace {
@@ -120,21 +120,20 @@ bool TickParser::ParseUsualFrames(std::string_view frames, Tick& tick,
   // A tick without callers, as in GC, leaves the last stack in place for the next comparison.
   if (frames.empty()) return true;
   const char* end = frames.data() + frames.size();
-  const size_t same_bytes = CommonSuffix(end, previous_frames_.data() + previous_frames_.size(),
-                                         std::min(frames.size(), previous_frames_.size()));
-  const size_t shared =
-      std::upper_bound(previous_suffixes_.begin(), previous_suffixes_.end(), same_bytes) -
-      previous_suffixes_.begin();
-  const char* new_end = end - (shared == 0 ? 0 : previous_suffixes_[shared - 1]);
+  const size_t same_bytes =
+      loops_.common_suffix(end, previous_frames_.data() + previous_frames_.size(),
+                           std::min(frames.size(), previous_frames_.size()));
+  const size_t shared = CountAtOrBelow(previous_suffixes_, same_bytes);
+  const std::string_view fresh =
+      frames.substr(0, frames.size() - (shared == 0 ? 0 : previous_suffixes_[shared - 1]));
 
-  if (values_.size() < frames.size() / 4) {
-    values_.resize(frames.size() / 4);
-    offsets_.resize(frames.size() / 4);
+  if (const size_t room = RoomForAddresses(fresh.size()); values_.size() < room) {
+    values_.resize(room);
+    offsets_.resize(room);
   }
-  const char* stop = nullptr;
-  const size_t count =
-      DecodeAddresses(frames.data(), new_end, values_.data(), offsets_.data(), stop);
-  if (stop != new_end) return false;
+  const auto decoded = loops_.decode_addresses(fresh, values_.data(), offsets_.data());
+  if (!decoded) return false;
+  const size_t count = *decoded;
 
   previous_frames_ = frames;
   previous_suffixes_.resize(shared + count);

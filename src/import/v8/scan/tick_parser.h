@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "import/v8/scan/vector_text.h"
 #include "model/ids.h"
 
 // Decodes tick records, which are most of a large log.
@@ -51,6 +52,7 @@ class TickParser {
  private:
   bool ParseUsualFrames(std::string_view frames, Tick& tick, std::vector<uint64_t>& addresses);
 
+  const TextLoops& loops_ = SupportedTextLoops().front();
   std::string_view previous_frames_;
   // For each of those frames, outermost first, the length of the text from it to the line's end.
   std::vector<uint32_t> previous_suffixes_;

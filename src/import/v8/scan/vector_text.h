@@ -2,26 +2,33 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
 
 namespace tickscope::internal {
 
-// The two loops that read nearly every byte of a large log. Each has a SIMD version and a portable
-// version with the same results. The names without "Portable" are the fastest for this processor.
-
 // Text must have this many readable bytes after its end.
-inline constexpr size_t kTextPadding = 32;
+inline constexpr size_t kTextPadding = 64;
 
-// How many bytes before `a_end` equal those before `b_end`, at most `limit`.
-size_t CommonSuffix(const char* a_end, const char* b_end, size_t limit);
+// The two loops that read nearly every byte of a large log, in one instruction set.
+struct TextLoops {
+  std::string_view name;
 
-// Decodes a run of ",0x<1 to 15 lower-case hex digits>" that starts at `begin`, until `end` or
-// anything else. Stores each value, and the distance of its comma from `begin`; the arrays need
-// room for a quarter of the text's length. Returns the count, and sets `stop` to where it ended.
-size_t DecodeAddresses(const char* begin, const char* end, uint64_t* values, uint32_t* offsets,
-                       const char*& stop);
+  // How many bytes before `a_end` equal those before `b_end`, at most `limit`.
+  size_t (*common_suffix)(const char* a_end, const char* b_end, size_t limit);
 
-size_t PortableCommonSuffix(const char* a_end, const char* b_end, size_t limit);
-size_t PortableDecodeAddresses(const char* begin, const char* end, uint64_t* values,
-                               uint32_t* offsets, const char*& stop);
+  // Decodes text that is nothing but ",0x<1 to 15 lower-case hex digits>", any number of times.
+  // Stores each value, and the offset of its comma. Returns their count, or nothing for other text.
+  // The arrays need room for RoomForAddresses() entries.
+  std::optional<size_t> (*decode_addresses)(std::string_view text, uint64_t* values,
+                                            uint32_t* offsets);
+};
+
+constexpr size_t RoomForAddresses(size_t text_bytes) { return text_bytes / 4 + 2 * kTextPadding; }
+
+// The versions that this processor can run, fastest first. They all give the same results. The last
+// uses no vector instructions.
+std::span<const TextLoops> SupportedTextLoops();
 
 }  // namespace tickscope::internal

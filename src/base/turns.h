@@ -5,10 +5,19 @@
 #include <cstddef>
 #include <deque>
 #include <future>
+#include <utility>
 
 // Runs numbered tasks on several threads, yet lets them act on shared state in their order.
 
 namespace tickscope::internal {
+
+// Starts `task` on a thread of its own, if more than one job is allowed and a thread can be had.
+// Otherwise it runs when its result is asked for.
+template <typename Task>
+auto StartTask(unsigned jobs, Task task) {
+  return std::async(jobs > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                    std::move(task));
+}
 
 // A task's place in the order. If an earlier task has failed, the methods throw its exception.
 struct Turn {

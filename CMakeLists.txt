@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tickscope VERSION 1.0.0 LANGUAGES C CXX
+project(tickscope VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "A profiler toolkit for JavaScript engines")
 
 option(TICKSCOPE_TESTS "Build the tests" OFF)

@@ -77,6 +77,8 @@ bench: all
 	@scripts/install-deps test bench
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
 	node bench/import.mjs $(BUILD) $(LOGS)
+	node bench/jobs.mjs $(BUILD) $(LOGS)
+	node bench/diff.mjs $(BUILD)
 	node bench/viewer.mjs $(BUILD) $(LOGS)
 	node bench/merge.mjs $(BUILD)
 	node bench/formats.mjs $(BUILD)

@@ -1,4 +1,4 @@
-// Peak memory for large JSON profiles, as a share of their size, beside Node's for JSON.parse.
+// Time and peak memory for large JSON profiles, beside Node's for JSON.parse.
 // Usage: node bench/formats.mjs BUILD
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -55,15 +55,15 @@ function writeTrace(cpuprofile) {
 function measureFile(title, file, bar) {
   const megabytes = fs.statSync(file).size / 1e6;
   const parse = [process.execPath, '-e', 'JSON.parse(require("fs").readFileSync(process.argv[1], "utf8"))', file];
-  const [ours, peer] = measure([[tickscope, 'top', file], parse], 1);
+  const [ours, peer] = measure([[tickscope, 'top', file], parse], megabytes < 100 ? 8 : 1);
   const share = ours.megabytes / megabytes;
   return [title, `${megabytes.toFixed(0)} MB`, `${ours.ms.toFixed(0)} ms`, `${ours.megabytes.toFixed(0)} MB`, share.toFixed(2),
-    `${bar}: ${share <= bar ? 'met' : 'MISSED'}`, `${peer.ms.toFixed(0)} ms, ${peer.megabytes.toFixed(0)} MB`];
+    `${bar}: ${share <= bar ? 'met' : 'MISSED'}`, `${peer.ms.toFixed(0)} ms, ${peer.megabytes.toFixed(0)} MB`, (ours.ms / peer.ms).toFixed(2)];
 }
 
 try {
   const cpuprofile = recordCpuprofile();
-  printTable([['top', 'size', 'time', 'peak', 'peak / size', 'at most', 'JSON.parse'],
+  printTable([['top', 'size', 'time', 'peak', 'peak / size', 'at most', 'JSON.parse', 'time / JSON.parse'],
     measureFile('.cpuprofile, mostly nodes', cpuprofile, 2),
     measureFile('.cpuprofile, mostly samples', writeLongCpuprofile(), 2),
     measureFile('trace', writeTrace(cpuprofile), 0.25)]);

@@ -2,7 +2,7 @@
 # also builds alone, or through add_subdirectory() in another project.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.22)
-  project(tickscope-sampler VERSION 1.0.0 LANGUAGES C CXX)
+  project(tickscope-sampler VERSION 1.1.0 LANGUAGES C CXX)
 endif()
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)

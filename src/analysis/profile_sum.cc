@@ -34,17 +34,6 @@ Table<PathId, StackId> CopyPaths(const View& view, ProfileBuilder& builder) {
   return stacks;
 }
 
-int64_t CrashedProfilesIn(const View& view) {
-  int64_t count = view.AnyThread([](const Thread& thread) {
-    return thread.process != nullptr && thread.process->has_crashed;
-  })
-                      ? 1
-                      : 0;
-  for (const ViewThread& thread : view.threads)
-    count += thread.row->merged ? thread.row->merged->crashed : 0;
-  return count;
-}
-
 [[noreturn]] void RefuseLargeSum() {
   throw Error("the profiles add up to more than {} ticks or {} seconds, the limits; merge fewer",
               kMaxTicks, kMaxMicros / 1'000'000);
@@ -66,7 +55,7 @@ void ProfileSum::Add(const View& view) {
   measure_ = view.measure;
   totals_ = {totals_.profiles + profiles, totals_.idle + view.time.idle,
              totals_.unsampled + view.time.unsampled, totals_.logging + view.time.logging,
-             totals_.crashed + CrashedProfilesIn(view)};
+             totals_.crashed + view.CrashedProfileCount()};
   total_ += view.total;
   if (total_.ticks > kMaxTicks || std::max({total_.amount, totals_.profiles, totals_.idle,
                                             totals_.unsampled, totals_.logging}) > kMaxMicros)

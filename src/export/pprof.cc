@@ -115,9 +115,9 @@ class PprofWriter {
     profile.add_int64(pprof::profile::kDurationNanos, ValueOf(view_.time.wall));
     if (const auto count = view_.MergedProfileCount()) {
       const TimeBudget& time = view_.time;
-      profile.add_int64(
-          pprof::profile::kComment,
-          StringIndex(MergedComment({*count, time.idle, time.unsampled, time.logging})));
+      profile.add_int64(pprof::profile::kComment,
+                        StringIndex(MergedComment({*count, time.idle, time.unsampled, time.logging,
+                                                   view_.CrashedProfileCount()})));
     }
     {
       // A mapping with all these flags set tells pprof that it need not look for a binary.

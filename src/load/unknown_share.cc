@@ -19,6 +19,7 @@ enum class UnknownCause : uint8_t {
   kOutsideEngine,
   kNoSymbols,
   kNotNamed,
+  kMerged,
 };
 
 constexpr std::array<std::string_view, UnknownShare::kCauseCount> kCausesAndRemedies = {
@@ -47,6 +48,8 @@ constexpr std::array<std::string_view, UnknownShare::kCauseCount> kCausesAndReme
     "the profiler that recorded it had no name for the code, as is usual for compiled JavaScript "
     "under a system profiler and for binaries without symbols; give Node --perf-basic-prof for "
     "perf, or record with `tickscope run`",
+
+    "it had no name in the profiles that were merged; read one of those to learn why",
 };
 
 // What a frame lacks.
@@ -75,6 +78,7 @@ UnknownCause CauseInV8Log(const Thread& thread, const Sample& sample, bool lists
 // Returns nothing if the sample needs no note from here.
 std::optional<UnknownCause> CauseOfNameless(Nameless lack, const Thread& thread,
                                             const Sample& sample, bool lists_libraries) {
+  if (lack != Nameless::kNo && thread.merged) return UnknownCause::kMerged;
   const bool is_v8_log = thread.sampler == SamplerKind::kV8 && !thread.is_attached;
   if (lack == Nameless::kLibraryToo) {
     if (is_v8_log) return CauseInV8Log(thread, sample, lists_libraries);

@@ -21,7 +21,7 @@ class UnknownShare {
   // Adds at most one note, about all that was counted.
   void Report(Notes& notes) const;
 
-  static constexpr size_t kCauseCount = 8;
+  static constexpr size_t kCauseCount = 9;
 
  private:
   struct Tally {

@@ -43,11 +43,14 @@ class SymbolCollector {
     const uint64_t end = start + size;
     if (end <= start) return false;
     if (wants_all_) return true;
-    if (addresses_.empty() || start > addresses_.back() || end <= addresses_.front()) return false;
-    const uint64_t bucket = (std::max(start, addresses_.front()) - addresses_.front()) >> shift_;
+    if (addresses_.empty()) return false;
+    // Symbols come in no order, so a branch on where one lies would often be mispredicted.
+    const uint64_t inside = std::min(std::max(start, addresses_.front()), addresses_.back());
+    const uint64_t bucket = (inside - addresses_.front()) >> shift_;
     const auto first = addresses_.begin() + bucket_starts_[bucket];
-    return *first < end &&
-           *std::lower_bound(first, addresses_.begin() + bucket_starts_[bucket + 1], start) < end;
+    const uint64_t reach = start <= inside ? end : 0;
+    if (*first >= reach) return false;
+    return *std::lower_bound(first, addresses_.begin() + bucket_starts_[bucket + 1], start) < end;
   }
 
   // Keeps the symbol if it is wanted. Throws Error past kMaxTotalNameBytes.

@@ -157,6 +157,17 @@ struct View {
     return count;
   }
 
+  // In how many of its profiles a process or worker died of an exception.
+  int64_t CrashedProfileCount() const {
+    bool has_crashed = false;
+    int64_t merged_count = 0;
+    for (const ViewThread& thread : threads) {
+      has_crashed |= thread.row->process != nullptr && thread.row->process->has_crashed;
+      if (thread.row->merged) merged_count += thread.row->merged->crashed;
+    }
+    return merged_count + (has_crashed ? 1 : 0);
+  }
+
   template <typename Test>
   bool AnyThread(const Test& test) const {
     return AnyOf(threads, [&](const ViewThread& thread) { return test(*thread.row); });

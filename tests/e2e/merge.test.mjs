@@ -72,6 +72,10 @@ test('every command reads it, or says what it lacks', () => {
   assert.match(attempt(['top', all, '--state', 'logging']).stderr, /does not keep their time/);
 });
 
+test('it does not guess why merged code is unknown', () => {
+  assert.match(attempt(['top', merged(golden('shop'))]).stderr, /unknown code: it had no name in the profiles that were merged/);
+});
+
 test("Go's pprof reads it", () => {
   const flat = [...pprofTop(all, '-sample_index=samples').values()].map(([ticks]) => ticks);
   assert.equal(sum(flat), tickscopeJson(['top', ...inputs]).ticks);
@@ -103,7 +107,6 @@ test('a profile with any damage stops the work, or is listed and left out whole'
     [scratchFile('head.log', log.subarray(0, log.indexOf('\ntick,') + 1)), /no ticks/],
     [scratchFile('spoilt.log', `${log}tick,zzz\n`), /damaged record/],
     [scratchFile('cut.cpuprofile', fs.readFileSync(golden('shop.cpuprofile')).subarray(0, 5000)), /cut\.cpuprofile/],
-    [golden('heap.pprof'), /it measures/],
     [runWith(/^isolate-0x7f/, () => 'not a log\n'), /isolate-0x7f/],
     [runWith(/^tickscope-run/, (text) => text.replace(/.*\n$/, '')), /its end is missing/],
     [scratchFile('cut.samples', fs.readFileSync(path.join(attached, 'profile-7-1700000000010.7.samples')).subarray(0, -10)), /its end is missing/],
@@ -120,6 +123,30 @@ test('a profile with any damage stops the work, or is listed and left out whole'
   for (const { input, reason } of skipped) assert.match(reason, damaged.get(input));
   assert.equal(profiles, 1);
   assertSameTop(file, [golden('cafe')]);
+});
+
+test('profiles of another measure are skipped only when one is chosen', () => {
+  const words = ['merge', golden('heap.pprof'), golden('cafe'), '--skip-damaged', '-o', newPath('merged.pprof')];
+  assert.match(attempt(words).stderr, /choose one with --measure/);
+  assert.deepEqual(tickscopeJson([...words, '--measure', 'time']).skipped.map((row) => row.input), [golden('heap.pprof')]);
+});
+
+test('a damaged run among the runs of a folder is never passed over', () => {
+  const folder = scratchFolder();
+  for (const name of ['1', '2']) fs.cpSync(golden('shop'), path.join(folder, name), { recursive: true });
+  const runFile = path.join(folder, '2', fs.readdirSync(golden('shop')).find((name) => name.startsWith('tickscope-run')));
+  fs.writeFileSync(runFile, fs.readFileSync(runFile, 'utf8').replace(/"version": ?1/, '"version":99'));
+  const words = ['merge', folder, '-o', newPath('merged.pprof')];
+  assert.equal(attempt(words).status, 1);
+  const { profiles, skipped } = tickscopeJson([...words, '--skip-damaged']);
+  assert.deepEqual([profiles, skipped.map((row) => row.input)], [1, [path.join(folder, '2')]]);
+});
+
+test('diff still warns of a crash that was merged', () => {
+  const crashed = newPath('run');
+  attempt(['run', '-o', crashed, '--', node, '-e', 'for (const end = Date.now() + 200; Date.now() < end;); throw new Error()']);
+  const warnsOfCrash = (after) => tickscopeJson(['diff', merged(run), '--vs', after]).warnings.some((text) => /die of an exception/.test(text));
+  assert.deepEqual([merged(run), merged(merged(crashed), run)].map(warnsOfCrash), [false, true]);
 });
 
 test('a fault of the machine or of an option is never called damage', () => {

@@ -162,6 +162,16 @@ checkSelections('two made-up threads', madeUp, await profileOf(madeUp), [
   [[240_000, 300_000], 0], [[200_000, 420_000], -1],
 ]);
 
+const mergedFile = scratchFile('merged.pprof', '');
+tickscope(['merge', ...madeUp, '-o', mergedFile]);
+test('a merged profile, which has idle time but no timeline', async (t) => {
+  const selection = selectionOf(await profileOf([mergedFile]), { range: null, thread: -1, hidden: 0 });
+  assert.ok(timeBudgetOf(selection).idle > 0);
+  for (const title of ['sums by function, file and package', 'the summary', 'call trees']) {
+    await t.test(title, () => CHECKS[title](selection, (...command) => tickscopeJson([...command, mergedFile])));
+  }
+});
+
 test('amounts are written as the commands write them', () => {
   // Each of these is at a change of unit or of decimals, or is a tie between two roundings.
   const amounts = [1, 250, 750, 999, 1000, 1125, 9949, 9950, 9995, 10_250, 10_500, 11_500, 99_950, 999_499, 999_500, 1_125_000, 9_995_000, 10_250_000];

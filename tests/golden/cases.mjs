@@ -41,7 +41,7 @@ export const cases = {
   'shop --vs shop-slower -o out.svg'],
   export: ['sampler.log', 'shop', 'shop --range 540,580 --hide ^node:', 'heap.pprof', 'cart.folded'].flatMap((input) =>
     withEach(`${input} --format`, ['folded', 'pprof', 'cpuprofile', 'speedscope', 'trace', 'ndjson'])),
-  merge: [...asTextAndJson(['shop shop-slower cart.folded -o out.pprof', 'shop heap.pprof native.map --skip-damaged -o out.pprof']),
+  merge: [...asTextAndJson(['shop shop-slower cart.folded -o out.pprof', 'shop heap.pprof native.map --skip-damaged --measure time -o out.pprof']),
     'heap.pprof -o out.pprof', 'shop heap.pprof -o out.pprof', 'shop'],
   rewrite: ['oldest.log', 'oldest.log --compress', 'sampler.log --no-source', 'mapped.log --no-source', 'timers.log --range 100,110'],
   symbols: asTextAndJson(['mapped.log', 'oldest.log']),

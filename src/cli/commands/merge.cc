@@ -120,7 +120,8 @@ Command MergeCommand() {
       .operands = "INPUT... -o FILE",
       .description =
           "Writes a pprof file with the sum of the inputs, without their threads and times. "
-          "Every command reads it, and `diff` compares the mean of its profiles. The files of "
+          "Every command that needs no times reads it, and `diff` compares the mean of its "
+          "profiles. The files of "
           "one process are one profile, and so is a folder that `tickscope run` made. A "
           "profile with any damage stops the work.",
       .options = {{"--skip-damaged", "", "List each damaged profile, and leave all of it out"}},

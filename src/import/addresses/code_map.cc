@@ -7,8 +7,13 @@
 namespace tickscope::internal {
 
 CodeMap::Position CodeMap::After(uint64_t address) const {
-  const size_t block = CountAtOrBelow(block_starts_, address) - 1;
-  return {block, CountAtOrBelow(blocks_[block].starts, address)};
+  size_t& block = recent_block_;
+  const bool is_in_block = block < blocks_.size() && block_starts_[block] <= address &&
+                           (block + 1 == blocks_.size() || address < block_starts_[block + 1]);
+  if (!is_in_block) block = CountAtOrBelow(block_starts_, address) - 1;
+  const std::vector<uint64_t>& starts = blocks_[block].starts;
+  if (!starts.empty() && starts.back() <= address) return {block, starts.size()};
+  return {block, CountAtOrBelow(starts, address)};
 }
 
 const CodeMap::Object* CodeMap::AtOrBelow(uint64_t address) const {

@@ -57,6 +57,9 @@ class CodeMap {
 
   std::vector<Block> blocks_ = std::vector<Block>(1);  // Only the first may be empty.
   std::vector<uint64_t> block_starts_ = {0};           // The first is always 0.
+  // Where the last search ended. New code mostly follows the code before it, so the next search
+  // tries this block and its end first.
+  mutable size_t recent_block_ = 0;
   // A bit for each page in which code has ever been, by the page's number modulo the size. It
   // answers at once for most addresses in native code and in the heap.
   static constexpr int kPageBits = 14;

@@ -27,7 +27,7 @@ inline Profile ImportStreamed(JsonImporter& importer, std::string_view bytes,
                               const Origin& origin) {
   Input input("fuzz", bytes);
   const auto [document, fault] =
-      StreamJson(input, 0, [&](const JsonList& list) { return importer.ReaderOf(list); });
+      StreamJson(input, 0, 1, [&](const JsonList& list) { return importer.ReaderOf(list); });
   if (fault && !importer.ReadsCutFile()) throw Error(fault->error);
   return importer.Read(document.root(), origin);
 }

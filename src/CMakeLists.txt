@@ -61,7 +61,8 @@ set_property(SOURCE cli/run_command_line.cc
 # RapidJSON 1.1 has a member function that cannot compile and is never used. From version 19, Clang
 # rejects it unless it parses only the templates that are used.
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
-  set_source_files_properties(base/text/json_parser.cc base/text/json_reader.cc base/text/json_stream.cc
+  file(GLOB json_sources CONFIGURE_DEPENDS base/text/json_*.cc)
+  set_source_files_properties(${json_sources}
                               PROPERTIES COMPILE_OPTIONS
                               "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
 endif()

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text/strings.h"
 #include "symbols/collecting_source.h"
 #include "symbols/maps/msvc_map.h"
 #include "symbols/module_paths.h"

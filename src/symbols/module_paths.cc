@@ -56,9 +56,4 @@ std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearc
   return paths;
 }
 
-std::string_view WithoutExtension(std::string_view path) {
-  const size_t dot = path.find_last_of("./\\");
-  return dot != std::string_view::npos && path[dot] == '.' ? path.substr(0, dot) : path;
-}
-
 }  // namespace tickscope::internal

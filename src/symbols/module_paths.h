@@ -20,7 +20,4 @@ bool IsDeletedPath(std::string_view path);
 // A path may be listed twice.
 std::vector<std::string> CandidatePaths(std::string_view path, const BinarySearchPaths& search);
 
-// Turns "lib/app.exe" into "lib/app". A dot in a folder's name is left alone.
-std::string_view WithoutExtension(std::string_view path);
-
 }  // namespace tickscope::internal

@@ -31,11 +31,12 @@ testOfRecording('several processes each keep their own work', async () => {
   for (const { script, pid } of [first, second]) assertPlantedLine(script, folder, '--process', pid);
 }, needsPtrace);
 
-testOfRecording('without --children, children are left alone', async () => {
+testOfRecording('without --children, children are left alone, and named', async () => {
   const primary = await startFamily();
   const child = await primary.ask('fork');
-  const { folder } = await attachDuring([primary.pid], () => primary.ask('pass', child, 'work', 150));
+  const { folder, stderr } = await attachDuring([primary.pid], () => primary.ask('pass', child, 'work', 150));
   assert.deepEqual(processesIn(folder), [primary.pid]);
+  assert.match(stderr, new RegExp(`child process ${child} also runs Node.*--children`));
 }, needsPtrace);
 
 for (const [method, needs] of METHODS) {

@@ -63,3 +63,11 @@ testOfRecording('an ES module may import CommonJS, and load another on demand', 
   });
   assert.deepEqual(Object.entries(modules).map(([name, row]) => [name, row.importer]), [['late.mjs', 'main.mjs'], ['old.cjs', 'main.mjs']]);
 });
+
+testOfRecording('an entry script is known without its extension, also among dependencies', () => {
+  const { report, modules } = recordProject('node_modules/tool/tool', {
+    'node_modules/tool/tool.js': `require('vm').runInThisContext('1', require('path').resolve('config.js'));\n${spin(200)}`,
+  });
+  assert.deepEqual(Object.keys(modules).filter((file) => file.endsWith('tool.js')), []);
+  assertNear(report.entry_ms, 200);
+});

@@ -32,6 +32,22 @@ function assertPrinted({ status, stdout, stderr }, expected) {
 
 const wasSampled = ({ cwd }, name) => tickscopeJson(['top', 'out'], { cwd }).rows.some((row) => row.name === name && row.total > 20);
 
+test('a program that listens for SIGPROF hears no ticks, and still hears other signals', () => {
+  const result = recordBody(`
+    const leave = () => process.exit(9);
+    process.on('SIGPROF', leave);
+    afterwards();
+    const alive = setTimeout(() => {}, 30_000);
+    setImmediate(() => process.kill(process.pid, 'SIGHUP'));
+    await once(process, 'SIGHUP');
+    process.off('SIGPROF', leave);
+    afterwards();
+    clearTimeout(alive);
+    console.log('done');`);
+  assertPrinted(result, 'done\n');
+  assert.ok(wasSampled(result, 'afterwards'));
+});
+
 test('a program that has run out of descriptors may deoptimise', () => {
   assertPrinted(recordBody(`
     const held = [];
@@ -72,6 +88,13 @@ test('the run\'s folder may be removed', () => {
   assertPrinted(result, '[ 0, 0, 0 ] 42\n');
   assert.match(result.stderr, /out: the folder was removed/);
   assert.deepEqual(fs.readdirSync(result.cwd), ['app.js']);
+});
+
+test('without a folder, threads that start workers at the same time never log to stdout', () => {
+  assertPrinted(recordBody(`
+    fs.rmSync('out', { recursive: true });
+    const chain = "(function next(left) { if (left) new (require('worker_threads').Worker)('1', { eval: true }).on('exit', () => next(left - 1)); })(12)";
+    console.log(await Promise.all([chain, chain, chain].map(runWorker)));`), '[ 0, 0, 0 ]\n');
 });
 
 test('the temporary folder may be swept', () => {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "analysis/app/import_statements.h"
 #include "analysis/app/loading_stacks.h"
@@ -141,7 +142,10 @@ class ImportMeter {
              files_[stacks_.Intern(url)].importer != kNo<ModuleId>;
     });
     SortBy(urls, [&](std::string_view url) {
-      return std::pair(BaseName(ReadableName(url)) != thread.script, !PackageOf(url).empty());
+      const std::string name(BaseName(ReadableName(url)));
+      // `node_modules/.bin/eslint` is a link to `eslint.js`, and `node app` runs `app.js`.
+      return std::tuple(name != thread.script, WithoutExtension(name) != thread.script,
+                        !PackageOf(url).empty());
     });
     if (!urls.empty()) entries_.insert(stacks_.Intern(urls.front()));
   }

@@ -39,6 +39,11 @@ std::string_view BaseName(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
+std::string_view WithoutExtension(std::string_view path) {
+  const size_t dot = path.find_last_of("./\\");
+  return dot != std::string_view::npos && path[dot] == '.' ? path.substr(0, dot) : path;
+}
+
 std::optional<int64_t> ParseInteger(std::string_view text) {
   return ParseWhole<int64_t>(text, [](auto&&... range) { return std::from_chars(range..., 10); });
 }

@@ -57,6 +57,9 @@ std::string_view Trim(std::string_view text);
 // The last part of a path, with either kind of slash.
 std::string_view BaseName(std::string_view path);
 
+// Turns "lib/app.exe" into "lib/app". A dot in a folder's name is left alone.
+std::string_view WithoutExtension(std::string_view path);
+
 // Each parser takes the whole text or fails, and knows no locale.
 std::optional<int64_t> ParseInteger(std::string_view text);
 std::optional<uint64_t> ParseHex(std::string_view text);   // "0x" is optional.

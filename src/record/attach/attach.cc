@@ -59,6 +59,7 @@ class Attachment {
     options_.say(fmt::format("recording into {}; Ctrl-C stops", folder_.path()));
     LookUntilEnd();
     while (!recorders_.empty()) Stop(recorders_.begin());
+    if (!options_.follows_children) NoteChildrenLeftOut();
     if (!folder_.HoldsLogs())
       throw Error("nothing was recorded: {}",
                   failure_.empty() ? "no Node process was found" : failure_);
@@ -109,6 +110,17 @@ class Attachment {
     }
     for (const int64_t member : family_) {
       if (!tried_.contains(member) && HasStartedV8(member)) Try([&] { Start(member); });
+    }
+  }
+
+  // The id of npm, or of a cluster's primary, is easily taken for that of the server.
+  void NoteChildrenLeftOut() {
+    for (const int64_t descendant : LivingDescendantsOf(options_.process_ids)) {
+      if (family_.contains(descendant) || !HasStartedV8(descendant)) continue;
+      notes_.Add("children-left-out",
+                 fmt::format("the child process {} also runs Node, and was not recorded; attach "
+                             "to that, or add --children",
+                             descendant));
     }
   }
 

@@ -23,8 +23,23 @@ function recordCrashes(file) {
   });
 }
 
+/**
+ * V8 samples with SIGPROF. A listener for it would replace V8's handler and hear every tick, and old
+ * versions of signal-exit then end the process. So Node is not told of such listeners. It ignores
+ * them in the same way while a debugger listens.
+ */
+function keepProfilingSignal() {
+  /** @type {import('events').EventEmitter} */
+  const events = process;
+  events.listeners('newListener').forEach((listener) => {
+    events.removeListener('newListener', /** @type {() => void} */ (listener));
+    events.on('newListener', (type, added) => type === 'SIGPROF' || listener.call(process, type, added));
+  });
+}
+
 /** @param {Settings} settings @param {string} starter The file that `--require` names. */
 module.exports = function tickscopePreload(settings, starter) {
+  keepProfilingSignal();
   require('./children.cjs')(settings);
   if (parseInt(process.versions.node, 10) < 12) return;
   if (process.platform === 'win32') require('./windows_children.cjs')(settings);

@@ -12,14 +12,16 @@ const DESCRIPTORS_FOR_WORKER = 8;
  * Calls `onStart` just before each Worker's thread starts. Node has no event for that, and loading
  * worker_threads to wrap the class would add a sixth to every program's start-up. But a Worker is an
  * EventEmitter, and its constructor sets the property `performance` at that very moment.
+ * @param {() => void} onCreate Called earlier, before the worker's environment data is copied.
  * @param {(worker: EventEmitter) => void} onStart
  */
-function beforeEachWorker(onStart) {
+function beforeEachWorker(onCreate, onStart) {
   const emitters = /** @type {typeof EventEmitter & {init: (options: unknown) => void}} */ (EventEmitter);
   const { init } = emitters;
   emitters.init = /** @this {EventEmitter} */ function (options) {
     init.call(this, options);
     if (!('getHeapSnapshot' in this)) return;
+    onCreate();
     Reflect.defineProperty(this, 'performance', {
       configurable: true,
       set: (value) => {
@@ -66,6 +68,24 @@ function setLogging(isOn) {
   for (const flag of flags) require('v8').setFlagsFromString(flag);
 }
 
+// How many threads keep logging off. One must not turn it on again while another's worker starts.
+/** @type {Int32Array} */
+let pauses = new Int32Array(1);
+
+/** Makes `pauses` one counter for this thread, its parent and its workers. Needs Node 14.18. */
+function sharePauses() {
+  const threads = require('worker_threads');
+  const key = 'tickscope.pauses';
+  pauses = /** @type {Int32Array | undefined} */ (threads.getEnvironmentData(key)) || new Int32Array(new SharedArrayBuffer(4));
+  threads.setEnvironmentData(key, pauses);
+}
+
+/** @param {1 | -1} change */
+function countPause(change) {
+  const count = pauses.buffer instanceof ArrayBuffer ? (pauses[0] += change) : Atomics.add(pauses, 0, change) + change;
+  setLogging(count === 0);
+}
+
 /** @param {string} logs @param {string} starter @param {import('./loop_file.cjs').LoopFile} file */
 module.exports = function guardWorkers(logs, starter, file) {
   const scripts = [starter, `${__dirname}/preload.cjs`, `${__dirname}/children.cjs`, `${__dirname}/loop_file.cjs`, __filename];
@@ -86,7 +106,7 @@ module.exports = function guardWorkers(logs, starter, file) {
     symlinkSync(runFolder, logs);
   }
 
-  beforeEachWorker((worker) => {
+  beforeEachWorker(() => ignoringErrors(sharePauses), (worker) => {
     ignoringErrors(restoreScripts);
     // If V8 cannot open a worker's log, it writes the log to standard output. So such a worker is
     // started with logging off. V8's flags apply to the whole process, so the other threads take no
@@ -96,13 +116,13 @@ module.exports = function guardWorkers(logs, starter, file) {
     if (problem || pausedFor) file.write({ unrecorded_worker: problem || pausedFor });
     if (problem && !pausedFor) {
       pausedFor = problem;
-      setLogging(false);
+      countPause(1);
     }
     const onStarted = () => {
       worker.off('online', onStarted).off('exit', onStarted);
       if (--starting > 0 || !pausedFor) return;
       pausedFor = '';
-      setLogging(true);
+      countPause(-1);
     };
     worker.on('online', onStarted).on('exit', onStarted);
   });

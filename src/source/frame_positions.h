@@ -15,7 +15,7 @@ class FramePositions {
  public:
   explicit FramePositions(const Profile& profile) : profile_(profile) {}
 
-  const PositionTable& TableOf(CodeId code);
+  const PositionTable& TableOf(CodeId id);
 
   // The position of the instruction that the frame is executing; nothing before the first entry.
   const std::optional<PositionTable::Position>& Of(FrameId frame) {

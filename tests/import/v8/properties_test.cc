@@ -58,6 +58,22 @@ TEST(ImportProperties, ChunkSizeAndThreadCountChangeNoByte) {
   }
 }
 
+TEST(ImportProperties, PassingOverAScriptsTextChangesNoByte) {
+  const std::string script = "script-source,7,/app/a.js," + std::string(5000, 'x');
+  const std::string log = LogOfStacks("main;parse\nmain\n");
+  // The script's line is whole, is cut short, and is continued by another log.
+  for (const std::string& end : {"\ntick,damaged\n" + log, std::string(), log}) {
+    const std::string text = log + script + end;
+    const Loaded whole = LoadText(text);
+    for (const size_t chunk_bytes : {1, 97, 1024}) {
+      const Loaded cut = LoadText(text, {.scan = {1, chunk_bytes}, .keep_source = false});
+      EXPECT_EQ(ReportText(cut.profile), ReportText(whole.profile));
+      ASSERT_EQ(cut.NoteKinds(), whole.NoteKinds());
+      EXPECT_EQ(Describe(cut.notes.all().at(0)), Describe(whole.notes.all().at(0)));
+    }
+  }
+}
+
 TEST(ImportProperties, SelfTicksSumToTheTotalInEveryGrouping) {
   for (uint32_t seed = 0; seed < 10; ++seed) {
     Loaded loaded = LoadText(MakeRandomLog(seed, RandomLogEra::kCurrent).text);

@@ -6,7 +6,7 @@ import { MadeUpLog } from './support/made-up-log.mjs';
 import { shopLog } from './support/shop-log.mjs';
 import { program, projectRoot, record, scratchFile, scratchFolder, tickscope, tickscopeJson } from './support/tickscope.mjs';
 import { writePage } from './support/viewer.mjs';
-import { attribute, back, boxOf, choose, dragOverTimeline, drawn, flameBox, follow, press, search, shownText, stateOf, tableRows, text, texts, topRows, visit, withViewer } from './support/viewer_page.mjs';
+import { attribute, back, boxOf, choose, dragOverTimeline, drawn, flameBox, follow, press, search, shownText, stateOf, tableRows, text, texts, topRows, visit, withAllRows, withViewer } from './support/viewer_page.mjs';
 
 const shop = shopLog();
 const shopPage = writePage(['html', shop]);
@@ -196,7 +196,7 @@ async function checkNamesAreText(log) {
       await visit(page, hash);
     }
     assert.deepEqual(await tableRows(page), topRows(top));
-    const shown = await texts(page, '.sortable td.name');
+    const shown = await withAllRows(page, () => texts(page, '.sortable td.name'));
     for (const { readable_name: name, kind } of top.rows) {
       if (kind === 'js' && !/[\n\u202e]/.test(name)) assert.ok(shown.includes(name), name);
     }

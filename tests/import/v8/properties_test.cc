@@ -59,11 +59,11 @@ TEST(ImportProperties, ChunkSizeAndThreadCountChangeNoByte) {
 }
 
 TEST(ImportProperties, PassingOverAScriptsTextChangesNoByte) {
-  const std::string script = "script-source,7,/app/a.js," + std::string(5000, 'x');
   const std::string log = LogOfStacks("main;parse\nmain\n");
+  const std::string start = log + "script-source,7,/app/a.js," + std::string(5000, 'x');
   // The script's line is whole, is cut short, and is continued by another log.
   for (const std::string& end : {"\ntick,damaged\n" + log, std::string(), log}) {
-    const std::string text = log + script + end;
+    const std::string text = start + end;
     const Loaded whole = LoadText(text);
     for (const size_t chunk_bytes : {1, 97, 1024}) {
       const Loaded cut = LoadText(text, {.scan = {1, chunk_bytes}, .keep_source = false});

@@ -141,7 +141,8 @@ void AddProfilesInAndBelow(RecordedRuns& runs, const std::string& path, Notes& n
     }
     ReadWhatCanBeRead(listed, {.named = {path}, .strict = !!guard}, notes, [&](size_t i) {
       const auto list = [&] { add(ProfilesIn(runs, listed[i], notes)); };
-      guard&& i > 0 ? guard(listed[i], list) : list();
+      if (guard && i > 0) return guard(listed[i], list);
+      list();
     });
   }
   if (files.size() == known) add(ExpandFolders(runs, {path}, notes));

@@ -3,6 +3,7 @@ import { shareOf } from '../analysis/weights.js';
 import { el } from './dom.js';
 
 /** @typedef {import('./parts.js').Scene} Scene */
+/** @typedef {import('./dom.js').Child} Child */
 
 export const MOST_FINDINGS = 8;
 
@@ -22,27 +23,18 @@ export const worthShowing = ({ selection, profile: { rules } }, ranked, weights,
  * @param {[string, string][]} headings The class and the text of each.
  * @param {HTMLElement[]} rows
  */
-export function findingCard(title, className, headings, rows) {
-  return (
-    rows.length > 0 &&
-    el(
-      'section',
-      `card ${className}`,
-      el(
-        'table',
-        'rows',
-        el(
-          'thead',
-          {},
-          el(
-            'tr',
-            {},
-            el('th', {}, el('h2', {}, title)),
-            headings.map(([name, text]) => el('th', name, text)),
-          ),
-        ),
-        el('tbody', {}, rows),
-      ),
-    )
-  );
+export const findingCard = (title, className, headings, rows) =>
+  rows.length > 0 && el('section', `card ${className}`, titledTable(el('h2', {}, title), headings, rows));
+
+/**
+ * @param {Child} title The heading of the first column.
+ * @param {[string, string][]} headings The class and the text of each further one.
+ * @param {HTMLElement[]} rows
+ */
+export function titledTable(title, headings, rows) {
+  const cells = [el('th', {}, title), ...headings.map(([name, text]) => el('th', name, text))];
+  return el('table', 'rows', el('thead', {}, el('tr', {}, cells)), el('tbody', {}, rows));
 }
+
+/** The first cell of a finding's row. @param {Child[]} finding @param {Child[]} under The line below it. */
+export const findingCell = (finding, under) => el('td', {}, el('div', 'finding', finding), el('div', 'under', under));

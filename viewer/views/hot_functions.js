@@ -2,7 +2,7 @@
 import { causeOf, hotFunctions } from '../analysis/findings.js';
 import { matchesOf, textMatcher } from '../analysis/search.js';
 import { totalsOf } from '../analysis/totals.js';
-import { findingCard, MOST_FINDINGS, worthShowing } from '../ui/cards.js';
+import { findingCard, findingCell, MOST_FINDINGS, worthShowing } from '../ui/cards.js';
 import { el } from '../ui/dom.js';
 import { atFunction, atSourceOf, link, named, pathText, weightCell } from '../ui/parts.js';
 
@@ -56,16 +56,12 @@ export function hotFunctionCard(scene, hot, title) {
       return el(
         'tr',
         {},
-        el(
-          'td',
-          {},
-          el(
-            'div',
-            'finding',
+        findingCell(
+          [
             link(scene, atFunction(fn), named(scene, what), { class: 'name' }),
             advice.length > 0 && el('span', 'dim', advice),
-          ),
-          el('div', 'under', source ? link(scene, source, pathText(what.place)) : pathText(what.place)),
+          ],
+          [source ? link(scene, source, pathText(what.place)) : pathText(what.place)],
         ),
         weightCell(scene, own.at(fn), 'own'),
         weightCell(scene, total.at(fn), 'total'),

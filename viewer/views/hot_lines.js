@@ -3,7 +3,7 @@ import { matchesOf, textMatcher } from '../analysis/search.js';
 import { ownByLine } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
 import { sourceLine } from '../data/source_text.js';
-import { findingCard, MOST_FINDINGS, worthShowing } from '../ui/cards.js';
+import { findingCard, findingCell, MOST_FINDINGS, worthShowing } from '../ui/cards.js';
 import { el } from '../ui/dom.js';
 import { highlight } from '../ui/highlight.js';
 import { atFunction, atLine, link, pathText, weightCell } from '../ui/parts.js';
@@ -27,16 +27,9 @@ async function hotLineRow(scene, line) {
   return el(
     'tr',
     {},
-    el(
-      'td',
-      {},
-      el('div', 'finding', link(scene, atLine(file, number), el('code', {}, quote ? highlight(quote) : owner.label))),
-      el(
-        'div',
-        'under',
-        link(scene, atLine(file, number), pathText(placeOfLine(scene, line))),
-        el('bdi', {}, owner.label),
-      ),
+    findingCell(
+      [link(scene, atLine(file, number), el('code', {}, quote ? highlight(quote) : owner.label))],
+      [link(scene, atLine(file, number), pathText(placeOfLine(scene, line))), el('bdi', {}, owner.label)],
     ),
     weightCell(scene, own.at(line), 'own'),
   );

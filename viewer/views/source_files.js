@@ -3,6 +3,7 @@ import { deoptSites } from '../analysis/deopts.js';
 import { groupsOf } from '../analysis/groups.js';
 import { ownByLine, totalsOf } from '../analysis/totals.js';
 import { remembered, Weights } from '../analysis/weights.js';
+import { titledTable } from '../ui/cards.js';
 import { el, fill } from '../ui/dom.js';
 import { atLine, link, pathText, weightCell } from '../ui/parts.js';
 
@@ -29,20 +30,10 @@ export const listedFiles = remembered((/** @type {Scene['selection']} */ selecti
 /** @param {string} title @param {string[]} columns @param {HTMLElement[]} rows */
 const sideTable = (title, columns, rows) =>
   rows.length > 0 &&
-  el(
-    'table',
-    'rows',
-    el(
-      'thead',
-      {},
-      el(
-        'tr',
-        {},
-        el('th', {}, title),
-        columns.map((name) => el('th', `${name} capital`, name)),
-      ),
-    ),
-    el('tbody', {}, rows),
+  titledTable(
+    title,
+    columns.map((name) => [`${name} capital`, name]),
+    rows,
   );
 
 /** @param {Scene} scene @param {HTMLElement} panel @param {number} current The open file. */

@@ -5,7 +5,7 @@ import { textMatcher } from '../analysis/search.js';
 import { notableStalls } from '../analysis/stalls.js';
 import { totalsOf } from '../analysis/totals.js';
 import { shareOf } from '../analysis/weights.js';
-import { findingCard } from '../ui/cards.js';
+import { findingCard, findingCell } from '../ui/cards.js';
 import { el, fill } from '../ui/dom.js';
 import { atFunction, atLine, atSourceOf, link, pathText, swatch, telling, timeCell } from '../ui/parts.js';
 import { formatInstant, formatPercent, isTime } from '../ui/units.js';
@@ -31,23 +31,15 @@ function stallCard(scene) {
         el(
           'tr',
           {},
-          el(
-            'td',
-            {},
-            el(
-              'div',
-              'finding',
-              link(scene, atStall(scene, stall), pathText(causeOfStall(scene, stall)), { class: 'name' }),
-            ),
-            el(
-              'div',
-              'under',
+          findingCell(
+            [link(scene, atStall(scene, stall), pathText(causeOfStall(scene, stall)), { class: 'name' })],
+            [
               el(
                 'span',
                 {},
                 [`at ${formatInstant(stall.start, 1e4)}`, remarksOnStall(scene, stall)].filter(Boolean).join(' · '),
               ),
-            ),
+            ],
           ),
           timeCell(stall.duration, 'duration'),
         ),
@@ -74,21 +66,12 @@ function deoptCard(scene) {
       return el(
         'tr',
         {},
-        el(
-          'td',
-          {},
-          el(
-            'div',
-            'finding',
+        findingCell(
+          [
             isPlaced ? link(scene, atLine(site.file, site.line), name, { class: 'name' }) : name,
             el('span', 'dim', site.reason),
-          ),
-          el(
-            'div',
-            'under',
-            isPlaced && pathText(`${scene.profile.files[site.file].label}:${site.line}`),
-            el('span', {}, site.kind),
-          ),
+          ],
+          [isPlaced && pathText(`${scene.profile.files[site.file].label}:${site.line}`), el('span', {}, site.kind)],
         ),
         el('td', 'figure', `${site.count}×`),
       );

@@ -105,7 +105,6 @@ RunConditions ConditionsOf(const View& run) {
   for (const ViewThread& selected : run.threads) {
     const Thread& thread = *selected.row;
     if (!thread.engine_build.empty()) conditions.engine_builds.insert("V8 " + thread.engine_build);
-    conditions.has_crash |= thread.merged && thread.merged->crashed > 0;
     const ProcessRecord* process = thread.process.get();
     if (process == nullptr) continue;
     if (!process->runtime_version.empty())
@@ -114,9 +113,9 @@ RunConditions ConditionsOf(const View& run) {
       if (!conditions.flags) conditions.flags.emplace();
       conditions.flags->insert(process->flags->begin(), process->flags->end());
     }
-    conditions.has_crash |= process->has_crashed;
     conditions.exit_status = process->run->exit_status;
   }
+  conditions.has_crash = run.CrashedProfileCount() > 0;
   conditions.lacks_part = run.profile->lacks_part;
   conditions.merged_profiles = run.MergedProfileCount();
   return conditions;

@@ -121,9 +121,8 @@ Command MergeCommand() {
       .description =
           "Writes a pprof file with the sum of the inputs, without their threads and times. "
           "Every command that needs no times reads it, and `diff` compares the mean of its "
-          "profiles. The files of "
-          "one process are one profile, and so is a folder that `tickscope run` made. A "
-          "profile with any damage stops the work.",
+          "profiles. The files of one process are one profile, and so is a folder that "
+          "`tickscope run` made. A profile with any damage stops the work.",
       .options = {{"--skip-damaged", "", "List each damaged profile, and leave all of it out"}},
       .examples = {{"tickscope merge hosts/ -o monday.pprof", "A day's profiles"},
                    {"tickscope merge days/*.pprof -o week.pprof", "Merged profiles merge again"}},

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstddef>
+
 namespace tickscope::internal {
+
+inline constexpr size_t kCacheLineBytes = 64;
 
 // Starts loading `address` into the processor's cache.
 inline void PrefetchMemory(const void* address) {

@@ -32,7 +32,7 @@ class PrefixTree {
   NodeId Intern(NodeId parent, Label label) {
     const Node wanted{parent, label};
     const uint32_t next = Index(parent) + 1;
-    if (next == nodes_.size()) return Append(wanted);
+    if (next >= nodes_.size()) return Append(wanted);
     return nodes_[next] == wanted ? NodeId{next} : InternBranch(wanted);
   }
 
@@ -94,9 +94,13 @@ class PrefixTree {
     return static_cast<NodeId>(nodes_.size() - 1);
   }
 
+  size_t HomeOf(Node node) const {
+    return MixBits(uint64_t{Index(node.parent)} << 32 | Index(node.label)) & (branches_.size() - 1);
+  }
+
   Branch& SlotFor(Node node) {
     const size_t mask = branches_.size() - 1;
-    size_t slot = MixBits(uint64_t{Index(node.parent)} << 32 | Index(node.label)) & mask;
+    size_t slot = HomeOf(node);
     while (branches_[slot].id != kRoot && branches_[slot].node != node) slot = (slot + 1) & mask;
     return branches_[slot];
   }
@@ -104,6 +108,10 @@ class PrefixTree {
   NodeId InternBranch(Node wanted) {
     const uint32_t run = Index(wanted.parent) / kNodesInRun;
     if (run >= near_.size()) near_.resize(run + 1);
+    // The three places are asked for at once, since each may have to come from memory.
+    if (Index(wanted.label) < first_of_label_.size())
+      PrefetchMemory(&first_of_label_[Index(wanted.label)]);
+    if (!branches_.empty()) PrefetchMemory(&branches_[HomeOf(wanted)]);
     NearBranches& near = near_[run];
     for (uint32_t i = 0; i < near.count; ++i) {
       if (near.list[i].node == wanted) return near.list[i].id;

@@ -33,6 +33,7 @@ struct NeededRecords {
 
 struct ImportOptions {
   ScanOptions scan;
+  uint64_t expected_bytes = 0;  // The size of the file, if it is known. It bears only on speed.
   MeasureChoice measure = MeasureChoice::kDefault;
   bool strict = false;      // Throw Error at the first damaged record.
   bool keep_source = true;  // Script text, position tables and disassembly.

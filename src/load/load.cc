@@ -73,6 +73,7 @@ class FileLoader {
     uint64_t bytes_told = 0;
     ImportOptions options = options_.importing;
     options.scan.jobs = ScanJobsFor(i);
+    options.expected_bytes = sizes_[i];
     options.end_is_explained = recorded && recorded->run.is_cut_short();
     options.on_progress = [&] {
       turn.StopIfAbandoned();

@@ -2,52 +2,86 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
+
+#include "base/hash.h"
 
 namespace tickscope::internal {
 
-void AddressCache::Remember(uint64_t address, bool is_caller, FrameId frame) {
-  if (address == kFree) return;
-  if (slots_taken_ * 2 >= slots_.size()) Rebuild();
-  Slot& slot = slots_[Probe(address)];
-  if (slot.address == kFree) ++slots_taken_;
-  if (!slot.is_filled()) addresses_by_page_[address >> kPageBits].push_back(address);
-  slot.address = address;
-  (is_caller ? slot.caller : slot.leaf) = frame;
+// Neighbouring pages mostly get neighbouring lists, since code is created in runs.
+AddressCache::List& AddressCache::Role::ListOf(uint64_t page) {
+  return lists[(page + MixBits(page / 64)) & (lists.size() - 1)];
 }
 
-void AddressCache::Rebuild() {
-  slots_taken_ = std::count_if(slots_.begin(), slots_.end(),
-                               [](const Slot& slot) { return slot.is_filled(); });
-  std::vector<Slot> old(std::max(kFewestSlots, std::bit_ceil(slots_taken_ * 3)));
-  old.swap(slots_);
-  for (const Slot& slot : old) {
-    if (slot.is_filled()) slots_[Probe(slot.address)] = slot;
+void AddressCache::Role::Enter(uint32_t index) {
+  Entry& entry = entries[index];
+  table->Store(entry.address, entry.frame);
+  List& list = ListOf(entry.address >> kPageBits);
+  entry.next_in_list = std::exchange(list.first, index);
+  list.parts |= PartOf(entry.address);
+}
+
+void AddressCache::Role::Rebuild() {
+  constexpr size_t kFewestSlots = 1024;
+  const size_t slots = std::max(kFewestSlots, std::bit_ceil(entries.size() * 4));
+  table = std::make_shared<FramesByAddress>(slots);
+  lists.assign(slots / 4, List());
+  entries.reserve(slots / 2);
+  for (uint32_t index = 0; index < entries.size(); ++index) Enter(index);
+}
+
+void AddressCache::StartAnew() {
+  for (Role& role : roles_) (role = {}).Rebuild();
+  is_held_.clear();
+}
+
+void AddressCache::Remember(uint64_t address, bool is_caller, FrameId frame) {
+  if (is_held_.empty()) first_frame_ = Index(frame);
+  is_held_.resize(Index(frame) - first_frame_);
+  is_held_.push_back(1);
+  Role& role = roles_[is_caller];
+  if (role.entries.size() == role.table->slots() / 2) {
+    std::erase_if(role.entries, [&](const Entry& entry) { return !Holds(entry.frame); });
+    role.Rebuild();
   }
+  role.entries.push_back({address, frame, kNoEntry});
+  role.Enter(static_cast<uint32_t>(role.entries.size() - 1));
 }
 
 void AddressCache::Forget(uint64_t start, uint64_t size) {
-  if (size == 0) return;
-  const uint64_t pages =
-      ((start & ((1U << kPageBits) - 1)) + std::min(size - 1, UINT64_MAX / 2)) / (1U << kPageBits) +
-      1;
-  if (pages > 64 + addresses_by_page_.size()) return ForgetAll();
-  for (uint64_t page = 0; page < pages; ++page) {
-    const auto found = addresses_by_page_.find((start >> kPageBits) + page);
-    if (found == addresses_by_page_.end()) continue;
-    generation_ += std::erase_if(found.value(), [&](uint64_t address) {
-      if (address - start >= size) return false;
-      slots_[Probe(address)] = {address};
-      return true;
-    });
+  if (size == 0 || is_held_.empty()) return;
+  const uint64_t last = start + std::min(size - 1, UINT64_MAX - start);
+  const uint64_t first_page = start >> kPageBits;
+  const uint64_t last_page = last >> kPageBits;
+  if (last_page - first_page > 1024 + is_held_.size()) return ForgetAll();
+  for (uint64_t page = first_page; page <= last_page; ++page) {
+    const uint32_t from_start = page == first_page ? ~(PartOf(start) - 1) : UINT32_MAX;
+    const uint32_t up_to_last = page == last_page ? 2 * PartOf(last) - 1 : UINT32_MAX;
+    for (Role& role : roles_) {
+      if (List& list = role.ListOf(page); (list.parts & from_start & up_to_last) != 0)
+        ForgetIn(role, list, start, last);
+    }
+  }
+}
+
+void AddressCache::ForgetIn(Role& role, List& list, uint64_t first, uint64_t last) {
+  list.parts = 0;
+  for (uint32_t* at = &list.first; *at != kNoEntry;) {
+    Entry& entry = role.entries[*at];
+    if (entry.address < first || entry.address > last) {
+      list.parts |= PartOf(entry.address);
+      at = &entry.next_in_list;
+    } else {
+      is_held_[Index(entry.frame) - first_frame_] = 0;
+      ++generation_;
+      *at = entry.next_in_list;
+    }
   }
 }
 
 void AddressCache::ForgetAll() {
   ++generation_;
-  if (slots_taken_ == 0) return;
-  slots_ = std::vector<Slot>(kFewestSlots);
-  slots_taken_ = 0;
-  addresses_by_page_ = decltype(addresses_by_page_)();
+  if (!is_held_.empty()) StartAnew();
 }
 
 }  // namespace tickscope::internal

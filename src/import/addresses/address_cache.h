@@ -1,67 +1,83 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include "base/hash_map.h"
-#include "base/prefetch.h"
-#include "base/table.h"
-#include "model/ids.h"
+#include "import/addresses/frames_by_address.h"
 
 namespace tickscope::internal {
 
-// A hash table from addresses to the frames that they resolved to. Its owner makes it forget a
-// range of addresses when the code there changes.
+// Remembers the frames that addresses resolved to, as a leaf and as a caller. Its owner makes it
+// forget a range of addresses when the code there changes.
 class AddressCache {
  public:
-  // The frame of `address` as a leaf or as a caller; kNo if it is not remembered.
+  AddressCache() { StartAnew(); }
+
+  // Returns kNo if the address is not remembered.
   FrameId Find(uint64_t address, bool is_caller) const {
-    const Slot& slot = slots_[Probe(address)];
-    return is_caller ? slot.caller : slot.leaf;
+    const FrameId frame = roles_[is_caller].table->Find(address);
+    return Holds(frame) ? frame : kNo<FrameId>;
   }
 
-  // Starts loading into the processor's cache what Find() will read.
-  void Prefetch(uint64_t address) const {
-    PrefetchMemory(&slots_[MixBits(address) & (slots_.size() - 1)]);
-  }
-
+  // `frame` must be higher than all before it.
   void Remember(uint64_t address, bool is_caller, FrameId frame);
   void Forget(uint64_t start, uint64_t size);
   void ForgetAll();
+
+  // Whether `frame` was remembered and has not been forgotten. It may be kNo.
+  bool Holds(FrameId frame) const {
+    const uint32_t index = Index(frame) - first_frame_;
+    return index < is_held_.size() && is_held_[index] != 0;
+  }
+
+  // For other threads to search. The owner must confirm what they find with Holds(), because the
+  // table has forgotten frames too. It gets no new ones once the cache has outgrown it.
+  std::shared_ptr<const FramesByAddress> Share(bool is_caller) const {
+    return roles_[is_caller].table;
+  }
 
   // A number that changes whenever something is forgotten, for callers that keep frames of their
   // own.
   uint64_t generation() const { return generation_; }
 
  private:
-  // Marks a free slot, so this one address is never remembered.
-  static constexpr uint64_t kFree = UINT64_MAX;
-  static constexpr size_t kFewestSlots = 1024;
   static constexpr int kPageBits = 10;
+  static constexpr uint32_t kNoEntry = UINT32_MAX;
 
-  // Forgetting empties a slot's frames and leaves its address, so probing needs no tombstones.
-  struct Slot {
-    uint64_t address = kFree;
-    FrameId leaf = kNo<FrameId>;
-    FrameId caller = kNo<FrameId>;
-
-    bool is_filled() const { return leaf != kNo<FrameId> || caller != kNo<FrameId>; }
+  struct Entry {
+    uint64_t address;
+    FrameId frame;
+    uint32_t next_in_list;
   };
 
-  size_t Probe(uint64_t address) const {
-    const size_t mask = slots_.size() - 1;
-    size_t index = MixBits(address) & mask;
-    while (slots_[index].address != address && slots_[index].address != kFree)
-      index = (index + 1) & mask;
-    return index;
+  // The entries of a page, so that Forget() need not search them all. Several pages may share one.
+  struct List {
+    uint32_t first = kNoEntry;
+    uint32_t parts = 0;  // A bit for each 32nd of the page. It is set if an entry may lie there.
+  };
+
+  struct Role {
+    std::shared_ptr<FramesByAddress> table;
+    std::vector<Entry> entries;
+    std::vector<List> lists;
+
+    // Makes room for as many entries again, and indexes those that there are.
+    void Rebuild();
+    void Enter(uint32_t entry);
+    List& ListOf(uint64_t page);
+  };
+
+  static uint32_t PartOf(uint64_t address) {
+    return uint32_t{1} << (address >> (kPageBits - 5)) % 32;
   }
+  void StartAnew();
+  void ForgetIn(Role& role, List& list, uint64_t first, uint64_t last);
 
-  void Rebuild();
-
-  std::vector<Slot> slots_ = std::vector<Slot>(kFewestSlots);
-  size_t slots_taken_ = 0;
-  // The addresses of the filled slots, by page, so that Forget() need not search the table.
-  HashMap<uint64_t, std::vector<uint64_t>> addresses_by_page_;
+  std::array<Role, 2> roles_;  // Leaves and callers. Callers are fewer, and found far more often.
+  uint32_t first_frame_ = 0;
+  std::vector<uint8_t> is_held_;  // From `first_frame_` on.
   uint64_t generation_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.h"
+#include "base/prefetch.h"
 
 namespace tickscope::internal {
 
@@ -12,6 +13,11 @@ CodeMap::Position CodeMap::After(uint64_t address) const {
                            (block + 1 == blocks_.size() || address < block_starts_[block + 1]);
   if (!is_in_block) block = CountAtOrBelow(block_starts_, address) - 1;
   const std::vector<uint64_t>& starts = blocks_[block].starts;
+  if (!is_in_block) {
+    // Otherwise each step of the search would wait for memory in turn.
+    for (size_t i = 0; i < starts.size(); i += kCacheLineBytes / sizeof(uint64_t))
+      PrefetchMemory(&starts[i]);
+  }
   if (!starts.empty() && starts.back() <= address) return {block, starts.size()};
   return {block, CountAtOrBelow(starts, address)};
 }

@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
-#include <vector>
+#include <string>
 
 #include "import/addresses/address_cache.h"
 #include "import/addresses/native_modules.h"
@@ -32,15 +31,9 @@ class StackResolver {
     return modules_.Add(path, mapping, slide, starts_exclude_file_offset);
   }
 
-  FrameId FrameAt(uint64_t address, bool is_caller) {
-    const FrameId cached = cache_.Find(address, is_caller);
-    return cached != kNo<FrameId> ? cached : Resolve(address, is_caller);
-  }
-
-  // Starts loading into the processor's cache what resolving a later tick will read.
-  void Prefetch(uint64_t pc, std::span<const uint64_t> callers) const {
-    cache_.Prefetch(pc);
-    for (uint64_t caller : callers) cache_.Prefetch(caller);
+  // `found` may be what another thread found for the address in a table that the cache shared.
+  FrameId FrameAt(uint64_t address, bool is_caller, FrameId found = kNo<FrameId>) {
+    return cache_.Holds(found) ? found : Resolve(address, is_caller);
   }
 
  private:

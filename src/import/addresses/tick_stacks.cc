@@ -33,8 +33,13 @@ struct TickStacks::Tree {
 TickStacks::TickStacks(ProfileBuilder& builder, StackResolver& resolver, SerialQueue& queue)
     : builder_(builder), resolver_(resolver), queue_(queue), tree_(std::make_shared<Tree>()) {}
 
+void TickStacks::Expect(size_t ticks, size_t stacks) {
+  tree_->of_ticks.reserve(ticks);
+  tree_->stacks.Reserve(stacks);
+}
+
 void TickStacks::SetCallers(std::span<const uint64_t> callers, size_t unchanged,
-                            bool is_truncated) {
+                            std::span<const FrameId> found, bool is_truncated) {
   if (callers.empty()) return;
   const bool still_hold =
       generation_ == resolver_.cache().generation() && is_truncated_ == is_truncated;
@@ -45,8 +50,13 @@ void TickStacks::SetCallers(std::span<const uint64_t> callers, size_t unchanged,
 
   const size_t first = batch_.frames.size();
   if (is_truncated && kept == 0) batch_.frames.push_back(builder_.MarkerFrame(kTruncatedName));
-  for (const uint64_t caller : callers.subspan(kept))
+  found = found.last(std::min(found.size(), depth_ - kept));
+  for (const uint64_t caller : callers.subspan(kept, depth_ - kept - found.size()))
     batch_.frames.push_back(resolver_.FrameAt(caller, true));
+  const uint64_t* caller = callers.last(found.size()).data();
+  batch_.frames.insert(batch_.frames.end(), found.begin(), found.end());
+  for (FrameId& frame : std::span(batch_.frames).last(found.size()))
+    frame = resolver_.FrameAt(*caller++, true, frame);
   step_.kept = static_cast<uint32_t>(kept + (is_truncated && kept > 0 ? 1 : 0));
   step_.added = static_cast<uint32_t>(batch_.frames.size() - first);
 }

@@ -18,10 +18,14 @@ class TickStacks {
   // The queue must outlive this. The builder's profile must get no stacks from elsewhere.
   TickStacks(ProfileBuilder& builder, StackResolver& resolver, SerialQueue& queue);
 
+  // Reserves room. Call it before the first tick.
+  void Expect(size_t ticks, size_t stacks);
+
   // Gives the next tick its callers, outermost first. The first `unchanged` of them must equal
   // those of the last call that had any, and are not resolved again. A truncated stack hangs under
-  // a "(truncated)" frame.
-  void SetCallers(std::span<const uint64_t> callers, size_t unchanged, bool is_truncated);
+  // a "(truncated)" frame. `found` goes with the last of the callers: see StackResolver::FrameAt().
+  void SetCallers(std::span<const uint64_t> callers, size_t unchanged,
+                  std::span<const FrameId> found, bool is_truncated);
 
   // Ends the tick with up to two more frames. Either may be kNo.
   void EndTick(FrameId last_caller, FrameId leaf);

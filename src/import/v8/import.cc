@@ -1,6 +1,7 @@
 #include "import/v8/import.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "base/error.h"
@@ -57,7 +58,8 @@ void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
   constexpr size_t kMostBatchesBehind = 16;
   SerialQueue follow_ups(options.scan.jobs > 1 ? kMostBatchesBehind : 0);
   auto process = std::make_unique<ProcessReplay>(input.name(), options, follow_ups);
-  bool has_delivered = false;
+  process->ExpectBytes(options.expected_bytes);
+  uint64_t delivered = 0;
   std::vector<uint64_t> callers;
   uint64_t record_count = 0;
   uint64_t cost = 0;
@@ -66,35 +68,41 @@ void ImportV8Log(Input& input, const ImportOptions& options, Notes& notes,
               {input.name(), line});
     if (options.needed != nullptr) options.needed->joins.push_back(record_count);
     deliver(std::move(*process).Finish(notes));
-    has_delivered = true;
+    ++delivered;
     process = std::make_unique<ProcessReplay>(input.name(), options, follow_ups);
   };
+  std::array<PreparedChunk, kMostChunkSlots> by_slot;
+  const auto prepare = [&](const Chunk& chunk) { by_slot[chunk.slot].Prepare(chunk); };
   const auto replay = [&](const Chunk& chunk, uint64_t first_line) {
-    const Tick* tick = chunk.ticks.data();
-    const uint64_t* addresses = chunk.addresses.data();
+    PreparedChunk& prepared = by_slot[chunk.slot];
+    size_t tick_index = 0;
+    size_t first_caller = 0;
     for (const Record& record : chunk.records) {
       const uint64_t line = first_line + record.line;
       if (record.kind == RecordKind::kTick) {
-        if (tick != &chunk.ticks.back())
-          process->PrefetchTick(tick[1], addresses + tick->new_frames);
-        process->ApplyTick(record, *tick, CallersOf(*tick, addresses, callers, input, line), line);
-        addresses += tick++->new_frames;
+        const Tick& tick = chunk.ticks[tick_index];
+        process->ApplyTick(
+            record, tick,
+            CallersOf(tick, chunk.addresses.data() + first_caller, callers, input, line),
+            prepared.frames().Of(chunk, tick_index++, first_caller, delivered), line);
+        first_caller += tick.new_frames;
         ++cost;
       } else {
         if (process->IsStartOfAnotherLog(record)) start_another_process(line);
-        process->Apply(record, line, record_count);
+        process->Apply(record, prepared, line, record_count);
         cost += CostOfOtherRecord(record.text.size());
       }
       ++record_count;
     }
+    prepared.frames().Follow(process->cache(), delivered);
     RefuseTooManyRecords(input, cost, first_line + chunk.line_count - 1);
     if (options.on_progress) options.on_progress();
   };
   ScanOptions scan = options.scan;
   scan.keeps_scripts = options.keep_source;
-  ScanLog(input, scan, replay, &follow_ups);
+  ScanLog(input, scan, replay, {prepare, &follow_ups});
   if (process->has_started()) return deliver(std::move(*process).Finish(notes));
-  if (!has_delivered) RefuseForeignInput(input);
+  if (delivered == 0) RefuseForeignInput(input);
 }
 
 }  // namespace tickscope::internal

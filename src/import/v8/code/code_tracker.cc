@@ -29,7 +29,7 @@ LoggedCodeId CodeTracker::Create(const CodeRecord& record, char marker) {
     LoggedCode& code = store_.code[*same];
     if (code.size == record.size && code.sfi_object == sfi_object) {
       if (std::exchange(code.marker, marker) != marker) {
-        code.row = kNo<CodeId>;
+        recent_rows_[*same].row = code.row = kNo<CodeId>;
         cache_.Forget(record.address, record.size);
       }
       Remember(*same);
@@ -71,14 +71,20 @@ SfiId CodeTracker::InternSfi(uint64_t address, StringId name) {
   if (store_.sfis[store_.sfis[id].latest].name != name) {
     const SfiId renamed = add();
     store_.sfis[id].latest = renamed;
-    if (std::exchange(store_.sfis[id].is_sampled, false)) cache_.ForgetAll();
+    if (std::exchange(store_.sfis[id].is_sampled, false)) {
+      ++renames_;
+      cache_.ForgetAll();
+    }
   }
   return id;
 }
 
 LoggedCodeId CodeTracker::Allocate() {
   if (keeps_history_) lives_.Add({});
-  if (free_ids_.empty()) return store_.code.Add({});
+  if (free_ids_.empty()) {
+    recent_rows_.Add({});
+    return store_.code.Add({});
+  }
   const LoggedCodeId id = free_ids_.back();
   free_ids_.pop_back();
   return id;
@@ -179,6 +185,8 @@ std::optional<CodeTracker::Position> CodeTracker::Find(uint64_t address) const {
 }
 
 CodeId CodeTracker::RowOf(LoggedCodeId id, Profile& profile) {
+  RecentRow& recent = recent_rows_[id];
+  if (recent.row != kNo<CodeId> && recent.renames == renames_) return recent.row;
   LoggedCode& code = store_.code[id];
   SfiId latest = kNo<SfiId>;
   if (code.sfi_object != kNo<SfiId>) {
@@ -191,6 +199,7 @@ CodeId CodeTracker::RowOf(LoggedCodeId id, Profile& profile) {
     code.is_pinned = true;
     store_.rows.push_back({code.row, id, latest, code.marker});
   }
+  recent = {code.row, renames_};
   return code.row;
 }
 

@@ -61,6 +61,13 @@ class CodeTracker {
   LoggedCodeStore& store() { return store_; }
 
  private:
+  // What RowOf() last returned, which holds until a sampled function is renamed. A table of these
+  // fits in the processor's cache, and one of LoggedCode does not.
+  struct RecentRow {
+    CodeId row = kNo<CodeId>;
+    uint32_t renames = 0;
+  };
+
   SfiId InternSfi(uint64_t address, StringId name);
   LoggedCodeId Allocate();
   void Release(LoggedCodeId id);
@@ -75,6 +82,8 @@ class CodeTracker {
   CodeMap map_;
   LoggedCodeStore store_;
   std::vector<LoggedCodeId> free_ids_;
+  Table<LoggedCodeId, RecentRow> recent_rows_;
+  uint32_t renames_ = 0;
 
   uint64_t code_range_ = 0;
   uint64_t builtins_start_ = 0;

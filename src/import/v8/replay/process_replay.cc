@@ -42,29 +42,29 @@ bool ProcessReplay::IsStartOfAnotherLog(const Record& record) const {
          (record.kind == RecordKind::kSharedLibrary || record.kind == RecordKind::kProfiler);
 }
 
-void ProcessReplay::Apply(const Record& record, uint64_t line, uint64_t number) {
+void ProcessReplay::Apply(const Record& record, PreparedChunk& prepared, uint64_t line,
+                          uint64_t number) {
   code_.BeginRecord(number);
   // What comes before the log's start is a shell prompt, or the half line that a tail starts with.
-  if (Dispatch(record, line) || !has_started_) return;
+  if (Dispatch(record, prepared, line) || !has_started_) return;
   health_.Observe(Symptom::kDamagedLine, line);
   const std::string_view rest = record.text.substr(1);
   if (Contains(rest, "code-creation,") || Contains(rest, "tick,0x"))
     health_.Observe(Symptom::kSplicedLine, line);
 }
 
-bool ProcessReplay::Dispatch(const Record& record, uint64_t line) {
+bool ProcessReplay::Dispatch(const Record& record, PreparedChunk& prepared, uint64_t line) {
   using enum RecordKind;
-  std::string_view fields = record.fields();
+  if (record.kind == kCodeCreation) return ApplyCreation(prepared.NextCreation(), line);
+  if (record.kind == kCodeSourceInfo) return ApplySourceInfo(prepared.NextSource());
+  if (record.kind == kIgnored) return true;
   if (IsEventRecord(record.kind)) return thread_.AddEvent(record);
+  std::string_view fields = record.fields();
   switch (record.kind) {
-    case kCodeCreation:
-      return ApplyCreation(fields, line);
     case kCodeMove:
     case kCodeDelete:
     case kSfiMove:
       return ApplyMove(record, line);
-    case kCodeSourceInfo:
-      return ApplySourceInfo(fields);
     case kCodeDisassemble:
       return ApplyDisassembly(fields);
     case kFunctionCreation:
@@ -161,8 +161,7 @@ bool ProcessReplay::ApplyLibrary(std::string_view fields) {
   return true;
 }
 
-bool ProcessReplay::ApplyCreation(std::string_view fields, uint64_t line) {
-  const auto record = ParseCodeRecord(fields);
+bool ProcessReplay::ApplyCreation(const std::optional<CodeRecord>& record, uint64_t line) {
   if (!record) return false;
   has_started_ = true;
   if (dialect_.code_number_fields < 0) dialect_.saw_quotes |= Unquote(record->name) != record->name;
@@ -190,28 +189,23 @@ bool ProcessReplay::ApplyMove(const Record& record, uint64_t line) {
   return true;
 }
 
-bool ProcessReplay::ApplySourceInfo(std::string_view fields) {
-  Fields reader(fields);
-  const uint64_t address = reader.Address();
-  const int64_t script_id = reader.Integer();
-  const int64_t start = reader.Integer();
-  const int64_t end = reader.Integer();
-  if (!reader.ok()) return false;
-  LoggedCode* code = options_.keep_source ? code_.Amend(address) : nullptr;
+bool ProcessReplay::ApplySourceInfo(const std::optional<SourceRecord>& record) {
+  if (!options_.keep_source || !record) return record.has_value();
+  LoggedCode* code = code_.Amend(record->address);
   if (code == nullptr) return true;
   LoggedSource& source = code->EditSource();
-  source.script_id = script_id;
-  source.start = start;
-  source.end = end;
-  source.positions = reader.Text();
-  source.inlinings = reader.Text();
+  source.script_id = record->script_id;
+  source.start = record->start;
+  source.end = record->end;
+  source.positions = record->positions;
+  source.inlinings = record->inlinings;
   source.inlined.clear();
-  for (std::string_view sfis = reader.Text(); !sfis.empty();) {
+  for (std::string_view sfis = record->inlined_sfis; !sfis.empty();) {
     if (const auto sfi = ParseHex(TakeUntil(sfis, 'S')))
       source.inlined.push_back(code_.SfiAt(*sfi));
   }
-  if (code->sfi != kNo<SfiId>) code_.store().sfis[code->sfi].script_id = script_id;
-  scripts_.SeeFunction(script_id, start, code->name);
+  if (code->sfi != kNo<SfiId>) code_.store().sfis[code->sfi].script_id = record->script_id;
+  scripts_.SeeFunction(record->script_id, record->start, code->name);
   return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include "import/import_options.h"
 #include "import/v8/code/script_table.h"
+#include "import/v8/replay/prepared_chunk.h"
 #include "import/v8/replay/sampler_records.h"
 #include "import/v8/replay/thread_recorder.h"
 #include "import/v8/scan/record.h"
@@ -21,17 +22,17 @@ class ProcessReplay {
   ProcessReplay(const ProcessReplay&) = delete;
   ProcessReplay& operator=(const ProcessReplay&) = delete;
 
+  void ExpectBytes(uint64_t bytes) { thread_.ExpectBytes(bytes); }
+
   // Applies any record but a tick. `number` is the record's index in the whole input.
-  void Apply(const Record& record, uint64_t line, uint64_t number);
+  void Apply(const Record& record, PreparedChunk& prepared, uint64_t line, uint64_t number);
   void ApplyTick(const Record& record, const Tick& tick, std::span<const uint64_t> callers,
-                 uint64_t line) {
+                 const FoundFrames& found, uint64_t line) {
     has_started_ = true;
-    thread_.AddTick(tick, callers, record.text.size(), line);
+    thread_.AddTick(tick, callers, found, record.text.size(), line);
   }
 
-  void PrefetchTick(const Tick& tick, const uint64_t* new_frames) const {
-    stacks_.Prefetch(tick.pc, {new_frames, tick.new_frames});
-  }
+  const AddressCache& cache() { return stacks_.cache(); }
 
   // Whether a record has been seen that only V8 would write.
   bool has_started() const { return has_started_; }
@@ -43,13 +44,13 @@ class ProcessReplay {
   Profile Finish(Notes& notes) &&;
 
  private:
-  bool Dispatch(const Record& record, uint64_t line);
+  bool Dispatch(const Record& record, PreparedChunk& prepared, uint64_t line);
   bool ApplyVersion(std::string_view fields);
   bool ApplyProfiler(std::string_view fields, uint64_t line);
   bool ApplyLibrary(std::string_view fields);
-  bool ApplyCreation(std::string_view fields, uint64_t line);
+  bool ApplyCreation(const std::optional<CodeRecord>& record, uint64_t line);
   bool ApplyMove(const Record& record, uint64_t line);
-  bool ApplySourceInfo(std::string_view fields);
+  bool ApplySourceInfo(const std::optional<SourceRecord>& record);
   bool ApplyDisassembly(std::string_view fields);
   std::string_view NoTicksAdvice() const;
 

@@ -10,8 +10,17 @@
 
 namespace tickscope::internal {
 
-void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers, size_t line_bytes,
-                             uint64_t line) {
+// Room that is never used costs only address space, whereas growing copies a table to new memory.
+void ThreadRecorder::ExpectBytes(uint64_t bytes) {
+  constexpr uint64_t kMostExpected = 256 << 20;
+  const size_t size = std::min(bytes, kMostExpected);
+  thread_.samples.reserve(size / 512);
+  from_.builder.profile().frames.Reserve(size / 1024);
+  stacks_.Expect(size / 512, size / 80);
+}
+
+void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers,
+                             const FoundFrames& found, size_t line_bytes, uint64_t line) {
   from_.dialect.tick_layout = tick.layout;
   if (tick.overflow) from_.health.Observe(Symptom::kOverflow, line);
   if (first_line_of_state_[tick.state] == 0) first_line_of_state_[tick.state] = line;
@@ -29,11 +38,11 @@ void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers
       (tick.ends_in_fragment || (line_bytes == kCutRecordBytes && from_.dialect.is_quoted()));
   if (is_resolved) {
     const size_t unchanged = last_stack_is_reusable_ && !is_cut ? tick.shared_frames : 0;
-    stacks_.SetCallers(callers.subspan(is_cut ? 1 : 0), unchanged,
+    stacks_.SetCallers(callers.subspan(is_cut ? 1 : 0), unchanged, found.new_callers,
                        is_cut || callers.size() == from_.dialect.frame_limit());
     const FrameId last_caller =
         tick.top != 0 || tick.external ? CallerFromTop(tick, sample) : kNo<FrameId>;
-    stacks_.EndTick(last_caller, from_.stacks.FrameAt(tick.pc, false));
+    stacks_.EndTick(last_caller, from_.stacks.FrameAt(tick.pc, false, found.leaf));
   } else {
     stacks_.EndTick(kNo<FrameId>, kNo<FrameId>);
   }

@@ -7,6 +7,7 @@
 
 #include "import/addresses/tick_stacks.h"
 #include "import/v8/code/oldest_records.h"
+#include "import/v8/replay/early_frames.h"
 #include "import/v8/replay/log_health.h"
 #include "import/v8/scan/tick_parser.h"
 #include "model/build/thread_builder.h"
@@ -33,9 +34,12 @@ class ThreadRecorder {
   ThreadRecorder(Sources sources, const std::string& file, TimeRange resolved_range)
       : from_(sources), resolved_range_(resolved_range), builder_(sources.builder, file) {}
 
+  // Reserves room for what a log of this size usually holds. Call it before the first tick.
+  void ExpectBytes(uint64_t bytes);
+
   // `callers` are the tick's frames, outermost first.
-  void AddTick(const Tick& tick, std::span<const uint64_t> callers, size_t line_bytes,
-               uint64_t line);
+  void AddTick(const Tick& tick, std::span<const uint64_t> callers, const FoundFrames& found,
+               size_t line_bytes, uint64_t line);
 
   // Returns false if the record is malformed.
   bool AddEvent(const Record& record);

@@ -39,6 +39,7 @@ class PaddedText {
 
 // Whole records from a log, and what the scanner made of them.
 struct Chunk {
+  size_t slot = 0;  // Tells apart the few chunks that exist at a time. See ScanHelpers.
   PaddedText text;
   bool ends_in_overlong_line = false;  // That line is not in `text`, and nothing follows.
 

@@ -19,12 +19,14 @@ namespace {
 // scan it; one thread takes the slots in order.
 class ChunkRing {
  public:
-  ChunkRing(Input& input, const ScanOptions& options, SerialQueue* follow_ups)
+  ChunkRing(Input& input, const ScanOptions& options, const ScanHelpers& helpers)
       : reader_(input, options.chunk_bytes, options.keeps_scripts),
-        follow_ups_(follow_ups),
+        helpers_(helpers),
         // Past a few scanners, the one thread that replays is the limit.
         worker_count_(std::clamp(options.jobs, 1U, 6U) - 1),
-        slots_(worker_count_ == 0 ? 1 : 4 + 2 * worker_count_) {}
+        slots_(worker_count_ == 0 ? 1 : std::min<size_t>(4 + 2 * worker_count_, kMostChunkSlots)) {
+    for (size_t i = 0; i < slots_.size(); ++i) slots_[i].chunk.slot = i;
+  }
   ChunkRing(const ChunkRing&) = delete;
   ChunkRing& operator=(const ChunkRing&) = delete;
 
@@ -71,11 +73,13 @@ class ChunkRing {
   Slot& SlotAt(uint64_t sequence) { return slots_[sequence % slots_.size()]; }
   bool CanClaim() const { return !input_ended_ && !reading_ && claimed_ - taken_ < slots_.size(); }
 
-  bool HasFollowUp() const { return follow_ups_ != nullptr && follow_ups_->HasSpareWork(); }
+  bool HasFollowUp() const {
+    return helpers_.follow_ups != nullptr && helpers_.follow_ups->HasSpareWork();
+  }
 
   void RunFollowUp(std::unique_lock<std::mutex>& lock) {
     lock.unlock();
-    follow_ups_->RunNext();
+    helpers_.follow_ups->RunNext();
     lock.lock();
   }
 
@@ -112,13 +116,18 @@ class ChunkRing {
     reading_ = false;
     if (reader_.at_end() || slot.failure) input_ended_ = true;
     changed_.notify_all();
-    if (!slot.failure) RunUnlocked(lock, slot, [&] { Scan(slot.chunk); });
+    if (!slot.failure) {
+      RunUnlocked(lock, slot, [&] {
+        Scan(slot.chunk);
+        if (helpers_.prepare) helpers_.prepare(slot.chunk);
+      });
+    }
     slot.scanned = true;
     changed_.notify_all();
   }
 
   ChunkReader reader_;
-  SerialQueue* follow_ups_;
+  const ScanHelpers& helpers_;
   unsigned worker_count_;
   std::vector<Slot> slots_;
   std::vector<std::thread> workers_;
@@ -136,9 +145,9 @@ class ChunkRing {
 
 void ScanLog(Input& input, const ScanOptions& options,
              const std::function<void(const Chunk&, uint64_t first_line)>& consume,
-             SerialQueue* follow_ups) {
+             const ScanHelpers& helpers) {
   ExpandIfCompressedLog(input);
-  ChunkRing ring(input, options, follow_ups);
+  ChunkRing ring(input, options, helpers);
   uint64_t line = 1;
   while (const Chunk* chunk = ring.Take()) {
     if (chunk->ends_in_overlong_line) {

@@ -18,12 +18,22 @@ struct ScanOptions {
   bool keeps_scripts = true;        // See ChunkReader.
 };
 
+// Chunk::slot is less than this.
+inline constexpr size_t kMostChunkSlots = 16;
+
+// More work for the threads that scan.
+struct ScanHelpers {
+  // Called for each chunk after its scan, for several at once. For one slot, the calls of this and
+  // of `consume` take turns, so the two may share what they keep for that slot.
+  std::function<void(const Chunk&)> prepare;
+  SerialQueue* follow_ups = nullptr;  // Some of its tasks may be left at the end.
+};
+
 // Reads and scans `input` on several threads, and gives each chunk to `consume` in order, on the
 // calling thread, with the number of its first line. Only a few chunks exist at a time. An input
-// of one chunk starts no thread. Logs written with --compress-log are expanded on the way. The
-// threads also run the tasks in `follow_ups`, if it is given; some may be left at the end.
+// of one chunk starts no thread. Logs written with --compress-log are expanded on the way.
 void ScanLog(Input& input, const ScanOptions& options,
              const std::function<void(const Chunk&, uint64_t first_line)>& consume,
-             SerialQueue* follow_ups = nullptr);
+             const ScanHelpers& helpers = {});
 
 }  // namespace tickscope::internal

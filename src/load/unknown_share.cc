@@ -108,6 +108,7 @@ void UnknownShare::Add(const Profile& part, const Notes& notes) {
   for (const Thread& thread : part.threads) {
     std::array<double, kCauseCount> amounts{};
     for (const Sample& sample : thread.samples) {
+      part.PrefetchStackAfter(thread, sample);
       if (!IsBusy(sample.state) || sample.stack == StackTree::kRoot) continue;
       total_ += static_cast<double>(sample.amount);
       const Nameless lack = nameless[part.stacks.label(sample.stack)];

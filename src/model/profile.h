@@ -34,6 +34,12 @@ struct Profile {
   const Frame& FrameOf(StackId stack) const { return frames[stacks.label(stack)]; }
   const Code& CodeOf(StackId stack) const { return CodeOf(stacks.label(stack)); }
   const Function& FunctionOf(StackId stack) const { return FunctionOf(stacks.label(stack)); }
+
+  // For a pass over the thread's samples: starts loading the stack of one that comes soon.
+  void PrefetchStackAfter(const Thread& thread, const Sample& sample) const {
+    constexpr ptrdiff_t kAhead = 16;
+    if (&thread.samples.back() - &sample >= kAhead) stacks.Prefetch((&sample + kAhead)->stack);
+  }
 };
 
 // `of_code(code)` for each frame's code. A pass over many stacks should read such a table: it fits

@@ -59,8 +59,12 @@ std::string LabelOf(const Profile& profile, const Code& code) {
   if (section != ReportSection::kJavaScript) return std::string(name);
   const bool is_anonymous =
       IsScripted(profile.functions[code.function].kind) && (name.empty() || name.front() == ' ');
-  return fmt::format("{}: {}{}{}", TypeOf(profile, code), MarkerOf(code),
-                     is_anonymous ? "<anonymous>" : "", name);
+  const std::string_view type = TypeOf(profile, code);
+  const std::string_view prefix = is_anonymous ? "<anonymous>" : "";
+  std::string label;
+  label.reserve(type.size() + 3 + prefix.size() + name.size());
+  label.append(type).append(": ").append(MarkerOf(code)).append(prefix).append(name);
+  return label;
 }
 
 bool Utf16Less(std::string_view a, std::string_view b) {

@@ -115,18 +115,16 @@ class TickCounter {
     auto entry_points =
         StartTask(options_.jobs, [&] { return CountEntryPoints(profile_, ticks_); });
     const Table<CodeId, Entry> by_code = AddLabels(std::move(texts), numbered);
-    by_frame_.Reserve(profile_.frames.size());
-    for (const Frame& frame : profile_.frames) by_frame_.Add(by_code[frame.code]);
-
-    std::vector<Walk> walks;
-    walks.reserve(ticks_.kept.size());
-    for (size_t i = 0; i < ticks_.kept.size(); ++i) {
-      const ReportTicks::Kept& tick = ticks_.kept[i];
-      if (i + kTicksAhead < ticks_.kept.size())
-        profile_.stacks.Prefetch(ticks_.kept[i + kTicksAhead].stack);
-      if (const Walk walk = CountLeaf(tick); walk.label != kNo<LabelId>) walks.push_back(walk);
+    Table<FrameId, LabelId> unaccounted_labels;
+    unaccounted_labels.Reserve(profile_.frames.size());
+    counts_.shown_labels.Reserve(profile_.frames.size());
+    for (const Frame& frame : profile_.frames) {
+      const Entry entry = by_code[frame.code];
+      const bool is_known = entry.section < ReportSection::kUnknown;
+      counts_.shown_labels.Add(is_known && !entry.is_hidden ? entry.label : kNo<LabelId>);
+      unaccounted_labels.Add(is_known ? kNo<LabelId> : entry.label);
     }
-    CountCallers(std::move(walks));
+    CountLeaves(unaccounted_labels);
     const Table<CodeId, uint64_t> entered = entry_points.get();
     for (const CodeId code : entered.ids())
       counts_.labels[by_code[code].label].as_entry_point += entered[code];
@@ -138,14 +136,6 @@ class TickCounter {
     LabelId label = kNo<LabelId>;
     ReportSection section = ReportSection::kUnknown;
     bool is_hidden = false;
-  };
-
-  // A cursor that moves along one tick's stack, from the leaf to the root.
-  struct Walk {
-    LabelId label;    // The label of the current frame; kNo after the last frame.
-    StackId callers;  // The frames that are still to be visited.
-    uint32_t ticks;
-    CallerNodeId node = CallerTree::kRoot;  // The tree node for the frames already visited.
   };
 
   // Gives each code object the row that has its text and number.
@@ -173,8 +163,6 @@ class TickCounter {
     return entries;
   }
 
-  Entry EntryAt(StackId stack) const { return by_frame_[profile_.stacks.label(stack)]; }
-
   // Whether a --separate-* flag hides this code, so that its ticks go to its caller.
   bool IsFolded(const Code& code) const {
     const std::string_view type = TypeOf(profile_, code);
@@ -184,65 +172,33 @@ class TickCounter {
            (!options_.separate_stubs && type == "Stub");
   }
 
-  // Moves the walk outwards to the next frame that the report shows.
-  void Advance(Walk& walk) {
-    walk.label = kNo<LabelId>;
-    for (; walk.label == kNo<LabelId> && walk.callers != StackTree::kRoot;
-         walk.callers = profile_.stacks.parent(walk.callers)) {
-      const Entry entry = EntryAt(walk.callers);
-      if (entry.section < ReportSection::kUnknown && !entry.is_hidden) walk.label = entry.label;
-    }
-  }
-
-  Walk CountLeaf(const ReportTicks::Kept& tick) {
-    Walk walk{kNo<LabelId>, tick.stack, tick.sample->ticks};
-    if (tick.stack == StackTree::kRoot) return walk;
-    if (const Entry leaf = EntryAt(tick.stack); leaf.section >= ReportSection::kUnknown) {
-      counts_.unaccounted += walk.ticks;
-      walk = {leaf.label, profile_.stacks.parent(tick.stack), walk.ticks};
-    } else {
-      Advance(walk);
-    }
-    if (walk.label != kNo<LabelId>) counts_.labels[walk.label].self += walk.ticks;
-    return walk;
-  }
-
-  // Builds the bottom-up tree one level at a time, and drops each walk as soon as its node is too
-  // small to be shown. Most are dropped at once, which saves a million nodes on a large profile.
-  void CountCallers(std::vector<Walk> walks) {
-    const auto is_too_small = [](uint64_t part, uint64_t whole) { return part < whole / 101; };
-    uint64_t accounted = 0;
-    for (const Walk& walk : walks) accounted += walk.ticks;
-    accounted -= counts_.unaccounted;
-    std::erase_if(walks, [&](const Walk& walk) {
-      return is_too_small(counts_.labels[walk.label].self, accounted);
-    });
-    Table<CallerNodeId, uint64_t>& ticks = counts_.caller_ticks;
-    ticks.Resize(1);
-    for (size_t depth = 0; !walks.empty(); ++depth) {
-      for (Walk& walk : walks) {
-        walk.node = counts_.callers.Intern(walk.node, walk.label);
-        ticks.Resize(counts_.callers.size());
-        ticks[walk.node] += walk.ticks;
+  void CountLeaves(const Table<FrameId, LabelId>& unaccounted_labels) {
+    const StackTree& stacks = profile_.stacks;
+    Table<LabelId, uint64_t> self(counts_.labels.size());  // Far smaller than the labels' rows.
+    counts_.leaves.reserve(ticks_.kept.size());
+    for (size_t i = 0; i < ticks_.kept.size(); ++i) {
+      if (i + kTicksAhead < ticks_.kept.size()) stacks.Prefetch(ticks_.kept[i + kTicksAhead].stack);
+      const ReportTicks::Kept& tick = ticks_.kept[i];
+      if (tick.stack == StackTree::kRoot) continue;
+      StackWalk walk{kNo<LabelId>, tick.stack, tick.sample->ticks};
+      const FrameId leaf = stacks.label(tick.stack);
+      if (counts_.shown_labels[leaf] == kNo<LabelId> && unaccounted_labels[leaf] != kNo<LabelId>) {
+        counts_.unaccounted += walk.ticks;
+        walk = {unaccounted_labels[leaf], stacks.parent(tick.stack), walk.ticks};
+      } else {
+        counts_.Advance(stacks, walk);
       }
-      if (depth == options_.call_graph_size) break;
-      std::erase_if(walks, [&](const Walk& walk) {
-        return is_too_small(ticks[walk.node], ticks[counts_.callers.parent(walk.node)]);
-      });
-      for (size_t i = 0; i < walks.size(); ++i) {
-        if (i + kTicksAhead < walks.size())
-          profile_.stacks.Prefetch(walks[i + kTicksAhead].callers);
-        Advance(walks[i]);
-      }
-      std::erase_if(walks, [](const Walk& walk) { return walk.label == kNo<LabelId>; });
+      if (walk.label == kNo<LabelId>) continue;
+      self[walk.label] += walk.ticks;
+      counts_.leaves.push_back(walk);
     }
+    for (const LabelId label : self.ids()) counts_.labels[label].self = self[label];
   }
 
   const Profile& profile_;
   const ReportTicks& ticks_;
   const ReportOptions& options_;
   TickCounts counts_;
-  Table<FrameId, Entry> by_frame_;
 };
 
 }  // namespace

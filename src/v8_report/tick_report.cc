@@ -1,28 +1,18 @@
 #include <algorithm>
-#include <cmath>
+#include <atomic>
 #include <optional>
 
+#include "base/lists.h"
 #include "base/text/unicode.h"
+#include "base/turns.h"
 #include "present/tables/json_output.h"
+#include "v8_report/bottom_up.h"
+#include "v8_report/percent.h"
 #include "v8_report/reports.h"
 #include "v8_report/tick_counts.h"
 
 namespace tickscope::internal {
 namespace {
-
-// Formats as JavaScript's toFixed(1) does. That rounds exact ties (x.25 and x.75) up, whereas fmt
-// rounds them to even.
-std::string ToFixed(double percent) {
-  if (std::isnan(percent)) return "NaN";
-  if (std::isinf(percent)) return "Infinity";
-  return fmt::format("{:.1f}", std::fmod(percent * 4, 2) == 1 ? percent + 0.01 : percent);
-}
-
-// Divides as JavaScript does: a divisor of 0 gives NaN or infinity.
-double Quotient(double dividend, uint64_t divisor) {
-  if (divisor == 0) return dividend == 0 ? NAN : INFINITY;
-  return dividend / static_cast<double>(divisor);
-}
 
 // The labels with a count in `column`, by count and then by text, both descending.
 std::vector<const LabelCounts*> SortedBy(const TickCounts& counts, uint64_t LabelCounts::*column) {
@@ -51,6 +41,36 @@ class TickReportWriter {
     out_.Print("Statistical profiling result from {}, ({} ticks, {} unaccounted, {} excluded).\n",
                Printable(options_.title), ticks_.total, counts_.unaccounted, ticks_.excluded);
     if (ticks_.total == 0) return;
+    if (options_.only_summary) return WriteFlatProfile();
+    BottomUp bottom_up(profile_.stacks, counts_);
+    std::vector<BottomUp::Group> roots = bottom_up.Split(counts_.leaves, whole_);
+    KeepFirst(roots, options_.limit);
+
+    // Each root's text is made by whichever thread is free. Source maps are read by only one.
+    std::vector<std::string> texts(roots.size());
+    std::atomic<size_t> next = 0;
+    const auto describe_roots = [&](BottomUp own) {
+      for (size_t i = next++; i < roots.size(); i = next++)
+        texts[i] = TextOf(own.RowsOf(roots[i], options_.call_graph_size));
+    };
+    auto helper = StartTask(options_.original_position ? 1 : options_.jobs, [&] {
+      describe_roots({profile_.stacks, counts_});
+    });
+    WriteFlatProfile();
+    WriteEntryPoints();
+    describe_roots(std::move(bottom_up));
+    helper.get();
+    out_.Write(
+        "\n [Bottom up (heavy) profile]:\n"
+        "  Note: percentage shows a share of a particular caller in the total\n"
+        "  amount of its parent calls.\n"
+        "  Callers occupying less than 1.0% are not shown.\n\n"
+        "   ticks parent  name\n");
+    for (const std::string& text : texts) out_.Write(text);
+  }
+
+ private:
+  void WriteFlatProfile() {
     const std::vector<const LabelCounts*> rows = SortedBy(counts_, &LabelCounts::self);
     const uint64_t library =
         WriteSection("Shared libraries", ReportSection::kLibrary, rows, std::nullopt);
@@ -65,19 +85,15 @@ class TickReportWriter {
     WriteRow("Shared libraries", library, whole_, std::nullopt);
     if (!options_.ignore_unknown && counts_.unaccounted > 0)
       WriteRow("Unaccounted", counts_.unaccounted, whole_, std::nullopt);
-    if (options_.only_summary) return;
-    WriteEntryPoints();
-    WriteBottomUp();
   }
 
- private:
   bool WithinLimit(size_t rank) const { return options_.limit == 0 || rank < options_.limit; }
 
   std::string TextOf(const LabelCounts& label) const {
     const std::string original =
         options_.original_position ? options_.original_position(profile_.functions[label.function])
                                    : "";
-    return Printable(original.empty() ? label.text : original + " -> " + label.text);
+    return original.empty() ? Printable(label.text) : Printable(original + " -> " + label.text);
   }
 
   void WriteHeader(std::string_view title) {
@@ -94,7 +110,9 @@ class TickReportWriter {
       figures_ = fmt::format("  {:>5}  {}{}", count, percent(whole),
                              second_whole ? percent(*second_whole) : "        ");
     }
-    out_.Print("{}{}\n", figures_, text);
+    out_.Write(figures_);
+    out_.Write(text);
+    out_.Write('\n');
   }
 
   uint64_t WriteSection(std::string_view title, ReportSection section,
@@ -121,60 +139,14 @@ class TickReportWriter {
       WriteRow(TextOf(*rows[rank]), rows[rank]->as_entry_point, sum, whole_);
   }
 
-  double PercentOfParent(CallerNodeId node) const {
-    const CallerNodeId parent = counts_.callers.parent(node);
-    return Quotient(static_cast<double>(counts_.caller_ticks[node]),
-                    parent == CallerTree::kRoot ? whole_ : counts_.caller_ticks[parent]) *
-           100;
-  }
-
-  const LabelCounts& LabelAt(CallerNodeId node) const {
-    return counts_.labels[counts_.callers.label(node)];
-  }
-
-  // For each node that is shown, its children that have at least 1% of its ticks, heaviest first.
-  Table<CallerNodeId, std::vector<CallerNodeId>> ShownChildren() const {
-    Table<CallerNodeId, std::vector<CallerNodeId>> children(counts_.callers.size());
-    Table<CallerNodeId, bool> is_shown(counts_.callers.size());
-    for (CallerNodeId node : counts_.callers.ids()) {
-      is_shown[node] = node == CallerTree::kRoot ||
-                       (is_shown[counts_.callers.parent(node)] && PercentOfParent(node) >= 1.0);
-      if (is_shown[node] && node != CallerTree::kRoot)
-        children[counts_.callers.parent(node)].push_back(node);
+  std::string TextOf(const std::vector<CallerRow>& rows) const {
+    std::string text;
+    for (const CallerRow& row : rows) {
+      text += fmt::format("  {:>5}  {:>5}%  ", row.ticks, ToFixed(row.percent));
+      text.append(size_t{2} * row.depth, ' ');
+      text.append(TextOf(counts_.labels[row.label])) += '\n';
     }
-    for (std::vector<CallerNodeId>& siblings : children) {
-      if (siblings.size() < 2) continue;
-      std::stable_sort(siblings.begin(), siblings.end(), [&](CallerNodeId a, CallerNodeId b) {
-        const auto& weight = counts_.caller_ticks;
-        return weight[a] != weight[b] ? weight[a] > weight[b]
-                                      : Utf16Less(LabelAt(b).text, LabelAt(a).text);
-      });
-    }
-    return children;
-  }
-
-  void WriteBottomUp() {
-    out_.Write(
-        "\n [Bottom up (heavy) profile]:\n"
-        "  Note: percentage shows a share of a particular caller in the total\n"
-        "  amount of its parent calls.\n"
-        "  Callers occupying less than 1.0% are not shown.\n\n"
-        "   ticks parent  name\n");
-    const auto children = ShownChildren();
-    const std::vector<CallerNodeId>& roots = children[CallerTree::kRoot];
-    for (size_t rank = 0; rank < roots.size() && WithinLimit(rank); ++rank) {
-      std::vector<std::pair<CallerNodeId, size_t>> pending = {{roots[rank], 0}};
-      while (!pending.empty()) {
-        const auto [node, depth] = pending.back();
-        pending.pop_back();
-        out_.Print("  {:>5}  {:>5}%  {}{}\n", counts_.caller_ticks[node],
-                   ToFixed(PercentOfParent(node)), std::string(2 * depth, ' '),
-                   TextOf(LabelAt(node)));
-        for (auto child = children[node].rbegin(); child != children[node].rend(); ++child)
-          pending.emplace_back(*child, depth + 1);
-      }
-      out_.Write('\n');
-    }
+    return text += '\n';
   }
 
   const Profile& profile_;

@@ -48,11 +48,11 @@ class PrefixTree {
   size_t size() const { return nodes_.size(); }
   IdRange<NodeId> ids() const { return IdRange<NodeId>(nodes_.size()); }
 
-  // A value for every node, parents first: `Value()` for the root, and for each other node
+  // A value for every node, parents first: `of_root` for the root, and for each other node
   // `step(its parent's value, node)`.
   template <typename Value, typename Step>
-  Table<NodeId, Value> Inherit(const Step& step) const {
-    Table<NodeId, Value> values(size());
+  Table<NodeId, Value> Inherit(const Step& step, const Value& of_root = Value()) const {
+    Table<NodeId, Value> values(size(), of_root);
     for (uint32_t index = 1; index < size(); ++index)
       values[NodeId{index}] = step(values[nodes_[index].parent], NodeId{index});
     return values;

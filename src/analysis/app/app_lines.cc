@@ -49,25 +49,19 @@ Table<PathId, AppCall> AppCallsOf(const View& view) {
 class AppPositions {
  public:
   AppPositions(const View& view, SourceReader& sources)
-      : view_(view),
-        profile_(*view.profile),
-        sources_(sources),
-        app_frames_(profile_.stacks.size(), kNo<StackId>) {
-    app_frames_[StackTree::kRoot] = StackTree::kRoot;
-  }
+      : view_(view), profile_(*view.profile), sources_(sources) {}
 
-  // The innermost frame with a call of the app, or kNo.
-  FrameId FrameOf(StackId stack) {
-    for (; app_frames_[stack] == kNo<StackId>; stack = profile_.stacks.parent(stack)) {
-      if (HasAppCall(profile_.stacks.label(stack))) {
-        app_frames_[stack] = stack;
-        break;
-      }
-      passed_.push_back(stack);
-    }
-    const StackId found = app_frames_[stack];
-    for (; !passed_.empty(); passed_.pop_back()) app_frames_[passed_.back()] = found;
-    return found == StackTree::kRoot ? kNo<FrameId> : profile_.stacks.label(found);
+  // The innermost frame with a call of the app, or kNo, for the stacks that `is_wanted` marks. Two
+  // passes in order over all stacks are far quicker than a walk along each.
+  Table<StackId, FrameId> FindFrames(Table<StackId, uint8_t> is_wanted) {
+    const StackTree& stacks = profile_.stacks;
+    for (auto index = static_cast<uint32_t>(stacks.size()); index-- > 1;)
+      is_wanted[stacks.parent(StackId{index})] |= is_wanted[StackId{index}];
+    return stacks.Inherit<FrameId>(
+        [&](FrameId outer, StackId id) {
+          return is_wanted[id] != 0 && HasAppCall(stacks.label(id)) ? stacks.label(id) : outer;
+        },
+        kNo<FrameId>);
   }
 
   // Unplaced if the frame has no call of that function, as happens when a filter hides the frame.
@@ -117,10 +111,8 @@ class AppPositions {
   const View& view_;
   const Profile& profile_;
   SourceReader& sources_;
-  Table<StackId, StackId> app_frames_;
   Table<CodeId, Answer> by_code_{profile_.code.size()};
   Table<FrameId, Answer> by_frame_{profile_.frames.size()};
-  std::vector<StackId> passed_;
   std::vector<SourceReader::Call> calls_;
 };
 
@@ -128,12 +120,20 @@ class AppPositions {
 
 std::vector<AppLine> FindAppLines(const View& view, SourceReader& sources) {
   const Table<PathId, AppCall> calls = AppCallsOf(view);
+  const auto counts = [&](const ViewSample& sample) {
+    return sample.amount() != 0 && calls[sample.path].function != kNo<ViewFunctionId>;
+  };
+  Table<StackId, uint8_t> is_wanted(view.profile->stacks.size());
+  for (const ViewSample& sample : view.samples) {
+    if (counts(sample)) is_wanted[sample.stack_of_callers()] = 1;
+  }
   AppPositions positions(view, sources);
+  const Table<StackId, FrameId> frames = positions.FindFrames(std::move(is_wanted));
   HashMap<std::tuple<FrameId, ViewFunctionId, ViewFunctionId>, Weight> by_frame;
   for (const ViewSample& sample : view.samples) {
+    if (!counts(sample)) continue;
     const auto [function, callee] = calls[sample.path];
-    if (function == kNo<ViewFunctionId> || sample.amount() == 0) continue;
-    by_frame[{positions.FrameOf(sample.stack_of_callers()), function, callee}] += sample.weight();
+    by_frame[{frames[sample.stack_of_callers()], function, callee}] += sample.weight();
   }
 
   using Callees = std::map<ViewFunctionId, Weight>;

@@ -67,7 +67,7 @@ struct IdleInstruction {
 };
 
 // What a native function has to do with V8's log.
-enum class LogRole : uint8_t { kUnseen, kNone, kWritesLog, kWritesAnyStream };
+enum class LogRole : uint8_t { kNone, kWritesLog, kWritesAnyStream };
 
 LogRole LogRoleOf(std::string_view symbol) {
   const auto has_any = [&](std::initializer_list<std::string_view> parts) {
@@ -163,14 +163,15 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread) {
 }
 
 void MarkLogWriting(const Profile& profile, Thread& thread) {
-  HashMap<FunctionId, LogRole> roles;
+  const Table<FrameId, LogRole> roles = ByFrame(profile, [&](const Code& code) {
+    const Function& function = profile.functions[code.function];
+    return function.kind == FunctionKind::kNative ? LogRoleOf(profile.strings[function.name])
+                                                  : LogRole::kNone;
+  });
   for (Sample& sample : thread.samples) {
+    profile.PrefetchStackAfter(thread, sample);
     if (sample.stack == StackTree::kRoot || !IsBusy(sample.state)) continue;
-    const FunctionId leaf = profile.CodeOf(sample.stack).function;
-    const Function& function = profile.functions[leaf];
-    if (function.kind != FunctionKind::kNative) continue;
-    LogRole& role = roles[leaf];
-    if (role == LogRole::kUnseen) role = LogRoleOf(profile.strings[function.name]);
+    const LogRole role = roles[profile.stacks.label(sample.stack)];
     // A tick names only its innermost native function, so the caller of a general output function
     // is unknown. While V8 compiles, the only output is the log. In other states the same function
     // may be writing the program's own output.

@@ -32,6 +32,21 @@ void SortBy(Rows& rows, const Key& key) {
   });
 }
 
+// As SortBy(), but linear and in place if few rows are out of order, and those not by far.
+template <typename Rows, typename Key>
+void SortNearlySorted(Rows& rows, const Key& key) {
+  const auto is_less = [&](const auto& a, const auto& b) {
+    return std::invoke(key, a) < std::invoke(key, b);
+  };
+  size_t moved = 0;
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    if (row == rows.begin() || !is_less(*row, row[-1])) continue;
+    const auto place = std::upper_bound(rows.begin(), row, *row, is_less);
+    if (moved += row - place; moved > 4 * rows.size()) return SortBy(rows, key);
+    std::rotate(place, row, row + 1);
+  }
+}
+
 // Puts the largest key first.
 template <typename Rows, typename Key>
 void RankBy(Rows& rows, const Key& key) {

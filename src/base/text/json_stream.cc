@@ -1,6 +1,7 @@
 #include "base/text/json_stream.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <vector>
 
@@ -39,6 +40,10 @@ class JsonBytes {
 
   // Moves on by some of the bytes that Ahead() has returned.
   void Skip(size_t count) { NextBlock(at_ - block_.data() + count); }
+
+  // A cheaper pair of the same kind. `count` must leave a byte of the block, unless it is 0.
+  std::string_view rest_of_block() const { return {at_, end_}; }
+  void SkipInBlock(size_t count) { at_ += count; }
 
   // Leaves some of the bytes that were parsed out of what counts as held in memory.
   void Forget(uint64_t count) { forgotten_ += count; }
@@ -93,6 +98,7 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
     rapidjson::Document& target = Begin(false);
     if (depth_ != list_depth_) return target.Int64(value) && End();
     Deliver(rapidjson::Value(value));  // Most elements are integers, and those need no document.
+    TakeIntegers();
     return true;
   }
   bool Uint64(uint64_t value) { return Begin(false).Uint64(value) && End(); }
@@ -195,6 +201,26 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
       bytes_.Skip(parsed.bytes);
       element_start_ = bytes_.offset();
     }
+  }
+
+  // The same for the plain integers that follow one. The parser is at the comma after it, and is
+  // left at a later comma.
+  void TakeIntegers() {
+    const std::string_view text = bytes_.rest_of_block();
+    const char* comma = text.data();
+    const char* const end = comma + text.size();
+    while (end - comma > 2 && *comma == ',') {
+      int64_t value = 0;
+      const auto [next, error] = std::from_chars(comma + 1, end, value);
+      const bool has_leading_zero =
+          comma[1] == '-' ? comma[2] == '0' : comma[1] == '0' && next > comma + 2;
+      if (error != std::errc() || next == end || *next != ',' || has_leading_zero) break;
+      const rapidjson::Value element(value);
+      if (!reader_(Json(&element))) bytes_.Forget(next - comma);
+      comma = next;
+    }
+    bytes_.SkipInBlock(comma - text.data());
+    element_start_ = bytes_.offset();
   }
 
   std::string name_;

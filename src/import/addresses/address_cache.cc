@@ -4,19 +4,12 @@
 #include <bit>
 #include <utility>
 
-#include "base/hash.h"
-
 namespace tickscope::internal {
-
-// Neighbouring pages mostly get neighbouring lists, since code is created in runs.
-AddressCache::List& AddressCache::Role::ListOf(uint64_t page) {
-  return lists[(page + MixBits(page / 64)) & (lists.size() - 1)];
-}
 
 void AddressCache::Role::Enter(uint32_t index) {
   Entry& entry = entries[index];
   table->Store(entry.address, entry.frame);
-  List& list = ListOf(entry.address >> kPageBits);
+  List& list = lists[entry.address >> kPageBits];
   entry.next_in_list = std::exchange(list.first, index);
   list.parts |= PartOf(entry.address);
 }
@@ -25,7 +18,7 @@ void AddressCache::Role::Rebuild() {
   constexpr size_t kFewestSlots = 1024;
   const size_t slots = std::max(kFewestSlots, std::bit_ceil(entries.size() * 4));
   table = std::make_shared<FramesByAddress>(slots);
-  lists.assign(slots / 4, List());
+  lists.clear();
   entries.reserve(slots / 2);
   for (uint32_t index = 0; index < entries.size(); ++index) Enter(index);
 }
@@ -58,8 +51,9 @@ void AddressCache::Forget(uint64_t start, uint64_t size) {
     const uint32_t from_start = page == first_page ? ~(PartOf(start) - 1) : UINT32_MAX;
     const uint32_t up_to_last = page == last_page ? 2 * PartOf(last) - 1 : UINT32_MAX;
     for (Role& role : roles_) {
-      if (List& list = role.ListOf(page); (list.parts & from_start & up_to_last) != 0)
-        ForgetIn(role, list, start, last);
+      const auto list = role.lists.find(page);
+      if (list != role.lists.end() && (list->second.parts & from_start & up_to_last) != 0)
+        ForgetIn(role, list.value(), start, last);
     }
   }
 }

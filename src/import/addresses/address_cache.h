@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/hash_map.h"
 #include "import/addresses/frames_by_address.h"
 
 namespace tickscope::internal {
@@ -43,7 +44,7 @@ class AddressCache {
   uint64_t generation() const { return generation_; }
 
  private:
-  static constexpr int kPageBits = 10;
+  static constexpr int kPageBits = 11;
   static constexpr uint32_t kNoEntry = UINT32_MAX;
 
   struct Entry {
@@ -52,21 +53,20 @@ class AddressCache {
     uint32_t next_in_list;
   };
 
-  // The entries of a page, so that Forget() need not search them all. Several pages may share one.
+  // The entries of a page, so that Forget() need not search them all.
   struct List {
     uint32_t first = kNoEntry;
-    uint32_t parts = 0;  // A bit for each 32nd of the page. It is set if an entry may lie there.
+    uint32_t parts = 0;  // A bit for each 32nd of the page. It is set if an entry lies there.
   };
 
   struct Role {
     std::shared_ptr<FramesByAddress> table;
     std::vector<Entry> entries;
-    std::vector<List> lists;
+    HashMap<uint64_t, List> lists;  // By page.
 
     // Makes room for as many entries again, and indexes those that there are.
     void Rebuild();
     void Enter(uint32_t entry);
-    List& ListOf(uint64_t page);
   };
 
   static uint32_t PartOf(uint64_t address) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/prefetch.h"
+
 namespace tickscope::internal {
 
 // Most addresses are in the first slot that is tried. Taking those without a branch, and the others
@@ -13,8 +15,10 @@ void FramesByAddress::FindAll(std::span<const uint64_t> addresses, FrameId* fram
   const Slot* const slots = slots_.data();
   const int shift = shift_;
   for (size_t first = 0; first < addresses.size(); first += kAtOnce) {
+    const size_t end = std::min(first + kAtOnce, addresses.size());
+    for (size_t i = first; i < end; ++i) PrefetchMemory(&slots[HomeOf(addresses[i], shift)]);
     size_t count = 0;
-    for (size_t i = first, end = std::min(first + kAtOnce, addresses.size()); i < end; ++i) {
+    for (size_t i = first; i < end; ++i) {
       const Slot& slot = slots[HomeOf(addresses[i], shift)];
       frames[i] = slot.frame.load(std::memory_order_acquire);
       displaced[count] = i;

@@ -84,7 +84,7 @@ Thread& ThreadBuilder::Finish(const Sampling& sampling) && {
 
 void ThreadBuilder::SortByTime() {
   if (thread_.samples.empty()) return;
-  SortBy(thread_.samples, &Sample::time);
+  SortNearlySorted(thread_.samples, &Sample::time);
   SeeTime(thread_.samples.front().time);
   SeeTime(thread_.samples.back().time);
 }

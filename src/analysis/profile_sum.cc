@@ -45,7 +45,7 @@ void ProfileSum::RequireSameMeasure(const Profile& profile, const std::string& i
   if (totals_.profiles == 0 || profile.measure == measure_) return;
   throw Error(
       "{}: it measures {}, but the profiles before it measure {}; merge each kind apart, or choose "
-      "one with --measure",
+      "one with --measure and --skip-damaged",
       input, profile.measure.name, measure_.name);
 }
 

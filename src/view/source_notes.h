@@ -6,6 +6,11 @@
 
 namespace tickscope::internal {
 
+// Why a merged profile has no events, however the profiles in it were recorded.
+inline constexpr std::string_view kMergedKeepsNoEvents =
+    "a merged profile keeps only stacks and their weights; give one of the profiles that went into "
+    "it";
+
 // Adds a note for each source map that could not be used, starting with the hottest script. Many
 // packages name a map that they do not ship, so a dependency is mentioned only if it has at least a
 // tenth of the view's total.

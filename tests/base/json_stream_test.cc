@@ -76,6 +76,50 @@ TEST(ParallelJson, ReadsEscapesAndHalfSurrogatesAnywhereInTheList) {
   EXPECT_EQ(StreamList(text, 2).names, expected);
 }
 
+struct StreamedNumbers {
+  std::vector<double> numbers;
+  bool has_fault = false;
+};
+
+StreamedNumbers StreamNumbers(const std::string& list) {
+  const std::string text = R"({"samples":[)" + list + "]}";
+  Input input("numbers.json", text);
+  StreamedNumbers streamed;
+  streamed.has_fault = StreamJson(input, 0, 1, [&](const JsonList& /*list*/) {
+                         return [&](Json element) {
+                           streamed.numbers.push_back(element.Number().value_or(-1));
+                           return true;
+                         };
+                       }).fault.has_value();
+  return streamed;
+}
+
+// The list is several blocks long, so numbers lie across their ends.
+TEST(JsonStream, ReadsEverySpellingAmongPlainIntegers) {
+  const std::vector<std::pair<std::string, double>> odd = {
+      {"0", 0},  {"-0", 0},  {"-12", -12}, {"1.5", 1.5},  {"2e3", 2000},
+      {" 7", 7}, {"8\n", 8}, {"null", -1}, {"[1,2]", -1}, {"10000000000000000000", 1e19}};
+  std::mt19937 random(4);
+  std::string list = "1";
+  std::vector<double> expected = {1};
+  while (list.size() < 200'000) {
+    const uint32_t plain = random() % 100'000;
+    const auto [text, value] = random() % 20 == 0
+                                   ? odd[random() % odd.size()]
+                                   : std::pair<std::string, double>(std::to_string(plain), plain);
+    list += "," + text;
+    expected.push_back(value);
+  }
+  const StreamedNumbers streamed = StreamNumbers(list);
+  EXPECT_FALSE(streamed.has_fault);
+  EXPECT_EQ(streamed.numbers, expected);
+}
+
+TEST(JsonStream, RefusesIntegersThatAreNotJson) {
+  for (const std::string bad : {"01", "-01", "+1", "-", "", "1x"})
+    EXPECT_TRUE(StreamNumbers("1,2," + bad + ",3,4").has_fault) << bad;
+}
+
 TEST(ParallelJson, StopsAtDamageAndSaysWhereItIs) {
   std::mt19937 random(1);
   for (int round = 0; round < 4; ++round) {

@@ -72,6 +72,11 @@ test('every command reads it, or says what it lacks', () => {
   assert.match(attempt(['top', all, '--state', 'logging']).stderr, /does not keep their time/);
 });
 
+test('it advises no way of recording for what merging drops', () => {
+  const file = merged(logOf(5));
+  for (const command of ['requests', 'deopts', 'ics']) assert.match(attempt([command, file]).stderr, /keeps only stacks/, command);
+});
+
 test('it does not guess why merged code is unknown', () => {
   assert.match(attempt(['top', merged(golden('shop'))]).stderr, /unknown code: it had no name in the profiles that were merged/);
 });

@@ -23,7 +23,8 @@ test("it gives the x64 build's JSON on the golden inputs", () => {
 
 test('it attaches through the inspector', async () => {
   const spin = 'console.log(0); setInterval(function spinAWhile() { for (const end = Date.now() + 20; Date.now() < end;); }, 1)';
-  const target = await user.start([node, '--inspect-port=0', '-e', spin]);
+  // V8's profiler misses a loop that was optimised as it ran, which emulation leaves time for.
+  const target = await user.start([node, '--no-use-osr', '--inspect-port=0', '-e', spin]);
   const attach = user.launch(['qemu-aarch64', binary, 'attach', target.pid, '--method', 'inspector', '--duration', '1s']);
   await until(() => attach.stderr.includes('recording into'), 'the recording');
   assert.equal(await attach.ended, 0, attach.stderr);

@@ -148,6 +148,7 @@ std::vector<DeoptSite> RepeatedDeopts(const View& view, std::vector<DeoptSite> s
 }
 
 MissingDeopts WhatDeoptsLack(const View& view) {
+  if (view.MergedProfileCount()) return MissingDeopts::kMerged;
   MissingDeopts missing = MissingDeopts::kEngine;
   for (const ViewThread& selected : view.threads) {
     const Thread& thread = *selected.row;

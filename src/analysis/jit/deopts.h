@@ -62,6 +62,7 @@ enum class MissingDeopts : uint8_t {
   kLogDeoptFlag,  // There are no records, and no sign that --log-deopt was given.
   kDetails,       // Before V8 5.9, records have no place or reason.
   kEngine,        // Not a V8 log, or one of a version that needs timer events for them.
+  kMerged,        // Merging has dropped them.
 };
 MissingDeopts WhatDeoptsLack(const View& view);
 

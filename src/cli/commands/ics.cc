@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/session.h"
 #include "present/results/results.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -9,9 +10,12 @@ int RunIcs(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const std::vector<IcSite> sites = FindIcSites(view, session.sources());
   if (!LogsIcs(view)) {
-    session.notes().Add("ics-not-logged",
-                        "no inline cache is logged; record with `tickscope run --ics`, or add "
-                        "--log-ic to --prof (--trace-ic on Node 8 to 14)");
+    session.notes().Add(
+        "ics-not-logged",
+        view.MergedProfileCount()
+            ? kMergedKeepsNoEvents
+            : "no inline cache is logged; record with `tickscope run --ics`, or add "
+              "--log-ic to --prof (--trace-ic on Node 8 to 14)");
   }
   session.Print([&](ResultWriter& out) { WriteIcs(view, sites, out); });
   return 0;

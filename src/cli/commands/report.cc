@@ -139,6 +139,7 @@ int RunReport(Session& session) {
 
 Command ReportCommand() {
   constexpr std::string_view kNoEffect = "Accepted; has no effect";
+  constexpr std::string_view kRefused = "Refused, since V8's tool has none; use `top`";
   return {
       .name = "report",
       .answers = "What `node --prof-process` prints, with correct symbols",
@@ -177,7 +178,9 @@ Command ReportCommand() {
            {"--readelf", "TOOL", kNoEffect},
            {"--linux", "", kNoEffect},
            {"--mac", "", kNoEffect},
-           {"--windows", "", kNoEffect}},
+           {"--windows", "", kNoEffect},
+           {"--route", "RE", kRefused},
+           {"--markdown", "", kRefused}},
       .examples = {{"tickscope report isolate-*-v8.log", "In place of node --prof-process"},
                    {"tickscope report --preprocess v8.log > v8.json", "For speedscope"}},
       .run = RunReport};

@@ -10,6 +10,8 @@ namespace {
 int RunRequests(Session& session) {
   const View view = session.LoadView(Detail::kFunction);
   const std::optional<RouteReport> report = MeasureRoutes(view, session.sources());
+  if (!report && view.MergedProfileCount())
+    throw Error("{}: {}", session.InputFiles().front(), kMergedKeepsNoEvents);
   if (!report) {
     throw Error(
         "{}: no requests were recorded; record Node 18 or later with `tickscope run --requests`",

@@ -8,6 +8,7 @@
 #include "present/results/results.h"
 #include "present/words/overview.h"
 #include "present/words/units.h"
+#include "view/source_notes.h"
 
 namespace tickscope::internal {
 namespace {
@@ -87,6 +88,8 @@ std::string_view Explain(MissingDeopts missing) {
     case MissingDeopts::kEngine:
       return "this input holds no deoptimisations; record Node 8 or later, or Deno, with "
              "`tickscope run --deopts`, or with --prof --log-deopt";
+    case MissingDeopts::kMerged:
+      return kMergedKeepsNoEvents;
     default:
       return "";
   }

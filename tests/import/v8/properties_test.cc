@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 #include "analysis/calls/top.h"
+#include "import/v8/import.h"
 #include "import/v8/rewrite.h"
 #include "import/v8/scan/vector_text.h"
 #include "present/results/results.h"
@@ -10,6 +12,7 @@
 #include "support/random_log.h"
 #include "support/report_text.h"
 #include "view/build_view.h"
+#include "view/sum.h"
 
 namespace tickscope::internal {
 namespace {
@@ -58,6 +61,26 @@ TEST(ImportProperties, ChunkSizeAndThreadCountChangeNoByte) {
   }
 }
 
+// Logs with other code at the same addresses follow one another, and the threads that scan run
+// ahead of the replay, across overwritten code and into the next log.
+TEST(ParallelImport, TicksResolvedEarlyGetTheCodeOfTheirOwnTime) {
+  for (uint32_t seed = 0; seed < 4; ++seed) {
+    const std::vector logs = {MakeRandomLog(seed, RandomLogEra::kCurrent),
+                              MakeRandomLog(seed + 50, RandomLogEra::kCurrent)};
+    const std::string text = logs[0].text + logs[1].text + logs[0].text;
+    for (const ScanOptions scan : {ScanOptions{1, 4000}, {2, 700}, {6, 2000}}) {
+      Input input("joined.log", text);
+      Notes notes;
+      std::vector<std::string> samples;
+      ImportV8Log(input, {.scan = scan}, notes,
+                  [&](const Profile& part) { samples.push_back(SampleLines(part)); });
+      ASSERT_EQ(samples,
+                std::vector({logs[0].sample_lines, logs[1].sample_lines, logs[0].sample_lines}))
+          << "seed " << seed;
+    }
+  }
+}
+
 TEST(ImportProperties, PassingOverAScriptsTextChangesNoByte) {
   const std::string log = LogOfStacks("main;parse\nmain\n");
   const std::string start = log + "script-source,7,/app/a.js," + std::string(5000, 'x');
@@ -89,6 +112,28 @@ TEST(ImportProperties, SelfTicksSumToTheTotalInEveryGrouping) {
       }
       ASSERT_TRUE(sum == view.total) << "seed " << seed << ", by " << kGroupingNames[grouping];
     }
+  }
+}
+
+TEST(ImportProperties, AGroupsTotalIsTheSamplesThatHaveItAnywhere) {
+  constexpr uint32_t kGroups = 7;
+  for (uint32_t seed = 0; seed < 10; ++seed) {
+    Loaded loaded = LoadText(MakeRandomLog(seed, RandomLogEra::kCurrent).text);
+    const View view = BuildView(loaded.profile, {}, Detail::kFunction, loaded.notes);
+    Key key = KeyOf(view, kGroups, [](const Location& at) { return Index(at.function) % kGroups; });
+    key.running_group = [](const ViewSample& sample) {
+      return static_cast<uint32_t>(sample.time() % kGroups);
+    };
+    std::vector<Weight> expected(kGroups);
+    for (const ViewSample& sample : view.samples) {
+      std::set<uint32_t> groups = {key.running_group(sample)};
+      for (const LocationId location : view.paths.Labels(sample.path))
+        groups.insert(key.groups[location]);
+      for (const uint32_t group : groups) expected[group] += sample.weight();
+    }
+    const std::vector<Totals> totals = Sum(view, key);
+    for (uint32_t group = 0; group < kGroups; ++group)
+      ASSERT_TRUE(totals[group].total == expected[group]) << "seed " << seed << ", group " << group;
   }
 }
 

@@ -76,17 +76,11 @@ lint: sanitized-build
 bench: all
 	@scripts/install-deps test bench
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))
-	node bench/import.mjs $(BUILD) $(LOGS)
-	node bench/jobs.mjs $(BUILD) $(LOGS)
-	node bench/diff.mjs $(BUILD)
-	node bench/viewer.mjs $(BUILD) $(LOGS)
-	node bench/merge.mjs $(BUILD)
-	node bench/formats.mjs $(BUILD)
-	node bench/sampler.mjs $(BUILD)
-	node bench/run-overhead.mjs $(BUILD)
-	node bench/store.mjs $(BUILD)
-	node bench/compare.mjs $(BUILD)
-	node bench/attach.mjs $(BUILD)
+	@failed=; for name in import jobs diff viewer merge formats sampler run-overhead store compare attach; do \
+	    case $$name in import | jobs | viewer) logs=$(LOGS) ;; *) logs= ;; esac; \
+	    echo "node bench/$$name.mjs $(BUILD) $$logs"; \
+	    node bench/$$name.mjs $(BUILD) $$logs || failed="$$failed $$name"; \
+	done; [ -z "$$failed" ] || { echo "Missed a bar or failed:$$failed" >&2; exit 1; }
 
 bench-package: package
 	@$(if $(filter file,$(origin LOGS)),bench/record-logs $(LOGS))

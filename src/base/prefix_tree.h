@@ -58,6 +58,13 @@ class PrefixTree {
     return values;
   }
 
+  // The longest prefix of the path whose last label passes `test`, or the root.
+  template <typename Test>
+  NodeId PrefixEndingIn(NodeId id, const Test& test) const {
+    while (id != kRoot && !test(label(id))) id = parent(id);
+    return id;
+  }
+
   // The labels on the path, outermost first.
   std::vector<Label> Labels(NodeId id) const {
     std::vector<Label> labels;

@@ -59,10 +59,8 @@ auto ByFrame(const Profile& profile, const OfCode& of_code) {
 // The prefix of `stack` that ends in its innermost JavaScript or WebAssembly frame, or the root if
 // it has no such frame.
 inline StackId ScriptedPart(const Profile& profile, StackId stack) {
-  while (stack != StackTree::kRoot && !IsScripted(profile.FunctionOf(stack).kind)) {
-    stack = profile.stacks.parent(stack);
-  }
-  return stack;
+  return profile.stacks.PrefixEndingIn(
+      stack, [&](FrameId frame) { return IsScripted(profile.FunctionOf(frame).kind); });
 }
 
 // Whether JavaScript or WebAssembly was running, or had called the code that was.

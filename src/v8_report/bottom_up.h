@@ -16,7 +16,7 @@ struct CallerRow {
   double percent = 0;  // Of its parent's ticks.
 };
 
-// The bottom-up profile: running functions with their callers as children, heaviest first, but for
+// The bottom-up profile: running functions with their callers as children, heaviest first, except
 // those under 1% of their parent. It is found by sorting the walks into groups, and each group into
 // smaller ones. So a group's stacks stay in the processor's cache, and no hidden row is ever made.
 class BottomUp {
@@ -31,7 +31,8 @@ class BottomUp {
   BottomUp(const StackTree& stacks, const TickCounts& counts)
       : stacks_(stacks), counts_(counts), tallies_(counts.labels.size()) {}
 
-  // Reorders `walks` into groups by their labels, and returns those that are shown.
+  // Reorders `walks` into groups by their labels, and returns the groups that are shown. The other
+  // walks are overwritten.
   std::vector<Group> Split(std::span<StackWalk> walks, uint64_t parent_ticks, uint32_t depth = 0);
 
   // The group's row and then its callers', in the order in which they are shown.

@@ -46,19 +46,17 @@ class TickReportWriter {
     std::vector<BottomUp::Group> roots = bottom_up.Split(counts_.leaves, whole_);
     KeepFirst(roots, options_.limit);
 
-    // Each root's text is made by whichever thread is free. Source maps are read by only one.
-    std::vector<std::string> texts(roots.size());
+    // Each root's callers are found by whichever thread is free.
+    std::vector<std::vector<CallerRow>> trees(roots.size());
     std::atomic<size_t> next = 0;
-    const auto describe_roots = [&](BottomUp own) {
+    const auto find_callers = [&](BottomUp own) {
       for (size_t i = next++; i < roots.size(); i = next++)
-        texts[i] = TextOf(own.RowsOf(roots[i], options_.call_graph_size));
+        trees[i] = own.RowsOf(roots[i], options_.call_graph_size);
     };
-    auto helper = StartTask(options_.original_position ? 1 : options_.jobs, [&] {
-      describe_roots({profile_.stacks, counts_});
-    });
+    auto helper = StartTask(options_.jobs, [&] { find_callers({profile_.stacks, counts_}); });
     WriteFlatProfile();
     WriteEntryPoints();
-    describe_roots(std::move(bottom_up));
+    find_callers(std::move(bottom_up));
     helper.get();
     out_.Write(
         "\n [Bottom up (heavy) profile]:\n"
@@ -66,7 +64,7 @@ class TickReportWriter {
         "  amount of its parent calls.\n"
         "  Callers occupying less than 1.0% are not shown.\n\n"
         "   ticks parent  name\n");
-    for (const std::string& text : texts) out_.Write(text);
+    for (const std::vector<CallerRow>& rows : trees) WriteCallers(rows);
   }
 
  private:
@@ -139,14 +137,14 @@ class TickReportWriter {
       WriteRow(TextOf(*rows[rank]), rows[rank]->as_entry_point, sum, whole_);
   }
 
-  std::string TextOf(const std::vector<CallerRow>& rows) const {
-    std::string text;
+  void WriteCallers(const std::vector<CallerRow>& rows) {
     for (const CallerRow& row : rows) {
-      text += fmt::format("  {:>5}  {:>5}%  ", row.ticks, ToFixed(row.percent));
-      text.append(size_t{2} * row.depth, ' ');
-      text.append(TextOf(counts_.labels[row.label])) += '\n';
+      out_.Print("  {:>5}  {:>5}%  ", row.ticks, ToFixed(row.percent));
+      out_.Write(std::string(size_t{2} * row.depth, ' '));
+      out_.Write(TextOf(counts_.labels[row.label]));
+      out_.Write('\n');
     }
-    return text += '\n';
+    out_.Write('\n');
   }
 
   const Profile& profile_;

@@ -110,9 +110,8 @@ class ViewBuilder {
 
   // As ScriptedPart(), but quicker.
   StackId ScriptedPartOf(StackId stack) const {
-    while (stack != StackTree::kRoot && !TraitsAt(stack).is_scripted)
-      stack = profile_.stacks.parent(stack);
-    return stack;
+    return profile_.stacks.PrefixEndingIn(
+        stack, [&](FrameId frame) { return traits_[frame].is_scripted; });
   }
 
   std::vector<bool> SelectRoutes(const Thread& thread) {

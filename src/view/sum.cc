@@ -60,7 +60,7 @@ std::vector<Totals> Sum(const View& view, const Key& key) {
       totals[group_at(owner)].own += weight;
   }
   by_path = SubtreeTotals(view.paths, std::move(by_path));
-  SortBy(strays, &Stray::place);
+  SortBy(strays, &Stray::place);  // None is at place 0, since no sample has the empty path.
 
   // A group's total is the weight under its outermost frames. A frame is one of those unless it
   // lies in the subtree that the group counted last.

@@ -121,9 +121,7 @@ struct View {
   // That call is the sample's "owner": the native code and garbage collection that it causes count
   // as its own time.
   PathId OwnerOf(PathId path) const {
-    while (path != PathTree::kRoot && is_scripted[paths.label(path)] == 0)
-      path = paths.parent(path);
-    return path;
+    return paths.PrefixEndingIn(path, [&](LocationId at) { return is_scripted[at] != 0; });
   }
 
   // The function of the path's owner, or kNo if it has none.

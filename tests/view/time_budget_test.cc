@@ -142,6 +142,15 @@ TEST(TimeBudget, NativeWorkBetweenCallbacksIsBusyWithoutSymbolsToo) {
             "0 busy, 550 idle, 0 unsampled, 0 logging");
 }
 
+TEST(TimeBudget, AWaitIsOneInstructionEvenIfItsAddressIsResolvedAgain) {
+  std::string text = std::string(kLogHead) + "shared-library,/lib/libx.so,0x1000,0x9000,0\n";
+  for (int ms = 1; ms <= 40; ++ms) {
+    text += fmt::format("tick,0x4000,{},0,0x0,8\n", ms * 1000);
+    text += fmt::format("shared-library,/lib/lib{0}.so,0x{0}00000,0x{0}01000,0\n", ms);
+  }
+  EXPECT_EQ(BudgetOf(text), "0 busy, 40 idle, 0 unsampled, 0 logging");
+}
+
 TEST(TimeBudget, WritingTheLogIsLoggingButTheProgramsOwnOutputIsNot) {
   const auto budget_of = [](const std::string& symbol, int state, bool correct_states = true) {
     const ScratchFolder folder;

@@ -41,7 +41,8 @@ class JsonBytes {
   // Moves on by some of the bytes that Ahead() has returned.
   void Skip(size_t count) { NextBlock(at_ - block_.data() + count); }
 
-  // A cheaper pair of the same kind. `count` must leave a byte of the block, unless it is 0.
+  // As Ahead() and Skip(), within the block. `count` must leave a byte of the block, unless it is
+  // 0.
   std::string_view rest_of_block() const { return {at_, end_}; }
   void SkipInBlock(size_t count) { at_ += count; }
 
@@ -203,8 +204,8 @@ class JsonSplitter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Json
     }
   }
 
-  // The same for the plain integers that follow one. The parser is at the comma after it, and is
-  // left at a later comma.
+  // As TakeRuns(), for the plain integers that follow one. The parser is at the comma after it, and
+  // is left at a later comma.
   void TakeIntegers() {
     const std::string_view text = bytes_.rest_of_block();
     const char* comma = text.data();

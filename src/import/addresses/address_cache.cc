@@ -18,7 +18,7 @@ void AddressCache::Role::Rebuild() {
   constexpr size_t kFewestSlots = 1024;
   const size_t slots = std::max(kFewestSlots, std::bit_ceil(entries.size() * 4));
   table = std::make_shared<FramesByAddress>(slots);
-  lists.clear();
+  lists = {};
   entries.reserve(slots / 2);
   for (uint32_t index = 0; index < entries.size(); ++index) Enter(index);
 }
@@ -46,14 +46,22 @@ void AddressCache::Forget(uint64_t start, uint64_t size) {
   const uint64_t last = start + std::min(size - 1, UINT64_MAX - start);
   const uint64_t first_page = start >> kPageBits;
   const uint64_t last_page = last >> kPageBits;
-  if (last_page - first_page > 1024 + is_held_.size()) return ForgetAll();
-  for (uint64_t page = first_page; page <= last_page; ++page) {
-    const uint32_t from_start = page == first_page ? ~(PartOf(start) - 1) : UINT32_MAX;
-    const uint32_t up_to_last = page == last_page ? 2 * PartOf(last) - 1 : UINT32_MAX;
-    for (Role& role : roles_) {
-      const auto list = role.lists.find(page);
-      if (list != role.lists.end() && (list->second.parts & from_start & up_to_last) != 0)
-        ForgetIn(role, list.value(), start, last);
+  for (Role& role : roles_) {
+    const auto forget_in = [&](uint64_t page, List& list) {
+      const uint32_t from_start = page == first_page ? ~(PartOf(start) - 1) : UINT32_MAX;
+      const uint32_t up_to_last = page == last_page ? 2 * PartOf(last) - 1 : UINT32_MAX;
+      if ((list.parts & from_start & up_to_last) != 0) ForgetIn(role, list, start, last);
+    };
+    // Whichever are fewer are visited: the pages of the range, or those in use.
+    if (last_page - first_page < role.lists.size()) {
+      for (uint64_t page = first_page; page <= last_page; ++page) {
+        if (const auto at = role.lists.find(page); at != role.lists.end())
+          forget_in(page, at.value());
+      }
+      continue;
+    }
+    for (auto at = role.lists.begin(); at != role.lists.end(); ++at) {
+      if (at->first >= first_page && at->first <= last_page) forget_in(at->first, at.value());
     }
   }
 }

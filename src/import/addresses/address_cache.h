@@ -22,7 +22,7 @@ class AddressCache {
     return Holds(frame) ? frame : kNo<FrameId>;
   }
 
-  // `frame` must be higher than all before it.
+  // The address must not be remembered now, and `frame` must be higher than all before it.
   void Remember(uint64_t address, bool is_caller, FrameId frame);
   void Forget(uint64_t start, uint64_t size);
   void ForgetAll();
@@ -34,7 +34,7 @@ class AddressCache {
   }
 
   // For other threads to search. The owner must confirm what they find with Holds(), because the
-  // table has forgotten frames too. It gets no new ones once the cache has outgrown it.
+  // table still contains frames that were forgotten. It gets no new ones once it has been outgrown.
   std::shared_ptr<const FramesByAddress> Share(bool is_caller) const {
     return roles_[is_caller].table;
   }
@@ -64,9 +64,9 @@ class AddressCache {
     std::vector<Entry> entries;
     HashMap<uint64_t, List> lists;  // By page.
 
-    // Makes room for as many entries again, and indexes those that there are.
+    // Makes room for twice the entries, and indexes those that there are.
     void Rebuild();
-    void Enter(uint32_t entry);
+    void Enter(uint32_t index);
   };
 
   static uint32_t PartOf(uint64_t address) {

@@ -47,7 +47,7 @@ class FramesByAddress {
   };
 
   static size_t HomeOf(uint64_t address, int shift) {
-    return address * 0x9e3779b97f4a7c15 >> shift;
+    return (address ^ address >> 32) * 0x9e3779b97f4a7c15 >> shift;
   }
 
   Found Probe(uint64_t address) const {

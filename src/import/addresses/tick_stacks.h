@@ -23,7 +23,7 @@ class TickStacks {
 
   // Gives the next tick its callers, outermost first. The first `unchanged` of them must equal
   // those of the last call that had any, and are not resolved again. A truncated stack hangs under
-  // a "(truncated)" frame. `found` goes with the last of the callers: see StackResolver::FrameAt().
+  // a "(truncated)" frame. `found` is what was found early for the last found.size() callers.
   void SetCallers(std::span<const uint64_t> callers, size_t unchanged,
                   std::span<const FrameId> found, bool is_truncated);
 

@@ -135,13 +135,20 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread) {
   const auto is_candidate = [](const Sample& sample) {
     return sample.state == VmState::kIdle && sample.stack != StackTree::kRoot;
   };
-  HashMap<StackId, IdleInstruction> instructions;
+  // One address can have several frames, and so several stacks, if code changed in between.
+  const auto place_of = [&](StackId stack) {
+    const Frame& leaf = profile.FrameOf(stack);
+    return std::tuple(profile.stacks.parent(stack), leaf.code, leaf.offset);
+  };
+  HashMap<std::tuple<StackId, CodeId, uint64_t>, IdleInstruction> instructions;
   const Sample* before = nullptr;
   for (const Sample& sample : thread.samples) {
     if (is_candidate(sample)) {
-      IdleInstruction& instruction = instructions[sample.stack];
+      IdleInstruction& instruction = instructions[place_of(sample.stack)];
       ++instruction.ticks;
-      if (before == nullptr || before->stack == sample.stack ||
+      if (before == nullptr ||
+          (before->stack != StackTree::kRoot &&
+           place_of(before->stack) == place_of(sample.stack)) ||
           (sample.time - before->time) / 4 > thread.interval) {
         ++instruction.ticks_like_waits;
       }
@@ -156,7 +163,8 @@ void MarkWorkBetweenCallbacks(const Profile& profile, Thread& thread) {
     if (!is_native && function.kind != FunctionKind::kLibrary) continue;
     // A wait is a system call, which the C library makes. So a C++ function is never one.
     const bool is_cpp = is_native && Contains(profile.strings[function.name], "::");
-    if (is_cpp || (!instructions[sample.stack].is_wait() && !IsWaitForEvents(profile, leaf))) {
+    if (is_cpp ||
+        (!instructions[place_of(sample.stack)].is_wait() && !IsWaitForEvents(profile, leaf))) {
       sample.state = VmState::kExternal;
     }
   }

@@ -18,7 +18,8 @@ void PreparedChunk::Prepare(const Chunk& chunk) {
 }
 
 const std::optional<CodeRecord>& PreparedChunk::NextCreation() {
-  // The text is in the cache of another core, from where it takes as long as the rest of the work.
+  // The text is in the cache of another core, and fetching it would take as long as the rest of the
+  // work.
   if (const size_t later = next_creation_ + 2; later < creations_.size() && creations_[later]) {
     const CodeRecord& record = *creations_[later];
     PrefetchMemory(record.type.data());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 
 // Hash tables that only grow, for giving ids to the hundreds of thousands of names, functions and
 // frames of a large profile. The rows lie in order of arrival, and the table holds eight bytes for
@@ -32,6 +33,11 @@ class HashIndex {
     slots_[at] = {hash, new_row};
     ++count_;
     return new_row;
+  }
+
+  // Starts loading what FindOrAdd() will read first.
+  void Prefetch(size_t full_hash) const {
+    if (!slots_.empty()) PrefetchMemory(&slots_[full_hash & (slots_.size() - 1)]);
   }
 
  private:
@@ -73,6 +79,7 @@ class InternMap {
   }
 
   void Reserve(size_t count) { rows_.reserve(count); }
+  void Prefetch(const Key& key) const { index_.Prefetch(Hash()(key)); }
 
  private:
   static constexpr uint32_t kNoRow = UINT32_MAX;

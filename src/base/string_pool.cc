@@ -33,6 +33,8 @@ StringId StringPool::Intern(std::string_view text) {
   return views_.Add(block.substr(block.size() - text.size()));
 }
 
+void StringPool::Prefetch(std::string_view text) const { storage_->ids.Prefetch(Hash()(text)); }
+
 StringId StringPool::Adopt(std::string text) {
   if (text.empty()) return StringId::kEmpty;
   return views_.Add(storage_->blocks.emplace_back(std::move(text)));

@@ -21,6 +21,10 @@ class StringPool {
 
   StringId Intern(std::string_view text);
 
+  // For a loop over very many texts: call it with one that comes this many steps later.
+  static constexpr size_t kPrefetchSteps = 8;
+  void Prefetch(std::string_view text) const;
+
   // Takes over a large text without copying it or looking for an equal one.
   StringId Adopt(std::string text);
 

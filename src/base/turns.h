@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <deque>
+#include <exception>
 #include <future>
+#include <mutex>
 #include <utility>
+#include <vector>
 
 // Runs numbered tasks on several threads, yet lets them act on shared state in their order.
 
@@ -21,8 +23,7 @@ auto StartTask(unsigned jobs, Task task) {
 
 // A task's place in the order. If an earlier task has failed, the methods throw its exception.
 struct Turn {
-  std::shared_future<void>
-      previous;  // The end of the task before, unless that is known to be past.
+  std::shared_future<void> previous;  // The end of the task before, if there is one.
 
   // Waits until all earlier tasks have ended. From then until this task ends, no other task gets
   // past this call, so the task may use what they share.
@@ -43,28 +44,38 @@ struct Turn {
 // with the lowest index is passed on.
 template <typename Task>
 void RunInTurns(size_t count, unsigned at_once, const Task& task) {
-  // `turn` is taken by value, so that a task that has ended does not keep all earlier ones alive.
-  const auto run = [&](size_t index, Turn turn) {  // NOLINT(performance-unnecessary-value-param)
-    try {
-      task(index, turn);
-    } catch (...) {
-      turn.Await();
-      throw;
+  std::mutex mutex;  // Guards the next two.
+  size_t next = 0;
+  Turn after_all;
+  const auto work = [&] {
+    std::unique_lock lock(mutex);
+    while (next < count) {
+      std::promise<void> end;
+      const size_t index = next++;
+      const Turn turn = std::exchange(after_all, {end.get_future()});
+      lock.unlock();
+      std::exception_ptr failure;
+      try {
+        task(index, turn);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      try {
+        turn.Await();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      lock.lock();
+      if (failure) next = count;
+      failure ? end.set_exception(failure) : end.set_value();
     }
-    turn.Await();
   };
-  // A deferred task runs on the thread that waits for it, as does one for which no thread is left.
-  const std::launch policy = std::min<size_t>(at_once, count) > 1
-                                 ? std::launch::async | std::launch::deferred
-                                 : std::launch::deferred;
-  std::deque<std::shared_future<void>> under_way;  // Its destructor waits for the threads.
-  for (size_t next = 0; next < count || !under_way.empty(); under_way.pop_front()) {
-    for (; next < count && under_way.size() < at_once; ++next) {
-      const Turn turn = under_way.empty() ? Turn() : Turn{under_way.back()};
-      under_way.push_back(std::async(policy, run, next, turn));
-    }
-    under_way.front().get();
-  }
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min<size_t>(at_once, count))
+    helpers.push_back(StartTask(at_once, work));
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  after_all.Await();
 }
 
 }  // namespace tickscope::internal

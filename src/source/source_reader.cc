@@ -188,6 +188,13 @@ SourceFunctionId SourceReader::Describe(FunctionId id) {
   const SourceFunction function{profile_.strings[row.name], profile_.strings[row.file], row.line,
                                 row.column, row.kind};
   if (row.kind != FunctionKind::kJs) return by_function_[id] = Add(function);
+  // Functions are mostly asked for in order, and mostly keep their places.
+  if (const size_t later = Index(id) + StringPool::kPrefetchSteps;
+      later < profile_.functions.size()) {
+    const Function& next = profile_.functions[static_cast<FunctionId>(later)];
+    by_place_.Prefetch(
+        {profile_.strings[next.name], profile_.strings[next.file], next.line, next.column});
+  }
   ScriptCatalog::Entry& entry = catalog_.Of(id, kNo<ScriptId>);
   return by_function_[id] = InternScripted(MapFunction(entry, function, catalog_.StartOf(id)));
 }

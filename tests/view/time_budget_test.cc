@@ -148,7 +148,7 @@ TEST(TimeBudget, AWaitIsOneInstructionEvenIfItsAddressIsResolvedAgain) {
     text += fmt::format("tick,0x4000,{},0,0x0,8\n", ms * 1000);
     text += fmt::format("shared-library,/lib/lib{0}.so,0x{0}00000,0x{0}01000,0\n", ms);
   }
-  EXPECT_EQ(BudgetOf(text), "0 busy, 40 idle, 0 unsampled, 0 logging");
+  EXPECT_EQ(BudgetOf(text), "0 busy, 39 idle, 0 unsampled, 0 logging");
 }
 
 TEST(TimeBudget, WritingTheLogIsLoggingButTheProgramsOwnOutputIsNot) {

@@ -181,6 +181,8 @@ Table<ViewFunctionId, uint32_t> RunSet::InternFunctions(const View& run,
 
   Table<ViewFunctionId, uint32_t> labels(run.functions.size(), kNotScripted);
   for (ViewFunctionId id : run.functions.ids()) {
+    if (const size_t later = Index(id) + StringPool::kPrefetchSteps; later < run.functions.size())
+      strings_->Prefetch(run.functions[static_cast<ViewFunctionId>(later)].name);
     if (is_used[id] == 0) continue;
     SourceFunction function = run.functions[id];
     if (const auto pair = known.find(function.file); pair != known.end())

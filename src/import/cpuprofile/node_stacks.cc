@@ -29,6 +29,11 @@ NodeStacks::NodeStacks(const CpuprofileData& data, const CpuprofileTree& tree,
   FindWasmModules(data);
   builder.ExpectFunctions(std::min(data.nodes.size(), frames.rows().size()));
   for (const uint32_t index : tree.parents_first()) {
+    // That order is nearly that of the file.
+    if (const size_t later = index + StringPool::kPrefetchSteps; later < data.nodes.size()) {
+      if (const StringId name = frames.rows()[data.nodes[later].frame].name; name != kNo<StringId>)
+        builder.profile().strings.Prefetch(frames.Text(name));
+    }
     if (frames.rows()[data.nodes[index].frame].name == kNo<StringId>)
       origin.Refuse(tree.PlaceOf(index), "it has no callFrame with a functionName");
     AddCall(index, data.nodes[index]);

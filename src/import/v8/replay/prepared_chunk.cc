@@ -8,6 +8,7 @@ void PreparedChunk::Prepare(const Chunk& chunk) {
   creations_.clear();
   sources_.clear();
   next_creation_ = next_source_ = 0;
+  creations_.reserve(chunk.records.size() - chunk.ticks.size());
   for (const Record& record : chunk.records) {
     if (record.kind == RecordKind::kCodeCreation)
       creations_.push_back(ParseCodeRecord(record.fields()));

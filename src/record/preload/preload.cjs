@@ -29,12 +29,12 @@ function recordCrashes(file) {
  * them in the same way while a debugger listens.
  */
 function keepProfilingSignal() {
-  /** @type {import('events').EventEmitter} */
-  const events = process;
-  events.listeners('newListener').forEach((listener) => {
-    events.removeListener('newListener', /** @type {() => void} */ (listener));
-    events.on('newListener', (type, added) => type === 'SIGPROF' || listener.call(process, type, added));
-  });
+  // Calling removeListener() would make V8 log the source of Node's events, which adds 2% to start-up.
+  const events = /** @type {{newListener?: Function | Function[]}} */ (/** @type {any} */ (process)._events);
+  const deafen = (/** @type {Function} */ listener) =>
+    (/** @type {string} */ type, /** @type {Function} */ added) => type === 'SIGPROF' || listener.call(process, type, added);
+  const known = events.newListener;
+  if (known) events.newListener = Array.isArray(known) ? known.map(deafen) : deafen(known);
 }
 
 /** @param {Settings} settings @param {string} starter The file that `--require` names. */

@@ -112,7 +112,7 @@ TEST(Stalls, OnNode26DelaysAtStartUpShowHowLoadedTheMachineIs) {
   TimedLog log(TimedLog::kNode26);
   log.Run(kUnderMain + "load", 5).Silence(15).Run(kUnderMain + "load", 5).Silence(100);
   for (int i = 0; i < 5; ++i) log.Run(kUnderTimer + "f", 5).Silence(20);
-  EXPECT_EQ(StallsOf(log), "125+105 f");
+  EXPECT_EQ(StallsOf(log), "125+105 f (maybe sliced)");
 }
 
 TEST(Stalls, StartUpIsMarked) {

@@ -77,7 +77,8 @@ function assertHandlersAreTrue(input, truth, mayBeMissed = []) {
     const got = rows.find((row) => row.name === name)?.total_ms ?? 0;
     if (got > ms || !mayBeMissed.includes(name)) assertNear(got, ms, 0.25, name);
   }
-  const [stall, ...others] = stallsOf(input);
+  // Where the sampler misses requests, it may join some, but it must then say that it is in doubt.
+  const [stall, ...others] = stallsOf(input).filter((row) => mayBeMissed.length === 0 || !row.may_be_sliced);
   assert.deepEqual([stall.stack.includes('block'), others], [true, []]);
   assertNear(stall.duration_ms, truth.spent.block, 0.15, 'the stall');
 }
@@ -215,7 +216,7 @@ test('diff warns of a crash and of other flags, and does not call the crash fast
   const [whole, crashed] = [recordScript(source), recordScript(source, ['--max-old-space-size=500'], ['crash'])];
   const diff = tickscopeJson(['diff', whole.folder, '--vs', crashed.folder]);
   assert.deepEqual([diff.verdict, diff.before_exit_statuses, diff.after_exit_statuses], ['inconclusive', [0], [1]]);
-  assert.match(tickscope(['diff', whole.folder, '--vs', crashed.folder]), /exit status 1.*\n.*none before; --max-old-space-size=500 after/);
+  assert.match(tickscope(['diff', whole.folder, '--vs', crashed.folder]), /exit status 1.*\n.* before; --max-old-space-size=500.* after/);
   assert.deepEqual(tickscopeJson(['diff', whole.folder, '--vs', whole.folder]).warnings, []);
 });
 

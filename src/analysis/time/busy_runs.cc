@@ -75,7 +75,9 @@ std::vector<BusyRun> RunsOfWatchedLoop(const Thread& thread, ThreadId id,
     run.start = std::max(run.start, from);
     run.first_tick = std::max(run.first_tick, from);
     run.end = std::min(run.end, to);
-    run.slice = kNo<FunctionId>;  // The recorder would have seen the turns.
+    // The recorder would have seen the turns.
+    run.slice = kNo<FunctionId>;
+    run.is_mostly_bridged = false;
     if (run.end > run.start) runs.push_back(run);
   };
   for (const BusyRun& run : tick_runs) add_part(run, thread.start, first_turn);

@@ -19,6 +19,8 @@ struct BusyRun {
   // rule that out. It is kNo if the loop's turns were recorded.
   FunctionId slice = kNo<FunctionId>;
   bool has_immediates = false;  // A tick shows the loop calling immediates.
+  // Most of it is silences that were taken for a late sampler, but may have been short waits.
+  bool is_mostly_bridged = false;
 };
 
 // Returns the runs that last at least `min_duration`, thread by thread in order of time. They come

@@ -124,7 +124,7 @@ std::vector<Stall> StallsAmong(const View& view, std::span<const BusyRun> runs,
                 start,
                 duration,
                 run.is_startup,
-                run.slice != kNo<FunctionId>,
+                run.slice != kNo<FunctionId> || run.is_mostly_bridged,
                 SilenceWithin(view.profile->threads[run.thread], start, start + duration)};
     stall.first_tick = std::max(run.first_tick, view.filter.range.start);
     DescribeStall(view, selected, left_out, stall);

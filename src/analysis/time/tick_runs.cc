@@ -52,6 +52,7 @@ class RunCutter {
       if (!run_) return;
       if (2 * run_->in_slices > run_->sampled && !run_->span.is_startup)
         run_->span.slice = entries_.FunctionAt(run_->callback);
+      run_->span.is_mostly_bridged = run_->bridged > run_->sampled && !run_->span.is_startup;
       runs.push_back(run_->span);
       run_.reset();
     };

@@ -16,7 +16,7 @@ bool HasSeveralClocks(const View& view);
 inline constexpr std::string_view kSeveralClocksCaveat =
     "Each thread's times are on its own clock.";
 inline constexpr std::string_view kSlicedStallCaveat =
-    "ticks miss work that yields with setImmediate; `run` sees it on Node 16 and later";
+    "ticks can miss setImmediate and short waits; `run` sees them on Node 16 and later";
 inline constexpr std::string_view kCausesOfSilence =
     "overload, the logging of a script, or another CPU profiler";
 

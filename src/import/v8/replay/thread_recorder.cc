@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "base/text/strings.h"
 #include "import/v8/records/code_record.h"
 #include "import/v8/records/event_record.h"
@@ -13,10 +16,11 @@ namespace tickscope::internal {
 // Room that is never used costs only address space, whereas growing copies a table to new memory.
 void ThreadRecorder::ExpectBytes(uint64_t bytes) {
   constexpr uint64_t kMostExpected = 256 << 20;
-  const size_t size = std::min(bytes, kMostExpected);
+  // A power of two keeps the later growth, and so the peak of memory, as it is without a size.
+  const size_t size = std::bit_ceil(std::min(bytes, kMostExpected));
   thread_.samples.reserve(size / 512);
-  from_.builder.profile().frames.Reserve(size / 1024);
-  stacks_.Expect(size / 512, size / 80);
+  from_.builder.profile().frames.Reserve(size / 2048);
+  stacks_.Expect(size / 512, size / 128);
 }
 
 void ThreadRecorder::AddTick(const Tick& tick, std::span<const uint64_t> callers,

@@ -46,8 +46,9 @@ class InspectorRecorder final : public ProcessRecorder {
     }
     context.notes.Add(
         "inspector-inlining",
-        "recorded through the inspector, which can blame a function's caller if the function was "
-        "inlined, or was compiled before the recording, as one that is already in a long loop is");
+        "recorded through the inspector, which can blame the outer function for the time of code "
+        "that was inlined into it, or was compiled before the recording, such as a loop that is "
+        "already running");
     if (takes_parts_) return;
     context.say(
         fmt::format("process {}: it runs Node's own profiler or coverage, so its samples are saved "
